@@ -1,0 +1,64 @@
+//! Generates the tables of the `lookups` group, each as a CSV for include-rules and as a phf map.
+
+#[path = "src/words.rs"]
+mod words;
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use fastrand::Rng;
+use phf_shared::{FmtConst, PhfHash};
+
+fn main() -> io::Result<()> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let data = out.join("lookups");
+    fs::create_dir_all(&data)?;
+
+    let mut rng = Rng::with_seed(1);
+    let sparse = distinct(1_000, || rng.i32(0..1_000_000));
+    let text = distinct(1_000, || words::phrase(&mut rng, 3));
+    write_table(&data, "dense_keys", 1..=30, &mut rng)?;
+    write_table(&data, "sparse_keys", sparse, &mut rng)?;
+    write_table(&data, "text_keys", text, &mut rng)?;
+
+    rules_compiler::Build::new(data).run();
+    Ok(())
+}
+
+fn distinct<K: Ord>(count: usize, mut draw: impl FnMut() -> K) -> BTreeSet<K> {
+    let mut keys = BTreeSet::new();
+    while keys.len() < count {
+        keys.insert(draw());
+    }
+    keys
+}
+
+/// Gives each key a random value, and writes `name.csv` in `data` and `name.phf.rs` beside `data`.
+fn write_table<K: Display + Eq + Hash + PhfHash + FmtConst>(
+    data: &Path,
+    name: &str,
+    keys: impl IntoIterator<Item = K>,
+    rng: &mut Rng,
+) -> io::Result<()> {
+    let mut csv = String::from("Id,Value\n");
+    let mut map = phf_codegen::Map::new();
+    for key in keys {
+        let value = rng.i32(0..1_000_000);
+        csv += &format!("{key},{value}\n");
+        map.entry(key, value.to_string());
+    }
+    write_if_changed(&data.join(format!("{name}.csv")), &csv)?;
+    let phf = data.with_file_name(format!("{name}.phf.rs"));
+    fs::write(phf, map.build().to_string())
+}
+
+/// Cargo watches the CSVs, so writing them on every run would rerun this script on every build.
+fn write_if_changed(path: &Path, text: &str) -> io::Result<()> {
+    if fs::read_to_string(path).is_ok_and(|old| old == text) {
+        return Ok(());
+    }
+    fs::write(path, text)
+}

@@ -1,0 +1,54 @@
+//! A debug build of a crate that holds one large table.
+
+mod items;
+mod scratch;
+
+use crate::harness::{Contender, Work};
+use scratch::Workspace;
+
+const ROWS: i32 = 100_000;
+
+const MACRO: &str = r#"include_rules::include_rules!("data/");"#;
+const BUILD_SCRIPT: &str = r#"fn main() { rules_compiler::Build::new("data").run(); }"#;
+const INCLUDE: &str = r#"include!(concat!(env!("OUT_DIR"), "/data.rs"));"#;
+
+pub fn works() -> Vec<Work> {
+    let items = items::draw(ROWS);
+    let csv = items::csv(&items);
+    let through_getters = items::checksum_program("table::Items::iter()", "()");
+    let through_fields = items::checksum_program("&table::ITEMS", "");
+
+    let workspace = Workspace::create();
+    let by_macro = workspace.add(
+        "by-macro",
+        "[dependencies]\ninclude-rules.workspace = true",
+        &[("data/items.csv", &csv), ("src/table.rs", MACRO), ("src/main.rs", &through_getters)],
+    );
+    let by_script = workspace.add(
+        "by-script",
+        "[dependencies]\ninclude-rules.workspace = true\n\
+         [build-dependencies]\nrules-compiler.workspace = true",
+        &[
+            ("data/items.csv", &csv),
+            ("build.rs", BUILD_SCRIPT),
+            ("src/table.rs", INCLUDE),
+            ("src/main.rs", &through_getters),
+        ],
+    );
+    let by_literals = workspace.add(
+        "by-literals",
+        "",
+        &[("src/table.rs", &items::literals(&items)), ("src/main.rs", &through_fields)],
+    );
+
+    vec![Work {
+        name: "Debug build, 100,000 rows",
+        items: 1,
+        rounds: 3,
+        ours: vec![Contender::new("include-rules", by_macro)],
+        peers: vec![
+            Contender::new("Struct literals", by_literals).with_target(2.0),
+            Contender::new("include-rules from build.rs", by_script).without_target(),
+        ],
+    }]
+}

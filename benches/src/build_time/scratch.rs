@@ -1,0 +1,93 @@
+//! Throwaway crates under the target folder, whose builds are timed.
+
+use std::env;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::SystemTime;
+
+use crate::harness::Job;
+
+/// Lets its crates share the builds of their dependencies.
+pub struct Workspace {
+    root: PathBuf,
+}
+
+/// A program that prints one number. The first, untimed pass also builds its dependencies.
+pub struct Crate {
+    root: PathBuf,
+    name: &'static str,
+    sources: Vec<PathBuf>,
+}
+
+impl Workspace {
+    pub fn create() -> Self {
+        let benches = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let facade = benches.parent().expect("benches is inside the repository");
+        let compiler = facade.join("rules-compiler");
+        let exe = env::current_exe().expect("the path of this program");
+        let root = exe.with_file_name("scratch");
+        let manifest = format!(
+            "[workspace]\nresolver = \"3\"\nmembers = [\"crates/*\"]\n\
+             [workspace.dependencies]\n\
+             include-rules.path = {facade:?}\nrules-compiler.path = {compiler:?}\n"
+        );
+        write(&root.join("Cargo.toml"), &manifest);
+        // The same versions as this program's, which are already downloaded.
+        fs::copy(benches.join("Cargo.lock"), root.join("Cargo.lock")).expect("a lock file");
+        Self { root }
+    }
+
+    /// `dependencies` ends the manifest; `files` are paths in the crate with their text.
+    pub fn add(&self, name: &'static str, dependencies: &str, files: &[(&str, &str)]) -> Crate {
+        let folder = self.root.join("crates").join(name);
+        let manifest = format!("[package]\nname = {name:?}\nedition = \"2024\"\n{dependencies}\n");
+        write(&folder.join("Cargo.toml"), &manifest);
+        for (path, text) in files {
+            write(&folder.join(path), text);
+        }
+        Crate { root: self.root.clone(), name, sources: files.iter().map(|(path, _)| folder.join(path)).collect() }
+    }
+}
+
+impl Job for Crate {
+    fn run(&mut self) {
+        self.sources.iter().for_each(|source| touch(source));
+        let cargo = env::var_os("CARGO").expect("CARGO is set when run through cargo");
+        output_of(
+            Command::new(cargo)
+                .args(["build", "--quiet", "--target-dir", "target"])
+                .args(["--package", self.name])
+                .current_dir(&self.root)
+                .env("CARGO_INCREMENTAL", "0"),
+        );
+    }
+
+    fn results(&self) -> Vec<f64> {
+        let program = self.root.join("target/debug").join(self.name);
+        let printed = output_of(&mut Command::new(program));
+        vec![printed.trim().parse().expect("the program prints a number")]
+    }
+}
+
+fn write(path: &Path, text: &str) {
+    let folder = path.parent().expect("a file is in a folder");
+    fs::create_dir_all(folder)
+        .and_then(|()| fs::write(path, text))
+        .unwrap_or_else(|error| panic!("cannot write {}: {error}", path.display()));
+}
+
+/// Makes cargo take the file for edited.
+fn touch(path: &Path) {
+    let file = File::options().write(true).open(path);
+    file.and_then(|file| file.set_modified(SystemTime::now()))
+        .unwrap_or_else(|error| panic!("cannot touch {}: {error}", path.display()));
+}
+
+fn output_of(command: &mut Command) -> String {
+    match command.stderr(Stdio::inherit()).output() {
+        Ok(output) if output.status.success() => String::from_utf8_lossy(&output.stdout).into(),
+        Ok(output) => panic!("{command:?} failed: {}", output.status),
+        Err(error) => panic!("cannot start {command:?}: {error}"),
+    }
+}

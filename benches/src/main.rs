@@ -1,0 +1,40 @@
+//! Times include-rules beside its peers and prints a Markdown table.
+//!
+//! `cargo run --release --manifest-path benches/Cargo.toml [-- GROUP...]`
+
+mod build_time;
+mod harness;
+mod lookups;
+mod sheets;
+mod words;
+
+use std::env;
+use std::process::ExitCode;
+
+use harness::{Work, report};
+
+/// A name for the command line, and what sets up its works.
+type Group = (&'static str, fn() -> Vec<Work>);
+
+const GROUPS: &[Group] = &[("sheets", sheets::works), ("lookups", lookups::works), ("build", build_time::works)];
+
+fn main() -> ExitCode {
+    let chosen: Vec<String> = env::args().skip(1).collect();
+    let names: Vec<&str> = GROUPS.iter().map(|&(name, _)| name).collect();
+    if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
+        eprintln!("no group `{unknown}`; choose from {}", names.join(", "));
+        return ExitCode::from(2);
+    }
+
+    report::print_header();
+    for (name, works) in GROUPS {
+        if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
+            for mut work in works() {
+                work.check();
+                work.measure();
+                report::print_rows(&work);
+            }
+        }
+    }
+    ExitCode::SUCCESS
+}

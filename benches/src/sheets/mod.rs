@@ -1,0 +1,26 @@
+//! Recomputing stat sheets. Each sheet is written once for every contender.
+//!
+//! include-rules forgives binary noise when it rounds: `floor(100*1.15)` is 115. To get the same
+//! results the peers add a small nudge before each rounding that noise can tip.
+
+mod entities;
+mod fasteval;
+mod fighter;
+mod luajit;
+mod ours;
+mod plain;
+mod sheet40;
+mod skirmish;
+
+use crate::harness::Work;
+
+pub fn works() -> Vec<Work> {
+    vec![
+        sheet40::recompute(),
+        skirmish::recompute(),
+        fighter::called(),
+        fighter::inlined(),
+        sheet40::set_one_input(),
+        sheet40::huge_inputs(),
+    ]
+}
