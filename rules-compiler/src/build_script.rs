@@ -1,0 +1,101 @@
+//! Compiling from a build script.
+
+use crate::emit::Output;
+use crate::{Rules, Sources};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::{env, fs, process};
+
+/// Compiles rules from `build.rs`, into readable code that the crate includes.
+///
+/// ```no_run
+/// rules_compiler::Build::new("data").run();
+/// ```
+///
+/// The crate then says `include!(concat!(env!("OUT_DIR"), "/data.rs"));`.
+#[derive(Clone, Debug)]
+#[must_use = "nothing is compiled until `run` is called"]
+pub struct Build {
+    layers: Vec<PathBuf>,
+    name: String,
+    crate_path: String,
+    derives: Vec<String>,
+}
+
+/// The files written by this build script so far.
+static WRITTEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+impl Build {
+    /// Starts with a folder or a file, relative to the crate's `Cargo.toml`.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        let name = path.file_stem().map_or("rules".into(), |stem| stem.to_string_lossy().into_owned());
+        Self { layers: vec![path.to_owned()], name, crate_path: "::include_rules".to_owned(), derives: Vec::new() }
+    }
+
+    /// Adds a further folder or file.
+    pub fn layer(mut self, path: impl AsRef<Path>) -> Self {
+        self.layers.push(path.as_ref().to_owned());
+        self
+    }
+
+    /// Writes `$OUT_DIR/<name>.rs`, and not a file named after the first path.
+    pub fn name(mut self, name: &str) -> Self {
+        name.clone_into(&mut self.name);
+        self
+    }
+
+    /// Says where the `include-rules` crate is, if the dependency was renamed.
+    pub fn crate_path(mut self, path: &str) -> Self {
+        path.clone_into(&mut self.crate_path);
+        self
+    }
+
+    /// Adds a derive, such as `Component`, to each sheet.
+    pub fn derive(mut self, path: &str) -> Self {
+        self.derives.push(path.to_owned());
+        self
+    }
+
+    /// Writes the code and tells cargo what to watch. On a mistake, prints it and ends the build.
+    pub fn run(self) {
+        if let Err(message) = self.try_run() {
+            eprintln!("{message}");
+            process::exit(1);
+        }
+    }
+
+    fn try_run(&self) -> Result<(), String> {
+        let folder = |name: &str| {
+            env::var_os(name)
+                .map(PathBuf::from)
+                .ok_or(format!("error: `{name}` is not set, so this is not a build script"))
+        };
+        let (base, file) = (folder("CARGO_MANIFEST_DIR")?, folder("OUT_DIR")?.join(format!("{}.rs", self.name)));
+        let layers: Vec<&Path> = self.layers.iter().map(|layer| layer.strip_prefix(&base).unwrap_or(layer)).collect();
+        layers.iter().for_each(|layer| println!("cargo::rerun-if-changed={}", Path::new(".").join(layer).display()));
+        if let Ok(mut written) = WRITTEN.lock() {
+            if written.contains(&file) {
+                return Err(format!("error: two builds write `{}.rs`: give one of them a `name`", self.name));
+            }
+            written.push(file.clone());
+        }
+
+        let rules = Rules::compile(Sources::load(&base, &layers)).map_err(|report| report.to_string())?;
+        rules
+            .warnings()
+            .to_string()
+            .lines()
+            .filter(|line| !line.is_empty())
+            .for_each(|line| println!("cargo::warning={line}"));
+        let tokens = |path: &String| path.parse().map_err(|_| format!("error: `{path}` is not a Rust path"));
+        let derives = self.derives.iter().map(tokens).collect::<Result<_, _>>()?;
+        let code =
+            rules.to_rust(&Output { name: self.name.clone(), crate_path: tokens(&self.crate_path)?, derives })?;
+        // An unchanged file keeps its time, and so the crate is not compiled again.
+        if fs::read(&file).is_ok_and(|old| old == code.as_bytes()) {
+            return Ok(());
+        }
+        fs::write(&file, code).map_err(|cause| format!("error: cannot write `{}`: {cause}", file.display()))
+    }
+}

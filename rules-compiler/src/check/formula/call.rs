@@ -1,0 +1,140 @@
+//! Calls, and the expansion of the user's functions.
+
+use super::library::{Call, find_built_in};
+use super::{Checker, Scope, Typed};
+use crate::check::function::{Function, Parameter, ParameterKind, Signature};
+use crate::check::term::Term;
+use crate::datum::Format;
+use crate::diagnostic::{self, Diagnostic, Outcome, count};
+use crate::formula::{Expr, ExprKind, Word};
+use crate::ir::Rounding;
+use crate::source::Span;
+use std::ops::RangeInclusive;
+
+impl<'c> Checker<'c> {
+    pub(super) fn call(&mut self, callee: &Word, arguments: &[Expr], wanted: Option<Format>, span: Span) -> Typed {
+        let functions = &self.rules.functions;
+        if let Some(id) = functions.names.get(&callee.text) {
+            let function = functions.all[id].as_ref().map_err(|&reported| reported)?;
+            return self.expand(function, callee, arguments, wanted, span);
+        }
+        let built_in = find_built_in(callee, functions).or_else(|problem| {
+            arguments.iter().for_each(|argument| _ = self.value_or_sheet(argument, None));
+            self.diagnostics.fail(problem)
+        })?;
+        self.count_arguments(callee, arguments, built_in.arguments.clone(), built_in.usage, span)?;
+        (built_in.check)(self, &Call { arguments, wanted, span })
+    }
+
+    fn count_arguments(
+        &mut self,
+        callee: &Word,
+        given: &[Expr],
+        takes: RangeInclusive<usize>,
+        usage: &str,
+        span: Span,
+    ) -> Outcome<()> {
+        if takes.contains(&given.len()) {
+            return Ok(());
+        }
+        let takes = match (*takes.start(), *takes.end()) {
+            (least, usize::MAX) => format!("at least {}", count(least, "argument")),
+            (least, most) if least == most => count(least, "argument"),
+            (least, most) => format!("{least} to {most} arguments"),
+        };
+        let problem = Diagnostic::at(span, format!("`{}` takes {takes}, but has {} here", callee.text, given.len()));
+        self.fail(if usage.is_empty() { problem } else { problem.help(format!("write `{usage}`")) })
+    }
+
+    fn expand(
+        &mut self,
+        function: &'c Function,
+        callee: &Word,
+        arguments: &[Expr],
+        wanted: Option<Format>,
+        span: Span,
+    ) -> Typed {
+        // The body may guard any of its arguments with `if` or `iferror`.
+        let expected_faults = std::mem::replace(&mut self.expects_faults, true);
+        let result = self.scope_of(function, callee, arguments, span).and_then(|scope| {
+            let caller = std::mem::replace(&mut self.scope, scope);
+            self.calls.push(span);
+            let result = self.value(&function.body, wanted);
+            self.calls.pop();
+            self.scope = caller;
+            result
+        });
+        self.expects_faults = expected_faults;
+        result
+    }
+
+    fn scope_of(
+        &mut self,
+        function: &'c Function,
+        callee: &Word,
+        arguments: &[Expr],
+        span: Span,
+    ) -> Outcome<Scope<'c>> {
+        match &function.signature {
+            &Signature::Positional(arity) => {
+                let terms = diagnostic::all(arguments.iter().map(|argument| self.value_or_sheet(argument, None)));
+                self.count_arguments(callee, arguments, arity..=arity, "", span)?;
+                Ok(Scope { arguments: terms?, ..self.scope.clone() })
+            }
+            Signature::Typed(parameters) => {
+                let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+                self.count_arguments(
+                    callee,
+                    arguments,
+                    names.len()..=names.len(),
+                    &format!("{}({})", function.name, names.join(", ")),
+                    span,
+                )?;
+                let terms = diagnostic::all(
+                    parameters.iter().zip(arguments).map(|(parameter, argument)| self.pass(parameter, argument)),
+                )?;
+                Ok(Scope { parameters: names.into_iter().zip(terms).collect(), ..Scope::default() })
+            }
+        }
+    }
+
+    fn pass(&mut self, parameter: &Parameter, argument: &Expr) -> Typed {
+        match parameter.kind {
+            ParameterKind::Value(Format::Integer) => {
+                let number = self.expect(argument, Format::Number)?;
+                Ok(self.round(Rounding::Floor, number, argument.span))
+            }
+            ParameterKind::Value(format) => self.expect(argument, format),
+            ParameterKind::Sheet(wanted) => {
+                let term = self.value_or_sheet(argument, None)?;
+                if matches!(self.nodes[term].term, Term::Sheet(_, sheet) if sheet == wanted) {
+                    return Ok(term);
+                }
+                let sheet = self.rules.sheet_names.iter().nth(wanted.index()).unwrap_or_default();
+                let problem = Diagnostic::at(argument.span, format!("`{}` must be a whole `{sheet}`", parameter.name));
+                self.fail(problem.help("only the game, or a function that was given one, can pass a sheet"))
+            }
+        }
+    }
+
+    /// `arg(n)`
+    pub(super) fn argument(&mut self, call: &Call<'_>) -> Typed {
+        let position = match call.arguments[0].kind {
+            ExprKind::Number(position) if position.fract() == 0.0 => position as usize,
+            _ => {
+                return self
+                    .fail(Diagnostic::at(call.arguments[0].span, "`arg` takes a plain whole number, counted from 0"));
+            }
+        };
+        let problem = || Diagnostic::at(call.span, "`arg` can only be used in a `FUNCTION` without named parameters");
+        self.scope.arguments.get(position).copied().map_or_else(|| self.fail(problem()), Ok)
+    }
+
+    /// `value()`
+    pub(super) fn running(&mut self, call: &Call<'_>) -> Typed {
+        match self.scope.running {
+            Some((format, texts)) => Ok(self.source(Term::Running, format, texts, call.span)),
+            None => self.fail(Diagnostic::at(call.span, "`value()` can only be used in a modifier")),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Functions that work out only the arguments they need.
+
+use super::library::Call;
+use super::operator::Operand;
+use super::{Checker, Typed};
+use crate::check::term::Term;
+use crate::datum::Format;
+use crate::diagnostic::{self, Diagnostic, Outcome};
+use crate::formula::Expr;
+use crate::id::TermId;
+use crate::ir::{Builtin, Rounding};
+use crate::source::Span;
+use rules_runtime::ErrorKind;
+
+impl Checker<'_> {
+    /// The values that a choice can give, in one format.
+    fn alternatives<'e>(
+        &mut self,
+        exprs: impl Iterator<Item = &'e Expr>,
+        wanted: Option<Format>,
+    ) -> Outcome<Vec<TermId>> {
+        let terms: Vec<Operand> = diagnostic::all(exprs.map(|expr| Ok((self.value(expr, wanted)?, expr.span))))?;
+        self.unify(&terms, wanted)
+    }
+
+    /// The first of `values` whose condition holds. One more value is the fallback; without it,
+    /// `unmatched` is the message of the fault.
+    fn first_match(
+        &mut self,
+        conditions: &[TermId],
+        values: &[TermId],
+        unmatched: (&str, &[TermId]),
+        span: Span,
+    ) -> TermId {
+        let last = values.len() - 1;
+        let mut result = values[last];
+        if let Some(&condition) = conditions.get(last) {
+            let holds = self.require(condition, ErrorKind::NoMatch, unmatched.0, unmatched.1, span);
+            result = self.after(holds, result);
+        }
+        conditions[..last]
+            .iter()
+            .zip(values)
+            .rev()
+            .fold(result, |rest, (&condition, &value)| self.branch(condition, value, rest, span))
+    }
+
+    /// Pairs of a condition and a value, and then perhaps a fallback.
+    pub(super) fn conditions(&mut self, call: &Call<'_>) -> Typed {
+        let (pairs, fallback) = call.arguments.as_chunks::<2>();
+        let conditions = diagnostic::all(pairs.iter().map(|[condition, _]| self.expect(condition, Format::Boolean)));
+        let values = self.alternatives(pairs.iter().map(|[_, value]| value).chain(fallback), call.wanted)?;
+        Ok(self.first_match(&conditions?, &values, ("no condition of `ifs` holds", &[]), call.span))
+    }
+
+    pub(super) fn ifs(&mut self, call: &Call<'_>) -> Typed {
+        if let (_, [unpaired]) = call.arguments.as_chunks::<2>() {
+            let problem = Diagnostic::at(unpaired.span, "`ifs` takes pairs of a condition and a value");
+            return self.fail(problem.help("put the condition `true` before a fallback"));
+        }
+        self.conditions(call)
+    }
+
+    pub(super) fn switch(&mut self, call: &Call<'_>) -> Typed {
+        let (subject, (pairs, fallback)) = (&call.arguments[0], call.arguments[1..].as_chunks::<2>());
+        let term = self.value(subject, None);
+        let conditions = diagnostic::all(pairs.iter().map(|[case, _]| {
+            let case = (self.value(case, None)?, case.span);
+            self.equal((term?, subject.span), case, false, case.1)
+        }));
+        let values = self.alternatives(pairs.iter().map(|[_, value]| value).chain(fallback), call.wanted)?;
+        Ok(self.first_match(&conditions?, &values, ("no case of `switch` is {}", &[term?]), call.span))
+    }
+
+    pub(super) fn choose(&mut self, call: &Call<'_>) -> Typed {
+        let (position, span) = (self.expect(&call.arguments[0], Format::Number), call.span);
+        let values = self.alternatives(call.arguments[1..].iter(), call.wanted)?;
+        let position = self.round(Rounding::Floor, position?, span);
+        let [before, beyond] = [0.0, values.len() as f64 + 1.0].map(|bound| self.number(bound, span));
+        let ends =
+            [self.apply(Builtin::Less, [before, position], span), self.apply(Builtin::Less, [position, beyond], span)];
+        let is_listed = self.apply(Builtin::And, ends, span);
+        let message = format!("`choose` has {} values, and none at position {{}}", values.len());
+        let is_listed = self.require(is_listed, ErrorKind::NoMatch, &message, &[position], span);
+        let chosen = self.by_position(position, 1, &values, span);
+        Ok(self.after(is_listed, chosen))
+    }
+
+    /// The one of `values` at `position`, where the first is at `first`.
+    pub(super) fn by_position(&mut self, position: TermId, first: usize, values: &[TermId], span: Span) -> TermId {
+        if let [only] = *values {
+            return only;
+        }
+        let (low, high) = values.split_at(values.len() / 2);
+        let middle = self.number((first + low.len()) as f64, span);
+        let is_low = self.apply(Builtin::Less, [position, middle], span);
+        let (low, high) =
+            (self.by_position(position, first, low, span), self.by_position(position, first + low.len(), high, span));
+        self.branch(is_low, low, high, span)
+    }
+
+    /// `iferror`
+    pub(super) fn recover(&mut self, call: &Call<'_>) -> Typed {
+        let expected_faults = std::mem::replace(&mut self.expects_faults, true);
+        let attempt = self.value(&call.arguments[0], call.wanted);
+        self.expects_faults = expected_faults;
+        let fallback = self.value(&call.arguments[1], call.wanted);
+        let terms =
+            self.unify(&[(attempt?, call.arguments[0].span), (fallback?, call.arguments[1].span)], call.wanted)?;
+        Ok(self.push(Term::Recover { attempt: terms[0], fallback: terms[1] }, self.format(terms[0]), call.span))
+    }
+}

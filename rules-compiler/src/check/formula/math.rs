@@ -1,0 +1,141 @@
+//! Numeric functions, spelt out in the IR's few operations so that the optimiser sees through them.
+
+use super::library::Call;
+use super::{Checker, Typed};
+use crate::datum::Format;
+use crate::diagnostic;
+use crate::id::TermId;
+use crate::ir::{Builtin, Op, Rounding};
+use crate::source::Span;
+use rules_runtime::ErrorKind;
+
+/// From here on, a number has no fraction to round.
+const NO_FRACTION: f64 = (1_u64 << 52) as f64;
+
+impl Checker<'_> {
+    pub(super) fn round(&mut self, rounding: Rounding, x: TermId, span: Span) -> TermId {
+        self.operate(Op::Round { rounding, is_bounded: false }, vec![x], Format::Number, span)
+    }
+
+    /// A function that is one operation.
+    pub(super) fn direct(&mut self, call: &Call<'_>, builtin: Builtin) -> Typed {
+        let formats = builtin.operands().iter().map(|operand| operand.format());
+        let operands = diagnostic::all(
+            call.arguments.iter().zip(formats).map(|(argument, format)| self.expect(argument, format)),
+        )?;
+        Ok(self.operate(Op::Builtin(builtin), operands, builtin.result().format(), call.span))
+    }
+
+    /// An operation applied between any number of arguments, from the left.
+    pub(super) fn fold(&mut self, call: &Call<'_>, builtin: Builtin) -> Typed {
+        let terms = self.expect_all(call.arguments, builtin.result().format())?;
+        Ok(self.fold_terms(builtin, &terms, call.span))
+    }
+
+    pub(super) fn fold_terms(&mut self, builtin: Builtin, terms: &[TermId], span: Span) -> TermId {
+        terms[1..].iter().fold(terms[0], |so_far, &next| self.apply(builtin, [so_far, next], span))
+    }
+
+    /// `min` or `max`, of numbers or of one roll of dice.
+    pub(super) fn extreme(&mut self, call: &Call<'_>, of_numbers: Builtin, of_dice: Builtin) -> Typed {
+        let [only] = call.arguments else { return self.fold(call, of_numbers) };
+        let term = self.value(only, Some(Format::Number))?;
+        if self.format(term) == Format::Dice {
+            Ok(self.apply(of_dice, [term], call.span))
+        } else {
+            self.convert(term, Format::Number, only.span)
+        }
+    }
+
+    pub(super) fn average(&mut self, call: &Call<'_>) -> Typed {
+        let (sum, count) = (self.fold(call, Builtin::Add)?, self.number(call.arguments.len() as f64, call.span));
+        Ok(self.apply(Builtin::Divide, [sum, count], call.span))
+    }
+
+    pub(super) fn quotient(&mut self, call: &Call<'_>) -> Typed {
+        let quotient = self.direct(call, Builtin::Divide)?;
+        Ok(self.round(Rounding::TowardZero, quotient, call.span))
+    }
+
+    pub(super) fn clamp(&mut self, call: &Call<'_>) -> Typed {
+        let terms = self.expect_all(call.arguments, Format::Number)?;
+        let raised = self.apply(Builtin::Max, [terms[0], terms[1]], call.span);
+        Ok(self.apply(Builtin::Min, [raised, terms[2]], call.span))
+    }
+
+    pub(super) fn lerp(&mut self, call: &Call<'_>) -> Typed {
+        let terms = self.expect_all(call.arguments, Format::Number)?;
+        Ok(self.between(terms[0], terms[1], terms[2], call.span))
+    }
+
+    /// `from + (to - from) * t`
+    pub(super) fn between(&mut self, from: TermId, to: TermId, t: TermId, span: Span) -> TermId {
+        let distance = self.apply(Builtin::Subtract, [to, from], span);
+        let covered = self.apply(Builtin::Multiply, [distance, t], span);
+        self.apply(Builtin::Add, [from, covered], span)
+    }
+
+    /// Rounds `x / step`, and multiplies by `step` again.
+    fn in_steps(&mut self, rounding: Rounding, x: TermId, step: TermId, span: Span) -> TermId {
+        let steps = self.apply(Builtin::Divide, [x, step], span);
+        let steps = self.round(rounding, steps, span);
+        self.apply(Builtin::Multiply, [steps, step], span)
+    }
+
+    /// Rounds to a multiple of the second argument.
+    pub(super) fn to_step(&mut self, call: &Call<'_>, rounding: Rounding) -> Typed {
+        let span = call.span;
+        let (x, step) = match self.expect_all(call.arguments, Format::Number)?[..] {
+            [x, step] => (x, step),
+            ref terms => return Ok(self.round(rounding, terms[0], span)),
+        };
+        let zero = self.number(0.0, span);
+        let mut rounded = self.in_steps(rounding, x, step, span);
+        if rounding != Rounding::HalfAway {
+            let signs = [self.apply(Builtin::Less, [zero, x], span), self.apply(Builtin::Less, [step, zero], span)];
+            let is_backwards = self.apply(Builtin::And, signs, span);
+            let is_forwards = self.apply(Builtin::Not, [is_backwards], span);
+            let message = "the positive number {} cannot be rounded to the negative step {}";
+            let is_forwards = self.require(is_forwards, ErrorKind::OutOfRange, message, &[x, step], span);
+            rounded = self.after(is_forwards, rounded);
+        }
+        let has_no_step = self.apply(Builtin::Equal, [step, zero], span);
+        let result = self.branch(has_no_step, zero, rounded, span);
+        Ok(self.after(x, result))
+    }
+
+    /// Rounds to as many decimals as the second argument says, or to tens if that is negative.
+    pub(super) fn to_digits(&mut self, call: &Call<'_>, rounding: Rounding) -> Typed {
+        let terms = self.expect_all(call.arguments, Format::Number)?;
+        Ok(match terms[..] {
+            [x, digits] => self.round_to_digits(rounding, x, digits, call.span),
+            _ => self.round(rounding, terms[0], call.span),
+        })
+    }
+
+    pub(super) fn round_to_digits(&mut self, rounding: Rounding, x: TermId, digits: TermId, span: Span) -> TermId {
+        let digits = self.round(Rounding::TowardZero, digits, span);
+        if self.as_constant(digits).and_then(|digits| digits.as_number()) == Some(0.0) {
+            return self.round(rounding, x, span);
+        }
+        let [zero, ten, most_digits, no_fraction] =
+            [0.0, 10.0, 308.0, NO_FRACTION].map(|number| self.number(number, span));
+        let count = self.apply(Builtin::Abs, [digits], span);
+        let count = self.apply(Builtin::Min, [count, most_digits], span);
+        let scale = self.apply(Builtin::Power, [ten, count], span);
+
+        let scaled = self.apply(Builtin::Multiply, [x, scale], span);
+        let scaled = self.round(rounding, scaled, span);
+        let decimals = self.apply(Builtin::Divide, [scaled, scale], span);
+        let (size, largest) =
+            (self.apply(Builtin::Abs, [x], span), self.apply(Builtin::Divide, [no_fraction, scale], span));
+        let has_decimals = self.apply(Builtin::ExactlyLess, [size, largest], span);
+        let decimals = self.branch(has_decimals, decimals, x, span);
+
+        let tens = self.in_steps(rounding, x, scale, span);
+        let is_tens = self.apply(Builtin::Less, [digits, zero], span);
+        let result = self.branch(is_tens, tens, decimals, span);
+        let result = self.after(scale, result);
+        self.after(x, result)
+    }
+}

@@ -1,0 +1,322 @@
+//! Types one formula: [`Expr`] → [`Formula`].
+
+mod call;
+mod convert;
+mod library;
+mod logic;
+mod lookup;
+mod math;
+mod operator;
+
+pub(super) use library::find_built_in;
+
+use super::Checked;
+use super::function::{Parameter, ParameterKind};
+use super::sheet::Stats;
+use super::term::{self, Formula, Node, Origin, Term};
+use crate::datum::{Datum, Format};
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, Reported};
+use crate::formula::{Expr, ExprKind, Word};
+use crate::id::TermId;
+use crate::ir::{Builtin, Op};
+use crate::limits;
+use crate::source::Span;
+use rules_runtime::{ErrorKind, case};
+
+type Typed = Outcome<TermId>;
+
+pub(super) struct Checker<'c> {
+    rules: &'c Checked,
+    diagnostics: &'c mut Diagnostics,
+    nodes: Vec<Node>,
+    scope: Scope<'c>,
+    /// The calls that are being expanded, outermost first.
+    calls: Vec<Span>,
+    /// Whether a missing row may be meant, as in `iferror`.
+    expects_faults: bool,
+    depth: usize,
+    visited: usize,
+    /// Set once a limit is passed, which ends all further work.
+    exhausted: Option<Reported>,
+}
+
+/// What names mean.
+#[derive(Clone, Default)]
+struct Scope<'c> {
+    stats: Option<&'c Stats>,
+    parameters: Vec<(&'c str, TermId)>,
+    /// What `arg(n)` reads.
+    arguments: Vec<TermId>,
+    /// What `value()` is.
+    running: Option<(Format, &'c [Origin])>,
+}
+
+impl<'c> Checker<'c> {
+    pub(super) fn new(rules: &'c Checked, stats: Option<&'c Stats>, diagnostics: &'c mut Diagnostics) -> Self {
+        let (nodes, calls, scope) = (Vec::new(), Vec::new(), Scope { stats, ..Scope::default() });
+        Self { rules, diagnostics, nodes, scope, calls, expects_faults: false, depth: 0, visited: 0, exhausted: None }
+    }
+
+    pub(super) fn with_running(mut self, running: Option<(Format, &'c [Origin])>) -> Self {
+        self.scope.running = running;
+        self
+    }
+
+    pub(super) fn with_parameters(mut self, parameters: &'c [Parameter]) -> Self {
+        for (position, Parameter { name, span, kind }) in parameters.iter().enumerate() {
+            let term = match *kind {
+                ParameterKind::Value(format) => self.source(Term::Parameter(position), format, &[Origin::Open], *span),
+                ParameterKind::Sheet(sheet) => self.push(Term::Sheet(position, sheet), Format::Number, *span),
+            };
+            self.scope.parameters.push((name, term));
+        }
+        self
+    }
+
+    pub(super) fn finish(mut self, expr: &Expr, format: Option<Format>) -> Outcome<Formula> {
+        let root = match format {
+            Some(format) => self.expect(expr, format)?,
+            None => self.value(expr, None)?,
+        };
+        if self.nodes[root].branch_depth > limits::BRANCH_DEPTH {
+            let problem =
+                Diagnostic::at(expr.span, format!("this formula chains more than {} conditions", limits::BRANCH_DEPTH));
+            return self.fail(problem.help("put the cases in a table, and look them up"));
+        }
+        Ok(Formula { nodes: self.nodes, root })
+    }
+
+    /// Types `expr`. `wanted` is only a hint, for what cannot tell its own format.
+    fn value(&mut self, expr: &Expr, wanted: Option<Format>) -> Typed {
+        let term = self.value_or_sheet(expr, wanted)?;
+        let Term::Sheet(_, sheet) = self.nodes[term].term else { return Ok(term) };
+        let problem =
+            Diagnostic::at(expr.span, format!("this is a whole `{}`, not a value", self.rules.sheets[sheet].name));
+        self.fail(problem.help("name one of its stats after a `.`"))
+    }
+
+    fn value_or_sheet(&mut self, expr: &Expr, wanted: Option<Format>) -> Typed {
+        self.enter(expr.span)?;
+        let span = expr.span;
+        let term = match &expr.kind {
+            ExprKind::Number(number) => Ok(self.number(*number, span)),
+            ExprKind::Text(text) => Ok(self.constant(Datum::Text(text.into()), Format::Text, span)),
+            ExprKind::Dice(dice) => Ok(self.constant(Datum::Dice(*dice), Format::Dice, span)),
+            ExprKind::Name(name) => self.name(name, span),
+            ExprKind::Prefix(prefix, operand) => self.prefix(*prefix, operand, span),
+            ExprKind::Percent(operand) => self.percent(operand, span),
+            ExprKind::Chain(first, links) => self.chain(first, links),
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments, wanted, span),
+            ExprKind::Index(table, keys) => self.index(table, keys, span),
+            ExprKind::Member(owner, member) => self.member(owner, member, span),
+        };
+        self.depth -= 1;
+        term
+    }
+
+    fn enter(&mut self, span: Span) -> Outcome<()> {
+        self.visited += 1;
+        // One level of brackets can hold a chain of every precedence.
+        let too_deep = self.depth >= limits::NESTING * 4 || self.calls.len() > limits::NESTING;
+        if self.exhausted.is_none() && (too_deep || self.visited.max(self.nodes.len()) > limits::EXPANDED_TERMS) {
+            let what = if too_deep { "nests too deeply" } else { "is too large" };
+            let problem = Diagnostic::at(
+                self.calls.first().copied().unwrap_or(span),
+                format!("this formula {what} once its functions are expanded"),
+            );
+            self.exhausted = Some(self.diagnostics.report(problem.help("move a part of it into a stat of its own")));
+        }
+        self.exhausted.map_or(Ok(()), Err)?;
+        self.depth += 1;
+        Ok(())
+    }
+
+    /// Whether `name` is a parameter or a stat here.
+    fn is_bound(&self, name: &str) -> bool {
+        self.parameter(name).is_some() || self.scope.stats.is_some_and(|stats| stats.names.get(name).is_some())
+    }
+
+    fn parameter(&self, name: &str) -> Option<TermId> {
+        self.scope.parameters.iter().find(|(known, _)| case::same_name(known, name)).map(|&(_, term)| term)
+    }
+
+    fn name(&mut self, name: &str, span: Span) -> Typed {
+        if let Some(term) = self.parameter(name) {
+            return Ok(term);
+        }
+        if let Some((stats, variable)) = self.scope.stats.and_then(|stats| Some((stats, stats.names.get(name)?))) {
+            let (format, texts) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
+            return Ok(self.source(Term::Variable(variable), *format, texts, span));
+        }
+        if ["true", "false", "pi"].iter().any(|constant| name.eq_ignore_ascii_case(constant)) {
+            return self.call(&Word { text: name.to_owned(), span }, &[], None, span);
+        }
+        if self.scope.stats.is_some_and(|stats| stats.damaged) {
+            return Err(self.diagnostics.earlier());
+        }
+        let problem = self.unknown_name(name, span);
+        self.fail(problem)
+    }
+
+    fn unknown_name(&self, name: &str, span: Span) -> Diagnostic {
+        let parameters = self.scope.parameters.iter().map(|&(name, _)| name);
+        let known = parameters.chain(self.scope.stats.into_iter().flat_map(|stats| stats.names.iter()));
+        let problem = match self.scope.stats {
+            Some(stats) => Diagnostic::at(span, format!("the sheet `{}` has no stat called `{name}`", stats.sheet)),
+            None => Diagnostic::at(span, format!("there is nothing called `{name}` here")),
+        };
+        if self.diagnostics.is_full() {
+            return problem;
+        }
+        let owner = self.scope.parameters.iter().find(|&&(_, term)| {
+            matches!(self.nodes[term].term, Term::Sheet(_, sheet) if self.rules.sheets[sheet].stats.names.get(name).is_some())
+        });
+        if let Some((owner, _)) = owner {
+            problem.help(format!("did you mean `{owner}.{name}`?"))
+        } else if let Some(close) = crate::diagnostic::closest(name, known) {
+            problem.help(format!("did you mean `{}`?", close.replace([' ', '-'], "")))
+        } else if self.rules.tables.names.get(name).is_some() {
+            problem.help(format!("`{name}` is a table: read it like `{name}[key].Column`"))
+        } else if self.scope.stats.is_some() {
+            problem.help(format!("if the game sets it, add a row `{name}` with no formula, or the line `INPUT:{name}`"))
+        } else {
+            problem.help("text goes in double quotes, and a function with parameters sees only those")
+        }
+    }
+
+    fn member(&mut self, owner: &Expr, member: &Word, span: Span) -> Typed {
+        let owner = self.value_or_sheet(owner, None)?;
+        if let Term::Sheet(parameter, sheet) = self.nodes[owner].term {
+            let stats = &self.rules.sheets[sheet].stats;
+            let variable = stats.names.find(&member.text).or_else(|problem| self.fail(problem.placed(member.span)))?;
+            let (format, texts) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
+            return Ok(self.source(Term::StatOf(parameter, sheet, variable), *format, texts, span));
+        }
+        match (self.format(owner), member.text.to_ascii_lowercase().as_str()) {
+            (Format::Row(table), _) => self.named_cell(table, owner, member, span),
+            (Format::Pair, "x") => Ok(self.apply(Builtin::PairX, [owner], span)),
+            (Format::Pair, "y") => Ok(self.apply(Builtin::PairY, [owner], span)),
+            (format, _) => {
+                let message = format!("{} has no part called `{}`", self.rules.tables.format_name(format), member.text);
+                self.fail(
+                    Diagnostic::at(member.span, message)
+                        .help("`.` reads a column of a row, or `x` or `y` of an ORDEREDPAIR"),
+                )
+            }
+        }
+    }
+
+    fn fail<T>(&mut self, problem: Diagnostic) -> Outcome<T> {
+        let problem = self.calls.first().iter().fold(problem, |problem, &&call| problem.related(call, "in this call"));
+        self.diagnostics.fail(problem)
+    }
+
+    fn format(&self, term: TermId) -> Format {
+        self.nodes[term].format
+    }
+
+    fn as_constant(&self, term: TermId) -> Option<&Datum> {
+        if let Term::Constant(datum) = &self.nodes[term].term { Some(datum) } else { None }
+    }
+
+    fn push(&mut self, term: Term, format: Format, span: Span) -> TermId {
+        let depth = |term: TermId| self.nodes[term].branch_depth;
+        let branches = term.branches().into_iter().flatten();
+        let branch_depth =
+            term.operands().into_iter().map(depth).chain(branches.map(|branch| depth(branch) + 1)).max().unwrap_or(0);
+        let mut texts = Vec::new();
+        if format == Format::Text {
+            match &term {
+                Term::Constant(Datum::Text(text)) => texts.push(Origin::Literal(text.clone(), span)),
+                Term::Apply(Op::Cell(table, column), _) => texts.push(Origin::Column(*table, *column)),
+                Term::Apply(Op::Builtin(Builtin::Join), parts) => texts = self.joined_texts(parts[0], parts[1], span),
+                Term::Apply(..) => texts.push(Origin::Open),
+                Term::After { then, .. } => texts.clone_from(&self.nodes[*then].texts),
+                _ => term
+                    .branches()
+                    .into_iter()
+                    .flatten()
+                    .for_each(|branch| term::merge(&mut texts, &self.nodes[branch].texts)),
+            }
+        }
+        self.nodes.push(Node { term, format, span, texts, branch_depth });
+        (self.nodes.len() - 1).into()
+    }
+
+    /// Every text that joining two terms can give, if they are few.
+    fn joined_texts(&self, left: TermId, right: TermId, span: Span) -> Vec<Origin> {
+        let (left, right) = (&self.nodes[left].texts, &self.nodes[right].texts);
+        let join = |a: &Origin, b: &Origin| match (a, b) {
+            (Origin::Literal(a, _), Origin::Literal(b, _)) => {
+                Some(Origin::Literal(rules_runtime::text::join(a, b)?, span))
+            }
+            _ => None,
+        };
+        let joined = (left.len() * right.len() <= 64)
+            .then(|| left.iter().flat_map(|a| right.iter().map(move |b| join(a, b))).collect());
+        joined.flatten().unwrap_or_else(|| vec![Origin::Open])
+    }
+
+    /// A value from outside the formula.
+    fn source(&mut self, term: Term, format: Format, texts: &[Origin], span: Span) -> TermId {
+        let id = self.push(term, format.in_formulas(), span);
+        self.nodes[id].texts = if format == Format::Text { texts.to_vec() } else { Vec::new() };
+        id
+    }
+
+    fn constant(&mut self, datum: Datum, format: Format, span: Span) -> TermId {
+        self.push(Term::Constant(datum), format.in_formulas(), span)
+    }
+
+    fn number(&mut self, number: f64, span: Span) -> TermId {
+        self.constant(Datum::Number(number), Format::Number, span)
+    }
+
+    fn boolean(&mut self, boolean: bool, span: Span) -> TermId {
+        self.constant(Datum::Boolean(boolean), Format::Boolean, span)
+    }
+
+    fn apply<const N: usize>(&mut self, builtin: Builtin, operands: [TermId; N], span: Span) -> TermId {
+        self.operate(Op::Builtin(builtin), operands.to_vec(), builtin.result().format(), span)
+    }
+
+    /// Applies `op`, at once if its operands are constants, so that computed names and keys can be checked.
+    fn operate(&mut self, op: Op, operands: Vec<TermId>, format: Format, span: Span) -> TermId {
+        let constants: Option<Vec<&Datum>> = operands.iter().map(|&operand| self.as_constant(operand)).collect();
+        let folded = constants.and_then(|constants| op.apply(constants.into_iter(), &self.rules.tables, &[]));
+        match folded.map(|datum| datum.as_number().map_or(datum, Datum::Number)) {
+            Some(datum) if datum.as_number().is_none_or(f64::is_finite) => self.constant(datum, format, span),
+            _ => self.push(Term::Apply(op, operands), format.in_formulas(), span),
+        }
+    }
+
+    fn branch(&mut self, condition: TermId, then: TermId, otherwise: TermId, span: Span) -> TermId {
+        match self.as_constant(condition) {
+            Some(&Datum::Boolean(holds)) => {
+                if holds {
+                    then
+                } else {
+                    otherwise
+                }
+            }
+            _ => self.push(Term::If { condition, then, otherwise }, self.format(then), span),
+        }
+    }
+
+    fn after(&mut self, first: TermId, then: TermId) -> TermId {
+        if self.as_constant(first).is_some() {
+            then
+        } else {
+            self.push(Term::After { first, then }, self.format(then), self.nodes[then].span)
+        }
+    }
+
+    /// A term that faults unless `condition` holds. Each `{}` in `message` shows one of `values`.
+    fn require(&mut self, condition: TermId, kind: ErrorKind, message: &str, values: &[TermId], span: Span) -> TermId {
+        if self.as_constant(condition) == Some(&Datum::Boolean(true)) {
+            return condition;
+        }
+        let message = crate::ir::with_holes(message).into();
+        self.push(Term::Require { condition, kind, message, values: values.to_vec() }, Format::Boolean, span)
+    }
+}

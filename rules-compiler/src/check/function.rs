@@ -1,0 +1,198 @@
+//! `FUNCTION`s. A call is expanded in place, so a body is typed anew for each call.
+
+use super::formula::{self, Checker};
+use super::term::Formula;
+use super::{Checked, literal, order, table, tidy};
+use crate::datum::Format;
+use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
+use crate::formula::{Expr, ExprKind, parse};
+use crate::id::{FunctionId, SheetId};
+use crate::model;
+use crate::names::Names;
+use crate::source::{Snippet, Span};
+use crate::table::Tables;
+use rules_runtime::case;
+use std::collections::BTreeSet;
+
+#[derive(Debug)]
+pub(crate) struct Functions {
+    pub(super) names: Names<FunctionId>,
+    pub(super) all: Vec<Outcome<Function>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Function {
+    pub(super) name: String,
+    pub(super) span: Span,
+    description: Option<String>,
+    pub(super) signature: Signature,
+    pub(super) body: Expr,
+    /// The names that it reads from its caller, also through other functions.
+    free_names: BTreeSet<String>,
+}
+
+#[derive(Debug)]
+pub(super) enum Signature {
+    /// This many arguments, read with `arg(n)`.
+    Positional(usize),
+    Typed(Vec<Parameter>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parameter {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) kind: ParameterKind,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ParameterKind {
+    Value(Format),
+    Sheet(SheetId),
+}
+
+/// A function with typed parameters, which the game can call.
+#[derive(Debug)]
+pub(crate) struct Export {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) description: Option<String>,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) formula: Formula,
+}
+
+impl Functions {
+    pub(crate) fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    /// Visits each name that `expr` may read as a variable, with the place that leads to it.
+    pub(super) fn names_in(&self, expr: &Expr, visit: &mut impl FnMut(&str, Span)) {
+        expr.walk(&mut |expr| match &expr.kind {
+            ExprKind::Name(name) => visit(name, expr.span),
+            ExprKind::Call(callee, _) => {
+                let function = self.names.get(&callee.text).and_then(|id| self.all[id].as_ref().ok());
+                function.iter().flat_map(|function| &function.free_names).for_each(|name| visit(name, callee.span));
+            }
+            _ => {}
+        });
+    }
+}
+
+pub(super) fn declare(
+    written: &[model::Function<'_>],
+    tables: &Tables,
+    sheets: &Names<SheetId>,
+    diagnostics: &mut Diagnostics,
+) -> Functions {
+    let mut functions = Functions { names: Names::new("function"), all: Vec::new() };
+    for function in written {
+        if functions.names.declare(&function.name, function.name.span, diagnostics).is_ok() {
+            functions.all.push(read(function, tables, sheets, diagnostics));
+        }
+    }
+
+    let callees: Vec<Vec<usize>> =
+        functions.all.iter().map(|function| callees(function, &functions, diagnostics)).collect();
+    let order = order::sort(callees.len(), 0..callees.len(), |function| callees[function].iter().copied());
+    for cycle in &order.cycles {
+        let names: Vec<&str> = functions.names.iter().collect();
+        let message = format!("a function cannot call itself: {}", order::route(cycle, |function| names[function]));
+        let Ok(first) = &functions.all[cycle[0]] else { continue };
+        functions.all[cycle[0]] = diagnostics.fail(Diagnostic::at(first.span, message));
+    }
+    for id in order.sorted {
+        let mut free_names = BTreeSet::new();
+        if let Ok(Function { signature: Signature::Positional(_), body, .. }) = &functions.all[id] {
+            functions.names_in(body, &mut |name, _| _ = free_names.insert(name.to_owned()));
+        }
+        if let Ok(function) = &mut functions.all[id] {
+            function.free_names = free_names;
+        }
+    }
+    functions
+}
+
+/// Checks each function that has typed parameters, whether or not anything calls it.
+pub(super) fn exports(checked: &Checked, diagnostics: &mut Diagnostics) -> Vec<Export> {
+    let export = |function: &Function| {
+        let Signature::Typed(parameters) = &function.signature else { return None };
+        let formula =
+            Checker::new(checked, None, diagnostics).with_parameters(parameters).finish(&function.body, None).ok()?;
+        let (name, description) = (function.name.clone(), function.description.clone());
+        Some(Export { name, span: function.span, description, parameters: parameters.clone(), formula })
+    };
+    checked.functions.all.iter().flatten().filter_map(export).collect()
+}
+
+fn read(
+    function: &model::Function<'_>,
+    tables: &Tables,
+    sheets: &Names<SheetId>,
+    diagnostics: &mut Diagnostics,
+) -> Outcome<Function> {
+    let parameters = function.parameters.as_ref().map(|written| parameters(written, tables, sheets, diagnostics));
+    let Some(body) = &function.body else { return Err(diagnostics.earlier()) };
+    let body = parse(body).map_err(|problem| diagnostics.report(problem))?;
+    let signature = match parameters {
+        Some(parameters) => Signature::Typed(parameters?),
+        None => Signature::Positional(arity(&body)),
+    };
+    let (name, description) = (tidy(&function.name), function.description.as_ref().map(Snippet::to_string));
+    Ok(Function { name, span: function.name.span, description, signature, body, free_names: BTreeSet::new() })
+}
+
+fn parameters(
+    written: &[(Snippet<'_>, Snippet<'_>)],
+    tables: &Tables,
+    sheets: &Names<SheetId>,
+    diagnostics: &mut Diagnostics,
+) -> Outcome<Vec<Parameter>> {
+    let mut names = Names::<usize>::new("parameter");
+    diagnostic::all(written.iter().map(|(name, format)| {
+        names.declare(name, name.span, diagnostics)?;
+        let kind = match (sheets.get(format), literal::format(format, &tables.names)) {
+            (Some(sheet), _) => ParameterKind::Sheet(sheet),
+            (None, Ok(known)) => {
+                table::refer(known, format.span, tables, diagnostics).map(|()| ParameterKind::Value(known))?
+            }
+            (None, Err(_)) => {
+                let problem =
+                    Diagnostic::at(format.span, format!("there is no format, sheet or table called `{format}`"));
+                let known =
+                    Format::BUILT_IN[..6].iter().map(|&(name, _)| name).chain(sheets.iter()).chain(tables.names.iter());
+                return diagnostics.fail(problem.suggest(format, known));
+            }
+        };
+        Ok(Parameter { name: tidy(name), span: name.span, kind })
+    }))
+}
+
+/// One more than the highest `n` in an `arg(n)`.
+fn arity(body: &Expr) -> usize {
+    let mut arity = 0;
+    body.walk(&mut |expr| {
+        if let ExprKind::Call(callee, arguments) = &expr.kind
+            && let [Expr { kind: ExprKind::Number(position), .. }] = arguments[..]
+            && case::same_name(&callee.text, "arg")
+        {
+            arity = arity.max((position as usize).saturating_add(1));
+        }
+    });
+    arity
+}
+
+/// The user's functions that `function` calls. Reports unknown ones, even if nothing calls `function`.
+fn callees(function: &Outcome<Function>, functions: &Functions, diagnostics: &mut Diagnostics) -> Vec<usize> {
+    let mut callees = Vec::new();
+    let Ok(function) = function else { return callees };
+    function.body.walk(&mut |expr| {
+        if let ExprKind::Call(callee, _) = &expr.kind {
+            match functions.names.get(&callee.text) {
+                Some(id) => callees.push(id.index()),
+                None => _ = formula::find_built_in(callee, functions).map_err(|problem| diagnostics.report(problem)),
+            }
+        }
+    });
+    callees
+}

@@ -1,0 +1,135 @@
+//! Formats and values as cells and tokens write them.
+
+use crate::datum::{Datum, Format};
+use crate::diagnostic::Diagnostic;
+use crate::id::TableId;
+use crate::model::Notation;
+use crate::names::Names;
+use crate::read::number::{self, NotRead};
+use crate::table::{Search, Tables};
+use rules_runtime::number::{Digits, whole};
+use rules_runtime::{Dice, Pair, case};
+
+/// True and false, as spreadsheets save them in their common languages.
+const BOOLEANS: [[&str; 2]; 9] = [
+    ["true", "false"],
+    ["wahr", "falsch"],
+    ["vrai", "faux"],
+    ["verdadero", "falso"],
+    ["verdadeiro", "falso"],
+    ["vero", "falso"],
+    ["waar", "onwaar"],
+    ["prawda", "fałsz"],
+    ["истина", "ложь"],
+];
+
+/// What may also stand where only a `BOOLEAN` can.
+const LOOSE_BOOLEANS: [[&str; 2]; 3] = [["yes", "no"], ["1", "0"], ["y", "n"]];
+
+pub(super) fn built_in_format(text: &str) -> Option<Format> {
+    let built_in = Format::BUILT_IN.iter().find(|(name, _)| case::same_name(name, text));
+    // PCGen's formats for the names of tables and columns.
+    let is_name =
+        ["TABLE[", "COLUMN["].iter().any(|kind| text.to_ascii_uppercase().starts_with(kind)) && text.ends_with(']');
+    built_in.map(|&(_, format)| format).or(is_name.then_some(Format::Text))
+}
+
+pub(super) fn format(text: &str, tables: &Names<TableId>) -> Result<Format, Diagnostic> {
+    // A table called `Dice` can still be referred to, as long as the format is written `DICE`.
+    let table = tables.get(text).map(Format::Row);
+    let found = if text.contains(char::is_lowercase) {
+        table.or(built_in_format(text))
+    } else {
+        built_in_format(text).or(table)
+    };
+    found.ok_or_else(|| {
+        let problem = Diagnostic::general(format!("there is no format or table called `{text}`"));
+        let usual = match text.to_ascii_lowercase().as_str() {
+            "float" | "double" | "decimal" | "real" | "f32" | "f64" => "NUMBER",
+            "long" | "i32" | "whole" => "INTEGER",
+            "text" => "STRING",
+            "pair" => "ORDEREDPAIR",
+            _ => text,
+        };
+        problem.suggest(usual, Format::BUILT_IN[..6].iter().map(|&(name, _)| name).chain(tables.iter()))
+    })
+}
+
+pub(crate) fn boolean(text: &str) -> Option<bool> {
+    among(text, &BOOLEANS)
+}
+
+fn among(text: &str, spellings: &[[&str; 2]]) -> Option<bool> {
+    let is = |word: &str| word.len() == text.len() && case::equal(word, text);
+    spellings.iter().find_map(|[yes, no]| is(yes).then_some(true).or(is(no).then_some(false)))
+}
+
+fn pair(text: &str) -> Option<Pair> {
+    let (x, y) = text.split_once(',')?;
+    let part = |text: &str| text.trim().parse().ok();
+    rules_runtime::pair::finite(Pair { x: part(x)?, y: part(y)? })
+}
+
+/// The value that `text` spells, for any format but a table's.
+#[inline]
+pub(super) fn plain(text: &str, format: Format, notation: Notation) -> Option<Datum> {
+    match format {
+        Format::Number => number::parse(text, notation).ok().map(Datum::Number),
+        Format::Integer => integer(number::parse(text, notation).ok()?).map(Datum::Number),
+        Format::Boolean => boolean(text).or_else(|| among(text, &LOOSE_BOOLEANS)).map(Datum::Boolean),
+        Format::Text => Some(Datum::Text(text.into())),
+        Format::Dice => text.parse().ok().map(Datum::Dice),
+        Format::Pair => pair(text).map(Datum::Pair),
+        Format::Row(_) => None,
+    }
+}
+
+#[inline]
+pub(super) fn integer(x: f64) -> Option<f64> {
+    if x as i32 as f64 == x { Some(x) } else { Some(i32::try_from(whole::exactly(x)?).ok()?.into()) }
+}
+
+/// The value that `text` spells.
+pub(crate) fn parse(text: &str, format: Format, notation: Notation, tables: &Tables) -> Option<Datum> {
+    let Format::Row(table) = format else { return plain(text, format, notation) };
+    let key = parse(text, tables[table].single_key()?.format, notation, tables)?;
+    tables[table].search(&[&key], Search::Exact).map(Datum::Row)
+}
+
+/// Why [`parse`] refuses `text`.
+pub(crate) fn refusal(text: &str, format: Format, notation: Notation, tables: &Tables) -> Diagnostic {
+    let problem = |what: &str| Diagnostic::general(format!("`{text}` is not {what}"));
+    match format {
+        Format::Number | Format::Integer => match number::parse(text, notation) {
+            Ok(x) if x.fract() == 0.0 => {
+                problem("an INTEGER").help("an INTEGER is from -2147483648 to 2147483647; use NUMBER")
+            }
+            Ok(_) => problem("an INTEGER").help("an INTEGER has no fraction; use NUMBER"),
+            Err(NotRead::Ambiguous(point, comma)) => {
+                Diagnostic::general(format!("`{text}` could be {} or {}", Digits(point), Digits(comma))).help(
+                    "nothing in this table shows its decimal mark: drop the separator, or add a zero to the decimals",
+                )
+            }
+            Err(NotRead::NotANumber) => match notation {
+                Notation::Point if number::parse(text, Notation::Comma).is_ok() => {
+                    problem("a number").help("the other numbers here have a decimal point")
+                }
+                _ => problem("a number"),
+            },
+        },
+        Format::Boolean => problem("a BOOLEAN").help("write `true` or `false`"),
+        Format::Dice => {
+            problem("DICE").help(text.parse::<Dice>().map_or_else(|why| why.to_string(), |_| String::new()))
+        }
+        Format::Pair => problem("an ORDEREDPAIR").help("write two numbers with a comma between them, like `5,5`"),
+        Format::Text => problem("text"),
+        Format::Row(table) => no_row(text, table, tables),
+    }
+}
+
+pub(super) fn no_row(key: &str, table: TableId, tables: &Tables) -> Diagnostic {
+    let table = &tables[table];
+    let keys = table.single_key().into_iter().flat_map(|column| column.cells.iter().flatten());
+    Diagnostic::general(format!("the table `{}` has no row `{key}`", table.name))
+        .suggest(key, keys.filter_map(|key| Some(key.as_text()?.as_str())))
+}

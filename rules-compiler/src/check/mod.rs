@@ -1,0 +1,74 @@
+//! [`Model`] → [`Checked`]: resolves every name, types every cell and formula, and finds cycles.
+
+mod formula;
+mod function;
+pub(crate) mod literal;
+mod order;
+mod sheet;
+mod table;
+pub(crate) mod term;
+mod variable;
+
+pub(crate) use function::{Export, Functions, Parameter, ParameterKind};
+pub(crate) use sheet::Sheet;
+pub(crate) use variable::{Modifier, Start, Variable};
+
+use crate::diagnostic::{Diagnostics, Outcome};
+use crate::id::SheetId;
+use crate::model::Model;
+use crate::names::Names;
+use crate::source::Snippet;
+use crate::table::Tables;
+
+/// The rules with their meaning. It is only whole if no problem was reported.
+#[derive(Debug)]
+pub(crate) struct Checked {
+    pub(crate) tables: Tables,
+    pub(crate) functions: Functions,
+    pub(crate) sheet_names: Names<SheetId>,
+    pub(crate) sheets: Vec<Sheet>,
+    pub(crate) exports: Vec<Export>,
+}
+
+pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked {
+    let tables = table::check(&model.tables, diagnostics);
+    let mut sheet_names = Names::new("sheet");
+    let sheets: Vec<_> = model
+        .sheets
+        .iter()
+        .filter(|sheet| sheet_names.declare(&sheet.name, sheet.name.span, diagnostics).is_ok())
+        .collect();
+    let functions = function::declare(&model.functions, &tables, &sheet_names, diagnostics);
+    let mut checked = Checked { tables, functions, sheet_names, sheets: Vec::new(), exports: Vec::new() };
+    let defaults = variable::format_defaults(&model.format_defaults, &checked.tables, diagnostics);
+    checked.sheets =
+        sheets.iter().map(|sheet| sheet::check(sheet, &sheets, &checked, &defaults, diagnostics)).collect();
+    checked.exports = function::exports(&checked, diagnostics);
+    checked
+}
+
+impl Checked {
+    /// Checks a formula that is not part of the rules, as if it were a stat of `sheet`.
+    pub(crate) fn query(
+        &self,
+        sheet: Option<SheetId>,
+        text: &Snippet<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Outcome<term::Formula> {
+        let stats = sheet.map(|sheet| &self.sheets[sheet].stats);
+        let expr = match stats
+            .and_then(|stats| stats.names.get(text))
+            .filter(|_| text.starts_with(char::is_alphanumeric) && !text.contains('-'))
+        {
+            Some(_) => crate::formula::Expr { kind: crate::formula::ExprKind::Name(text.to_string()), span: text.span },
+            None => crate::formula::parse(text).map_err(|problem| diagnostics.report(problem))?,
+        };
+        formula::Checker::new(self, stats, diagnostics).finish(&expr, None)
+    }
+}
+
+/// A name as messages and generated code show it: on one line, without control characters.
+fn tidy(name: &str) -> String {
+    let words = name.split(|character: char| character.is_whitespace() || character.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,128 @@
+//! Reads a column's cells, and infers its format if it declares none.
+
+use super::{Typing, refer};
+use crate::check::literal;
+use crate::datum::{Datum, Format};
+use crate::diagnostic::{Diagnostic, count};
+use crate::id::{ColumnId, TableId};
+use crate::limits;
+use crate::model::Notation;
+use crate::read::number::{self, NotRead};
+use crate::source::Snippet;
+
+type Cells<'m, 'a> = [Option<&'m Snippet<'a>>];
+
+impl Typing<'_, '_, '_> {
+    pub(super) fn fill(&mut self, table: TableId, column: ColumnId) {
+        let layout = &mut self.layouts[table];
+        if std::mem::replace(&mut layout.columns[column].is_filled, true) {
+            return;
+        }
+        let (source, notation) = (&layout.columns[column], layout.notation);
+        let written: Vec<_> = layout.rows.iter().map(|row| row.value(source.position)).collect();
+        let declared = source.declared;
+        let is_usable =
+            declared.is_none_or(|(format, text)| refer(format, text.span, &self.tables, self.diagnostics).is_ok());
+        let (format, cells) = match declared {
+            Some((format, _)) if is_usable => {
+                (format, read(&written, |cell| literal::parse(cell, format, notation, &self.tables)))
+            }
+            Some(_) => (Format::Text, read(&written, |cell| literal::plain(cell, Format::Text, notation))),
+            None => infer(&written, notation),
+        };
+
+        let mut strays = written.iter().zip(&cells).filter_map(|(written, cell)| written.filter(|_| cell.is_none()));
+        let (heading, is_damaged) = (&self.tables[table].columns[column], self.tables[table].damaged);
+        for stray in strays.by_ref().take(limits::BAD_CELLS).filter(|_| !is_damaged) {
+            let problem = literal::refusal(stray, format, notation, &self.tables).placed(stray.span);
+            self.diagnostics.report(match declared {
+                Some((_, text)) => problem.related(text.span, format!("the format of `{}`", heading.name)),
+                None if number::parse(stray, notation).is_err_and(|why| why != NotRead::NotANumber) => problem,
+                None => problem
+                    .related(heading.span, format!("the rest of this column is {}", self.tables.format_name(format)))
+                    .help("if the column holds text, add a row of formats under the header, with `STRING` for it"),
+            });
+        }
+        if let Some(next) = strays.next().filter(|_| !is_damaged) {
+            let rest = count(strays.count() + 1, "more cell");
+            self.diagnostics.report(Diagnostic::at(next.span, format!("{rest} of `{}` cannot be read", heading.name)));
+        }
+
+        let table = &mut self.tables.all[table];
+        table.damaged |= !is_usable;
+        (table.columns[column].format, table.columns[column].cells) = (format, cells);
+    }
+}
+
+fn read(written: &Cells<'_, '_>, parse: impl Fn(&str) -> Option<Datum>) -> Vec<Option<Datum>> {
+    let mut cells = Vec::with_capacity(written.len());
+    for cell in written {
+        cells.push(if let Some(cell) = cell { parse(cell) } else { None });
+    }
+    cells
+}
+
+/// The narrowest format that fits all cells, or else one that all but a few stray cells fit.
+fn infer(written: &Cells<'_, '_>, notation: Notation) -> (Format, Vec<Option<Datum>>) {
+    let filled = written.iter().flatten().count();
+    let mut nearest: Option<(usize, Format, Vec<Option<Datum>>)> = None;
+    for format in [Format::Number, Format::Boolean, Format::Dice, Format::Pair] {
+        let Some((strays, cells)) = attempt(written, filled, format, notation) else { continue };
+        if nearest.as_ref().is_none_or(|&(fewest, ..)| strays < fewest) {
+            nearest = Some((strays, format, cells));
+        }
+        if strays == 0 {
+            break;
+        }
+    }
+    let is_integer = |cell: &Datum| matches!(*cell, Datum::Number(x) if x as i32 as f64 == x);
+    match nearest {
+        Some((0, Format::Number, cells)) if filled > 0 && cells.iter().flatten().all(is_integer) => {
+            (Format::Integer, cells)
+        }
+        Some((_, format, cells)) => (format, cells),
+        None => (Format::Text, read(written, |cell| literal::plain(cell, Format::Text, notation))),
+    }
+}
+
+/// The number of stray cells and the column, if it may be meant to have `format`.
+fn attempt(
+    written: &Cells<'_, '_>,
+    filled: usize,
+    format: Format,
+    notation: Notation,
+) -> Option<(usize, Vec<Option<Datum>>)> {
+    let (mut cells, mut unlike, mut slips, mut ambiguous) = (Vec::with_capacity(written.len()), 0, 0, 0);
+    for text in written {
+        let Some(text) = text else {
+            cells.push(None);
+            continue;
+        };
+        let cell = match format {
+            Format::Boolean => literal::boolean(text).map(Datum::Boolean),
+            _ => literal::plain(text, format, notation),
+        };
+        if cell.is_none() {
+            match number::parse(text, notation) {
+                Err(NotRead::Ambiguous(..)) if format == Format::Number => ambiguous += 1,
+                _ if is_slip(text) => slips += 1,
+                _ => unlike += 1,
+            }
+            // A quarter may be anything. Up to half may be strays if they all look like slips.
+            if (unlike + slips) * if unlike > 0 { 4 } else { 2 } > filled {
+                return None;
+            }
+        } else if format == Format::Pair && notation != Notation::Point {
+            slips +=
+                usize::from(number::parse(text, notation) != Err(NotRead::NotANumber) && notation == Notation::Unsure);
+        }
+        cells.push(cell);
+    }
+    Some((unlike + slips + ambiguous, cells))
+}
+
+/// Whether `text` looks like a mistyped number or a spreadsheet's error, such as `3O` or `#DIV/0!`.
+fn is_slip(text: &str) -> bool {
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    digits * 2 >= text.len() || text.starts_with('#') && text.ends_with(['!', '?', 'A']) || text.starts_with("Err:")
+}

@@ -1,0 +1,44 @@
+//! Gives each table its columns, formats, cells and key.
+
+mod cells;
+mod key;
+mod layout;
+
+pub(super) use key::{refer, repeated_key};
+
+use crate::diagnostic::Diagnostics;
+use crate::id::{ColumnId, TableId, with_ids};
+use crate::model;
+use crate::names::Names;
+use crate::table::Tables;
+use layout::Layout;
+
+pub(super) fn check(declared: &[model::Table<'_>], diagnostics: &mut Diagnostics) -> Tables {
+    let mut names = Names::new("table");
+    let declared: Vec<_> =
+        declared.iter().filter(|table| names.declare(&table.name, table.name.span, diagnostics).is_ok()).collect();
+    let (all, layouts) = declared.iter().map(|table| layout::of(table, &names, diagnostics)).unzip();
+    let mut typing = Typing { tables: Tables { names, all }, layouts, diagnostics };
+
+    // A reference needs the key of its table, so keys of one column come first, in dependency order.
+    let count = typing.layouts.len();
+    let order = super::order::sort(count, 0..count, |table| typing.layouts[table].first_key_refers_to().into_iter());
+    for cycle in &order.cycles {
+        typing.refuse_key_cycle(cycle);
+    }
+    for &table in &order.sorted {
+        typing.try_single_key(table.into());
+    }
+    for table in (0..count).map(TableId::from) {
+        let columns: Vec<ColumnId> = with_ids(&typing.layouts[table].columns).map(|(column, _)| column).collect();
+        columns.into_iter().for_each(|column| typing.fill(table, column));
+        typing.settle_key(table);
+    }
+    typing.tables
+}
+
+struct Typing<'m, 'a, 'd> {
+    tables: Tables,
+    layouts: Vec<Layout<'m, 'a>>,
+    diagnostics: &'d mut Diagnostics,
+}

@@ -1,0 +1,117 @@
+//! Typed formulas. Every function of the language is spelt out here in a few kinds of term.
+
+use crate::datum::{Datum, Format};
+use crate::id::{ColumnId, SheetId, TableId, TermId, VariableId};
+use crate::ir::Op;
+use crate::source::Span;
+use rules_runtime::{ErrorKind, Text};
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Formula {
+    /// A node may be used by several others, and is then still worked out only once.
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) root: TermId,
+}
+
+impl Formula {
+    pub(crate) fn constant(datum: Datum, format: Format, span: Span) -> Self {
+        let texts = datum.as_text().map(|text| Origin::Literal(text.clone(), span)).into_iter().collect();
+        Self { nodes: vec![Node { term: Term::Constant(datum), format, span, texts, branch_depth: 0 }], root: 0.into() }
+    }
+
+    pub(crate) fn result(&self) -> &Node {
+        &self.nodes[self.root]
+    }
+
+    pub(crate) fn as_constant(&self) -> Option<&Datum> {
+        if let Term::Constant(datum) = &self.result().term { Some(datum) } else { None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub(crate) term: Term,
+    pub(crate) format: Format,
+    pub(crate) span: Span,
+    /// If it is text, all that it can be.
+    pub(crate) texts: Vec<Origin>,
+    pub(crate) branch_depth: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Term {
+    Constant(Datum),
+    Variable(VariableId),
+    /// `value()`
+    Running,
+    Parameter(usize),
+    /// A parameter that is a whole sheet. It is never a value itself.
+    Sheet(usize, SheetId),
+    /// A stat of such a parameter.
+    StatOf(usize, SheetId, VariableId),
+    /// Works out all operands, from the left.
+    Apply(Op, Vec<TermId>),
+    /// Faults with a message, which has a hole for each value, unless the condition holds.
+    Require {
+        condition: TermId,
+        kind: ErrorKind,
+        message: Arc<str>,
+        values: Vec<TermId>,
+    },
+    If {
+        condition: TermId,
+        then: TermId,
+        otherwise: TermId,
+    },
+    Recover {
+        attempt: TermId,
+        fallback: TermId,
+    },
+    /// Works out `first` for its faults, and so that the branches of `then` can share it.
+    After {
+        first: TermId,
+        then: TermId,
+    },
+}
+
+impl Term {
+    /// The terms that are always worked out before this one.
+    pub(crate) fn operands(&self) -> Vec<TermId> {
+        match self {
+            Self::Apply(_, operands) => operands.clone(),
+            Self::Require { condition, values, .. } => [*condition].iter().chain(values).copied().collect(),
+            Self::If { condition, .. } => vec![*condition],
+            Self::After { first, then } => vec![*first, *then],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The terms that are only worked out when needed.
+    pub(crate) fn branches(&self) -> Option<[TermId; 2]> {
+        match *self {
+            Self::If { then, otherwise, .. } => Some([then, otherwise]),
+            Self::Recover { attempt, fallback } => Some([attempt, fallback]),
+            _ => None,
+        }
+    }
+}
+
+/// Where a text can come from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Origin {
+    Literal(Text, Span),
+    Column(TableId, ColumnId),
+    /// It is made at run time, and could be anything.
+    Open,
+}
+
+/// Adds those of `more` that `texts` lacks.
+pub(crate) fn merge(texts: &mut Vec<Origin>, more: &[Origin]) {
+    let known = texts.len();
+    for origin in more {
+        if !texts[..known].contains(origin) {
+            texts.push(origin.clone());
+        }
+    }
+}

@@ -1,0 +1,351 @@
+//! One variable: its start, its modifiers and its bounds.
+
+use super::formula::Checker;
+use super::function::Functions;
+use super::sheet::Stats;
+use super::term::{Formula, Origin};
+use super::{Checked, literal, table, tidy};
+use crate::datum::{Datum, Format};
+use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome, closest};
+use crate::formula::{Expr, ExprKind, parse};
+use crate::id::VariableId;
+use crate::model::{self, Notation, Operation};
+use crate::names::Names;
+use crate::source::{Snippet, Span};
+use crate::table::Tables;
+use rules_runtime::number::{self, Digits};
+use std::collections::HashMap;
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) format: Format,
+    pub(crate) description: Option<String>,
+    pub(crate) start: Start,
+    /// In the order they apply.
+    pub(crate) modifiers: Vec<Modifier>,
+    /// The least and the greatest value. They refuse an input, and clamp anything else.
+    pub(crate) bounds: [Option<Formula>; 2],
+}
+
+impl Variable {
+    /// The default of an input.
+    pub(crate) fn input_default(&self) -> Option<&Datum> {
+        if let Start::Input(default) = &self.start { Some(default) } else { None }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Start {
+    Input(Datum),
+    Formula(Formula),
+}
+
+#[derive(Debug)]
+pub(crate) struct Modifier {
+    pub(crate) operation: Operation,
+    pub(crate) priority: i32,
+    pub(crate) amount: Formula,
+}
+
+pub(super) type FormatDefaults = HashMap<Format, (Datum, Span)>;
+
+pub(super) fn format_defaults(
+    written: &[model::FormatDefault<'_>],
+    tables: &Tables,
+    diagnostics: &mut Diagnostics,
+) -> FormatDefaults {
+    let mut defaults = FormatDefaults::new();
+    for model::FormatDefault { format, value } in written {
+        let Ok(format) = usable_format(format, tables, diagnostics) else { continue };
+        let Ok(datum) = constant(value, format, Notation::Point, tables, diagnostics) else { continue };
+        let (first, first_span) = defaults.entry(format).or_insert((datum.clone(), value.span));
+        if *first != datum {
+            let problem = Diagnostic::at(value.span, format!("{} has two defaults", tables.format_name(format)));
+            diagnostics.report(problem.related(*first_span, "the first one"));
+        }
+    }
+    defaults
+}
+
+fn usable_format(text: &Snippet<'_>, tables: &Tables, diagnostics: &mut Diagnostics) -> Outcome<Format> {
+    let format =
+        literal::format(text, &tables.names).map_err(|problem| diagnostics.report(problem.placed(text.span)))?;
+    table::refer(format, text.span, tables, diagnostics).map(|()| format)
+}
+
+fn constant(
+    text: &Snippet<'_>,
+    format: Format,
+    notation: Notation,
+    tables: &Tables,
+    diagnostics: &mut Diagnostics,
+) -> Outcome<Datum> {
+    let text = text.unquoted().unwrap_or_else(|| text.clone());
+    literal::parse(&text, format, notation, tables)
+        .ok_or_else(|| diagnostics.report(literal::refusal(&text, format, notation, tables).placed(text.span)))
+}
+
+/// A variable as it was written, with the modifiers that aim at it.
+pub(super) struct Draft<'m, 'a> {
+    pub(super) written: &'m model::Variable<'a>,
+    /// `None` if its formula is to tell.
+    format: Outcome<Option<Format>>,
+    pub(super) modifiers: Vec<&'m model::Modifier<'a>>,
+}
+
+/// Where a value is expected, it may be written as in a cell or as a formula.
+enum Amount {
+    Constant(Datum, Span),
+    Formula(Expr),
+}
+
+/// The amounts of a [`Draft`].
+pub(super) struct Parsed {
+    start: Option<Outcome<Amount>>,
+    modifiers: Vec<Outcome<Amount>>,
+    bounds: [Option<Outcome<Amount>>; 2],
+}
+
+impl Parsed {
+    /// The variables that these amounts read, and where.
+    pub(super) fn reads(&self, names: &Names<VariableId>, functions: &Functions) -> Vec<(usize, Span)> {
+        let mut reads = Vec::new();
+        for amount in self.start.iter().chain(&self.modifiers).chain(self.bounds.iter().flatten()) {
+            if let Ok(Amount::Formula(expr)) = amount {
+                functions
+                    .names_in(expr, &mut |name, span| reads.extend(names.get(name).map(|read| (read.index(), span))));
+            }
+        }
+        reads
+    }
+}
+
+impl<'m, 'a> Draft<'m, 'a> {
+    pub(super) fn new(written: &'m model::Variable<'a>, tables: &Tables, diagnostics: &mut Diagnostics) -> Self {
+        let format = match (&written.format, &written.start) {
+            _ if written.damaged => Err(diagnostics.earlier()),
+            (Some(format), _) => usable_format(format, tables, diagnostics).map(Some),
+            (None, model::Start::Formula(_)) => Ok(None),
+            (None, _) => Ok(Some(Format::Number)),
+        };
+        Self { written, format, modifiers: Vec::new() }
+    }
+
+    pub(super) fn is_input(&self) -> bool {
+        matches!(self.written.start, model::Start::Input)
+    }
+
+    pub(super) fn declared_format(&self) -> Option<Format> {
+        self.format.ok().flatten()
+    }
+
+    pub(super) fn parse(&self, names: &Names<VariableId>, tables: &Tables, diagnostics: &mut Diagnostics) -> Parsed {
+        let mut read = |text: &Snippet<'_>, format: Option<Format>, notation: Notation| {
+            if self.written.damaged {
+                return Err(diagnostics.earlier());
+            }
+            amount(text, format, notation, names, tables).map_err(|problem| diagnostics.report(problem))
+        };
+        let (format, notation) = (self.declared_format(), self.written.notation);
+        let start = if let model::Start::Formula(text) = &self.written.start {
+            Some(read(text, format, notation))
+        } else {
+            None
+        };
+        let modifiers = self.modifiers.iter().map(|modifier| read(&modifier.amount, format, Notation::Point)).collect();
+        let bounds = [&self.written.min, &self.written.max].map(|bound| Some(read(bound.as_ref()?, None, notation)));
+        Parsed { start, modifiers, bounds }
+    }
+
+    /// The checked variable, and all the texts that it can be.
+    pub(super) fn check(
+        &self,
+        parsed: &Parsed,
+        checked: &Checked,
+        stats: &Stats,
+        defaults: &FormatDefaults,
+        diagnostics: &mut Diagnostics,
+    ) -> Outcome<(Variable, Vec<Origin>)> {
+        let typed = |amount: &Outcome<Amount>,
+                     format: Option<Format>,
+                     running: Option<&[Origin]>,
+                     diagnostics: &mut Diagnostics| {
+            let wanted = format.map(Format::in_formulas);
+            match amount.as_ref().map_err(|&reported| reported)? {
+                Amount::Constant(datum, span) => {
+                    Ok(Formula::constant(datum.clone(), wanted.unwrap_or(Format::Number), *span))
+                }
+                Amount::Formula(expr) => Checker::new(checked, Some(stats), diagnostics)
+                    .with_running(wanted.zip(running))
+                    .finish(expr, wanted),
+            }
+        };
+        let formula = parsed.start.as_ref().map(|start| typed(start, self.declared_format(), None, diagnostics));
+        let bounds = parsed
+            .bounds
+            .each_ref()
+            .map(|bound| bound.as_ref().map(|bound| typed(bound, Some(Format::Number), None, diagnostics)));
+        let format = match (self.format?, &formula) {
+            (Some(format), _) => format,
+            (None, formula) => formula.clone().transpose()?.map_or(Format::Number, |formula| formula.result().format),
+        };
+        let bounds = self.bounds(bounds, format, &checked.tables, diagnostics);
+        let start = match formula {
+            Some(formula) => formula.map(Start::Formula),
+            None => self.default(format, bounds.as_ref().ok(), checked, defaults, diagnostics),
+        };
+        if let (Some(default), Some(_)) = (&self.written.default, &parsed.start) {
+            diagnostics.warn(Diagnostic::at(default.span, "this default is not used, because the stat has a formula"));
+        }
+
+        let mut texts = match &start {
+            Ok(Start::Formula(formula)) => formula.result().texts.clone(),
+            Ok(Start::Input(Datum::Text(text))) if !text.is_empty() => {
+                vec![
+                    Origin::Open,
+                    Origin::Literal(text.clone(), self.written.default.as_ref().unwrap_or(&self.written.name).span),
+                ]
+            }
+            Ok(Start::Input(_)) => vec![Origin::Open],
+            Err(_) => Vec::new(),
+        };
+        let mut ordered: Vec<_> = self.modifiers.iter().zip(&parsed.modifiers).collect();
+        ordered.sort_by_key(|(modifier, _)| (modifier.priority, modifier.operation));
+        let modifiers = diagnostic::all(ordered.into_iter().map(|(modifier, amount)| {
+            if modifier.operation != Operation::Set && !format.is_numeric() {
+                let message = format!(
+                    "`{}` is {}, so it can only be `SET`",
+                    self.written.name,
+                    checked.tables.format_name(format)
+                );
+                return diagnostics.fail(Diagnostic::at(modifier.variable.span.to(modifier.amount.span), message));
+            }
+            let amount = typed(amount, Some(format), Some(&texts), diagnostics)?;
+            texts.clone_from(&amount.result().texts);
+            Ok(Modifier { operation: modifier.operation, priority: modifier.priority, amount })
+        }));
+
+        let (name, span) = (tidy(&self.written.name), self.written.name.span);
+        let description = self.written.description.as_ref().map(Snippet::to_string);
+        Ok((Variable { name, span, format, description, start: start?, modifiers: modifiers?, bounds: bounds? }, texts))
+    }
+
+    fn bounds(
+        &self,
+        [min, max]: [Option<Outcome<Formula>>; 2],
+        format: Format,
+        tables: &Tables,
+        diagnostics: &mut Diagnostics,
+    ) -> Outcome<[Option<Formula>; 2]> {
+        let bounds = [min.transpose()?, max.transpose()?];
+        let Some(span) = bounds.iter().flatten().next().map(|bound| bound.result().span) else { return Ok(bounds) };
+        let [low, high] = constant_bounds(&bounds);
+        if !format.is_numeric() {
+            diagnostics.fail(Diagnostic::at(
+                span,
+                format!("`{}` is {}, so it has no range", self.written.name, tables.format_name(format)),
+            ))
+        } else if low > high || format == Format::Integer && low.ceil() > high {
+            diagnostics.fail(Diagnostic::at(
+                span,
+                format!("no value of `{}` is from {} to {}", self.written.name, Digits(low), Digits(high)),
+            ))
+        } else {
+            Ok(bounds)
+        }
+    }
+
+    fn default(
+        &self,
+        format: Format,
+        bounds: Option<&[Option<Formula>; 2]>,
+        checked: &Checked,
+        defaults: &FormatDefaults,
+        diagnostics: &mut Diagnostics,
+    ) -> Outcome<Start> {
+        let (written, tables) = (self.written, &checked.tables);
+        let [low, high] = bounds.filter(|_| self.is_input()).map_or([f64::MIN, f64::MAX], constant_bounds);
+        let datum = match (&written.default, defaults.get(&format).or(defaults.get(&format.in_formulas()))) {
+            (Some(text), _) => {
+                if written.format.is_none() && literal::plain(text, format, written.notation).is_none() {
+                    let problem = literal::refusal(text, format, written.notation, tables).placed(text.span);
+                    return diagnostics
+                        .fail(problem.help(format!("`{}` names no format, so it is a NUMBER", written.name)));
+                }
+                let datum = constant(text, format, written.notation, tables, diagnostics)?;
+                if datum.as_number().is_some_and(|default| number::within(default, low, high).is_none()) {
+                    return diagnostics.fail(Diagnostic::at(
+                        text.span,
+                        format!("the default of `{}` is outside its range", written.name),
+                    ));
+                }
+                datum
+            }
+            (None, None) if matches!(format, Format::Row(table) if tables[table].len() == 0) => {
+                return diagnostics.fail(Diagnostic::at(
+                    written.name.span,
+                    format!("`{}` refers to a table with no rows", written.name),
+                ));
+            }
+            // An input with no default of its own starts as near to the usual one as its range allows.
+            (None, usual) => match usual.map_or(format.zero(), |(datum, _)| datum.clone()) {
+                Datum::Number(x) if format == Format::Integer => {
+                    Datum::Number(x.floor().max(low.ceil()).min(high.floor()) + 0.0)
+                }
+                Datum::Number(x) => Datum::Number(x.max(low).min(high)),
+                other => other,
+            },
+        };
+        let span = written.default.as_ref().unwrap_or(&written.name).span;
+        Ok(if self.is_input() {
+            Start::Input(datum)
+        } else {
+            Start::Formula(Formula::constant(datum, format.in_formulas(), span))
+        })
+    }
+}
+
+fn constant_bounds([min, max]: &[Option<Formula>; 2]) -> [f64; 2] {
+    [(min, f64::MIN), (max, f64::MAX)]
+        .map(|(bound, open)| bound.as_ref().and_then(|bound| bound.as_constant()?.as_number()).unwrap_or(open))
+}
+
+/// Reads `text` as a constant of `format` if it is one, and else as a formula.
+fn amount(
+    text: &Snippet<'_>,
+    format: Option<Format>,
+    notation: Notation,
+    names: &Names<VariableId>,
+    tables: &Tables,
+) -> Result<Amount, Diagnostic> {
+    let formula = parse(text);
+    let is_variable = |expr: &Expr| matches!(&expr.kind, ExprKind::Name(name) if names.get(name).is_some());
+    let format = format.map_or(Format::Number, Format::in_formulas);
+    let is_bare = !text.contains(['"', '(', '[', '&']) && !text.starts_with('=');
+    let reads_variable = formula.as_ref().is_ok_and(|formula| {
+        let mut found = false;
+        formula.walk(&mut |expr| found |= is_variable(expr));
+        found
+    });
+    let may_be_constant = match format {
+        Format::Text => {
+            let is_slip = matches!(&formula, Ok(Expr { kind: ExprKind::Name(name), .. }) if name.len() > 3 && closest(name, names.iter()).is_some());
+            is_bare && !reads_variable && !is_slip
+        }
+        // A formula's point is always a decimal point.
+        Format::Number => formula.is_err(),
+        _ => !formula.as_ref().is_ok_and(is_variable),
+    };
+    if may_be_constant {
+        if let Some(datum) = literal::parse(text, format, notation, tables) {
+            return Ok(Amount::Constant(datum, text.span));
+        }
+        let is_ambiguous = format == Format::Number && literal::plain(text, format, Notation::Comma).is_some();
+        if is_ambiguous || is_bare && !reads_variable && matches!(format, Format::Row(_) | Format::Pair) {
+            return Err(literal::refusal(text, format, notation, tables).placed(text.span));
+        }
+    }
+    formula.map(Amount::Formula)
+}

@@ -1,0 +1,132 @@
+//! Problems in the rules, kept as plain data until they are shown.
+
+mod render;
+mod suggest;
+
+pub use render::{Problem, Report};
+pub(crate) use suggest::closest;
+
+use crate::limits;
+use crate::source::Span;
+use std::collections::HashSet;
+use std::fmt::Display;
+
+/// Proof that a problem was reported. Whoever gets one stays silent, so mistakes do not cascade.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Reported(());
+
+/// A result, unless a problem was reported.
+pub(crate) type Outcome<T> = Result<T, Reported>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Diagnostic {
+    message: String,
+    span: Option<Span>,
+    label: String,
+    /// The other parties to the problem.
+    related: Vec<(Span, String)>,
+    helps: Vec<String>,
+    is_warning: bool,
+}
+
+impl Diagnostic {
+    pub(crate) fn at(span: Span, message: impl Into<String>) -> Self {
+        Self { span: Some(span), ..Self::general(message) }
+    }
+
+    /// A problem with no place in a file.
+    pub(crate) fn general(message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { message, span: None, label: String::new(), related: Vec::new(), helps: Vec::new(), is_warning: false }
+    }
+
+    /// Gives a general problem its place.
+    pub(crate) fn placed(self, span: Span) -> Self {
+        Self { span: Some(span), ..self }
+    }
+
+    pub(crate) fn label(self, label: impl Into<String>) -> Self {
+        Self { label: label.into(), ..self }
+    }
+
+    pub(crate) fn related(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.related.push((span, label.into()));
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.helps.push(help.into());
+        self
+    }
+
+    /// Suggests the one of `known` that `written` looks like, or lists them if they are few.
+    pub(crate) fn suggest<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        match closest(written, known.iter().copied()) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None if (1..=12).contains(&known.len()) => self.help(format!("the choices are {}", list(known, "and"))),
+            None => self,
+        }
+    }
+}
+
+/// Collects every problem of one run.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Diagnostics {
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    /// A function that is called twice, or a line shared by two sheets, is still one mistake.
+    seen: HashSet<(Option<Span>, String)>,
+}
+
+impl Diagnostics {
+    pub(crate) fn report(&mut self, problem: Diagnostic) -> Reported {
+        if self.seen.insert((problem.span, problem.message.clone())) {
+            self.errors.push(problem);
+        }
+        Reported(())
+    }
+
+    pub(crate) fn fail<T>(&mut self, problem: Diagnostic) -> Outcome<T> {
+        Err(self.report(problem))
+    }
+
+    pub(crate) fn warn(&mut self, problem: Diagnostic) {
+        if self.seen.insert((problem.span, problem.message.clone())) {
+            self.warnings.push(Diagnostic { is_warning: true, ..problem });
+        }
+    }
+
+    /// Whether further errors will only be counted, so that suggestions are not worth their time.
+    pub(crate) fn is_full(&self) -> bool {
+        self.errors.len() >= limits::DIAGNOSTICS
+    }
+
+    /// The proof for a problem that an earlier stage reported.
+    pub(crate) fn earlier(&mut self) -> Reported {
+        self.outcome().err().unwrap_or_else(|| self.report(Diagnostic::general("the compiler lost track of an error")))
+    }
+
+    pub(crate) fn outcome(&self) -> Outcome<()> {
+        if self.errors.is_empty() { Ok(()) } else { Err(Reported(())) }
+    }
+}
+
+/// Runs through all of `outcomes`, so that each can report, and then fails if one did.
+pub(crate) fn all<T>(outcomes: impl IntoIterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
+    outcomes.into_iter().collect::<Vec<_>>().into_iter().collect()
+}
+
+/// "`a`, `b` and `c`".
+pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| format!("`{item}`")).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// "1 row", "2 rows".
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,59 @@
+//! Bulk data as byte strings and string pools. As tokens, it would cost rustc ten times as much.
+//!
+//! Each function gives the statics, and an expression that reads them at the `usize` `index`.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+fn bytes(name: &str, bytes: &[u8], reader: &str, index: &TokenStream) -> (TokenStream, TokenStream) {
+    let (name, reader) = (format_ident!("{name}"), format_ident!("{reader}"));
+    let (length, literal) = (Literal::usize_unsuffixed(bytes.len()), Literal::byte_string(bytes));
+    (quote!(static #name: [u8; #length] = *#literal;), quote!(rt::table::blob::#reader(&#name, #index)))
+}
+
+/// Integers, each in as few bytes as the largest needs. They read as `i64`.
+pub(super) fn integers(name: &str, values: &[i64], index: &TokenStream) -> (TokenStream, TokenStream) {
+    let (mut low, mut high) = (0, 0);
+    for &value in values {
+        (low, high) = (if value < low { value } else { low }, if value > high { value } else { high });
+    }
+    let fits = |bits: &u32| if low < 0 { low >= -1 << (bits - 1) && high < 1 << (bits - 1) } else { high < 1 << bits };
+    let bits = [8, 16, 32].into_iter().find(fits).unwrap_or(64);
+    let width = bits as usize / 8;
+    let mut packed = vec![0; values.len() * width];
+    let mut at = 0;
+    // Plain loops, because the macro runs unoptimised.
+    let slots = packed.as_mut_slice();
+    for &value in values {
+        let (mut rest, end) = (value, at + width);
+        while at < end {
+            (slots[at], rest, at) = (rest as u8, rest >> 8, at + 1);
+        }
+    }
+    bytes(name, &packed, &format!("{}{bits}_at", if low < 0 || bits == 64 { 'i' } else { 'u' }), index)
+}
+
+pub(super) fn floats(name: &str, values: &[f64], index: &TokenStream) -> (TokenStream, TokenStream) {
+    bytes(name, values.iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().as_flattened(), "f64_at", index)
+}
+
+pub(super) fn bits(name: &str, values: &[bool], index: &TokenStream) -> (TokenStream, TokenStream) {
+    let packed: Vec<u8> =
+        values.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | u8::from(bit))).collect();
+    bytes(name, &packed, "bit_at", index)
+}
+
+pub(super) fn texts<'t>(
+    name: &str,
+    texts: impl Iterator<Item = &'t str>,
+    index: &TokenStream,
+) -> (TokenStream, TokenStream) {
+    let (mut pool, mut starts) = (String::new(), vec![0]);
+    for text in texts {
+        pool.push_str(text);
+        starts.push(pool.len() as i64);
+    }
+    let (starts, start) = integers(&format!("STARTS_OF_{name}"), &starts, &quote!(at));
+    let name = format_ident!("{name}");
+    (quote!(static #name: &str = #pool; #starts), quote!(rt::table::blob::text_at(#name, #index, |at| #start)))
+}

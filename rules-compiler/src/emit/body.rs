@@ -1,0 +1,220 @@
+//! One body → statements and a result.
+
+use super::Emitter;
+use super::value::{self, Code, TextForm};
+use crate::id::Reg;
+use crate::ir::{Block, Body, Builtin, Fault, Instruction, Op, Place, Spelling, Type};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+
+/// How deeply values that are used once are written into their users.
+const INLINED_DEPTH: usize = 12;
+/// Each `let` opens a scope in the debug info, and a few thousand of those crash rustc.
+const MOST_LETS: usize = 100;
+
+/// What a body is part of.
+pub(super) struct Context<'c> {
+    /// The stat or function, for faults.
+    pub(super) subject: &'c str,
+    /// The expression for the CPU that rounds.
+    pub(super) cpu: TokenStream,
+    pub(super) read: &'c dyn Fn(Place, Type) -> Code,
+}
+
+impl Emitter<'_> {
+    /// Faults `return` an `Err`, and other failures `None`.
+    pub(super) fn body(&self, body: &Body, context: &Context<'_>) -> (TokenStream, Code) {
+        let mut uses = vec![0_u32; body.registers.len()];
+        let results = body.instructions().flat_map(Instruction::blocks).chain([&body.root]).map(|block| block.result);
+        body.instructions().flat_map(Instruction::operands).chain(results).for_each(|reg| uses[reg] += 1);
+        let values = vec![None; body.registers.len()];
+        Writer { emitter: self, body, context, uses, values, recovering: Vec::new(), variables: 0 }.block(&body.root)
+    }
+}
+
+/// Whether a body has a use for the CPU's own rounding.
+pub(super) fn rounds(body: &Body) -> bool {
+    body.instructions()
+        .any(|instruction| matches!(instruction, Instruction::Apply(Op::Round { is_bounded: false, .. }, _)))
+}
+
+struct Writer<'w> {
+    emitter: &'w Emitter<'w>,
+    body: &'w Body,
+    context: &'w Context<'w>,
+    uses: Vec<u32>,
+    /// The expression for each register, and how deep it is.
+    values: Vec<Option<(Code, usize)>>,
+    /// The labels of the enclosing attempts, and whether anything breaks to each.
+    recovering: Vec<(TokenStream, bool)>,
+    variables: usize,
+}
+
+impl Writer<'_> {
+    fn get(&self, reg: Reg) -> Code {
+        self.values[reg].clone().expect("a register is defined before it is used").0
+    }
+
+    fn block(&mut self, block: &Block) -> (TokenStream, Code) {
+        let mut statements: Vec<(Option<Ident>, Code)> = Vec::new();
+        for &reg in &block.order {
+            let instruction = self.body.instruction(reg);
+            let depth = instruction
+                .operands()
+                .filter_map(|operand| Some(self.values[operand].as_ref()?.1 + 1))
+                .max()
+                .unwrap_or(0);
+            let code = self.instruction(instruction, self.body.type_of(reg));
+            let is_inlined = match instruction {
+                Instruction::Constant(_) | Instruction::Read(_) => true,
+                Instruction::Apply(..) => self.uses[reg] == 1 && depth < INLINED_DEPTH,
+                _ => false,
+            };
+            if is_inlined {
+                self.values[reg] = Some((code, depth));
+                continue;
+            }
+            let variable = (self.uses[reg] > 0).then(|| format_ident!("v{}", self.variables));
+            self.variables += usize::from(variable.is_some());
+            let text = if code.text == TextForm::Owned { TextForm::Place } else { code.text };
+            self.values[reg] = Some((Code::atom(quote!(#variable), code.ty).with_text(text), 0));
+            statements.push((variable, code));
+        }
+
+        let variables: Vec<&Ident> = statements.iter().filter_map(|(variable, _)| variable.as_ref()).collect();
+        let declaration = (variables.len() > MOST_LETS).then(|| quote!(let (#(#variables),*);));
+        let keyword = declaration.is_none().then(|| quote!(let));
+        let statements = statements.iter().map(|(variable, code)| match variable {
+            Some(variable) => quote!(#keyword #variable = #code;),
+            None => quote!(_ = #code;),
+        });
+        (quote!(#declaration #(#statements)*), self.get(block.result))
+    }
+
+    fn branch(&mut self, block: &Block) -> (TokenStream, TokenStream) {
+        let (statements, result) = self.block(block);
+        (statements, result.owned())
+    }
+
+    fn instruction(&mut self, instruction: &Instruction, ty: Type) -> Code {
+        match instruction {
+            Instruction::Constant(datum) => value::constant(datum, ty),
+            Instruction::Read(place) => (self.context.read)(*place, ty),
+            Instruction::Apply(op, operands) => self.operation(op, operands, ty),
+            Instruction::Attempt(op, operands, fault) => {
+                let operands: Vec<Code> = operands.iter().map(|&operand| self.get(operand)).collect();
+                let attempt = match *op {
+                    Op::Cell(table, column) => self.emitter.optional_cell(table, column, &operands[0], ty),
+                    _ => self.apply(op, &operands, ty),
+                };
+                let failure = self.failure(fault.as_ref());
+                Code::compound(quote!(match #attempt { rt::Some(value) => value, rt::None => #failure }), ty)
+                    .with_text(attempt.text)
+            }
+            Instruction::If(condition, blocks) => {
+                let (condition, (first, then), (second, otherwise)) =
+                    (self.get(*condition), self.branch(&blocks[0]), self.branch(&blocks[1]));
+                Code::compound(quote!(if #condition { #first #then } else { #second #otherwise }), ty)
+            }
+            Instruction::Recover(blocks) => {
+                let [done, failed] = ["done", "failed"].map(|name| label(&format!("{name}{}", self.variables)));
+                self.variables += 1;
+                self.recovering.push((failed.clone(), false));
+                let (attempt, result) = self.branch(&blocks[0]);
+                let can_fail = self.recovering.pop().is_some_and(|(_, is_used)| is_used);
+                let (fallback, otherwise) = self.branch(&blocks[1]);
+                let keep_label = (!can_fail).then(|| quote!(if false { break #failed; }));
+                Code::compound(
+                    quote!(#done: { #failed: { #keep_label #attempt break #done #result; } #fallback #otherwise }),
+                    ty,
+                )
+            }
+        }
+    }
+
+    fn failure(&mut self, fault: Option<&Fault>) -> TokenStream {
+        if let Some((label, is_used)) = self.recovering.last_mut() {
+            *is_used = true;
+            return quote!(break #label);
+        }
+        let Some(fault) = fault else { return quote!(return rt::None) };
+        let (kind, site) =
+            (format_ident!("{}", format!("{:?}", fault.kind)), fault.site(self.context.subject, self.emitter.sources));
+        let values = fault.values.iter().map(|&value| self.emitter.dynamic(self.get(value)));
+        quote!(return rt::Err(rt::error::fault(rt::ErrorKind::#kind, #site, &[#(#values),*])))
+    }
+
+    fn operation(&self, op: &Op, operands: &[Reg], ty: Type) -> Code {
+        self.apply(op, &operands.iter().map(|&operand| self.get(operand)).collect::<Vec<_>>(), ty)
+    }
+
+    fn apply(&self, op: &Op, operands: &[Code], ty: Type) -> Code {
+        let (first, arguments) = (&operands[0], operands.iter().map(Code::borrowed));
+        let call = match op {
+            Op::Builtin(Builtin::FromWhole | Builtin::ToWhole) | Op::Spell => return first.clone().into_type(ty),
+            Op::Builtin(builtin) => return builtin_call(*builtin, operands),
+            Op::Same => return infix("==", operands, ty),
+            &Op::Cell(table, column) if ty == Type::Name => return self.emitter.name_cell(table, column, first),
+            &Op::Cell(table, column) => return self.emitter.cell(table, column, first).into_type(ty),
+            &Op::Search(table, search) => self.emitter.search(table, search, operands),
+            &Op::NextRow(table) => {
+                let module = &self.emitter.idents.tables[table].module;
+                quote!(#module::next_row(#first))
+            }
+            Op::Round { rounding, is_bounded } => {
+                let cpu = if *is_bounded { &quote!(rt::cpu::Bounded) } else { &self.context.cpu };
+                let function = format_ident!("{}", rounding.function());
+                quote!(rt::number::round::#function(#cpu, #first))
+            }
+            Op::Select if ty == Type::Number => quote!(rt::number::select(#(#arguments),*)),
+            Op::Select => quote!(rt::select(#(#arguments),*)),
+            Op::Pick { names, .. } => {
+                let names = names.iter().map(|name| name.as_str());
+                quote!(rt::table::pick(#(#arguments),*, &[#(#names),*]))
+            }
+            Op::Translate(positions) => {
+                let arms = positions.iter().map(|&(name, position)| {
+                    let name = Literal::usize_unsuffixed(name);
+                    quote!(#name => rt::Some(#position),)
+                });
+                quote!(match #first { #(#arms)* _ => rt::None::<i64> })
+            }
+        };
+        Code::atom(call, ty)
+    }
+}
+
+fn label(name: &str) -> TokenStream {
+    let (tick, name) = (proc_macro2::Punct::new('\'', proc_macro2::Spacing::Joint), format_ident!("{name}"));
+    quote!(#tick #name)
+}
+
+fn punctuation(operator: &str) -> TokenStream {
+    let last = operator.len() - 1;
+    let spacing = |at: usize| if at == last { proc_macro2::Spacing::Alone } else { proc_macro2::Spacing::Joint };
+    operator
+        .char_indices()
+        .map(|(at, mark)| proc_macro2::TokenTree::from(proc_macro2::Punct::new(mark, spacing(at))))
+        .collect()
+}
+
+fn infix(operator: &str, operands: &[Code], ty: Type) -> Code {
+    let (left, operator, right) = (operands[0].operand(), punctuation(operator), operands[1].operand());
+    Code::compound(quote!(#left #operator #right), ty)
+}
+
+fn builtin_call(builtin: Builtin, operands: &[Code]) -> Code {
+    match builtin.spelling() {
+        Spelling::Infix(operator) => infix(operator, operands, builtin.result()),
+        Spelling::Prefix(operator) => {
+            let (operator, operand) = (punctuation(operator), operands[0].operand());
+            Code::compound(quote!(#operator #operand), builtin.result())
+        }
+        Spelling::Call(module, function) => {
+            let parent = matches!(module, "math" | "whole").then(|| quote!(number::));
+            let (module, function, arguments) =
+                (format_ident!("{module}"), format_ident!("{function}"), operands.iter().map(Code::borrowed));
+            Code::atom(quote!(rt::#parent #module::#function(#(#arguments),*)), builtin.result())
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Exported functions.
+
+use super::body::Context;
+use super::value::TextForm;
+use super::{Emitter, prose};
+use crate::check::ParameterKind;
+use crate::ir::{Body, Instruction, Place, Type};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+impl Emitter<'_> {
+    pub(super) fn function(&self, index: usize) -> TokenStream {
+        let (export, routine, idents) =
+            (&self.checked.exports[index], &self.program.exports[index], &self.idents.functions[index]);
+        let (name, module, parameters) = (&idents.function, &idents.module, &idents.parameters);
+        let types: Vec<TokenStream> = export
+            .parameters
+            .iter()
+            .map(|parameter| match parameter.kind {
+                ParameterKind::Value(format) => self.public_type(format, &quote!(&str)),
+                ParameterKind::Sheet(sheet) => {
+                    let sheet = &self.idents.sheets[sheet].sheet;
+                    quote!(&#sheet)
+                }
+            })
+            .collect();
+        let format = export.formula.result().format;
+        let result = self.public_type(format, &quote!(rt::Text));
+
+        let private = |position: usize| format_ident!("p{position}");
+        let read = |place: Place, ty: Type| match place {
+            Place::StatOf(position, sheet, stat) => {
+                let parameter = private(position);
+                self.stat(sheet, stat, &quote!(#parameter.state.values())).into_type(ty)
+            }
+            Place::Parameter(position) if let ParameterKind::Value(format) = export.parameters[position].kind => {
+                let parameter = private(position);
+                self.entering(quote!(#parameter), format, TextForm::Borrowed).into_type(ty)
+            }
+            _ => unreachable!("a function reads only its parameters"),
+        };
+        let context = Context { subject: &export.name, cpu: quote!(rt::cpu::Portable), read: &read };
+        let definition = |body: &Body, returns: TokenStream, wrap: TokenStream| {
+            let is_read = |position: usize| {
+                body.instructions().any(|read| matches!(read, Instruction::Read(Place::Parameter(read) | Place::StatOf(read, ..)) if *read == position))
+            };
+            let names =
+                (0..types.len()).map(|position| if is_read(position) { private(position) } else { format_ident!("_") });
+            let (statements, value) = self.body(body, &context);
+            let value = self.leaving(value, format).owned();
+            quote!((#(#names: #types),*) -> #returns { #statements #wrap(#value) })
+        };
+        let tuned =
+            routine.tuned.as_ref().map(|tuned| definition(tuned, quote!(rt::Option<#result>), quote!(rt::Some)));
+        let general = definition(&routine.general, quote!(rt::Result<#result, rt::Error>), quote!(rt::Ok));
+        let doc =
+            self.doc(&format!("The function {}.", prose(&export.name)), export.description.as_deref(), export.span);
+        quote! {
+            #doc
+            ///
+            /// # Errors
+            /// If its formula faults.
+            #[inline]
+            pub fn #name(#(#parameters: #types),*) -> rt::Result<#result, rt::Error> {
+                match #module::tuned(#(#parameters),*) {
+                    rt::Some(result) => rt::Ok(result),
+                    rt::None => #module::general(#(#parameters),*),
+                }
+            }
+
+            mod #module {
+                use super::*;
+
+                #[inline(always)]
+                pub(super) fn tuned #tuned
+
+                #[cold]
+                #[inline]
+                pub(super) fn general #general
+            }
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! The Rust name of everything. No name is ever numbered, so none changes as the data grows.
+
+use crate::check::Checked;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::model::Model;
+use crate::source::Span;
+use heck::{ToSnakeCase, ToUpperCamelCase};
+use proc_macro2::Ident;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+const KEYWORDS: &[&str] = &[
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
+    "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
+    "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof",
+    "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+];
+/// Keywords that cannot be raw identifiers.
+const PATH_KEYWORDS: &[&str] = &["crate", "self", "Self", "super"];
+
+const TABLE_METHODS: &[&str] = &["get", "iter", "clone"];
+const SHEET_METHODS: &[&str] = &["new", "inputs", "update", "refresh", "get", "set", "names", "explain", "clone"];
+
+/// A Rust identifier. It is plain text until it is emitted, so that compiled rules can cross threads.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Name(String);
+
+impl quote::ToTokens for Name {
+    fn to_tokens(&self, tokens: &mut proc_macro2::TokenStream) {
+        let span = proc_macro2::Span::call_site();
+        let ident =
+            if KEYWORDS.contains(&self.0.as_str()) { Ident::new_raw(&self.0, span) } else { Ident::new(&self.0, span) };
+        ident.to_tokens(tokens);
+    }
+}
+
+impl Name {
+    /// Makes words valid as an identifier, and different from the `reserved` ones.
+    fn new(mut text: String, reserved: &[&str]) -> Self {
+        if !text.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first)) {
+            text.insert(0, '_');
+        }
+        if PATH_KEYWORDS.contains(&text.as_str()) || reserved.contains(&text.as_str()) {
+            text.push('_');
+        }
+        Self(text)
+    }
+
+    /// A private name that goes with this one.
+    pub(super) fn prefixed(&self, prefix: &str) -> Self {
+        Self(format!("{prefix}{}", self.0))
+    }
+
+    pub(super) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// The letters and digits of a name in lower case, with `_` between its words.
+fn words(name: &str) -> String {
+    let usable = |character: char| if unicode_ident::is_xid_continue(character) { character } else { ' ' };
+    name.chars().map(usable).collect::<String>().to_snake_case()
+}
+
+/// [`words`] for a declared name, which must have some and often differs from another by a sign.
+fn snake(name: &str) -> String {
+    let words = words(&name.replace('%', " percent ").replace('+', " plus "));
+    if words.is_empty() { name.chars().map(|symbol| format!("u{:x}", u32::from(symbol))).collect() } else { words }
+}
+
+fn camel(name: &str) -> String {
+    snake(name).to_upper_camel_case()
+}
+
+/// The constant for a row's key, if the key has any letter or digit.
+pub(super) fn constant(key: &str) -> Option<Name> {
+    Some(words(key)).filter(|words| !words.is_empty()).map(|words| Name::new(words.to_uppercase(), &[]))
+}
+
+pub(super) fn module(name: &str) -> Name {
+    Name(format!("include_rules_{}", snake(name).trim_end_matches('_')))
+}
+
+/// The sheets' types and their inputs' types, which a table's type must make way for.
+fn sheet_types<'n>(sheets: impl Iterator<Item = &'n str>) -> Vec<[Name; 2]> {
+    sheets.map(|sheet| ["", "Inputs"].map(|suffix| Name::new(camel(sheet) + suffix, &[]))).collect()
+}
+
+fn table_type(table: &str, sheets: &[[Name; 2]]) -> Name {
+    let plain = Name::new(camel(table), &[]);
+    if sheets.as_flattened().contains(&plain) { Name::new(camel(table) + "Table", &[]) } else { plain }
+}
+
+/// The public items of rules that may not compile, as Rust writes them.
+pub(crate) fn items(model: &Model<'_>) -> Vec<String> {
+    let named = |name: &&str| !name.is_empty();
+    let sheets = sheet_types(model.sheets.iter().map(|sheet| &*sheet.name).filter(named));
+    let tables = model.tables.iter().map(|table| &*table.name).filter(named).map(|table| table_type(table, &sheets));
+    let functions = model
+        .functions
+        .iter()
+        .map(|function| &*function.name)
+        .filter(named)
+        .map(|function| Name::new(snake(function), &[]));
+    let all = tables.chain(functions).chain(sheets.as_flattened().iter().cloned());
+    let written = all.map(|Name(name)| if KEYWORDS.contains(&name.as_str()) { format!("r#{name}") } else { name });
+    written.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+#[derive(Debug)]
+pub(crate) struct Idents {
+    pub(super) tables: Vec<TableIdents>,
+    pub(super) sheets: Vec<SheetIdents>,
+    pub(super) functions: Vec<FunctionIdents>,
+}
+
+#[derive(Debug)]
+pub(super) struct TableIdents {
+    pub(super) handle: Name,
+    pub(super) module: Name,
+    pub(super) columns: Vec<Name>,
+}
+
+#[derive(Debug)]
+pub(super) struct SheetIdents {
+    pub(super) sheet: Name,
+    pub(super) inputs: Name,
+    pub(super) module: Name,
+    pub(super) variables: Vec<VariableIdents>,
+}
+
+#[derive(Debug)]
+pub(super) struct VariableIdents {
+    pub(super) getter: Name,
+    /// Its field among the inputs.
+    pub(super) field: Name,
+    pub(super) setter: Name,
+}
+
+#[derive(Debug)]
+pub(super) struct FunctionIdents {
+    pub(super) function: Name,
+    pub(super) module: Name,
+    pub(super) parameters: Vec<Name>,
+}
+
+/// Reports names that differ only in what Rust cannot spell.
+#[derive(Default)]
+struct Namespace(HashMap<Name, Span>);
+
+impl Namespace {
+    fn claim(&mut self, name: Name, span: Span, diagnostics: &mut Diagnostics) -> Name {
+        let first = *self.0.entry(name.clone()).or_insert(span);
+        if first != span {
+            let problem = Diagnostic::at(span, format!("two names would both be `{}` in Rust", name.0));
+            diagnostics.report(problem.related(first, "the other one").help("make them differ in a letter or a digit"));
+        }
+        name
+    }
+}
+
+impl Idents {
+    pub(crate) fn new(checked: &Checked, diagnostics: &mut Diagnostics) -> Self {
+        let (mut items, sheet_types) =
+            (Namespace::default(), sheet_types(checked.sheets.iter().map(|sheet| sheet.name.as_str())));
+        let mut idents = Self { tables: Vec::new(), sheets: Vec::new(), functions: Vec::new() };
+        for (sheet, types) in checked.sheets.iter().zip(&sheet_types) {
+            let [name, inputs] = types.clone().map(|name| items.claim(name, sheet.span, diagnostics));
+            let is_input = |variable: &&crate::check::Variable| variable.input_default().is_some();
+            let setters: HashSet<String> =
+                sheet.variables.iter().filter(is_input).map(|input| format!("set_{}", snake(&input.name))).collect();
+            let mut methods = Namespace::default();
+            let variables = sheet.variables.iter().map(|variable| {
+                let words = snake(&variable.name);
+                let getter = Name::new(
+                    if setters.contains(&words) { format!("{words}_") } else { words.clone() },
+                    SHEET_METHODS,
+                );
+                let getter = methods.claim(getter, variable.span, diagnostics);
+                VariableIdents { getter, setter: Name(format!("set_{words}")), field: Name::new(words, &[]) }
+            });
+            let (variables, module) = (variables.collect(), Name(format!("sheet_{}", snake(&sheet.name))));
+            idents.sheets.push(SheetIdents { sheet: name, inputs, module, variables });
+        }
+        for table in &checked.tables.all {
+            let handle = items.claim(table_type(&table.name, &sheet_types), table.span, diagnostics);
+            let mut methods = Namespace::default();
+            let columns = table
+                .columns
+                .iter()
+                .map(|column| methods.claim(Name::new(snake(&column.name), TABLE_METHODS), column.span, diagnostics));
+            idents.tables.push(TableIdents {
+                handle,
+                module: Name(format!("table_{}", snake(&table.name))),
+                columns: columns.collect(),
+            });
+        }
+        let mut functions = Namespace::default();
+        for export in &checked.exports {
+            let function = functions.claim(Name::new(snake(&export.name), &[]), export.span, diagnostics);
+            let mut names = Namespace::default();
+            let parameters = export
+                .parameters
+                .iter()
+                .map(|parameter| names.claim(Name::new(snake(&parameter.name), &[]), parameter.span, diagnostics));
+            idents.functions.push(FunctionIdents {
+                module: function.prefixed("function_"),
+                parameters: parameters.collect(),
+                function,
+            });
+        }
+        idents
+    }
+
+    /// Without repeats: in a script without case, a function and a type can share a name.
+    pub(super) fn public_items(&self) -> Vec<&Name> {
+        let sheets = self.sheets.iter().flat_map(|sheet| [&sheet.sheet, &sheet.inputs]);
+        let all = self
+            .tables
+            .iter()
+            .map(|table| &table.handle)
+            .chain(sheets)
+            .chain(self.functions.iter().map(|function| &function.function));
+        let mut seen = HashSet::new();
+        all.filter(|&name| seen.insert(name)).collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! The `Sheet` trait.
+
+use crate::emit::Emitter;
+use crate::emit::perfect_hash::PerfectHash;
+use crate::id::{SheetId, VariableId, with_ids};
+use crate::ir;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use rules_runtime::table::hash;
+
+impl Emitter<'_> {
+    /// The trait's implementation, and the index of names for the sheet's private module.
+    pub(super) fn by_name(&self, id: SheetId) -> (TokenStream, TokenStream) {
+        let (variables, idents) = (&self.checked.sheets[id].variables, &self.idents.sheets[id]);
+        let (sheet, module) = (&idents.sheet, &idents.module);
+        let position = |variable: VariableId| Literal::usize_unsuffixed(variable.index());
+        let gets = with_ids(variables).map(|(variable, _)| {
+            let (position, value) = (position(variable), self.dynamic(self.public_stat(id, variable)));
+            quote!(rt::Some(#position) => rt::Some(#value),)
+        });
+        let sets: Vec<TokenStream> = self
+            .inputs(id)
+            .map(|(variable, input)| {
+                let (position, typed, setter) =
+                    (position(variable), self.from_dynamic(input.format), &idents.variables[variable].setter);
+                let site = ir::wrong_format_site(input, &self.checked.tables, self.sources);
+                quote! {
+                    rt::Some(#position) => match #typed {
+                        rt::Some(typed) => #sheet::#setter(self, typed),
+                        rt::None => rt::Err(rt::error::fault(rt::ErrorKind::WrongFormat, #site, &[value])),
+                    },
+                }
+            })
+            .collect();
+        let value = if sets.is_empty() { quote!(_) } else { quote!(value) };
+        let implementation = quote! {
+            impl rt::Sheet for #sheet {
+                #[inline]
+                fn get(&self, name: &str) -> rt::Option<rt::Value> {
+                    match #module::position(name) {
+                        #(#gets)*
+                        _ => rt::None,
+                    }
+                }
+
+                #[inline]
+                fn set(&mut self, name: &str, #value: rt::Value) -> rt::Result<(), rt::Error> {
+                    match #module::position(name) {
+                        #(#sets)*
+                        position => rt::Err(rt::sheet::not_settable(name, position.is_some())),
+                    }
+                }
+
+                #[inline]
+                fn names(&self) -> rt::Names {
+                    rt::sheet::names(&#module::NAMES)
+                }
+            }
+        };
+        (implementation, name_index(&variables.iter().map(|variable| variable.name.as_str()).collect::<Vec<_>>()))
+    }
+}
+
+fn name_index(names: &[&str]) -> TokenStream {
+    let (statics, search) =
+        match PerfectHash::new(names.len(), |seed, name| hash::name(seed, names[name])).filter(|_| !names.is_empty()) {
+            Some(index) => {
+                let ((statics, candidate), seed) = (index.tokens(), index.seed());
+                let found =
+                    quote!(if rt::case::same_name(NAMES[candidate], name) { rt::Some(candidate) } else { rt::None });
+                (statics, quote!(let hash = rt::table::hash::name(#seed, name); #candidate #found))
+            }
+            None => (TokenStream::new(), quote!(rt::table::pick(name, &NAMES).map(|position| position as usize))),
+        };
+    let count = Literal::usize_unsuffixed(names.len());
+    quote! {
+        pub(super) static NAMES: [&str; #count] = [#(#names),*];
+        #statics
+
+        #[inline]
+        pub(super) fn position(name: &str) -> rt::Option<usize> {
+            #search
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Finding a row: by direct index if its keys are dense, else by perfect hash, else by binary search.
+
+use super::Uses;
+use super::column::{integer, stored_type, text};
+use crate::datum::Datum;
+use crate::emit::perfect_hash::PerfectHash;
+use crate::emit::value::{self, Code, register_type};
+use crate::emit::{Emitter, blob};
+use crate::id::TableId;
+use crate::ir::Type;
+use crate::table::{Column, Search, Table};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+use rules_runtime::table::hash;
+
+/// Up to here, a key is within noise of one whole number at most.
+const LARGEST_EXACT_KEY: f64 = (1_u64 << 40) as f64;
+
+/// The type in which a search takes a key.
+fn key_type(column: &Column, search: Search) -> Type {
+    let summary = column.summary();
+    let is_exact = summary.is_whole && summary.low.abs().max(summary.high.abs()) <= LARGEST_EXACT_KEY;
+    if is_exact && search == Search::Exact { Type::Whole } else { Type::of(column.format) }
+}
+
+fn function(search: Search) -> Ident {
+    format_ident!("{}", ["exact", "at_most", "at_most_or_first"][search as usize])
+}
+
+/// One column of a key, inside a function that searches.
+struct Part<'t> {
+    column: &'t Column,
+    parameter: Ident,
+    ty: Type,
+    /// The function that reads the column.
+    reader: TokenStream,
+}
+
+impl Part<'_> {
+    fn as_integer(&self) -> TokenStream {
+        let key = &self.parameter;
+        match self.ty {
+            Type::Whole => quote!(#key),
+            Type::Dice => quote!(rt::dice::pack(#key)),
+            _ => quote!(#key as i64),
+        }
+    }
+
+    /// How the cell of `row` is ordered against the key.
+    fn compare(&self, row: &TokenStream) -> TokenStream {
+        let (key, reader) = (&self.parameter, &self.reader);
+        let cell = Code::atom(quote!(#reader(#row)), stored_type(self.column)).into_type(self.ty);
+        match self.ty {
+            Type::Number => quote!(rt::number::compare(#cell, #key)),
+            Type::Text => quote!(rt::case::compare(#cell, #key)),
+            Type::Pair => quote!(rt::pair::compare(#cell, #key)),
+            _ => quote!(::core::cmp::Ord::cmp(&#cell, &#key)),
+        }
+    }
+}
+
+impl Emitter<'_> {
+    /// An `Option` of the row that `keys` find.
+    pub(in crate::emit) fn search(&self, table: TableId, search: Search, keys: &[Code]) -> TokenStream {
+        let (module, function) = (&self.idents.tables[table].module, function(search));
+        let (mut arguments, mut conversions) = (Vec::new(), Vec::new());
+        for (position, (key, column)) in keys.iter().zip(self.checked.tables[table].key_columns()).enumerate() {
+            let (ty, variable) = (key_type(column, search), format_ident!("whole{position}"));
+            if (key.ty, ty) == (Type::Number, Type::Whole) {
+                arguments.push(quote!(#variable));
+                conversions.push((key, variable));
+            } else {
+                arguments.push(key.clone().into_type(ty).borrowed());
+            }
+        }
+        conversions.iter().rev().fold(quote!(#module::#function(#(#arguments),*)), |call, (key, variable)| {
+            quote!(match rt::number::whole::exactly(#key) { rt::Some(#variable) => #call, rt::None => rt::None })
+        })
+    }
+
+    pub(super) fn indices(&self, id: TableId, uses: &Uses) -> TokenStream {
+        let table = &self.checked.tables[id];
+        let is_used = |search: &Search| {
+            !table.key.is_empty() && (*search == Search::Exact || uses.searches.contains(&(id, *search)))
+        };
+        let mut needs_order = false;
+        let searches: TokenStream = [Search::Exact, Search::AtMost, Search::AtMostOrFirst]
+            .into_iter()
+            .filter(is_used)
+            .map(|search| {
+                let parts = self.parts(id, search);
+                let is_exact = search == Search::Exact
+                    && table.len() > 0
+                    && parts.iter().all(|part| !matches!(part.ty, Type::Number | Type::Pair));
+                let (statics, body) = is_exact
+                    .then(|| dense(table, &parts).or_else(|| hashed(table, &parts)))
+                    .flatten()
+                    .unwrap_or_else(|| {
+                        needs_order = true;
+                        (TokenStream::new(), binary(table, &parts, search))
+                    });
+                let (function, names) = (function(search), parts.iter().map(|part| &part.parameter));
+                let types =
+                    parts.iter().map(|part| if part.ty == Type::Text { quote!(&str) } else { register_type(part.ty) });
+                quote!(#statics #[inline] pub(super) fn #function(#(#names: #types),*) -> rt::Option<usize> { #body })
+            })
+            .collect();
+        let order = needs_order.then(|| permutation("sorted", table.sorted.iter().copied()));
+        let next = uses
+            .next_rows
+            .contains(&id)
+            .then(|| permutation("next_row", (0..table.len()).map(|row| table.next_row(row))));
+        quote!(#searches #order #next)
+    }
+
+    fn parts(&self, id: TableId, search: Search) -> Vec<Part<'_>> {
+        let table = &self.checked.tables[id];
+        let parts = table.key.iter().enumerate().map(|(position, &column)| {
+            let (reader, column) = (self.idents.tables[id].columns[column].prefixed("cell_"), &table.columns[column]);
+            Part {
+                column,
+                parameter: format_ident!("key{position}"),
+                ty: key_type(column, search),
+                reader: quote!(#reader),
+            }
+        });
+        parts.collect()
+    }
+}
+
+/// A function from one index to another.
+fn permutation(name: &str, values: impl Iterator<Item = usize>) -> TokenStream {
+    let (function, values) = (format_ident!("{name}"), values.map(|value| value as i64).collect::<Vec<_>>());
+    let (statics, read) = match values.iter().zip(0..).all(|(&value, index)| value == index) {
+        true => (TokenStream::new(), quote!(index)),
+        false => {
+            let (statics, read) = blob::integers(&name.to_uppercase(), &values, &quote!(index));
+            (statics, quote!(#read as usize))
+        }
+    };
+    quote!(#statics #[inline(always)] pub(super) fn #function(index: usize) -> usize { #read })
+}
+
+/// Indexes the box that the keys span, unless most of it would be empty.
+fn dense(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream)> {
+    let (mut size, mut positions, mut position) = (1_usize, vec![0; table.len()], None);
+    let mut offsets = TokenStream::new();
+    for part in parts {
+        let keys: Vec<i64> = matches!(part.ty, Type::Whole | Type::Boolean | Type::Row(_))
+            .then(|| part.column.cells.iter().map(integer).collect())?;
+        let (first, last) = (*keys.iter().min()?, *keys.iter().max()?);
+        let span = usize::try_from(last - first + 1).ok()?;
+        size = size.checked_mul(span).filter(|&size| size <= table.len() * 8 + 256)?;
+        positions
+            .iter_mut()
+            .zip(keys)
+            .for_each(|(position, key)| *position = *position * span + (key - first) as usize);
+
+        let (name, key, first) =
+            (&part.parameter, part.as_integer(), value::constant(&Datum::Whole(first), Type::Whole));
+        let span = Literal::usize_unsuffixed(span);
+        offsets.extend(quote!(let rt::Some(#name) = rt::table::offset(#key, #first, #span) else { return rt::None };));
+        position = Some(position.map_or(Code::atom(quote!(#name), Type::Whole), |outer: Code| {
+            let outer = outer.operand();
+            Code::compound(quote!(#outer * #span + #name), Type::Whole)
+        }));
+    }
+    if positions.iter().copied().eq(0..size) {
+        return Some((TokenStream::new(), quote!(#offsets rt::Some(#position))));
+    }
+    let mut rows = vec![table.len() as i64; size];
+    positions.iter().zip(0..).for_each(|(&position, row)| rows[position] = row);
+    let ((statics, row), count) =
+        (blob::integers("ROWS", &rows, &quote!(#position)), Literal::usize_unsuffixed(table.len()));
+    Some((statics, quote!(#offsets rt::table::offset(#row, 0, #count))))
+}
+
+fn hashed(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream)> {
+    let text_hashes: [(&str, fn(u64, &str) -> u64); 2] = [("text", hash::text), ("any_text", hash::any_text)];
+    let (text_hash, index) = text_hashes.into_iter().find_map(|(name, text_hash)| {
+        let add = |hash: u64, part: &Part<'_>, row: usize| match part.ty {
+            Type::Text => text_hash(hash, text(&part.column.cells[row])),
+            _ => hash::whole(hash, integer(&part.column.cells[row])),
+        };
+        let index =
+            PerfectHash::new(table.len(), |seed, row| parts.iter().fold(seed, |hash, part| add(hash, part, row)))?;
+        Some((format_ident!("{name}"), index))
+    })?;
+    let seed = index.seed();
+    let hash = parts.iter().fold(quote!(#seed), |hash, part| match (part.ty, &part.parameter, part.as_integer()) {
+        (Type::Text, key, _) => quote!(rt::table::hash::#text_hash(#hash, #key)),
+        (_, _, key) => quote!(rt::table::hash::whole(#hash, #key)),
+    });
+    let matches = parts.iter().map(|Part { parameter: key, reader, ty, .. }| match ty {
+        Type::Text => quote!(rt::table::hash::same_text(#reader(candidate), #key)),
+        _ => quote!(#reader(candidate) == #key),
+    });
+    let (statics, candidate) = index.tokens();
+    Some((statics, quote!(let hash = #hash; #candidate if #(#matches)&&* { rt::Some(candidate) } else { rt::None })))
+}
+
+fn binary(table: &Table, parts: &[Part<'_>], search: Search) -> TokenStream {
+    let mut orders: Vec<TokenStream> = parts.iter().map(|part| part.compare(&quote!(sorted(position)))).collect();
+    let last = orders.pop();
+    let group = match orders.split_first() {
+        Some((first, rest)) => quote!(|position| #first #(.then_with(|| #rest))*),
+        None => quote!(|_| ::core::cmp::Ordering::Equal),
+    };
+    let finite = parts.iter().map(|Part { parameter: key, ty, .. }| match ty {
+        Type::Number => quote!(rt::number::finite(#key)?;),
+        Type::Pair => quote!(rt::pair::finite(#key)?;),
+        _ => TokenStream::new(),
+    });
+    let (function, rows) = (function(search), Literal::usize_unsuffixed(table.len()));
+    quote!(#(#finite)* rt::table::search::#function(#rows, #group, |position| #last).map(sorted))
+}

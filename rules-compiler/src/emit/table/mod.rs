@@ -1,0 +1,147 @@
+//! A table: its handle type, and a private module that reads its data by row number.
+
+mod column;
+mod index;
+
+use super::value::{Code, TextForm};
+use super::{Emitter, ident, prose};
+use crate::datum::{Datum, Format};
+use crate::id::{ColumnId, TableId, with_ids};
+use crate::ir::{Body, Instruction, Op, Type};
+use crate::table::Search;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use std::collections::{BTreeSet, HashMap};
+
+/// Longer tables get no constants, which would only slow the build.
+const MOST_CONSTANTS: usize = 10_000;
+
+/// The extra indices that formulas need.
+#[derive(Default)]
+pub(super) struct Uses {
+    searches: BTreeSet<(TableId, Search)>,
+    next_rows: BTreeSet<TableId>,
+    names: BTreeSet<(TableId, ColumnId)>,
+}
+
+impl Uses {
+    pub(super) fn of<'b>(bodies: impl Iterator<Item = &'b Body>) -> Self {
+        let mut uses = Self::default();
+        for (instruction, ty) in bodies.flat_map(Body::typed_instructions) {
+            let (Instruction::Apply(op, _) | Instruction::Attempt(op, ..)) = instruction else { continue };
+            _ = match *op {
+                Op::Search(table, search) => uses.searches.insert((table, search)),
+                Op::NextRow(table) => uses.next_rows.insert(table),
+                Op::Cell(table, column) if ty == Type::Name => uses.names.insert((table, column)),
+                _ => false,
+            };
+        }
+        uses
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn table(&self, id: TableId, uses: &Uses) -> TokenStream {
+        let (table, idents) = (&self.checked.tables[id], &self.idents.tables[id]);
+        let (handle, module, name) = (&idents.handle, &idents.module, idents.handle.as_str());
+        let doc = self.doc(&format!("A row of the table {}.", prose(&table.name)), None, table.span);
+        let (rows, constants, get) = (Literal::usize_unsuffixed(table.len()), self.constants(id), self.get(id));
+        let getters = with_ids(&table.columns).map(|(column, _)| self.getter(id, column));
+        let columns =
+            with_ids(&table.columns).map(|(column, _)| self.column(id, column, uses.names.contains(&(id, column))));
+        let indices = self.indices(id, uses);
+        let keys = table.key.iter().map(|&column| &idents.columns[column]);
+        let shown =
+            if table.key.is_empty() { quote!(.field(&self.row)) } else { quote!(#(.field(&#handle::#keys(*self)))*) };
+        quote! {
+            #doc
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
+            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
+            pub struct #handle {
+                row: u32,
+            }
+
+            impl #handle {
+                #constants
+                #get
+
+                /// Every row, in the order they were written.
+                #[inline]
+                pub fn iter() -> rt::Rows<Self> {
+                    rt::table::rows(#rows, |row| Self { row })
+                }
+
+                #(#getters)*
+            }
+
+            impl ::core::fmt::Debug for #handle {
+                #[inline]
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    f.debug_tuple(#name) #shown .finish()
+                }
+            }
+
+            mod #module {
+                use super::*;
+                #(#columns)*
+                #indices
+            }
+        }
+    }
+
+    /// A constant for each text key, except for those that would share a name.
+    fn constants(&self, id: TableId) -> TokenStream {
+        let table = &self.checked.tables[id];
+        let column = table.single_key().filter(|column| column.format == Format::Text && table.len() <= MOST_CONSTANTS);
+        let keys = column.iter().flat_map(|column| column.cells.iter().flatten().filter_map(Datum::as_text));
+        let named: Vec<_> = keys.map(|key| (key, ident::constant(key))).collect();
+        let mut counts = HashMap::new();
+        named.iter().for_each(|(_, name)| *counts.entry(name).or_insert(0) += 1);
+        let constants = named.iter().enumerate().filter(|(_, (_, name))| name.is_some() && counts[name] == 1).map(
+            |(row, (key, name))| {
+                let (doc, row) = (format!(" {}", prose(key)), Literal::usize_unsuffixed(row));
+                quote!(#[doc = #doc] pub const #name: Self = Self { row: #row };)
+            },
+        );
+        constants.collect()
+    }
+
+    fn get(&self, id: TableId) -> Option<TokenStream> {
+        let (table, idents) = (&self.checked.tables[id], &self.idents.tables[id]);
+        let names: Vec<_> = table.key.iter().map(|&column| &idents.columns[column]).collect();
+        let types = table.key_columns().map(|column| self.public_type(column.format, &quote!(&str)));
+        let keys: Vec<Code> = names
+            .iter()
+            .zip(table.key_columns())
+            .map(|(name, column)| self.entering(quote!(#name), column.format, TextForm::Borrowed))
+            .collect();
+        (!keys.is_empty()).then(|| {
+            let search = self.search(id, Search::Exact, &keys);
+            quote! {
+                /// The row with this key, if there is one. Text matches ignoring case.
+                #[inline]
+                pub fn get(#(#names: #types),*) -> rt::Option<Self> {
+                    match #search {
+                        rt::Some(row) => rt::Some(Self { row: row as u32 }),
+                        rt::None => rt::None,
+                    }
+                }
+            }
+        })
+    }
+
+    fn getter(&self, table: TableId, id: ColumnId) -> TokenStream {
+        let (column, name) = (&self.checked.tables[table].columns[id], &self.idents.tables[table].columns[id]);
+        let row = Code::compound(quote!(self.row as usize), Type::Row(table));
+        let (ty, value) = (
+            self.public_type(column.format, &quote!(&'static str)),
+            self.leaving(self.cell(table, id, &row), column.format),
+        );
+        let doc = self.doc(&format!("The column {}.", prose(&column.name)), None, column.span);
+        let (ty, value) = match column.summary().has_blanks {
+            true => (quote!(rt::Option<#ty>), self.if_filled(table, id, &row, &value)),
+            false => (ty, quote!(#value)),
+        };
+        quote!(#doc #[inline] pub fn #name(self) -> #ty { #value })
+    }
+}

@@ -1,0 +1,294 @@
+//! Precedence, and the spellings that mean one thing in a spreadsheet and another elsewhere.
+
+use super::lexer::{self, Kind, Token};
+use super::{Expr, ExprKind, Infix, Link, Prefix, Word};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::source::{Snippet, Span};
+
+type Parsed<T> = Result<T, Diagnostic>;
+
+/// Each operator with its level, loosest first. Prefix operators and `^` bind tighter than all.
+const OPERATORS: [(&str, Infix, u8); 17] = [
+    ("&&", Infix::And, 0),
+    ("||", Infix::Or, 0),
+    ("==", Infix::Identical, 1),
+    ("!=", Infix::NotIdentical, 1),
+    ("=", Infix::Equal, 1),
+    ("<>", Infix::NotEqual, 1),
+    ("<", Infix::Less, 2),
+    ("<=", Infix::LessOrEqual, 2),
+    (">", Infix::Greater, 2),
+    (">=", Infix::GreaterOrEqual, 2),
+    ("&", Infix::Join, 3),
+    ("+", Infix::Add, 4),
+    ("-", Infix::Subtract, 4),
+    ("*", Infix::Multiply, 5),
+    ("/", Infix::Divide, 5),
+    ("%", Infix::Remainder, 5),
+    ("\\", Infix::Quotient, 5),
+];
+
+pub(crate) fn parse(formula: &Snippet<'_>) -> Parsed<Expr> {
+    if formula.len() > limits::FORMULA_BYTES {
+        let message = format!("this formula is longer than {} bytes", limits::FORMULA_BYTES);
+        return Err(Diagnostic::at(formula.slice(0..formula.ceil_char_boundary(1)).span, message));
+    }
+    let mut parser = Parser { text: formula, tokens: lexer::tokens(formula)?, next: 0, depth: 0 };
+    parser.eat("=");
+    let expr = parser.expression(0)?;
+    if parser.peek().kind == Kind::End { Ok(expr) } else { Err(parser.expected("an operator")) }
+}
+
+struct Parser<'t> {
+    text: &'t str,
+    tokens: Vec<Token>,
+    next: usize,
+    depth: usize,
+}
+
+impl Parser<'_> {
+    fn peek(&self) -> &Token {
+        &self.tokens[self.next]
+    }
+
+    fn symbol_at(&self, position: usize) -> Option<&'static str> {
+        if let Kind::Symbol(symbol) = self.tokens[position].kind { Some(symbol) } else { None }
+    }
+
+    fn eat(&mut self, symbol: &str) -> bool {
+        let found = self.symbol_at(self.next) == Some(symbol);
+        self.next += usize::from(found);
+        found
+    }
+
+    /// The span from the token at `first` to the last one taken.
+    fn span_from(&self, first: usize) -> Span {
+        self.tokens[first].span.to(self.tokens[self.next - 1].span)
+    }
+
+    /// The text of the tokens from `first` up to `end`.
+    fn written(&self, first: usize, end: usize) -> &str {
+        &self.text[self.tokens[first].range.start..self.tokens[end - 1].range.end]
+    }
+
+    fn node(&self, first: usize, kind: ExprKind) -> Expr {
+        Expr { kind, span: self.span_from(first) }
+    }
+
+    fn deepen(&mut self) -> Parsed<()> {
+        self.depth += 1;
+        if self.depth <= limits::NESTING {
+            return Ok(());
+        }
+        let problem = Diagnostic::at(self.peek().span, format!("this formula nests deeper than {}", limits::NESTING));
+        Err(problem.help("move a part of it into a stat of its own"))
+    }
+
+    fn operator(&self) -> Option<(Infix, u8)> {
+        let symbol = self.symbol_at(self.next)?;
+        OPERATORS.iter().find(|(known, ..)| *known == symbol).map(|&(_, operator, level)| (operator, level))
+    }
+
+    /// Parses operators of `loosest` level and tighter.
+    fn expression(&mut self, loosest: u8) -> Parsed<Expr> {
+        let first = self.next;
+        let mut left = self.prefixed()?;
+        while let Some((_, level)) = self.operator().filter(|&(_, level)| level >= loosest) {
+            let (mut links, mut last_or) = (Vec::new(), None);
+            while let Some((operator, _)) = self.operator().filter(|&(_, next)| next == level) {
+                let at = self.next;
+                self.next += 1;
+                links.push(Link { operator, span: self.tokens[at].span, operand: self.expression(level + 1)? });
+                match (operator, last_or) {
+                    (Infix::Or, _) => last_or = Some(at),
+                    (Infix::And, Some(or)) => return Err(self.and_after_or(first, or, at)),
+                    _ => {}
+                }
+            }
+            left = self.node(first, ExprKind::Chain(Box::new(left), links));
+        }
+        Ok(left)
+    }
+
+    fn prefix(&mut self) -> Option<Prefix> {
+        [("-", Prefix::Minus), ("+", Prefix::Plus), ("!", Prefix::Not)]
+            .into_iter()
+            .find_map(|(symbol, prefix)| self.eat(symbol).then_some(prefix))
+    }
+
+    /// A power, with any prefix operators before it.
+    fn prefixed(&mut self) -> Parsed<Expr> {
+        let first = self.next;
+        let base = self.signed()?;
+        let mut links = Vec::new();
+        while self.eat("^") {
+            links.push(Link { operator: Infix::Power, span: self.tokens[self.next - 1].span, operand: self.signed()? });
+        }
+        Ok(if links.is_empty() { base } else { self.node(first, ExprKind::Chain(Box::new(base), links)) })
+    }
+
+    /// An operand of `^`. A minus on a base is refused, so it may bind either way.
+    fn signed(&mut self) -> Parsed<Expr> {
+        let (first, depth) = (self.next, self.depth);
+        self.deepen()?;
+        let expr = match self.prefix() {
+            None => self.postfixed()?,
+            Some(prefix) => {
+                let operand = self.signed()?;
+                if prefix == Prefix::Minus && self.symbol_at(self.next) == Some("^") {
+                    return Err(self.minus_before_power(first));
+                }
+                self.node(first, ExprKind::Prefix(prefix, Box::new(operand)))
+            }
+        };
+        self.depth = depth;
+        Ok(expr)
+    }
+
+    fn postfixed(&mut self) -> Parsed<Expr> {
+        let first = self.next;
+        let mut expr = self.atom()?;
+        loop {
+            let kind = if self.eat(".") {
+                ExprKind::Member(Box::new(expr), self.word().ok_or_else(|| self.expected("a name after `.`"))?)
+            } else if self.symbol_at(self.next) == Some("%") && self.is_percent(first)? {
+                self.next += 1;
+                ExprKind::Percent(Box::new(expr))
+            } else {
+                return Ok(expr);
+            };
+            self.deepen()?;
+            expr = self.node(first, kind);
+        }
+    }
+
+    /// Whether the next `%` is a percent sign and not a remainder. Its operand starts at `first`.
+    fn is_percent(&mut self, first: usize) -> Parsed<bool> {
+        let after_literal = matches!(self.tokens[self.next - 1].kind, Kind::Number(_));
+        match self.tokens[self.next + 1].kind {
+            Kind::Symbol("-") if !after_literal => Err(self.percent_before_minus(first)),
+            Kind::Symbol("(" | "!") => Ok(false),
+            Kind::Symbol(_) | Kind::End => Ok(true),
+            _ => Ok(false),
+        }
+    }
+
+    fn word(&mut self) -> Option<Word> {
+        let Token { kind: Kind::Name, range, span } = self.peek().clone() else { return None };
+        self.next += 1;
+        Some(Word { text: self.text[range].to_owned(), span })
+    }
+
+    fn atom(&mut self) -> Parsed<Expr> {
+        let first = self.next;
+        let kind = if let Some(word) = self.word() {
+            if self.eat("(") {
+                ExprKind::Call(word, self.arguments(")")?)
+            } else if self.eat("[") {
+                ExprKind::Index(word, self.arguments("]")?)
+            } else {
+                ExprKind::Name(word.text)
+            }
+        } else if self.eat("(") {
+            let inner = self.expression(0)?;
+            self.close(first, ")")?;
+            inner.kind
+        } else {
+            let literal = match &self.peek().kind {
+                Kind::Number(number) => ExprKind::Number(*number),
+                Kind::Dice(dice) => ExprKind::Dice(*dice),
+                Kind::Text(text) => ExprKind::Text(text.clone()),
+                _ => return Err(self.expected("a value")),
+            };
+            self.next += 1;
+            literal
+        };
+        Ok(self.node(first, kind))
+    }
+
+    fn arguments(&mut self, closing: &str) -> Parsed<Vec<Expr>> {
+        let (opening, mut arguments) = (self.next - 1, Vec::new());
+        if self.eat(closing) {
+            return Ok(arguments);
+        }
+        loop {
+            arguments.push(self.expression(0)?);
+            if !self.eat(",") {
+                return self.close(opening, closing).map(|()| arguments);
+            }
+        }
+    }
+
+    fn close(&mut self, opening: usize, closing: &str) -> Parsed<()> {
+        if self.eat(closing) {
+            Ok(())
+        } else if self.peek().kind == Kind::End {
+            let problem = Diagnostic::at(self.tokens[opening].span, "this bracket is never closed");
+            Err(problem.help(format!("add `{closing}`")))
+        } else {
+            Err(self.expected(&format!("an operator or `{closing}`")))
+        }
+    }
+
+    fn expected(&self, wanted: &str) -> Diagnostic {
+        let found = self.peek();
+        if found.kind == Kind::End {
+            return Diagnostic::at(found.span, format!("expected {wanted}, but the formula ends"));
+        }
+        let text = self.written(self.next, self.next + 1);
+        let problem = Diagnostic::at(found.span, format!("expected {wanted}, but found `{text}`"));
+        let Some(previous) = self.next.checked_sub(1) else { return problem };
+        match (&self.tokens[previous].kind, &found.kind) {
+            (Kind::Name, Kind::Name) => {
+                let joined = format!("{}{text}", self.written(previous, self.next));
+                problem.help(format!("write a name without its spaces, like `{joined}`"))
+            }
+            (Kind::Symbol("*"), Kind::Symbol("*")) => problem.help("write a power with `^`"),
+            (Kind::Symbol("="), Kind::Symbol("<" | ">")) => problem.help(format!("write `{text}=`")),
+            (Kind::Number(_), Kind::Symbol(",")) => {
+                problem.help("a formula's numbers have a decimal point, and no separators")
+            }
+            (Kind::Number(_) | Kind::Name | Kind::Symbol(")"), Kind::Number(_) | Kind::Name | Kind::Symbol("(")) => {
+                problem.help("to multiply, write `*`")
+            }
+            _ => problem,
+        }
+    }
+
+    fn ambiguous(&self, first: usize, what: &str, readings: [String; 2]) -> Diagnostic {
+        let problem =
+            Diagnostic::at(self.span_from(first), format!("{what} means different things to different people"));
+        problem.help(format!("write `{}` or `{}`", readings[0], readings[1]))
+    }
+
+    fn and_after_or(&self, first: usize, or: usize, and: usize) -> Diagnostic {
+        let (a, b, c) = (self.written(first, or), self.written(or + 1, and), self.written(and + 1, self.next));
+        self.ambiguous(first, "`&&` after `||`", [format!("({a} || {b}) && {c}"), format!("{a} || ({b} && {c})")])
+    }
+
+    fn minus_before_power(&mut self, minus: usize) -> Diagnostic {
+        let caret = self.next;
+        self.next += 1;
+        self.prefix();
+        if let Err(problem) = self.postfixed() {
+            return problem;
+        }
+        let (base, exponent) = (self.written(minus + 1, caret), self.written(caret + 1, self.next));
+        self.ambiguous(
+            minus,
+            "a minus before a power",
+            [format!("(-{base})^{exponent}"), format!("-({base}^{exponent})")],
+        )
+    }
+
+    fn percent_before_minus(&mut self, first: usize) -> Diagnostic {
+        let percent = self.next;
+        self.next += 2;
+        if let Err(problem) = self.signed() {
+            return problem;
+        }
+        let (a, b) = (self.written(first, percent), self.written(percent + 2, self.next));
+        self.ambiguous(first, "`%` before a minus", [format!("({a}%)-{b}"), format!("{a}%(-{b})")])
+    }
+}

@@ -1,0 +1,195 @@
+//! The operations that need no table. One line gives each its types, its meaning in the
+//! interpreter and its spelling in generated code, so the two cannot drift apart.
+
+use super::Type;
+use crate::datum::Datum;
+use rules_runtime::number::{math, whole};
+use rules_runtime::{Dice, Pair, Text, case, dice, number, pair, text};
+
+/// How generated code writes an operation.
+pub(crate) enum Spelling {
+    Prefix(&'static str),
+    Infix(&'static str),
+    /// A module of the runtime, and a function in it.
+    Call(&'static str, &'static str),
+}
+
+macro_rules! builtins {
+    ($($name:ident($($operand:ty),*) -> $result:ty = $meaning:tt;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Builtin { $($name),* }
+
+        impl Builtin {
+            pub(crate) fn operands(self) -> &'static [Type] {
+                match self { $(Self::$name => &[$(<$operand as Operand>::TYPE),*]),* }
+            }
+
+            pub(crate) fn result(self) -> Type {
+                match self { $(Self::$name => <$result as Returned>::TYPE),* }
+            }
+
+            pub(crate) fn spelling(self) -> Spelling {
+                match self { $(Self::$name => builtins!(@spell $meaning)),* }
+            }
+
+            /// The result, or `None` if an operation that returns an `Option` fails.
+            #[inline]
+            pub(crate) fn apply<'d>(self, mut operands: impl Iterator<Item = &'d Datum>) -> Option<Datum> {
+                match self {
+                    $(Self::$name => <$result as Returned>::datum(
+                        builtins!(@apply $meaning $(<$operand as Operand>::take(operands.next()?)?),*)
+                    )),*
+                }
+            }
+        }
+    };
+    (@spell [$operator:tt _]) => { Spelling::Prefix(stringify!($operator)) };
+    (@spell [_ $operator:tt _]) => { Spelling::Infix(stringify!($operator)) };
+    (@spell [$module:ident :: $function:ident]) => { Spelling::Call(stringify!($module), stringify!($function)) };
+    (@apply [$operator:tt _] $a:expr) => { $operator $a };
+    (@apply [_ $operator:tt _] $a:expr, $b:expr) => { $a $operator $b };
+    (@apply [$module:ident :: $function:ident] $($operand:expr),*) => { $module::$function($($operand),*) };
+}
+
+builtins! {
+    Add(f64, f64) -> f64 = [_ + _];
+    Subtract(f64, f64) -> f64 = [number::subtract];
+    Multiply(f64, f64) -> f64 = [_ * _];
+    Divide(f64, f64) -> f64 = [_ / _];
+    Remainder(f64, f64) -> f64 = [number::remainder];
+    Modulo(f64, f64) -> f64 = [number::modulo];
+    Negate(f64) -> f64 = [- _];
+    Abs(f64) -> f64 = [number::abs];
+    Sign(f64) -> f64 = [number::sign];
+    Min(f64, f64) -> f64 = [number::min];
+    Max(f64, f64) -> f64 = [number::max];
+    Less(f64, f64) -> bool = [number::less];
+    Equal(f64, f64) -> bool = [number::equal];
+    FromBoolean(bool) -> f64 = [number::from_boolean];
+    UnsignedZero(f64) -> f64 = [number::unsigned_zero];
+
+    Power(f64, f64) -> f64 = [math::power];
+    Sqrt(f64) -> f64 = [math::sqrt];
+    Exp(f64) -> f64 = [math::exp];
+    Ln(f64) -> f64 = [math::ln];
+    Log10(f64) -> f64 = [math::log10];
+    Log(f64, f64) -> f64 = [math::log];
+    Sin(f64) -> f64 = [math::sin];
+    Cos(f64) -> f64 = [math::cos];
+    Tan(f64) -> f64 = [math::tan];
+    Asin(f64) -> f64 = [math::asin];
+    Acos(f64) -> f64 = [math::acos];
+    Atan(f64) -> f64 = [math::atan];
+    Atan2(f64, f64) -> f64 = [math::atan2];
+    Sinh(f64) -> f64 = [math::sinh];
+    Cosh(f64) -> f64 = [math::cosh];
+    Tanh(f64) -> f64 = [math::tanh];
+
+    Not(bool) -> bool = [! _];
+    And(bool, bool) -> bool = [_ & _];
+    Or(bool, bool) -> bool = [_ | _];
+
+    Join(&str, &str) -> Option<Text> = [text::join];
+    TextIdentical(&str, &str) -> bool = [text::identical];
+    TextEqual(&str, &str) -> bool = [case::equal];
+    NumberText(f64) -> Text = [text::from_number];
+    DiceText(Dice) -> Text = [text::from_dice];
+
+    DicePlus(Dice, f64) -> Option<Dice> = [dice::plus];
+    DiceMean(Dice) -> f64 = [dice::mean];
+    DiceLowest(Dice) -> f64 = [dice::lowest];
+    DiceHighest(Dice) -> f64 = [dice::highest];
+
+    PairX(Pair) -> f64 = [pair::x];
+    PairY(Pair) -> f64 = [pair::y];
+    PairEqual(Pair, Pair) -> bool = [pair::equal];
+
+    // Checks, which give their first operand or fail.
+    Finite(f64) -> Option<f64> = [number::finite];
+    FinitePair(Pair) -> Option<Pair> = [pair::finite];
+    Nonzero(f64) -> Option<f64> = [number::nonzero];
+    Within(f64, f64, f64) -> Option<f64> = [number::within];
+    Require(bool) -> Option<bool> = [number::require];
+
+    // What the optimiser chooses where it can prove that the result is the same.
+    Bounded(f64, f64) -> Option<f64> = [number::bounded];
+    ExactlySubtract(f64, f64) -> f64 = [_ - _];
+    ExactlyLess(f64, f64) -> bool = [_ < _];
+    ToWhole(f64) -> i64 = [whole::from_float];
+    FromWhole(i64) -> f64 = [whole::to_float];
+    WholeFromBoolean(bool) -> i64 = [whole::from_boolean];
+    WholeAdd(i64, i64) -> i64 = [_ + _];
+    WholeSubtract(i64, i64) -> i64 = [_ - _];
+    WholeMultiply(i64, i64) -> i64 = [_ * _];
+    WholeShift(i64, i64) -> i64 = [_ >> _];
+    WholeDivide(i64, i64) -> i64 = [whole::divide];
+    WholeDivideNarrow(i64, i64) -> i64 = [whole::divide_narrow];
+    WholeRemainder(i64, i64) -> i64 = [whole::remainder];
+    WholeModulo(i64, i64) -> i64 = [whole::modulo];
+    WholeAbs(i64) -> i64 = [whole::abs];
+    WholeWithSign(i64, i64) -> i64 = [whole::with_sign];
+    WholeMin(i64, i64) -> i64 = [whole::min];
+    WholeMax(i64, i64) -> i64 = [whole::max];
+    WholeLess(i64, i64) -> bool = [_ < _];
+    WholeNonzero(i64) -> Option<i64> = [whole::nonzero];
+    WholeWithin(i64, i64, i64) -> Option<i64> = [whole::within];
+}
+
+trait Operand<'d>: Sized {
+    const TYPE: Type;
+    fn take(datum: &'d Datum) -> Option<Self>;
+}
+
+trait Returned {
+    const TYPE: Type;
+    fn datum(self) -> Option<Datum>;
+}
+
+macro_rules! plain_types {
+    ($($rust:ty: $variant:ident),*) => {$(
+        impl Operand<'_> for $rust {
+            const TYPE: Type = Type::$variant;
+
+            #[inline(always)]
+            fn take(datum: &Datum) -> Option<Self> {
+                if let Datum::$variant(value) = *datum { Some(value) } else { None }
+            }
+        }
+
+        impl Returned for $rust {
+            const TYPE: Type = Type::$variant;
+
+            #[inline(always)]
+            fn datum(self) -> Option<Datum> {
+                Some(Datum::$variant(self))
+            }
+        }
+    )*};
+}
+
+plain_types!(f64: Number, i64: Whole, bool: Boolean, Dice: Dice, Pair: Pair);
+
+impl<'d> Operand<'d> for &'d str {
+    const TYPE: Type = Type::Text;
+
+    fn take(datum: &'d Datum) -> Option<Self> {
+        datum.as_text().map(Text::as_str)
+    }
+}
+
+impl Returned for Text {
+    const TYPE: Type = Type::Text;
+
+    fn datum(self) -> Option<Datum> {
+        Some(Datum::Text(self))
+    }
+}
+
+impl<T: Returned> Returned for Option<T> {
+    const TYPE: Type = T::TYPE;
+
+    #[inline(always)]
+    fn datum(self) -> Option<Datum> {
+        self?.datum()
+    }
+}

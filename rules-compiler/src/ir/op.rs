@@ -1,0 +1,108 @@
+//! What an instruction can do, and what that means.
+
+use super::Builtin;
+use crate::datum::Datum;
+use crate::id::{ColumnId, TableId};
+use crate::table::{Search, Tables};
+use rules_runtime::Text;
+use rules_runtime::cpu::{Bounded, Cpu, Portable};
+use rules_runtime::number::round;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Op {
+    Builtin(Builtin),
+    /// Without a bound on its operand, rounding is worth the CPU's own instruction.
+    Round {
+        rounding: Rounding,
+        is_bounded: bool,
+    },
+    /// Plain equality of two values of one type.
+    Same,
+    /// The second operand if the first holds, or else the third.
+    Select,
+    /// The row with a key. It can fail.
+    Search(TableId, Search),
+    NextRow(TableId),
+    /// A cell of a row. It can fail if the column has blanks.
+    Cell(TableId, ColumnId),
+    /// The position of a text among the names of tables or columns. It can fail.
+    Pick {
+        noun: &'static str,
+        names: Arc<[Text]>,
+    },
+    /// [`Op::Pick`] for a [`Type::Name`](super::Type::Name): the pairs are names and positions.
+    Translate(Arc<[(usize, i64)]>),
+    /// The text of a name.
+    Spell,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rounding {
+    Floor,
+    Ceil,
+    TowardZero,
+    AwayFromZero,
+    HalfAway,
+}
+
+macro_rules! roundings {
+    ($($variant:ident: $function:ident),*) => {
+        impl Rounding {
+            /// Its function in the runtime.
+            pub(crate) fn function(self) -> &'static str {
+                match self { $(Self::$variant => stringify!($function)),* }
+            }
+
+            #[inline]
+            pub(crate) fn apply(self, cpu: impl Cpu, x: f64) -> f64 {
+                match self { $(Self::$variant => round::$function(cpu, x)),* }
+            }
+        }
+    };
+}
+
+roundings!(Floor: floor, Ceil: ceil, TowardZero: toward_zero, AwayFromZero: away_from_zero, HalfAway: half_away);
+
+impl Op {
+    /// The result, or `None` if it fails. A cell or a position is given as its table holds it.
+    #[inline]
+    pub(crate) fn apply<'d>(
+        &self,
+        mut operands: impl Iterator<Item = &'d Datum>,
+        tables: &Tables,
+        names: &[Text],
+    ) -> Option<Datum> {
+        Some(match self {
+            Self::Builtin(builtin) => return builtin.apply(operands),
+            Self::Round { rounding, is_bounded: true } => {
+                Datum::Number(rounding.apply(Bounded, operands.next()?.as_number()?))
+            }
+            Self::Round { rounding, .. } => Datum::Number(rounding.apply(Portable, operands.next()?.as_number()?)),
+            Self::Same => Datum::Boolean(operands.next() == operands.next()),
+            Self::Select => {
+                let holds = *operands.next()? == Datum::Boolean(true);
+                operands.nth(usize::from(!holds))?.clone()
+            }
+            Self::Search(table, search) => Datum::Row(match (operands.next()?, operands.next()) {
+                (only, None) => tables[*table].search(&[only], *search)?,
+                (first, Some(second)) => {
+                    tables[*table].search(&[first, second].into_iter().chain(operands).collect::<Vec<_>>(), *search)?
+                }
+            }),
+            Self::NextRow(table) => Datum::Row(tables[*table].next_row(operands.next()?.as_row()?)),
+            Self::Cell(table, column) => {
+                tables[*table].columns[*column].cells.get(operands.next()?.as_row()?)?.clone()?
+            }
+            Self::Pick { names, .. } => Datum::Whole(rules_runtime::table::pick(operands.next()?.as_text()?, names)?),
+            Self::Translate(positions) => {
+                let name = operands.next()?;
+                Datum::Whole(positions.iter().find(|&&(known, _)| *name == Datum::Name(known))?.1)
+            }
+            Self::Spell => {
+                let &Datum::Name(name) = operands.next()? else { return None };
+                Datum::Text(names[name].clone())
+            }
+        })
+    }
+}

@@ -1,0 +1,42 @@
+//! The compiler behind [`include-rules`](https://docs.rs/include-rules), and its build script API.
+//!
+//! ```no_run
+//! // build.rs
+//! rules_compiler::Build::new("data").run();
+//! ```
+//!
+//! The pipeline is `source` → `read` → `check` → `lower` → `optimize` → `emit` or `interpret`.
+//! [`Rules::compile`] runs it up to the last stage.
+
+mod check;
+mod emit;
+mod interpret;
+mod lower;
+mod optimize;
+mod read;
+mod source;
+
+mod datum;
+mod diagnostic;
+mod formula;
+mod id;
+mod ir;
+mod limits;
+mod model;
+mod names;
+mod table;
+
+#[cfg(feature = "format")]
+mod build_script;
+mod rules;
+mod view;
+
+#[cfg(feature = "format")]
+pub use build_script::Build;
+pub use diagnostic::{Problem, Report};
+pub use emit::Output;
+pub use interpret::{Argument, Instance, Interpreter, Query, Tuning};
+pub use rules::Rules;
+pub use rules_runtime::{Error, ErrorKind, Value};
+pub use source::Sources;
+pub use view::{SheetView, TableView};

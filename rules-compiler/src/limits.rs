@@ -1,0 +1,18 @@
+//! Input past these limits is refused, so that no file can exhaust the stack, memory or patience.
+
+/// Bytes in one file.
+pub(crate) const FILE_BYTES: u64 = 256 << 20;
+/// Columns in one table.
+pub(crate) const COLUMNS: usize = 2_000;
+/// Bytes in one formula.
+pub(crate) const FORMULA_BYTES: usize = 65_536;
+/// Brackets, calls and prefix operators inside each other, counting those in called functions.
+pub(crate) const NESTING: usize = 100;
+/// Conditions that depend on each other in one formula, such as the cases of one `ifs`.
+pub(crate) const BRANCH_DEPTH: usize = 256;
+/// Operations in one formula, once its functions are expanded.
+pub(crate) const EXPANDED_TERMS: usize = 100_000;
+/// Diagnostics that are shown in full.
+pub(crate) const DIAGNOSTICS: usize = 200;
+/// Bad cells that are reported for one column.
+pub(crate) const BAD_CELLS: usize = 20;

@@ -1,0 +1,57 @@
+//! One kind of names, matched ignoring case, spaces, `-` and `_`.
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use crate::source::Span;
+use rules_runtime::case;
+use std::collections::HashMap;
+use std::marker::PhantomData;
+
+/// Gives each name the next id.
+#[derive(Clone, Debug)]
+pub(crate) struct Names<Id> {
+    /// What these are names of, for messages.
+    noun: &'static str,
+    positions: HashMap<String, usize>,
+    declared: Vec<(String, Span)>,
+    id: PhantomData<Id>,
+}
+
+impl<Id: From<usize>> Names<Id> {
+    pub(crate) fn new(noun: &'static str) -> Self {
+        Self { noun, positions: HashMap::new(), declared: Vec::new(), id: PhantomData }
+    }
+
+    /// Adds a name, or reports that it is taken.
+    pub(crate) fn declare(&mut self, name: &str, span: Span, diagnostics: &mut Diagnostics) -> Outcome<Id> {
+        let key: String = case::significant(name).collect();
+        if key.is_empty() {
+            return diagnostics.fail(Diagnostic::at(span, format!("this {} has no name", self.noun)));
+        }
+        if let Some(&first) = self.positions.get(&key) {
+            let (spelling, first) = &self.declared[first];
+            let mut problem = Diagnostic::at(span, format!("there are two {}s called `{name}`", self.noun));
+            if spelling != name {
+                problem = problem.help("names match ignoring case, spaces, `-` and `_`");
+            }
+            return diagnostics.fail(problem.label("declared again here").related(*first, "first declared here"));
+        }
+        self.positions.insert(key, self.declared.len());
+        self.declared.push((name.to_owned(), span));
+        Ok((self.declared.len() - 1).into())
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<Id> {
+        self.positions.get(&case::significant(name).collect::<String>()).map(|&position| position.into())
+    }
+
+    /// The names as they were declared.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        self.declared.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The id of `name`, or the problem that there is none.
+    pub(crate) fn find(&self, name: &str) -> Result<Id, Diagnostic> {
+        let unknown = || Diagnostic::general(format!("there is no {} called `{name}`", self.noun));
+        self.get(name).ok_or_else(|| unknown().suggest(name, self.iter()))
+    }
+}

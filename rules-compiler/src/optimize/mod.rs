@@ -1,0 +1,97 @@
+//! [`Program`] → [`Program`], with the same results and faults.
+//!
+//! Each body is rewritten twice. The *general* form relies only on what can be proved. The *tuned*
+//! form also guards that values are small, which proves far more, and gives up if they are not.
+
+mod compare;
+mod facts;
+mod known;
+mod number;
+mod prune;
+mod ratio;
+mod rewrite;
+mod whole;
+
+use crate::check::{Checked, Parameter, ParameterKind, Variable};
+use crate::datum::Format;
+use crate::diagnostic::Diagnostics;
+use crate::ir::{Names, Place, Program, Routine, SheetProgram, Step, Storage, Type};
+use known::Summary;
+use rewrite::{Path, Rewriter};
+
+/// Also reports the rules that fault whatever the inputs are.
+pub(crate) fn optimize(program: &Program, checked: &Checked, diagnostics: &mut Diagnostics) -> Program {
+    let mut optimizer = Optimizer { checked, diagnostics, names: Names::default(), sheets: Vec::new() };
+    let sheets = program
+        .sheets
+        .iter()
+        .zip(&checked.sheets)
+        .map(|(program, sheet)| optimizer.sheet(program, &sheet.variables))
+        .collect();
+    let exports = program.exports.iter().zip(&checked.exports);
+    let exports =
+        exports.map(|(routine, export)| optimizer.export(routine, &export.name, &export.parameters)).collect();
+    Program { sheets, exports, names: optimizer.names }
+}
+
+struct Optimizer<'o> {
+    checked: &'o Checked,
+    diagnostics: &'o mut Diagnostics,
+    names: Names,
+    /// What holds for each variable of each finished sheet, on any path.
+    sheets: Vec<Vec<Summary>>,
+}
+
+impl Optimizer<'_> {
+    fn sheet(&mut self, program: &SheetProgram, variables: &[Variable]) -> SheetProgram {
+        let unknown: Vec<Summary> = variables.iter().map(|variable| Summary::of_format(variable.format)).collect();
+        let (mut summaries, mut storage) = ([unknown.clone(), unknown], program.storage.clone());
+        let mut steps = Vec::new();
+        for &Step { variable: id, ref routine } in &program.steps {
+            let (variable, is_input) = (&variables[id], storage[id] == Storage::Input);
+            let [general, mut tuned] = [Path::General, Path::Tuned].map(|path| {
+                let read = |place| match place {
+                    Place::Stat(stat) => summaries[path as usize][stat].clone(),
+                    _ => Summary::from_game(variable.format),
+                };
+                Rewriter::run(&routine.general, path, &self.checked.tables, &mut self.names, &read)
+            });
+            if let Some(problem) = general.certain_fault(&variable.name) {
+                self.diagnostics.report(problem);
+            }
+            if is_input {
+                tuned.guard_input();
+            }
+            let is_name = !is_input && general.has_name() && tuned.has_name();
+            let prefers_whole = variable.format == Format::Integer;
+            let [(general, in_general), (tuned, in_tuned)] =
+                [general, tuned].map(|rewritten| rewritten.finish(is_name, prefers_whole));
+            if !is_input {
+                storage[id] = in_general.storage();
+            }
+            summaries[Path::Tuned as usize][id] =
+                if in_general.constant.is_some() { in_general.clone() } else { in_tuned };
+            summaries[Path::General as usize][id] = in_general;
+            steps.push(Step { variable: id, routine: Routine { general, tuned: Some(tuned) } });
+        }
+        let [general, _] = summaries;
+        self.sheets.push(general);
+        SheetProgram { steps, storage }
+    }
+
+    fn export(&mut self, routine: &Routine, name: &str, parameters: &[Parameter]) -> Routine {
+        let read = |place| match place {
+            Place::StatOf(_, sheet, stat) => self.sheets[sheet][stat].clone(),
+            Place::Parameter(position) if let ParameterKind::Value(format) = parameters[position].kind => {
+                Summary::from_game(format)
+            }
+            _ => Summary::of_format(Type::Number.format()),
+        };
+        let [general, tuned] = [Path::General, Path::Tuned]
+            .map(|path| Rewriter::run(&routine.general, path, &self.checked.tables, &mut self.names, &read));
+        if let Some(problem) = general.certain_fault(name) {
+            self.diagnostics.report(problem);
+        }
+        Routine { general: general.finish(false, false).0, tuned: Some(tuned.finish(false, false).0) }
+    }
+}

@@ -1,0 +1,70 @@
+//! Drops the instructions that nobody needs, and turns cheap branches into selects.
+
+use crate::id::Reg;
+use crate::ir::{Block, Body, Builtin, Instruction, Op, Type};
+
+/// Working out both sides beats a branch that the CPU mispredicts up to about this cost.
+const SELECT_BUDGET: usize = 12;
+const COSTLY: usize = SELECT_BUDGET + 1;
+
+pub(super) fn prune(mut body: Body) -> Body {
+    let mut is_needed = vec![false; body.registers.len()];
+    let mut root = body.root.clone();
+    prune_block(&mut root, &mut body.registers, &mut is_needed);
+    body.root = root;
+    body
+}
+
+fn can_fail(reg: Reg, registers: &[(Instruction, Type)]) -> bool {
+    let any_can_fail =
+        |blocks: &[Block]| blocks.iter().flat_map(|block| &block.order).any(|&reg| can_fail(reg, registers));
+    match &registers[reg].0 {
+        Instruction::Attempt(..) => true,
+        Instruction::Recover(blocks) => any_can_fail(&blocks[1..]),
+        other => any_can_fail(other.blocks()),
+    }
+}
+
+fn prune_block(block: &mut Block, registers: &mut Vec<(Instruction, Type)>, is_needed: &mut Vec<bool>) {
+    is_needed[block.result] = true;
+    let mut kept = Vec::new();
+    for &reg in block.order.iter().rev() {
+        if !is_needed[reg] && !can_fail(reg, registers) {
+            continue;
+        }
+        kept.push(reg);
+        let mut instruction = std::mem::replace(&mut registers[reg].0, Instruction::Apply(Op::Select, Vec::new()));
+        if let Instruction::If(_, blocks) | Instruction::Recover(blocks) = &mut instruction {
+            blocks.iter_mut().for_each(|block| prune_block(block, registers, is_needed));
+        }
+        if let Instruction::If(condition, blocks) = &instruction
+            && registers[reg].1 != Type::Text
+            && blocks.iter().flat_map(|block| &block.order).map(|&reg| cost(&registers[reg])).sum::<usize>()
+                <= SELECT_BUDGET
+        {
+            kept.extend(blocks.iter().flat_map(|block| &block.order).rev());
+            instruction = Instruction::Apply(Op::Select, vec![*condition, blocks[0].result, blocks[1].result]);
+        }
+        instruction.operands().for_each(|operand| is_needed[operand] = true);
+        registers[reg].0 = instruction;
+    }
+    kept.reverse();
+    block.order = kept;
+}
+
+fn cost((instruction, ty): &(Instruction, Type)) -> usize {
+    use Builtin::*;
+    match instruction {
+        Instruction::Constant(_) | Instruction::Read(_) => 0,
+        Instruction::Apply(..) if *ty == Type::Text => COSTLY,
+        Instruction::Apply(Op::Builtin(builtin), _) => match builtin {
+            Remainder | Modulo | Power | Sqrt | Exp | Ln | Log10 | Log | TextIdentical | TextEqual => COSTLY,
+            Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh => COSTLY,
+            Divide | Subtract | Less | Equal | PairEqual | WholeRemainder | WholeModulo => 5,
+            _ => 1,
+        },
+        Instruction::Apply(Op::Round { .. }, _) => 4,
+        Instruction::Apply(..) => 1,
+        _ => COSTLY,
+    }
+}

@@ -1,0 +1,125 @@
+//! Splits a token file into statements of `TOKEN:value` fields, and `STARTTABLE` blocks.
+
+use super::table::marked;
+use crate::source::Snippet;
+use std::ops::Range;
+
+pub(super) enum Piece<'a> {
+    /// The fields of one line and of the indented lines below it.
+    Statement(Vec<Snippet<'a>>),
+    Tables(Snippet<'a>),
+}
+
+/// `is_token` tells the words that are known to start a field.
+pub(super) fn pieces<'a>(text: &Snippet<'a>, is_token: impl Fn(&str) -> bool) -> Vec<Piece<'a>> {
+    let mut splitter = Splitter { text, pieces: Vec::new(), fields: Vec::new() };
+    let (mut margin, mut block_start, mut start) = (None, None, 0);
+    for line in text.split_inclusive('\n') {
+        let range = start..start + line.len();
+        start = range.end;
+        let content = text.slice(range.clone()).trimmed();
+        let bare = if content.starts_with('"') { content.after(1) } else { content.clone() };
+        if let Some(first) = block_start {
+            if bare.get(..8).is_some_and(|word| word.eq_ignore_ascii_case("ENDTABLE")) {
+                splitter.pieces.push(Piece::Tables(text.slice(first..range.end)));
+                block_start = None;
+            }
+        } else if marked(&bare, "STARTTABLE").is_some() {
+            splitter.end_statement();
+            block_start = Some(range.start);
+        } else if !bare.starts_with('#')
+            && !content.chars().all(|blank| matches!(blank, ',' | ';') || blank.is_whitespace())
+        {
+            // A file pasted from a page may be indented throughout.
+            let indent = line.len() - line.trim_start().len();
+            if indent <= *margin.get_or_insert(indent) {
+                splitter.end_statement();
+                margin = Some(indent);
+            }
+            splitter.add_line(range.start + indent..range.end, &is_token);
+        }
+    }
+    splitter.end_statement();
+    splitter.pieces.extend(block_start.map(|first| Piece::Tables(text.slice(first..text.len()))));
+    splitter.pieces
+}
+
+struct Splitter<'a, 's> {
+    text: &'s Snippet<'a>,
+    pieces: Vec<Piece<'a>>,
+    fields: Vec<Range<usize>>,
+}
+
+impl Splitter<'_, '_> {
+    fn end_statement(&mut self) {
+        let fields = self.fields.drain(..).map(|range| self.text.slice(range).trimmed());
+        // A spreadsheet puts quotes around the fields that hold one.
+        let fields: Vec<_> =
+            fields.map(|field| field.unquoted().unwrap_or(field)).filter(|field| !field.is_empty()).collect();
+        if !fields.is_empty() {
+            self.pieces.push(Piece::Statement(fields));
+        }
+    }
+
+    fn add_line(&mut self, range: Range<usize>, is_token: &impl Fn(&str) -> bool) {
+        let mut ranges = field_ranges(&self.text[range.clone()], is_token).into_iter();
+        let shift = |field: Range<usize>| field.start + range.start..field.end + range.start;
+        // A long formula goes on in the next line.
+        if let Some(last) = self.fields.last_mut()
+            && self.text[last.end..range.start].trim().is_empty()
+            && (leading_word(self.text[range.clone()].trim_start_matches('"')).is_none()
+                || in_parameters(&self.text[last.clone()]))
+        {
+            last.end = ranges.next().map_or(last.end, |first| shift(first).end);
+        }
+        self.fields.extend(ranges.map(shift));
+    }
+}
+
+fn in_parameters(field: &str) -> bool {
+    leading_word(field).is_some_and(|word| word.eq_ignore_ascii_case("FUNCTION"))
+        && field.contains('(')
+        && !field.contains(')')
+}
+
+/// The word before the colon that `text` starts with.
+fn leading_word(text: &str) -> Option<&str> {
+    let end = text.find(|character: char| !character.is_alphanumeric() && character != '_')?;
+    (end > 0 && text[end..].starts_with(':')).then(|| &text[..end])
+}
+
+fn field_ranges(line: &str, is_token: &impl Fn(&str) -> bool) -> Vec<Range<usize>> {
+    let (mut ranges, mut start, mut spaces) = (Vec::new(), 0, 0);
+    let (mut depth, mut quoted) = (0_usize, false);
+    for (at, character) in line.char_indices() {
+        if character != '\t' && character.is_whitespace() {
+            spaces += 1;
+            continue;
+        }
+        let starts_field = spaces > 0
+            && leading_word(&line[at..]).is_some_and(|word| {
+                let in_prose = leading_word(line[start..].trim_start())
+                    .is_some_and(|token| token.eq_ignore_ascii_case("EXPLANATION"));
+                let unmistakable = is_token(word) && !word.contains(char::is_lowercase);
+                match (in_prose, spaces) {
+                    (true, 1) => false,
+                    (true, _) => is_token(word),
+                    (false, 1) => unmistakable && !quoted && depth == 0,
+                    (false, _) => unmistakable || !quoted && depth == 0,
+                }
+            });
+        if character == '\t' || starts_field {
+            ranges.push(start..at);
+            (start, depth, quoted) = (at, 0, false);
+        }
+        match character {
+            '"' => quoted = !quoted,
+            '(' if !quoted => depth += 1,
+            ')' if !quoted => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        spaces = 0;
+    }
+    ranges.push(start..line.len());
+    ranges
+}

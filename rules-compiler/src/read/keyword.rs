@@ -1,0 +1,22 @@
+//! Words from a fixed list, such as tokens and operations.
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use crate::source::Snippet;
+use rules_runtime::case;
+
+pub(super) fn find<T: Copy>(word: &str, known: &[(&str, T)]) -> Option<T> {
+    known.iter().find(|(name, _)| case::same_name(name, word)).map(|&(_, meaning)| meaning)
+}
+
+/// The meaning of `word`, which should be one of the `known` kinds of `noun`.
+pub(super) fn resolve<T: Copy>(
+    word: &Snippet<'_>,
+    noun: &str,
+    known: &[(&str, T)],
+    diagnostics: &mut Diagnostics,
+) -> Outcome<T> {
+    find(word, known).ok_or_else(|| {
+        let problem = Diagnostic::at(word.span, format!("unknown {noun} `{word}`"));
+        diagnostics.report(problem.suggest(word, known.iter().map(|&(name, _)| name)))
+    })
+}

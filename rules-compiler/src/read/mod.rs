@@ -1,0 +1,28 @@
+//! Text → [`Model`]. Readers know the shape of their files, but nothing about names or formats.
+
+mod fields;
+mod formula_table;
+mod grid;
+mod keyword;
+pub(crate) mod number;
+mod table;
+mod tokens;
+
+use crate::diagnostic::Diagnostics;
+use crate::id::with_ids;
+use crate::model::Model;
+use crate::source::{FileKind, Sources};
+
+pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> Model<'a> {
+    let mut model = Model::default();
+    for (id, file) in with_ids(&sources.files) {
+        let text = sources.whole(id);
+        match file.kind {
+            FileKind::Table => table::read(&text, file.stem(), &mut model, diagnostics),
+            FileKind::Tokens => tokens::read(&text, &mut model, diagnostics),
+            FileKind::Input => tokens::add_input(&text, &mut model),
+            FileKind::Quoted => {}
+        }
+    }
+    model
+}

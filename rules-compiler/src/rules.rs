@@ -1,0 +1,67 @@
+//! The pipeline.
+
+use crate::check::{Checked, check};
+use crate::diagnostic::{Diagnostics, Outcome, Report};
+use crate::emit::{self, Idents};
+use crate::ir::Program;
+use crate::lower::lower;
+use crate::optimize::optimize;
+use crate::read::read;
+use crate::source::Sources;
+use std::sync::Arc;
+
+/// Rules that have passed every check. Cloning them is cheap.
+#[derive(Clone, Debug)]
+pub struct Rules(pub(crate) Arc<Compiled>);
+
+#[derive(Debug)]
+pub(crate) struct Compiled {
+    pub(crate) sources: Sources,
+    pub(crate) checked: Checked,
+    pub(crate) idents: Idents,
+    pub(crate) plain: Program,
+    pub(crate) optimized: Program,
+    warnings: Report,
+}
+
+impl Rules {
+    /// Reads and checks `sources`.
+    ///
+    /// # Errors
+    /// With every mistake in them.
+    pub fn compile(sources: Sources) -> Result<Self, Report> {
+        let mut diagnostics = sources.problems.clone();
+        // After a file that could not be read, any other problem might only be its echo.
+        let mut unreliable = Diagnostics::default();
+        let model = read(&sources, if sources.incomplete { &mut unreliable } else { &mut diagnostics });
+        let stages = |diagnostics: &mut Diagnostics| -> Outcome<_> {
+            if sources.incomplete {
+                return Err(diagnostics.earlier());
+            }
+            let checked = check(&model, diagnostics);
+            let idents = Idents::new(&checked, diagnostics);
+            diagnostics.outcome()?;
+            let plain = lower(&checked, diagnostics)?;
+            let optimized = optimize(&plain, &checked, diagnostics);
+            diagnostics.outcome().map(|()| (checked, idents, plain, optimized))
+        };
+        let result = stages(&mut diagnostics);
+        let mut report = diagnostics.into_report(&sources);
+        let Ok((checked, idents, plain, optimized)) = result else {
+            report.items = emit::items(&model);
+            return Err(report);
+        };
+        drop(model);
+        Ok(Self(Arc::new(Compiled { sources, checked, idents, plain, optimized, warnings: report })))
+    }
+
+    /// What is allowed, but probably not meant.
+    pub fn warnings(&self) -> &Report {
+        &self.0.warnings
+    }
+
+    /// The files that the rules came from.
+    pub fn sources(&self) -> &Sources {
+        &self.0.sources
+    }
+}

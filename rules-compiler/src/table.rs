@@ -1,0 +1,211 @@
+//! Checked tables: typed cells, and rows in the order of their key.
+
+use crate::datum::{Datum, Format};
+use crate::id::{ColumnId, TableId};
+use crate::names::Names;
+use crate::source::Span;
+use rules_runtime::number::whole;
+use rules_runtime::table::search;
+use rules_runtime::{Value, number};
+use std::cmp::Ordering;
+use std::sync::OnceLock;
+
+#[derive(Debug)]
+pub(crate) struct Tables {
+    pub(crate) names: Names<TableId>,
+    pub(crate) all: Vec<Table>,
+}
+
+impl std::ops::Index<TableId> for Tables {
+    type Output = Table;
+
+    fn index(&self, id: TableId) -> &Table {
+        &self.all[id]
+    }
+}
+
+impl Tables {
+    /// A format as the rules write it.
+    pub(crate) fn format_name(&self, format: Format) -> &str {
+        match format {
+            Format::Row(table) => &self[table].name,
+            _ => Format::BUILT_IN.iter().find(|(_, known)| *known == format).map_or("", |(name, _)| name),
+        }
+    }
+
+    /// "a NUMBER", "a row of `Weapons`".
+    pub(crate) fn described(&self, format: Format) -> String {
+        let name = self.format_name(format);
+        match format {
+            Format::Row(_) => format!("a row of `{name}`"),
+            Format::Dice => name.to_owned(),
+            Format::Pair | Format::Integer => format!("an {name}"),
+            _ => format!("a {name}"),
+        }
+    }
+
+    /// A value as users see it, which for a row is its key.
+    pub(crate) fn value(&self, datum: &Datum, format: Format) -> Option<Value> {
+        let Format::Row(table) = format else { return datum.as_value() };
+        let key = self[table].single_key()?;
+        self.value(key.cells[datum.as_row()?].as_ref()?, key.format)
+    }
+
+    /// The inverse of [`Tables::value`].
+    pub(crate) fn datum(&self, value: &Value, format: Format) -> Option<Datum> {
+        Some(match format {
+            Format::Number => Datum::Number(value.as_number()?),
+            Format::Integer => Datum::Number(value.as_integer()?.into()),
+            Format::Boolean => Datum::Boolean(value.as_boolean()?),
+            Format::Text => Datum::Text(value.as_text()?.clone()),
+            Format::Dice => Datum::Dice(value.as_dice()?),
+            Format::Pair => Datum::Pair(value.as_pair()?),
+            Format::Row(table) => {
+                let key = self.datum(value, self[table].single_key()?.format)?;
+                Datum::Row(self[table].search(&[&key], Search::Exact)?)
+            }
+        })
+    }
+}
+
+/// Which row a key finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Search {
+    Exact,
+    /// The last key column is the greatest that is not above the key.
+    AtMost,
+    /// As `AtMost`, or else the least.
+    AtMostOrFirst,
+}
+
+#[derive(Debug)]
+pub(crate) struct Table {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) column_names: Names<ColumnId>,
+    pub(crate) columns: Vec<Column>,
+    pub(crate) row_spans: Vec<Span>,
+    /// Empty if the table can only be iterated.
+    pub(crate) key: Vec<ColumnId>,
+    /// The rows, sorted by key. Without a key, by as many leading columns as have no empty cell.
+    pub(crate) sorted: Vec<usize>,
+    /// Whether a problem was reported that makes its formats or key unreliable.
+    pub(crate) damaged: bool,
+}
+
+impl Table {
+    pub(crate) fn len(&self) -> usize {
+        self.row_spans.len()
+    }
+
+    pub(crate) fn key_columns(&self) -> impl Iterator<Item = &Column> + Clone {
+        self.key.iter().map(|&column| &self.columns[column])
+    }
+
+    /// The key column of a table that can be referred to.
+    pub(crate) fn single_key(&self) -> Option<&Column> {
+        if let [column] = self.key[..] { Some(&self.columns[column]) } else { None }
+    }
+
+    pub(crate) fn search(&self, key: &[&Datum], search: Search) -> Option<usize> {
+        let last_part = key.len().checked_sub(1)?;
+        let compare = |position: usize, part: usize| {
+            let cell = &self.columns[self.key[part]].cells[self.sorted[position]];
+            cell.as_ref().map_or(Ordering::Less, |cell| cell.compare(key[part]))
+        };
+        let group =
+            |position| (0..last_part).fold(Ordering::Equal, |order, part| order.then_with(|| compare(position, part)));
+        let last = |position| compare(position, last_part);
+        let position = match search {
+            Search::Exact => search::exact(self.sorted.len(), group, last),
+            Search::AtMost => search::at_most(self.sorted.len(), group, last),
+            Search::AtMostOrFirst => search::at_most_or_first(self.sorted.len(), group, last),
+        };
+        position.map(|position| self.sorted[position])
+    }
+
+    /// How many of `columns`, from the first, hold the same keys in two rows.
+    pub(crate) fn shared_columns(&self, columns: &[ColumnId], a: usize, b: usize) -> usize {
+        let same = |&&column: &&ColumnId| match (&self.columns[column].cells[a], &self.columns[column].cells[b]) {
+            (Some(a), Some(b)) => a.compare(b).is_eq(),
+            _ => false,
+        };
+        columns.iter().take_while(same).count()
+    }
+
+    /// The pairs of rows that hold the same in `columns`, which [`Table::sorted`] must start with.
+    pub(crate) fn repeats(&self, columns: &[ColumnId]) -> impl Iterator<Item = [usize; 2]> {
+        let pairs = self.sorted.array_windows().copied();
+        pairs.filter(|&[a, b]| self.shared_columns(columns, a, b) == columns.len()).map(|[a, b]| [a.min(b), a.max(b)])
+    }
+
+    /// The row with the next key in the last key column, or `row` itself if there is none.
+    pub(crate) fn next_row(&self, row: usize) -> usize {
+        let position = self.sorted.partition_point(|&other| self.order(&self.key, other, row).is_le());
+        let group = &self.key[..self.key.len() - 1];
+        self.sorted
+            .get(position)
+            .copied()
+            .filter(|&next| self.shared_columns(group, row, next) == group.len())
+            .unwrap_or(row)
+    }
+
+    pub(crate) fn order(&self, columns: &[ColumnId], a: usize, b: usize) -> Ordering {
+        for &column in columns {
+            let cells = self.columns[column].cells.as_slice();
+            let order = match (&cells[a], &cells[b]) {
+                (Some(a), Some(b)) => a.sort_order(b),
+                (a, b) => a.is_some().cmp(&b.is_some()),
+            };
+            if order.is_ne() {
+                return order;
+            }
+        }
+        Ordering::Equal
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Column {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) format: Format,
+    pub(crate) cells: Vec<Option<Datum>>,
+    summary: OnceLock<Summary>,
+}
+
+/// What holds for all cells of a column.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Summary {
+    pub(crate) has_blanks: bool,
+    /// The least and greatest number, or zeros.
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+    /// Whether it holds numbers that can all be held as integers.
+    pub(crate) is_whole: bool,
+}
+
+impl Column {
+    pub(crate) fn new(name: String, span: Span, format: Format, cells: Vec<Option<Datum>>) -> Self {
+        Self { name, span, format, cells, summary: OnceLock::new() }
+    }
+
+    pub(crate) fn summary(&self) -> Summary {
+        *self.summary.get_or_init(|| {
+            let (mut has_blanks, mut low, mut high, mut is_whole) =
+                (false, f64::MAX, f64::MIN, self.format.is_numeric());
+            for cell in &self.cells {
+                match *cell {
+                    Some(Datum::Number(x)) => {
+                        (low, high) = (number::min(low, x), number::max(high, x));
+                        is_whole &= x as i64 as f64 == x && x.abs() <= whole::LIMIT as f64;
+                    }
+                    Some(_) => {}
+                    None => has_blanks = true,
+                }
+            }
+            let (low, high) = if low <= high { (low, high) } else { (0.0, 0.0) };
+            Summary { has_blanks, low, high, is_whole }
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! The rules as they were understood, for tools to show.
+
+use crate::diagnostic::{Diagnostics, Report};
+use crate::rules::Rules;
+use crate::table::{Table, Tables};
+use rules_runtime::Value;
+
+/// One table.
+#[derive(Clone, Copy, Debug)]
+pub struct TableView<'r> {
+    table: &'r Table,
+    tables: &'r Tables,
+}
+
+impl<'r> TableView<'r> {
+    /// Its name as it was written.
+    pub fn name(self) -> &'r str {
+        &self.table.name
+    }
+
+    /// The name and format of each column.
+    pub fn columns(self) -> impl Iterator<Item = (&'r str, &'r str)> {
+        self.table.columns.iter().map(|column| (column.name.as_str(), self.tables.format_name(column.format)))
+    }
+
+    /// The names of the key's columns. There are none if the table can only be iterated.
+    pub fn key(self) -> impl Iterator<Item = &'r str> {
+        self.table.key_columns().map(|column| column.name.as_str())
+    }
+
+    /// The cells of each row.
+    pub fn rows(self) -> impl ExactSizeIterator<Item = Vec<Option<Value>>> {
+        (0..self.table.len()).map(move |row| {
+            self.table
+                .columns
+                .iter()
+                .map(|column| self.tables.value(column.cells[row].as_ref()?, column.format))
+                .collect()
+        })
+    }
+}
+
+/// One sheet.
+#[derive(Clone, Copy, Debug)]
+pub struct SheetView<'r> {
+    sheet: &'r crate::check::Sheet,
+}
+
+impl<'r> SheetView<'r> {
+    /// Its name as it was written.
+    pub fn name(self) -> &'r str {
+        &self.sheet.name
+    }
+
+    /// The names of all its stats.
+    pub fn stats(self) -> impl Iterator<Item = &'r str> {
+        self.sheet.variables.iter().map(|variable| variable.name.as_str())
+    }
+
+    /// The names of those that are inputs.
+    pub fn inputs(self) -> impl Iterator<Item = &'r str> {
+        self.sheet
+            .variables
+            .iter()
+            .filter(|variable| variable.input_default().is_some())
+            .map(|variable| variable.name.as_str())
+    }
+}
+
+impl Rules {
+    /// Every table, in the order they were read.
+    pub fn tables(&self) -> impl ExactSizeIterator<Item = TableView<'_>> {
+        let tables = &self.0.checked.tables;
+        tables.all.iter().map(move |table| TableView { table, tables })
+    }
+
+    /// The table called `name`.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn table(&self, name: &str) -> Result<TableView<'_>, Report> {
+        let tables = &self.0.checked.tables;
+        let id = tables.names.find(name).map_err(|problem| Diagnostics::only(problem, self.sources()))?;
+        Ok(TableView { table: &tables[id], tables })
+    }
+
+    /// Every sheet, in the order they were read.
+    pub fn sheets(&self) -> impl ExactSizeIterator<Item = SheetView<'_>> {
+        self.0.checked.sheets.iter().map(|sheet| SheetView { sheet })
+    }
+
+    /// The sheet called `name`.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn sheet(&self, name: &str) -> Result<SheetView<'_>, Report> {
+        let id = self.0.checked.sheet_names.find(name).map_err(|problem| Diagnostics::only(problem, self.sources()))?;
+        Ok(SheetView { sheet: &self.0.checked.sheets[id] })
+    }
+
+    /// How many functions the rules declare.
+    pub fn function_count(&self) -> usize {
+        self.0.checked.functions.len()
+    }
+}

@@ -1,0 +1,47 @@
+//! What a macro tells rustc besides its items: which files it read, and what is wrong in them.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use rules_compiler::{Report, Sources};
+use std::path::Path;
+use syn::LitStr;
+
+/// The sources, and items that make cargo rebuild when one of them changes.
+pub(crate) fn load(layers: &[LitStr]) -> syn::Result<(Sources, TokenStream)> {
+    let base = std::env::var_os("CARGO_MANIFEST_DIR").ok_or_else(|| {
+        syn::Error::new(layers[0].span(), "paths are relative to `CARGO_MANIFEST_DIR`, which is not set")
+    })?;
+    let sources = Sources::load(Path::new(&base), &layers.iter().map(LitStr::value).collect::<Vec<_>>());
+    let paths = sources.loaded().iter().filter_map(|path| {
+        let text = path.to_str()?;
+        Some(if path.is_absolute() {
+            quote!(#text)
+        } else {
+            quote!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #text))
+        })
+    });
+    let tracking = quote!(#(const _: &[u8] = ::core::include_bytes!(#paths);)*);
+    Ok((sources, tracking))
+}
+
+/// One error for each problem, on the path of the layer that has it.
+pub(crate) fn errors(report: &Report, layers: &[LitStr], name: &str) -> TokenStream {
+    let errors: Vec<TokenStream> = report.problems().iter().filter(|problem| !problem.is_warning).map(|problem| {
+        let holds = |layer: &&LitStr| problem.place.as_ref().is_some_and(|(file, ..)| Path::new(file).starts_with(layer.value()));
+        let message = problem.rendered.strip_prefix("error: ").unwrap_or(&problem.rendered);
+        quote_spanned!(layers.iter().rfind(holds).unwrap_or(&layers[0]).span()=> ::core::compile_error! { #message })
+    }).collect();
+    // rustc does not report names that are missing from a module with an error in it. Importing
+    // the items from such a module keeps it quiet about every use of them, even through a glob.
+    let (first, rest) = (&errors[0], &errors[1..]);
+    let module = format_ident!(
+        "failed_rules_{}",
+        name.replace(|character: char| !character.is_ascii_alphanumeric(), "_").to_lowercase().trim_matches('_')
+    );
+    let items = report.items().iter().filter_map(|item| item.parse::<TokenStream>().ok());
+    quote! {
+        mod #module { #first }
+        #(#rest)*
+        pub use #module::{#(#items),*};
+    }
+}

@@ -1,0 +1,59 @@
+//! What generated code and the interpreter both call, so that each rule exists once.
+//!
+//! Games use the `include-rules` crate, which re-exports the public part of this one. The
+//! modules are for the compiler, and change with it.
+
+#![no_std]
+
+#[cfg(any(feature = "alloc", test))]
+extern crate alloc;
+
+pub mod case;
+pub mod cpu;
+pub mod dice;
+pub mod error;
+pub mod number;
+pub mod pair;
+pub mod sheet;
+pub mod table;
+pub mod text;
+pub mod value;
+
+pub use dice::Dice;
+pub use error::{Error, ErrorKind};
+pub use pair::Pair;
+pub use sheet::{Names, Sheet};
+pub use table::Rows;
+pub use text::Text;
+pub use value::Value;
+
+// Generated code reaches these through the runtime, because a table may be called `Option`.
+pub use core::clone::Clone;
+pub use core::default::Default;
+pub use core::hint::select_unpredictable as select;
+pub use core::option::Option::{self, None, Some};
+pub use core::result::Result::{self, Err, Ok};
+
+/// Stops the build of code that a different version of the compiler generated.
+pub const fn require_version(compiler: &str) {
+    assert!(
+        compiler.eq_ignore_ascii_case(env!("CARGO_PKG_VERSION")),
+        "`rules-compiler` in [build-dependencies] and `include-rules` must have the same version"
+    );
+}
+
+/// Stops the build of rules that make text at run time, unless there is an allocator.
+#[cfg(not(feature = "alloc"))]
+#[macro_export]
+macro_rules! require_alloc {
+    ($reason:literal) => {
+        ::core::compile_error! { ::core::concat!($reason, ", which needs the `alloc` feature of include-rules") }
+    };
+}
+
+/// Stops the build of rules that make text at run time, unless there is an allocator.
+#[cfg(feature = "alloc")]
+#[macro_export]
+macro_rules! require_alloc {
+    ($reason:literal) => {};
+}

@@ -1,0 +1,102 @@
+//! The perfect hash of sparse and text keys. The compiler builds it with these same functions.
+//!
+//! A key's hash picks a bucket. The bucket's *pilot* was chosen so that its keys land in slots of
+//! their own. Both counts are powers of two.
+
+use crate::case;
+
+const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+/// Setting this bit in every byte makes ASCII letters lower-case.
+const LOWER: u64 = 0x2020_2020_2020_2020;
+const NOT_ASCII: u64 = 0x8080_8080_8080_8080;
+
+#[inline(always)]
+fn scramble(a: u64, b: u64) -> u64 {
+    let product = a as u128 * b as u128;
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// Adds a whole number to a hash, which starts as the table's seed.
+#[inline(always)]
+pub fn whole(hash: u64, key: i64) -> u64 {
+    scramble(hash ^ key as u64, ODD)
+}
+
+/// Adds a text to a hash, ignoring its case.
+#[inline(always)]
+pub fn text(hash: u64, key: &str) -> u64 {
+    let Some([a, b, c, d]) = words(key.as_bytes()) else { return long_text(hash, key) };
+    if (a | b | c | d) & NOT_ASCII != 0 {
+        return characters(hash, key.chars().map(case::fold));
+    }
+    let other = hash.rotate_left(32) ^ ODD;
+    let halves = scramble((a | LOWER) ^ hash, (d | LOWER) ^ other);
+    halves.wrapping_add(scramble((b | LOWER) ^ other, (c | LOWER) ^ ODD ^ key.len() as u64))
+}
+
+/// [`text`] for tables where that cannot tell two keys apart, as with `[` and `{`.
+pub fn any_text(hash: u64, key: &str) -> u64 {
+    characters(hash, key.chars().map(case::fold))
+}
+
+/// Adds a name to a hash, ignoring its case, spaces, `-` and `_`.
+#[inline]
+pub fn name(hash: u64, key: &str) -> u64 {
+    characters(hash, case::significant(key))
+}
+
+#[inline(never)]
+fn long_text(hash: u64, key: &str) -> u64 {
+    if !key.is_ascii() {
+        return any_text(hash, key);
+    }
+    let bytes = key.as_bytes();
+    let chunks = bytes.as_chunks().0.iter().chain(bytes.last_chunk());
+    chunks.fold(hash ^ bytes.len() as u64, |hash, &chunk| whole(hash, (u64::from_le_bytes(chunk) | LOWER) as i64))
+}
+
+#[inline(never)]
+fn characters(hash: u64, characters: impl Iterator<Item = char>) -> u64 {
+    let step = hash | 1;
+    whole(characters.fold(hash, |hash, character| (hash.rotate_left(23) ^ character as u64).wrapping_mul(step)), 0)
+}
+
+/// Overlapping words that cover up to 32 bytes, read with few branches on the length.
+#[inline(always)]
+fn words(bytes: &[u8]) -> Option<[u64; 4]> {
+    let len = bytes.len();
+    if len >= 8 {
+        let word = |start: usize| bytes[start..].first_chunk().map_or(0, |&word| u64::from_le_bytes(word));
+        let last = len - 8;
+        (len <= 32).then(|| [word(0), word(last.min(8)), word(last.min(16)), word(last)])
+    } else if let (Some(&head), Some(&tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        Some([u32::from_le_bytes(head).into(), 0, 0, u32::from_le_bytes(tail).into()])
+    } else if let [first, ..] = *bytes {
+        Some([first.into(), bytes[len / 2].into(), 0, bytes[len - 1].into()])
+    } else {
+        Some([0; 4])
+    }
+}
+
+/// Whether the key in a slot is the one asked for, ignoring case.
+#[inline(always)]
+pub fn same_text(stored: &str, key: &str) -> bool {
+    let identical = stored.len() == key.len()
+        && match (words(stored.as_bytes()), words(key.as_bytes())) {
+            (Some(a), Some(b)) => (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3]) == 0,
+            _ => stored == key,
+        };
+    identical || case::compare(stored, key).is_eq()
+}
+
+/// The bucket of a hash.
+#[inline(always)]
+pub fn bucket(hash: u64, buckets: usize) -> usize {
+    hash as usize & (buckets - 1)
+}
+
+/// The slot of a hash, among at least two.
+#[inline(always)]
+pub fn slot(hash: u64, pilot: i64, slots: usize) -> usize {
+    ((hash ^ pilot as u64).wrapping_mul(ODD) >> (64 - slots.trailing_zeros())) as usize
+}

@@ -1,0 +1,63 @@
+//! Reading static tables and finding their rows.
+
+pub mod blob;
+pub mod hash;
+pub mod search;
+
+use core::iter::FusedIterator;
+use core::ops::Range;
+
+/// The rows of a table, in the order they were written.
+#[derive(Clone, Debug)]
+pub struct Rows<Row> {
+    remaining: Range<u32>,
+    row: fn(u32) -> Row,
+}
+
+/// Iterates over the handles of `count` rows.
+#[inline]
+pub fn rows<Row>(count: u32, row: fn(u32) -> Row) -> Rows<Row> {
+    Rows { remaining: 0..count, row }
+}
+
+impl<Row> Iterator for Rows<Row> {
+    type Item = Row;
+
+    #[inline]
+    fn next(&mut self) -> Option<Row> {
+        self.remaining.next().map(self.row)
+    }
+
+    #[inline]
+    fn nth(&mut self, skipped: usize) -> Option<Row> {
+        self.remaining.nth(skipped).map(self.row)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.remaining.size_hint()
+    }
+}
+
+impl<Row> DoubleEndedIterator for Rows<Row> {
+    #[inline]
+    fn next_back(&mut self) -> Option<Row> {
+        self.remaining.next_back().map(self.row)
+    }
+}
+
+impl<Row> ExactSizeIterator for Rows<Row> {}
+
+impl<Row> FusedIterator for Rows<Row> {}
+
+/// How far `key` is past `first`, if it is one of the `count` keys from there on.
+#[inline(always)]
+pub fn offset(key: i64, first: i64, count: usize) -> Option<usize> {
+    let offset = key.wrapping_sub(first) as u64;
+    if offset < count as u64 { Some(offset as usize) } else { None }
+}
+
+/// The position of `name` among a table's or column's possible names.
+pub fn pick<Name: AsRef<str>>(name: &str, names: &[Name]) -> Option<i64> {
+    names.iter().position(|known| crate::case::same_name(known.as_ref(), name)).map(|position| position as i64)
+}

@@ -1,0 +1,134 @@
+//! The `STRING` format, where a value must be owned.
+
+#[cfg(feature = "alloc")]
+use alloc::{string::String, string::ToString, sync::Arc};
+use core::fmt::{self, Debug, Display, Formatter};
+use core::hash::{Hash, Hasher};
+use core::ops::Deref;
+
+/// The most bytes in a text that a formula makes.
+pub const LIMIT: usize = 65_536;
+
+/// Text that is cheap to clone. Text from the rules is borrowed and never allocates.
+///
+/// It dereferences to `str`, and with the `alloc` feature converts from `&str` and `String`.
+#[derive(Clone)]
+pub struct Text(Storage);
+
+#[derive(Clone)]
+enum Storage {
+    Static(&'static str),
+    #[cfg(feature = "alloc")]
+    Shared(Arc<str>),
+}
+
+impl Text {
+    /// Wraps text without allocating.
+    #[inline]
+    pub const fn from_static(text: &'static str) -> Self {
+        Self(Storage::Static(text))
+    }
+
+    /// The text itself.
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        match &self.0 {
+            Storage::Static(text) => text,
+            #[cfg(feature = "alloc")]
+            Storage::Shared(text) => text,
+        }
+    }
+}
+
+impl Default for Text {
+    fn default() -> Self {
+        Self::from_static("")
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl AsRef<str> for Text {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        Self(Storage::Shared(text.into()))
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl From<&String> for Text {
+    fn from(text: &String) -> Self {
+        text.as_str().into()
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        Self(Storage::Shared(text.into()))
+    }
+}
+
+impl<T: AsRef<str> + ?Sized> PartialEq<T> for Text {
+    #[inline]
+    fn eq(&self, other: &T) -> bool {
+        self.as_str() == other.as_ref()
+    }
+}
+
+impl Eq for Text {}
+
+impl Hash for Text {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_str().hash(state);
+    }
+}
+
+impl Display for Text {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self.as_str(), f)
+    }
+}
+
+impl Debug for Text {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Debug::fmt(self.as_str(), f)
+    }
+}
+
+/// Whether two texts are the same, case included.
+#[inline]
+pub fn identical(a: &str, b: &str) -> bool {
+    a == b
+}
+
+/// One text after the other, unless that passes [`LIMIT`].
+#[cfg(feature = "alloc")]
+pub fn join(a: &str, b: &str) -> Option<Text> {
+    (a.len() + b.len() <= LIMIT).then(|| [a, b].concat().into())
+}
+
+/// A number as a formula writes it into text.
+#[cfg(feature = "alloc")]
+pub fn from_number(x: f64) -> Text {
+    crate::number::Digits(x).to_string().into()
+}
+
+/// Dice as a formula writes them into text.
+#[cfg(feature = "alloc")]
+pub fn from_dice(dice: crate::Dice) -> Text {
+    dice.to_string().into()
+}

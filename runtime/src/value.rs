@@ -1,0 +1,90 @@
+//! Values of any format, for access by name.
+
+use crate::number::{Digits, whole};
+use crate::{Dice, Pair, Text};
+use core::fmt::{self, Display, Formatter};
+
+/// The value of a stat whose name is only known at run time.
+///
+/// An `INTEGER` is a [`Value::Number`], and a reference to a row is that row's key.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// A `NUMBER` or an `INTEGER`.
+    Number(f64),
+    /// A `BOOLEAN`.
+    Boolean(bool),
+    /// A `STRING`.
+    Text(Text),
+    /// `DICE`.
+    Dice(Dice),
+    /// An `ORDEREDPAIR`.
+    Pair(Pair),
+}
+
+impl Value {
+    /// The number, if this is one.
+    #[inline]
+    pub fn as_number(&self) -> Option<f64> {
+        if let Self::Number(number) = *self { Some(number) } else { None }
+    }
+
+    /// The number, if this is a whole one that fits an `i32`.
+    #[inline]
+    pub fn as_integer(&self) -> Option<i32> {
+        whole::exactly(self.as_number()?)?.try_into().ok()
+    }
+
+    /// The Boolean, if this is one.
+    #[inline]
+    pub fn as_boolean(&self) -> Option<bool> {
+        if let Self::Boolean(boolean) = *self { Some(boolean) } else { None }
+    }
+
+    /// The text, if this is text.
+    #[inline]
+    pub fn as_text(&self) -> Option<&Text> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The dice, if this is dice or a whole number.
+    #[inline]
+    pub fn as_dice(&self) -> Option<Dice> {
+        if let Self::Dice(dice) = *self { Some(dice) } else { Dice::new(0, 0, self.as_integer()?) }
+    }
+
+    /// The pair, if this is one.
+    #[inline]
+    pub fn as_pair(&self) -> Option<Pair> {
+        if let Self::Pair(pair) = *self { Some(pair) } else { None }
+    }
+}
+
+macro_rules! conversions {
+    ($($source:ty => $variant:ident),*) => {$(
+        impl From<$source> for Value {
+            #[inline]
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+conversions!(f64 => Number, f32 => Number, i32 => Number, u32 => Number, bool => Boolean);
+conversions!(Text => Text, Dice => Dice, Pair => Pair);
+#[cfg(feature = "alloc")]
+conversions!(&str => Text, alloc::string::String => Text);
+
+/// Numbers show 15 significant digits, and text is bare.
+impl Display for Value {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => Digits(*number).fmt(f),
+            Self::Boolean(boolean) => boolean.fmt(f),
+            Self::Text(text) => text.fmt(f),
+            Self::Dice(dice) => dice.fmt(f),
+            Self::Pair(pair) => pair.fmt(f),
+        }
+    }
+}

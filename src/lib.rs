@@ -1,0 +1,36 @@
+//! Compiles game rules from spreadsheets and text files into fast, typed Rust.
+
+#![no_std]
+
+pub use rules_runtime::dice::ParseDiceError;
+pub use rules_runtime::{Dice, Error, ErrorKind, Names, Pair, Rows, Sheet, Text, Value};
+
+#[doc(hidden)]
+pub use rules_macros::expand as __expand;
+#[doc(hidden)]
+pub use rules_runtime as __runtime;
+
+/// Compiles the rules at one or more paths into Rust items.
+///
+/// Each path is a folder or a file, relative to the crate's `Cargo.toml`. Later paths are layers
+/// over earlier ones. A last argument like `derive(Component)` is added to each sheet.
+///
+/// ```
+/// mod rules {
+///     include_rules::include_rules!("examples/quickstart/data/");
+/// }
+///
+/// let hero = rules::Fighter::new(rules::FighterInputs { level: 4, ..Default::default() })?;
+/// assert_eq!(hero.strength(), 22);
+/// # Ok::<(), include_rules::Error>(())
+/// ```
+///
+/// Editing a file rebuilds the crate. To notice new files too, add a `build.rs` that prints
+/// `cargo::rerun-if-changed=data`.
+#[macro_export]
+macro_rules! include_rules {
+    ($($arguments:tt)*) => {
+        // `$crate` finds this crate even if the dependency was renamed.
+        $crate::__expand! { $crate $($arguments)* }
+    };
+}
