@@ -2,7 +2,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{Snippet, Span};
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take_while};
-use nom::character::complete::{char, digit0, digit1, one_of, satisfy};
+use nom::character::complete::{char, digit1, one_of, satisfy};
 use nom::combinator::{opt, recognize};
 use nom::multi::many0_count;
 use nom::{IResult, Parser};
@@ -82,7 +82,7 @@ fn dice(input: &str) -> IResult<&str, &str> {
 }
 
 fn number(input: &str) -> IResult<&str, &str> {
-    let digits = alt((recognize((digit1, opt((char('.'), digit0)))), recognize((char('.'), digit1))));
+    let digits = alt((recognize((digit1, opt((char('.'), opt(digit1))))), recognize((char('.'), digit1))));
     recognize((digits, opt((one_of("eE"), opt(one_of("+-")), digit1)))).parse(input)
 }
 
