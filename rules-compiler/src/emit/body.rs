@@ -166,6 +166,7 @@ impl Writer<'_> {
                 let function = format_ident!("{}", rounding.function());
                 quote!(rt::number::round::#function(#cpu, #first))
             }
+            Op::FloorDivide => quote!(rt::number::whole::floor_divide(#(#arguments),*)),
             Op::Select if ty == Type::Number => quote!(rt::number::select(#(#arguments),*)),
             Op::Select => quote!(rt::select(#(#arguments),*)),
             Op::Pick { names, .. } => {

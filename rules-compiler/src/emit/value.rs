@@ -77,7 +77,7 @@ impl Code {
     /// The same value as `ty`, which it must be able to take.
     pub(super) fn into_type(self, ty: Type) -> Self {
         match (self.ty, ty) {
-            (Type::Whole, Type::Number) => Self::compound(self.cast(&quote!(f64)), ty),
+            (Type::Whole, Type::Number) => Self::atom(quote!(rt::number::whole::to_float(#self)), ty),
             (Type::Number, Type::Whole) => Self::atom(quote!(rt::number::whole::from_float(#self)), ty),
             (Type::Name, Type::Text) => Self::atom(quote!(names::text(#self)), ty).with_text(TextForm::Static),
             _ => self,

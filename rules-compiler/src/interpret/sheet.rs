@@ -48,7 +48,7 @@ impl Interpreter {
         };
         values.inputs = values.with_inputs(inputs)?;
         let all = values.all_steps();
-        State::new(values, &all, Instance)
+        State::new(|| values.clone(), &all, Instance)
     }
 
     /// Reads `text` as a value for an input, as it would be written in a cell.

@@ -6,7 +6,7 @@ use crate::id::{ColumnId, TableId};
 use crate::table::{Search, Tables};
 use rules_runtime::Text;
 use rules_runtime::cpu::{Bounded, Cpu, Portable};
-use rules_runtime::number::round;
+use rules_runtime::number::{round, whole};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub(crate) enum Op {
         rounding: Rounding,
         is_bounded: bool,
     },
+    /// The quotient of two integers, rounded down.
+    FloorDivide,
     /// Plain equality of two values of one type.
     Same,
     /// The second operand if the first holds, or else the third.
@@ -79,6 +81,10 @@ impl Op {
                 Datum::Number(rounding.apply(Bounded, operands.next()?.as_number()?))
             }
             Self::Round { rounding, .. } => Datum::Number(rounding.apply(Portable, operands.next()?.as_number()?)),
+            Self::FloorDivide => {
+                let (&Datum::Whole(a), &Datum::Whole(b)) = (operands.next()?, operands.next()?) else { return None };
+                Datum::Whole(whole::floor_divide(a, b))
+            }
             Self::Same => Datum::Boolean(operands.next() == operands.next()),
             Self::Select => {
                 let holds = *operands.next()? == Datum::Boolean(true);

@@ -104,11 +104,24 @@ impl Facts {
         Self { may_be_negative_zero, ..Self::spanning(self.corners(other, |a, b| a + b), self.shared_grain(other)) }
     }
 
+    /// Whether multiplying or dividing by `factor` is sure not to give a zero with a minus sign.
+    fn keeps_zero_unsigned(self, factor: Self) -> bool {
+        let cannot_underflow = self.grain.is_some() && factor.low > 1e-100 && factor.high < 1e100;
+        let both_positive = self.low >= 0.0 && factor.low >= 0.0 && (!factor.may_be_negative_zero || factor.low > 0.0);
+        (!self.may_be_negative_zero || self.is_nonzero()) && (cannot_underflow || both_positive)
+    }
+
     pub(super) fn times(self, other: Self) -> Self {
-        Self::spanning(self.corners(other, |a, b| a * b), self.grain.zip(other.grain).map(|(a, b)| a + b))
+        let product =
+            Self::spanning(self.corners(other, |a, b| a * b), self.grain.zip(other.grain).map(|(a, b)| a + b));
+        Self { may_be_negative_zero: !self.keeps_zero_unsigned(other) && !other.keeps_zero_unsigned(self), ..product }
     }
 
     pub(super) fn over(self, divisor: Self) -> Self {
+        Self { may_be_negative_zero: !self.keeps_zero_unsigned(divisor), ..self.quotient_range(divisor) }
+    }
+
+    fn quotient_range(self, divisor: Self) -> Self {
         if divisor.low > 0.0 || divisor.high < 0.0 {
             let halvings =
                 (0..=FINEST).find(|&shift| divisor.low == divisor.high && divisor.size() == f64::from(1 << shift));

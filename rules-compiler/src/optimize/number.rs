@@ -79,7 +79,7 @@ impl Code {
             (Builtin::Subtract, &[a, b]) => self.subtract(a, b),
             (Builtin::Multiply, &[a, b]) => self.multiply(a, b),
             (Builtin::Divide, &[a, b]) => {
-                let ratio = a.ratio.zip(b.ratio).and_then(|(a, b)| a.over(b));
+                let ratio = a.ratio.zip(b.ratio).filter(|_| b.facts.is_nonzero()).and_then(|(a, b)| a.over(b));
                 self.computed(builtin, [a, b], a.facts.over(b.facts), ratio)
             }
             (Builtin::Remainder | Builtin::Modulo, &[a, b]) => self.remainder(builtin, a, b)?,
@@ -270,6 +270,11 @@ impl Code {
             return x;
         }
         let checked = match self.native_whole(x) {
+            // Games divide by positive numbers, and the general path serves those that do not.
+            Some(whole) if self.can_guard() && whole.high > 0 => {
+                let positive = self.guard(whole, 1, whole.high);
+                self.from_whole(positive)
+            }
             Some(whole) => {
                 let reg = self.attempt(Builtin::WholeNonzero, &[whole.reg], fault.cloned());
                 // Widening keeps a certain zero from passing for a constant divisor.

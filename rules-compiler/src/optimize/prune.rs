@@ -63,7 +63,7 @@ fn cost((instruction, ty): &(Instruction, Type)) -> usize {
             Divide | Subtract | Less | Equal | PairEqual | WholeRemainder | WholeModulo => 5,
             _ => 1,
         },
-        Instruction::Apply(Op::Round { .. }, _) => 4,
+        Instruction::Apply(Op::Round { .. } | Op::FloorDivide, _) => 4,
         Instruction::Apply(..) => 1,
         _ => COSTLY,
     }

@@ -3,8 +3,13 @@
 use super::rewrite::Code;
 use crate::datum::Datum;
 use crate::id::Reg;
-use crate::ir::{Builtin, Rounding, Type};
+use crate::ir::{Builtin, Instruction, Op, Rounding, Type};
 use rules_runtime::number::whole::LIMIT;
+
+/// What the tuned path guards a result to be. It leaves room to divide by a constant in 32 bits.
+pub(super) const SMALL: i64 = 1 << 30;
+/// A result that can pass this is guarded, so that what follows from it needs no guard.
+const WORTH_A_GUARD: i128 = 1 << 40;
 
 /// An integer register. Within [`LIMIT`], `f64` would compute exactly the same.
 #[derive(Clone, Copy, Debug)]
@@ -80,15 +85,14 @@ impl Code {
     /// [`Code::exact`], but on the tuned path a result that could grow too large is guarded instead.
     pub(super) fn exact_or_guarded(&mut self, builtin: Builtin, mut a: Whole, mut b: Whole) -> Option<Whole> {
         const FACTOR: i64 = 1 << 31;
-        const RESULT: i64 = 1 << 38;
-        if size(builtin, a, b) <= LIMIT.into() || !self.can_guard() {
+        if size(builtin, a, b) <= WORTH_A_GUARD || !self.can_guard() {
             return self.exact(builtin, a, b);
         }
         if size(builtin, a, b) > (FACTOR * FACTOR).into() {
             (a, b) = (self.guard(a, -FACTOR, FACTOR), self.guard(b, -FACTOR, FACTOR));
         }
         let result = self.unchecked(builtin, a, b);
-        Some(self.guard(result, -RESULT, RESULT))
+        Some(self.guard(result, -SMALL, SMALL))
     }
 
     /// Leaves the tuned path unless `a` is from `low` to `high`.
@@ -136,6 +140,28 @@ impl Code {
         Whole { reg: self.builder.apply(Builtin::WholeWithSign, &[size.reg, a.reg]), low: -size.high, high: size.high }
     }
 
+    /// [`Code::rounded_quotient`] for a divisor of either sign that is not zero.
+    pub(super) fn rounded_by_variable(&mut self, rounding: Rounding, a: Whole, divisor: Whole) -> Option<Whole> {
+        match rounding {
+            // Games mostly divide small positive numbers, which is by far the cheapest kind.
+            Rounding::Floor if self.can_guard() && a.high > 0 && divisor.low > 0 => {
+                let (a, divisor) = (self.guard(a, 0, SMALL), self.guard(divisor, 1, SMALL));
+                Some(self.unchecked(Builtin::WholeDivideNarrow, a, divisor))
+            }
+            Rounding::Floor => {
+                let reg = self.builder.push(Instruction::Apply(Op::FloorDivide, vec![a.reg, divisor.reg]), Type::Whole);
+                let is_positive = a.low >= 0 && divisor.low >= 0;
+                Some(Whole { reg, low: if is_positive { 0 } else { -a.size() }, high: a.size() })
+            }
+            Rounding::Ceil if divisor.low > 0 => {
+                let raised = self.exact(Builtin::WholeAdd, a, divisor)?;
+                let raised = self.with_constant(Builtin::WholeSubtract, raised, 1);
+                self.rounded_by_variable(Rounding::Floor, raised, divisor)
+            }
+            _ => None,
+        }
+    }
+
     fn floor_quotient(&mut self, a: Whole, divisor: i64) -> Whole {
         if divisor.count_ones() == 1 {
             return self.with_constant(Builtin::WholeShift, a, divisor.trailing_zeros().into());
@@ -143,7 +169,7 @@ impl Code {
         // Adding a multiple of the divisor makes the division unsigned, which needs no correction.
         let lift = (-a.low.div_euclid(divisor)).max(0);
         let lifted = self.with_constant(Builtin::WholeAdd, a, lift * divisor);
-        let is_narrow = lifted.high <= i32::MAX.into();
+        let is_narrow = lifted.high <= u32::MAX.into();
         let quotient = self.with_constant(
             if is_narrow { Builtin::WholeDivideNarrow } else { Builtin::WholeDivide },
             lifted,

@@ -77,8 +77,8 @@ pub fn equal(a: f64, b: f64) -> bool {
         !is_whole(a) || !is_whole(b)
     }
     let gap = (a - b).abs();
-    let close = gap <= max(a.abs(), b.abs()) * TOLERANCE;
-    if close & (gap >= 1.0) { has_fraction(a, b) } else { close }
+    // The sum is twice the size of two close numbers. If it overflows, both are whole.
+    gap <= (a + b).abs() * (TOLERANCE / 2.0) && (gap < 1.0 || has_fraction(a, b))
 }
 
 /// `a < b`, by more than noise.

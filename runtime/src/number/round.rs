@@ -7,14 +7,14 @@ use crate::cpu::Cpu;
 #[inline(always)]
 pub fn snap(cpu: impl Cpu, x: f64) -> f64 {
     let nearest = cpu.nearest(x);
-    if (x - nearest).abs() <= nearest.abs() * TOLERANCE { nearest } else { x }
+    if (x - nearest).abs() <= x.abs() * TOLERANCE { nearest } else { x }
 }
 
 /// Towards minus infinity.
 #[inline(always)]
 pub fn floor(cpu: impl Cpu, x: f64) -> f64 {
     let nearest = cpu.nearest(x);
-    nearest - if nearest - x > nearest.abs() * TOLERANCE { 1.0 } else { 0.0 }
+    nearest - if nearest - x > x.abs() * TOLERANCE { 1.0 } else { 0.0 }
 }
 
 /// Towards plus infinity.
@@ -40,8 +40,8 @@ pub fn away_from_zero(cpu: impl Cpu, x: f64) -> f64 {
 pub fn half_away(cpu: impl Cpu, x: f64) -> f64 {
     let size = x.abs();
     let nearest = cpu.nearest(size);
-    let half = nearest + 0.5;
-    let reaches_half = (half - size <= half * TOLERANCE) & (size - nearest > nearest * TOLERANCE);
+    let (excess, noise) = (size - nearest, size * TOLERANCE);
+    let reaches_half = (excess >= 0.5 - noise) & (excess > noise);
     (nearest + if reaches_half { 1.0 } else { 0.0 }).copysign(x)
 }
 

@@ -12,10 +12,13 @@ pub fn from_float(x: f64) -> i64 {
     ((x + Bounded::SHIFT).to_bits() as i64).wrapping_sub(Bounded::SHIFT.to_bits() as i64)
 }
 
-/// `x` as a float.
+/// `x`, which must be within [`LIMIT`], as a float.
+///
+/// The x86 instruction for `as f64` keeps half of its target register, and so waits for whatever
+/// wrote that last: often the final stat of the sheet before.
 #[inline(always)]
 pub fn to_float(x: i64) -> f64 {
-    x as f64
+    f64::from_bits((Bounded::SHIFT.to_bits() as i64).wrapping_add(x) as u64) - Bounded::SHIFT
 }
 
 /// 1 for true and 0 for false.
@@ -78,6 +81,12 @@ pub fn divide(a: i64, b: i64) -> i64 {
 #[inline(always)]
 pub fn divide_narrow(a: i64, b: i64) -> i64 {
     (a as u32 / b as u32) as i64
+}
+
+/// `a / b` rounded down, for any `a` and any `b` but zero.
+#[inline(always)]
+pub fn floor_divide(a: i64, b: i64) -> i64 {
+    a / b - ((a % b != 0) & ((a ^ b) < 0)) as i64
 }
 
 /// What is left of `a` after dividing by `b`, with the sign of `a`. `b` is not zero.

@@ -23,18 +23,16 @@ pub struct State<Values> {
 }
 
 impl<Values: Recompute> State<Values> {
-    /// Derives all values from the inputs among them. Wrapping the state in here saves a copy.
+    /// Derives all values, starting from the `blank` ones that hold only the inputs.
     #[inline(always)]
-    pub fn new<S>(mut values: Values, all: &[u64], wrap: impl FnOnce(Self) -> S) -> Result<S, Error> {
-        match values.tuned(all) {
-            Some(()) => Ok(wrap(Self { values, small: true })),
-            None => Self::new_in_general(values, all, wrap),
+    pub fn new<S>(blank: impl Fn() -> Values, all: &[u64], wrap: impl FnOnce(Self) -> S) -> Result<S, Error> {
+        // The cold path shares no memory with the hot one, which can then stay in registers.
+        let mut values = blank();
+        if values.tuned(all).is_some() {
+            return Ok(wrap(Self { values, small: true }));
         }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn new_in_general<S>(mut values: Values, all: &[u64], wrap: impl FnOnce(Self) -> S) -> Result<S, Error> {
+        core::hint::cold_path();
+        let mut values = blank();
         values.general(all)?;
         Ok(wrap(Self { values, small: false }))
     }

@@ -1,10 +1,13 @@
 //! The perfect hash of sparse and text keys. The compiler builds it with these same functions.
 //!
-//! A key's hash picks a bucket. The bucket's *pilot* was chosen so that its keys land in slots of
-//! their own. Both counts are powers of two.
+//! A key is first folded into one word, its *fingerprint*; a lone whole number is its own. That
+//! times the table's multiplier is the hash. Its top bits pick a bucket, and the next ones a slot,
+//! which the bucket's *pilot* moves so that every key has a slot of its own.
 
 use crate::case;
 
+/// The fingerprint of no key at all.
+pub const EMPTY: u64 = 0x243f_6a88_85a3_08d3;
 const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 /// Setting this bit in every byte makes ASCII letters lower-case.
 const LOWER: u64 = 0x2020_2020_2020_2020;
@@ -16,13 +19,13 @@ fn scramble(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// Adds a whole number to a hash, which starts as the table's seed.
+/// Adds a whole number to a fingerprint, which starts as [`EMPTY`].
 #[inline(always)]
 pub fn whole(hash: u64, key: i64) -> u64 {
     scramble(hash ^ key as u64, ODD)
 }
 
-/// Adds a text to a hash, ignoring its case.
+/// Adds a text to a fingerprint, ignoring its case.
 #[inline(always)]
 pub fn text(hash: u64, key: &str) -> u64 {
     let Some([a, b, c, d]) = words(key.as_bytes()) else { return long_text(hash, key) };
@@ -39,7 +42,7 @@ pub fn any_text(hash: u64, key: &str) -> u64 {
     characters(hash, key.chars().map(case::fold))
 }
 
-/// Adds a name to a hash, ignoring its case, spaces, `-` and `_`.
+/// Adds a name to a fingerprint, ignoring its case, spaces, `-` and `_`.
 #[inline]
 pub fn name(hash: u64, key: &str) -> u64 {
     characters(hash, case::significant(key))
@@ -89,14 +92,14 @@ pub fn same_text(stored: &str, key: &str) -> bool {
     identical || case::compare(stored, key).is_eq()
 }
 
-/// The bucket of a hash.
+/// The bucket of a hash, among 2 to the `bucket_bits`.
 #[inline(always)]
-pub fn bucket(hash: u64, buckets: usize) -> usize {
-    hash as usize & (buckets - 1)
+pub fn bucket(hash: u64, bucket_bits: u32) -> usize {
+    (hash >> (64 - bucket_bits)) as usize
 }
 
-/// The slot of a hash, among at least two.
+/// The slot of a hash, among 2 to the `slot_bits`.
 #[inline(always)]
-pub fn slot(hash: u64, pilot: i64, slots: usize) -> usize {
-    ((hash ^ pilot as u64).wrapping_mul(ODD) >> (64 - slots.trailing_zeros())) as usize
+pub fn slot(hash: u64, pilot: i64, bucket_bits: u32, slot_bits: u32) -> usize {
+    ((hash >> (64 - bucket_bits - slot_bits)) ^ pilot as u64) as usize & ((1 << slot_bits) - 1)
 }

@@ -62,16 +62,17 @@ impl Emitter<'_> {
 }
 
 fn name_index(names: &[&str]) -> TokenStream {
-    let (statics, search) =
-        match PerfectHash::new(names.len(), |seed, name| hash::name(seed, names[name])).filter(|_| !names.is_empty()) {
-            Some(index) => {
-                let ((statics, candidate), seed) = (index.tokens(), index.seed());
-                let found =
-                    quote!(if rt::case::same_name(NAMES[candidate], name) { rt::Some(candidate) } else { rt::None });
-                (statics, quote!(let hash = rt::table::hash::name(#seed, name); #candidate #found))
-            }
-            None => (TokenStream::new(), quote!(rt::table::pick(name, &NAMES).map(|position| position as usize))),
-        };
+    let fingerprints: Vec<u64> = names.iter().map(|name| hash::name(hash::EMPTY, name)).collect();
+    let (statics, search) = match PerfectHash::new(&fingerprints).filter(|_| !names.is_empty()) {
+        Some(index) => {
+            let (statics, candidate) = index.tokens(&quote!(rt::table::hash::name(rt::table::hash::EMPTY, name)));
+            (
+                statics,
+                quote!(#candidate if rt::case::same_name(NAMES[candidate], name) { rt::Some(candidate) } else { rt::None }),
+            )
+        }
+        None => (TokenStream::new(), quote!(rt::table::pick(name, &NAMES).map(|position| position as usize))),
+    };
     let count = Literal::usize_unsuffixed(names.len());
     quote! {
         pub(super) static NAMES: [&str; #count] = [#(#names),*];

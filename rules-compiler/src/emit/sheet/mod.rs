@@ -52,7 +52,7 @@ impl Emitter<'_> {
                 /// If an input is outside its range, or a rule faults.
                 #[inline]
                 pub fn new(inputs: #inputs_type) -> rt::Result<Self, rt::Error> {
-                    rt::sheet::State::new(#module::Values::new(inputs), #module::ALL, |state| Self { state })
+                    rt::sheet::State::new(|| #module::Values::new(rt::Clone::clone(&inputs)), #module::ALL, |state| Self { state })
                 }
 
                 /// The inputs as they were set, without their modifiers.

@@ -176,27 +176,29 @@ fn dense(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream)
 }
 
 fn hashed(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream)> {
-    let text_hashes: [(&str, fn(u64, &str) -> u64); 2] = [("text", hash::text), ("any_text", hash::any_text)];
+    let lone_integer = if let [only] = parts { Some(only).filter(|only| only.ty != Type::Text) } else { None };
+    let text_hashes = [("text", hash::text as fn(u64, &str) -> u64), ("any_text", hash::any_text)];
     let (text_hash, index) = text_hashes.into_iter().find_map(|(name, text_hash)| {
-        let add = |hash: u64, part: &Part<'_>, row: usize| match part.ty {
-            Type::Text => text_hash(hash, text(&part.column.cells[row])),
-            _ => hash::whole(hash, integer(&part.column.cells[row])),
+        let add = |so_far: u64, part: &Part<'_>, row: usize| match part.ty {
+            Type::Text => text_hash(so_far, text(&part.column.cells[row])),
+            _ if lone_integer.is_some() => integer(&part.column.cells[row]) as u64,
+            _ => hash::whole(so_far, integer(&part.column.cells[row])),
         };
-        let index =
-            PerfectHash::new(table.len(), |seed, row| parts.iter().fold(seed, |hash, part| add(hash, part, row)))?;
-        Some((format_ident!("{name}"), index))
+        let fingerprint = |row: usize| parts.iter().fold(hash::EMPTY, |so_far, part| add(so_far, part, row));
+        Some((format_ident!("{name}"), PerfectHash::new(&(0..table.len()).map(fingerprint).collect::<Vec<_>>())?))
     })?;
-    let seed = index.seed();
-    let hash = parts.iter().fold(quote!(#seed), |hash, part| match (part.ty, &part.parameter, part.as_integer()) {
-        (Type::Text, key, _) => quote!(rt::table::hash::#text_hash(#hash, #key)),
-        (_, _, key) => quote!(rt::table::hash::whole(#hash, #key)),
-    });
+    let fingerprint =
+        parts.iter().fold(quote!(rt::table::hash::EMPTY), |so_far, part| match (&part.parameter, part.as_integer()) {
+            (key, _) if part.ty == Type::Text => quote!(rt::table::hash::#text_hash(#so_far, #key)),
+            (_, key) if lone_integer.is_some() => quote!(#key as u64),
+            (_, key) => quote!(rt::table::hash::whole(#so_far, #key)),
+        });
     let matches = parts.iter().map(|Part { parameter: key, reader, ty, .. }| match ty {
         Type::Text => quote!(rt::table::hash::same_text(#reader(candidate), #key)),
         _ => quote!(#reader(candidate) == #key),
     });
-    let (statics, candidate) = index.tokens();
-    Some((statics, quote!(let hash = #hash; #candidate if #(#matches)&&* { rt::Some(candidate) } else { rt::None })))
+    let (statics, candidate) = index.tokens(&fingerprint);
+    Some((statics, quote!(#candidate if #(#matches)&&* { rt::Some(candidate) } else { rt::None })))
 }
 
 fn binary(table: &Table, parts: &[Part<'_>], search: Search) -> TokenStream {
