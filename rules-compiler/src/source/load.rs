@@ -1,9 +1,9 @@
 //! Finds the files of each layer and turns their bytes into text.
 
-use super::{FileKind, Sources, Span};
+use super::{FileKind, Origin, SourceFile, Sources, Span};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 use walkdir::WalkDir;
 
@@ -13,16 +13,17 @@ impl Sources {
     /// Problems are kept, and reported when the sources are compiled.
     pub fn load(base: &Path, layers: &[impl AsRef<Path>]) -> Self {
         let mut sources = Self::default();
-        for layer in layers {
+        for (number, layer) in layers.iter().enumerate() {
+            sources.layer = number;
             sources.load_layer(base, layer.as_ref());
         }
         sources
     }
 
-    /// Adds a file that is already in memory. Its extension says how it is read.
+    /// Adds a file that is already in memory to the last layer. Its extension says how it is read.
     pub fn add(&mut self, path: &str, bytes: &[u8]) {
         match kind_of(path) {
-            Some(kind) => self.decode(path.to_owned(), kind, bytes),
+            Some(kind) => self.decode(Origin::new(path.to_owned(), self.layer, path), kind, bytes),
             None => self.ignored.push(path.to_owned()),
         }
     }
@@ -35,10 +36,9 @@ impl Sources {
             match entry {
                 Ok(entry) if entry.file_type().is_file() => {
                     let inside = entry.path().strip_prefix(&root).unwrap_or(entry.path());
-                    self.load_file(
-                        entry.path(),
-                        &layer.components().chain(inside.components()).collect::<std::path::PathBuf>(),
-                    );
+                    let path: PathBuf = layer.components().chain(inside.components()).collect();
+                    let inside = if entry.depth() == 0 { Path::new(entry.file_name()) } else { inside };
+                    self.load_file(entry.path(), &path, inside);
                 }
                 Ok(_) => {}
                 // Editors leave dangling links as locks.
@@ -59,7 +59,7 @@ impl Sources {
         }
     }
 
-    fn load_file(&mut self, full: &Path, path: &Path) {
+    fn load_file(&mut self, full: &Path, path: &Path, within_layer: &Path) {
         let name = shown(path);
         let Some(kind) = kind_of(&name) else { return self.ignored.push(name) };
         self.loaded.push(path.to_owned());
@@ -68,14 +68,14 @@ impl Sources {
             _ => Err(io::Error::other(format!("it is larger than {} MiB", limits::FILE_BYTES >> 20))),
         });
         match bytes {
-            Ok(bytes) => self.decode(name, kind, &bytes),
+            Ok(bytes) => self.decode(Origin::new(name, self.layer, &shown(within_layer)), kind, &bytes),
             Err(cause) => self.refuse(Diagnostic::general(format!("cannot read `{name}`: {cause}"))),
         }
     }
 
-    fn decode(&mut self, path: String, kind: FileKind, bytes: &[u8]) {
+    fn decode(&mut self, origin: Origin, kind: FileKind, bytes: &[u8]) {
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let file = self.push(path, kind, text.into_owned());
+        let file = self.push_file(SourceFile::new(origin, kind, text.into_owned()));
         // UTF-16 without its mark is valid UTF-8, but full of NULs.
         let stray = if malformed { '\u{fffd}' } else { '\0' };
         if let Some(at) = self.files[file].text.find(stray) {
@@ -92,7 +92,13 @@ impl Sources {
     }
 }
 
-const KINDS: &[(&str, FileKind)] = &[("csv", FileKind::Table), ("tsv", FileKind::Table), ("lst", FileKind::Tokens)];
+/// How files are read, by their extensions.
+const KINDS: &[(&str, FileKind)] = &[
+    ("csv", FileKind::Table),
+    ("tsv", FileKind::Table),
+    // Files that are not tables.
+    ("lst", FileKind::Tokens),
+];
 
 fn kind_of(path: &str) -> Option<FileKind> {
     let (_, extension) = path.rsplit_once('.')?;

@@ -46,10 +46,29 @@ pub(crate) enum FileKind {
     Quoted,
 }
 
+/// Where a file was found. The fields are those of [`SourceFile`].
+#[derive(Clone)]
+struct Origin {
+    path: String,
+    layer: usize,
+    name: String,
+}
+
+impl Origin {
+    fn new(path: String, layer: usize, within_layer: &str) -> Self {
+        let name = within_layer.rsplit_once('.').map_or(within_layer, |(name, _)| name).to_owned();
+        Self { path, layer, name }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct SourceFile {
     /// The path as messages show it: with `/`, and starting as the user wrote it.
     pub(crate) path: String,
+    /// Which of the paths that were loaded it came from. A later layer overrides an earlier one.
+    pub(crate) layer: usize,
+    /// The path within its layer, with `/` and without the extension.
+    pub(crate) name: String,
     pub(crate) kind: FileKind,
     /// With `\n` for every kind of line end.
     pub(crate) text: String,
@@ -57,10 +76,17 @@ pub(crate) struct SourceFile {
 }
 
 impl SourceFile {
+    fn new(origin: Origin, kind: FileKind, mut text: String) -> Self {
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        let Origin { path, layer, name } = origin;
+        Self { path, layer, name, kind, text, line_starts: OnceLock::new() }
+    }
+
     /// The file's name without its extension.
     pub(crate) fn stem(&self) -> &str {
-        let name = self.path.rsplit('/').next().unwrap_or_default();
-        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+        self.name.rsplit('/').next().unwrap_or_default()
     }
 
     /// The number, from 1, of the line that holds `offset`, and the range of that line.
@@ -82,6 +108,8 @@ pub struct Sources {
     pub(crate) problems: Diagnostics,
     /// Whether a file is missing altogether, so that checking the others would only mislead.
     pub(crate) incomplete: bool,
+    /// The layer that files are being added to.
+    layer: usize,
     loaded: Vec<PathBuf>,
     ignored: Vec<String>,
 }
@@ -102,11 +130,13 @@ impl Sources {
         self.push("<input>".to_owned(), FileKind::Input, declaration.to_owned());
     }
 
-    pub(crate) fn push(&mut self, path: String, kind: FileKind, mut text: String) -> FileId {
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
-        self.files.push(Arc::new(SourceFile { path, kind, text, line_starts: OnceLock::new() }));
+    /// Adds text that is not a file to the last layer.
+    pub(crate) fn push(&mut self, path: String, kind: FileKind, text: String) -> FileId {
+        self.push_file(SourceFile::new(Origin::new(path.clone(), self.layer, &path), kind, text))
+    }
+
+    fn push_file(&mut self, file: SourceFile) -> FileId {
+        self.files.push(Arc::new(file));
         (self.files.len() - 1).into()
     }
 
