@@ -3,7 +3,15 @@
 #![no_std]
 
 pub use rules_runtime::dice::ParseDiceError;
-pub use rules_runtime::{Dice, Error, ErrorKind, Names, Pair, Rows, Sheet, Text, Value};
+pub use rules_runtime::objects::{Object, Removed, Scope, ScopeOf};
+#[cfg(feature = "serde")]
+pub use rules_runtime::save::{LeftOut, LoadError, NoPieces, Save, Saveable};
+pub use rules_runtime::{Dice, Error, ErrorKind, Names, Objects, Operation, Pair, Rows, Sheet, Text, Value};
+#[cfg(feature = "alloc")]
+pub use rules_runtime::{
+    explain::{Explanation, Step, Suppression},
+    objects::{InstalledPiece, Modifier, Piece, PieceId},
+};
 
 #[doc(hidden)]
 pub use rules_macros::expand as __expand;

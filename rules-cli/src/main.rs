@@ -2,9 +2,11 @@
 
 mod check;
 mod eval;
+mod explain;
 mod failure;
 mod load;
 mod show;
+mod state;
 
 use clap::{Parser, Subcommand};
 use failure::Failure;
@@ -26,6 +28,8 @@ enum Command {
     Check(Paths),
     /// Work out formulas, or every stat of a sheet
     Eval(eval::Arguments),
+    /// Show how a stat comes to its value
+    Explain(explain::Arguments),
     /// Show tables as they were understood
     Show(show::Arguments),
     /// Print the generated Rust
@@ -37,6 +41,7 @@ fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Check(paths) => check::run(&paths, &mut out),
         Command::Eval(arguments) => eval::run(&arguments, &mut out),
+        Command::Explain(arguments) => explain::run(&arguments, &mut out),
         Command::Show(arguments) => show::run(&arguments, &mut out),
         Command::Emit(paths) => emit(&paths, &mut out),
     };

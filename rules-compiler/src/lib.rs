@@ -5,13 +5,14 @@
 //! rules_compiler::Build::new("data").run();
 //! ```
 //!
-//! The pipeline is `source` → `read` → `check` → `lower` → `optimize` → `emit` or `interpret`.
+//! The pipeline is `source` → `read` → `merge` → `check` → `lower` → `optimize` → `emit` or `interpret`.
 //! [`Rules::compile`] runs it up to the last stage.
 
 mod check;
 mod emit;
 mod interpret;
 mod lower;
+mod merge;
 mod optimize;
 mod read;
 mod source;
@@ -37,6 +38,8 @@ pub use diagnostic::{Problem, Report};
 pub use emit::Output;
 pub use interpret::{Argument, Instance, Interpreter, Query, Tuning};
 pub use rules::Rules;
-pub use rules_runtime::{Error, ErrorKind, Value};
+pub use rules_runtime::explain::Explanation;
+pub use rules_runtime::objects::{Modifier, Object};
+pub use rules_runtime::{Error, ErrorKind, Operation, Value};
 pub use source::Sources;
 pub use view::{SheetView, TableView};

@@ -1,12 +1,14 @@
 //! The rules as they were written. Every kind of file is read into this one model.
 
 use crate::source::{Snippet, Span};
+pub(crate) use rules_runtime::Operation;
 use rules_runtime::case;
 
 #[derive(Debug, Default)]
 pub(crate) struct Model<'a> {
     pub(crate) tables: Vec<Table<'a>>,
     pub(crate) sheets: Vec<Sheet<'a>>,
+    pub(crate) scopes: Vec<Scope<'a>>,
     pub(crate) functions: Vec<Function<'a>>,
     pub(crate) format_defaults: Vec<FormatDefault<'a>>,
 }
@@ -16,15 +18,21 @@ impl<'a> Model<'a> {
     pub(crate) fn sheet(&mut self, name: &Snippet<'a>) -> &mut Sheet<'a> {
         let known = self.sheets.iter().position(|sheet| case::same_name(&sheet.name, name));
         let position = known.unwrap_or_else(|| {
-            self.sheets.push(Sheet {
-                name: name.clone(),
-                variables: Vec::new(),
-                modifiers: Vec::new(),
-                damaged: false,
-            });
+            self.sheets.push(Sheet::new(name.clone()));
             self.sheets.len() - 1
         });
         &mut self.sheets[position]
+    }
+
+    /// The scope called `name`, which is declared if need be.
+    pub(crate) fn scope(&mut self, name: &Snippet<'a>) -> &mut Scope<'a> {
+        let known = self.scopes.iter().position(|scope| case::same_name(&scope.name, name));
+        let position = known.unwrap_or_else(|| {
+            let (sheets, locals, objects) = Default::default();
+            self.scopes.push(Scope { name: name.clone(), is_exclusive: false, sheets, locals, objects });
+            self.scopes.len() - 1
+        });
+        &mut self.scopes[position]
     }
 }
 
@@ -36,10 +44,25 @@ pub(crate) struct Table<'a> {
     pub(crate) rows: Vec<Row<'a>>,
     /// A `STARTTABLE` block must have formats, and its key is the first column.
     pub(crate) is_block: bool,
+    /// Whether its rows are the objects of a scope. Its first column then holds their names.
+    pub(crate) is_scope: bool,
     /// What separates the cells, which hints at the decimal mark.
     pub(crate) separator: u8,
     /// Whether a problem was reported that leaves its shape in doubt.
     pub(crate) damaged: bool,
+}
+
+impl<'a> Table<'a> {
+    /// The position of the first column that is not notes.
+    pub(crate) fn first_column(&self) -> usize {
+        self.header.iter().position(|name| !name.is_empty() && !name.starts_with('#')).unwrap_or(0)
+    }
+
+    /// Whether `row` of a scope's table holds formats, which its column of names tells.
+    pub(crate) fn has_formats(&self, row: &Row<'a>) -> bool {
+        row.value(self.first_column())
+            .is_some_and(|name| &**name == "STRING" || name.eq_ignore_ascii_case("STRING") && row.cells.len() > 1)
+    }
 }
 
 /// The cells of one row, up to the last that holds anything.
@@ -50,7 +73,20 @@ pub(crate) struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub(crate) fn span(&self) -> Span {
-        self.cells[0].span.to(self.cells[self.cells.len() - 1].span)
+        // A layer may have patched in cells from another file.
+        let first = self.cells[0].span;
+        self.cells
+            .iter()
+            .rfind(|cell| cell.span.file == first.file && cell.span.start >= first.start)
+            .map_or(first, |last| first.to(last.span))
+    }
+
+    /// Sets a cell, past the row's end if need be.
+    pub(crate) fn put(&mut self, column: usize, cell: Snippet<'a>) {
+        if self.cells.len() <= column {
+            self.cells.resize(column + 1, Snippet::new("", cell.span));
+        }
+        self.cells[column] = cell;
     }
 
     /// The cell in `column`, unless it is empty or `-`.
@@ -65,9 +101,86 @@ impl<'a> Row<'a> {
 pub(crate) struct Sheet<'a> {
     pub(crate) name: Snippet<'a>,
     pub(crate) variables: Vec<Variable<'a>>,
+    /// Those that are always active.
     pub(crate) modifiers: Vec<Modifier<'a>>,
+    pub(crate) grants: Vec<Grant<'a>>,
+    pub(crate) limits: Vec<Snippet<'a>>,
+    pub(crate) slots: Vec<Slot<'a>>,
     /// Whether a problem was reported that may have hidden some of its variables.
     pub(crate) damaged: bool,
+}
+
+impl<'a> Sheet<'a> {
+    fn new(name: Snippet<'a>) -> Self {
+        let (variables, modifiers, grants, limits, slots) = Default::default();
+        Self { name, variables, modifiers, grants, limits, slots, damaged: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Slot<'a> {
+    pub(crate) name: Snippet<'a>,
+    pub(crate) size: Snippet<'a>,
+}
+
+/// A kind of object.
+#[derive(Debug)]
+pub(crate) struct Scope<'a> {
+    pub(crate) name: Snippet<'a>,
+    pub(crate) is_exclusive: bool,
+    /// The sheets that can hold its objects.
+    pub(crate) sheets: Vec<Snippet<'a>>,
+    pub(crate) locals: Vec<Variable<'a>>,
+    pub(crate) objects: Vec<Object<'a>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Object<'a> {
+    pub(crate) name: Snippet<'a>,
+    /// The sheets that this declaration is for. None means all that have its scope.
+    pub(crate) sheets: Vec<Snippet<'a>>,
+    /// Constant properties by name, which become columns of the scope's table.
+    pub(crate) properties: Vec<(Snippet<'a>, Snippet<'a>)>,
+    pub(crate) modifiers: Vec<Modifier<'a>>,
+    pub(crate) grants: Vec<Grant<'a>>,
+    pub(crate) groups: Vec<Snippet<'a>>,
+    pub(crate) aliases: Vec<Snippet<'a>>,
+    pub(crate) requirements: Vec<Snippet<'a>>,
+    pub(crate) slots: Vec<Snippet<'a>>,
+    pub(crate) stacks: Option<Snippet<'a>>,
+    pub(crate) duration: Option<Snippet<'a>>,
+    pub(crate) size: Option<Snippet<'a>>,
+}
+
+impl<'a> Object<'a> {
+    pub(crate) fn new(name: Snippet<'a>, sheets: Vec<Snippet<'a>>) -> Self {
+        let (properties, modifiers, grants, groups, aliases, requirements, slots) = Default::default();
+        let (stacks, duration, size) = (None, None, None);
+        Self {
+            name,
+            sheets,
+            properties,
+            modifiers,
+            grants,
+            groups,
+            aliases,
+            requirements,
+            slots,
+            stacks,
+            duration,
+            size,
+        }
+    }
+
+    pub(crate) fn is_for(&self, sheet: &str) -> bool {
+        self.sheets.is_empty() || self.sheets.iter().any(|own| case::same_name(own, sheet))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Grant<'a> {
+    pub(crate) scope: Snippet<'a>,
+    pub(crate) object: Snippet<'a>,
 }
 
 /// How a file writes numbers.
@@ -90,6 +203,10 @@ pub(crate) struct Variable<'a> {
     pub(crate) min: Option<Snippet<'a>>,
     pub(crate) max: Option<Snippet<'a>>,
     pub(crate) description: Option<Snippet<'a>>,
+    /// Its former names, which saves may hold.
+    pub(crate) aliases: Vec<Snippet<'a>>,
+    /// Whether the game can add modifiers to it at run time.
+    pub(crate) is_open: bool,
     pub(crate) notation: Notation,
     /// Whether a problem was reported that leaves its format in doubt.
     pub(crate) damaged: bool,
@@ -97,8 +214,9 @@ pub(crate) struct Variable<'a> {
 
 impl<'a> Variable<'a> {
     pub(crate) fn new(name: Snippet<'a>, format: Option<Snippet<'a>>, start: Start<'a>) -> Self {
-        let notation = Notation::Point;
-        Self { name, format, start, default: None, min: None, max: None, description: None, notation, damaged: false }
+        let (default, min, max, description, aliases) = Default::default();
+        let (is_open, notation, damaged) = (false, Notation::Point, false);
+        Self { name, format, start, default, min, max, description, aliases, is_open, notation, damaged }
     }
 }
 
@@ -112,34 +230,31 @@ pub(crate) enum Start<'a> {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Modifier<'a> {
+    /// For `MODIFYOTHER`, a scope and which of its objects.
+    pub(crate) others: Option<(Snippet<'a>, Snippet<'a>)>,
     pub(crate) variable: Snippet<'a>,
     pub(crate) operation: Operation,
     pub(crate) amount: Snippet<'a>,
+    pub(crate) notation: Notation,
     pub(crate) priority: i32,
+    /// Its `TYPE`.
+    pub(crate) kind: Option<Snippet<'a>>,
+    pub(crate) condition: Option<Snippet<'a>>,
 }
 
-/// What a modifier does. At equal priority they apply in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Operation {
-    Set,
-    Multiply,
-    Divide,
-    Add,
-    Percent,
-    Max,
-    Min,
-}
-
-impl Operation {
-    pub(crate) const ALL: [(&str, Self); 7] = [
-        ("SET", Self::Set),
-        ("MULTIPLY", Self::Multiply),
-        ("DIVIDE", Self::Divide),
-        ("ADD", Self::Add),
-        ("PERCENT", Self::Percent),
-        ("MAX", Self::Max),
-        ("MIN", Self::Min),
-    ];
+impl<'a> Modifier<'a> {
+    pub(crate) fn new(variable: Snippet<'a>, operation: Operation, amount: Snippet<'a>) -> Self {
+        Self {
+            others: None,
+            variable,
+            operation,
+            amount,
+            notation: Notation::Point,
+            priority: 0,
+            kind: None,
+            condition: None,
+        }
+    }
 }
 
 #[derive(Debug)]

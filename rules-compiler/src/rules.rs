@@ -3,12 +3,14 @@
 use crate::check::{Checked, check};
 use crate::diagnostic::{Diagnostics, Outcome, Report};
 use crate::emit::{self, Idents};
-use crate::ir::Program;
+use crate::interpret::Tuning;
+use crate::ir::{Layout, Program};
 use crate::lower::lower;
+use crate::merge::merge;
 use crate::optimize::optimize;
 use crate::read::read;
 use crate::source::Sources;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Rules that have passed every check. Cloning them is cheap.
 #[derive(Clone, Debug)]
@@ -21,7 +23,25 @@ pub(crate) struct Compiled {
     pub(crate) idents: Idents,
     pub(crate) plain: Program,
     pub(crate) optimized: Program,
+    /// For each [`Tuning`], once it is needed.
+    layouts: [OnceLock<Vec<Layout>>; 2],
     warnings: Report,
+}
+
+impl Compiled {
+    pub(crate) fn program(&self, tuning: Tuning) -> &Program {
+        match tuning {
+            Tuning::Plain => &self.plain,
+            Tuning::Optimized => &self.optimized,
+        }
+    }
+
+    pub(crate) fn layouts(&self, tuning: Tuning) -> &[Layout] {
+        self.layouts[tuning as usize].get_or_init(|| {
+            let sheets = self.program(tuning).sheets.iter().zip(&self.checked.sheets);
+            sheets.map(|(program, sheet)| Layout::new(program, sheet, &self.checked, &self.sources)).collect()
+        })
+    }
 }
 
 impl Rules {
@@ -33,7 +53,8 @@ impl Rules {
         let mut diagnostics = sources.problems.clone();
         // After a file that could not be read, any other problem might only be its echo.
         let mut unreliable = Diagnostics::default();
-        let model = read(&sources, if sources.incomplete { &mut unreliable } else { &mut diagnostics });
+        let while_reading = if sources.incomplete { &mut unreliable } else { &mut diagnostics };
+        let model = merge(read(&sources, while_reading), &sources, while_reading);
         let stages = |diagnostics: &mut Diagnostics| -> Outcome<_> {
             if sources.incomplete {
                 return Err(diagnostics.earlier());
@@ -52,7 +73,15 @@ impl Rules {
             return Err(report);
         };
         drop(model);
-        Ok(Self(Arc::new(Compiled { sources, checked, idents, plain, optimized, warnings: report })))
+        Ok(Self(Arc::new(Compiled {
+            sources,
+            checked,
+            idents,
+            plain,
+            optimized,
+            layouts: Default::default(),
+            warnings: report,
+        })))
     }
 
     /// What is allowed, but probably not meant.

@@ -54,7 +54,7 @@ impl<'r> SheetView<'r> {
 
     /// The names of all its stats.
     pub fn stats(self) -> impl Iterator<Item = &'r str> {
-        self.sheet.variables.iter().map(|variable| variable.name.as_str())
+        self.sheet.declared().iter().map(|variable| variable.name.as_str())
     }
 
     /// The names of those that are inputs.
@@ -96,6 +96,29 @@ impl Rules {
     pub fn sheet(&self, name: &str) -> Result<SheetView<'_>, Report> {
         let id = self.0.checked.sheet_names.find(name).map_err(|problem| Diagnostics::only(problem, self.sources()))?;
         Ok(SheetView { sheet: &self.0.checked.sheets[id] })
+    }
+
+    /// The name of a stat as it was declared.
+    ///
+    /// # Errors
+    /// If `sheet` has no stat called `name`.
+    pub fn stat(&self, sheet: &str, name: &str) -> Result<&str, Report> {
+        let sheet = self.sheet(sheet)?.sheet;
+        let id = sheet.stats.names.find(name).map_err(|problem| Diagnostics::only(problem, self.sources()))?;
+        Ok(&sheet.variables[id].name)
+    }
+
+    /// The names of a scope and one of its objects as they were declared.
+    ///
+    /// # Errors
+    /// If `sheet` has no such object.
+    pub fn object(&self, sheet: &str, scope: &str, name: &str) -> Result<(&str, &str), Report> {
+        let (stats, tables) = (&self.sheet(sheet)?.sheet.stats, &self.0.checked.tables);
+        let find = || {
+            let scope = &stats.scopes[stats.scope(scope, tables)?];
+            Ok((tables[scope.table].name.as_str(), stats.object_name(scope.object(scope.find(name, tables)?), tables)))
+        };
+        find().map_err(|problem| Diagnostics::only(problem, self.sources()))
     }
 
     /// How many functions the rules declare.

@@ -35,6 +35,20 @@ pub enum ErrorKind {
     NotAnInput,
     /// The value does not have the input's format.
     WrongFormat,
+    /// The change would break a `LIMIT`, or make a broken one worse.
+    Limit,
+    /// An object's `REQUIRES` does not hold.
+    Requirement,
+    /// A slot is full, or the change would shrink it below its contents.
+    NoRoom,
+    /// The item does not go in that slot, an item was granted, or an object without slots was installed.
+    WrongSlot,
+    /// A piece's own hook accepted none.
+    Declined,
+    /// A run-time modifier names a stat that is not marked `OPEN:YES`.
+    NotOpen,
+    /// A save would lose one of the game's own pieces.
+    UnsavedPiece,
 }
 
 /// A fault in the rules or a refused change. Whatever returned it has changed nothing.

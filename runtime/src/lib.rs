@@ -8,12 +8,20 @@
 #[cfg(any(feature = "alloc", test))]
 extern crate alloc;
 
+mod api;
+
 pub mod case;
 pub mod cpu;
 pub mod dice;
 pub mod error;
+#[cfg(feature = "alloc")]
+pub mod explain;
+pub mod modifier;
 pub mod number;
+pub mod objects;
 pub mod pair;
+#[cfg(feature = "alloc")]
+pub mod save;
 pub mod sheet;
 pub mod table;
 pub mod text;
@@ -21,11 +29,17 @@ pub mod value;
 
 pub use dice::Dice;
 pub use error::{Error, ErrorKind};
+pub use modifier::Operation;
 pub use pair::Pair;
-pub use sheet::{Names, Sheet};
+pub use sheet::{Names, Objects, Sheet};
 pub use table::Rows;
 pub use text::Text;
 pub use value::Value;
+
+#[cfg(feature = "alloc")]
+pub use alloc::vec::Vec;
+#[cfg(feature = "serde")]
+pub use serde;
 
 // Generated code reaches these through the runtime, because a table may be called `Option`.
 pub use core::clone::Clone;
@@ -40,20 +54,4 @@ pub const fn require_version(compiler: &str) {
         compiler.eq_ignore_ascii_case(env!("CARGO_PKG_VERSION")),
         "`rules-compiler` in [build-dependencies] and `include-rules` must have the same version"
     );
-}
-
-/// Stops the build of rules that make text at run time, unless there is an allocator.
-#[cfg(not(feature = "alloc"))]
-#[macro_export]
-macro_rules! require_alloc {
-    ($reason:literal) => {
-        ::core::compile_error! { ::core::concat!($reason, ", which needs the `alloc` feature of include-rules") }
-    };
-}
-
-/// Stops the build of rules that make text at run time, unless there is an allocator.
-#[cfg(feature = "alloc")]
-#[macro_export]
-macro_rules! require_alloc {
-    ($reason:literal) => {};
 }

@@ -26,7 +26,7 @@ const BOOLEANS: [[&str; 2]; 9] = [
 /// What may also stand where only a `BOOLEAN` can.
 const LOOSE_BOOLEANS: [[&str; 2]; 3] = [["yes", "no"], ["1", "0"], ["y", "n"]];
 
-pub(super) fn built_in_format(text: &str) -> Option<Format> {
+pub(crate) fn built_in_format(text: &str) -> Option<Format> {
     let built_in = Format::BUILT_IN.iter().find(|(name, _)| case::same_name(name, text));
     // PCGen's formats for the names of tables and columns.
     let is_name =

@@ -1,8 +1,12 @@
 //! [`Model`] → [`Checked`]: resolves every name, types every cell and formula, and finds cycles.
 
+mod amount;
+mod dependencies;
 mod formula;
 mod function;
 pub(crate) mod literal;
+mod modifier;
+pub(crate) mod object;
 mod order;
 mod sheet;
 mod table;
@@ -10,8 +14,9 @@ pub(crate) mod term;
 mod variable;
 
 pub(crate) use function::{Export, Functions, Parameter, ParameterKind};
+pub(crate) use modifier::{Modifier, Owner};
 pub(crate) use sheet::Sheet;
-pub(crate) use variable::{Modifier, Start, Variable};
+pub(crate) use variable::{Start, Variable};
 
 use crate::diagnostic::{Diagnostics, Outcome};
 use crate::id::SheetId;
@@ -26,6 +31,9 @@ pub(crate) struct Checked {
     pub(crate) tables: Tables,
     pub(crate) functions: Functions,
     pub(crate) sheet_names: Names<SheetId>,
+    pub(crate) slot_names: Names<usize>,
+    /// The tables whose rows are objects.
+    pub(crate) scopes: Vec<crate::id::TableId>,
     pub(crate) sheets: Vec<Sheet>,
     pub(crate) exports: Vec<Export>,
 }
@@ -39,10 +47,13 @@ pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked
         .filter(|sheet| sheet_names.declare(&sheet.name, sheet.name.span, diagnostics).is_ok())
         .collect();
     let functions = function::declare(&model.functions, &tables, &sheet_names, diagnostics);
-    let mut checked = Checked { tables, functions, sheet_names, sheets: Vec::new(), exports: Vec::new() };
+    let slot_names = object::slot_names(&sheets, diagnostics);
+    let scopes = model.scopes.iter().filter_map(|scope| tables.names.get(&scope.name)).collect();
+    let mut checked =
+        Checked { tables, functions, sheet_names, slot_names, scopes, sheets: Vec::new(), exports: Vec::new() };
     let defaults = variable::format_defaults(&model.format_defaults, &checked.tables, diagnostics);
     checked.sheets =
-        sheets.iter().map(|sheet| sheet::check(sheet, &sheets, &checked, &defaults, diagnostics)).collect();
+        sheets.iter().map(|sheet| sheet::check(sheet, (model, &sheets), &checked, &defaults, diagnostics)).collect();
     checked.exports = function::exports(&checked, diagnostics);
     checked
 }

@@ -1,14 +1,17 @@
 //! Declares a sheet's variables, and checks them in dependency order.
 
+use super::dependencies::{order_with_hidden, sorted};
+use super::object::{self, Aim, Declared, Holdings, ObjectId, Scope, aliases, instantiate};
 use super::term::Origin;
 use super::variable::{Draft, FormatDefaults, Variable};
-use super::{Checked, order, tidy};
+use super::{Checked, Modifier, tidy};
 use crate::datum::Format;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::id::VariableId;
-use crate::model;
+use crate::model::{self, Model};
 use crate::names::Names;
 use crate::source::Span;
+use crate::table::Tables;
 use rules_runtime::case;
 
 #[derive(Debug)]
@@ -16,103 +19,239 @@ pub(crate) struct Sheet {
     pub(crate) name: String,
     pub(crate) span: Span,
     pub(crate) stats: Stats,
-    /// As they were declared. Empty if a problem was reported for any of them.
+    /// The stats as they were declared, then locals, sizes and limits. Empty if a problem was reported for any.
     pub(crate) variables: Vec<Variable>,
     /// Each variable comes after all that it reads.
     pub(crate) order: Vec<VariableId>,
+    pub(crate) holdings: Holdings,
 }
 
-/// What formulas know of a sheet's variables.
+impl Sheet {
+    /// The variables that the game sees by name.
+    pub(crate) fn declared(&self) -> &[Variable] {
+        &self.variables[..self.stats.types.len().min(self.variables.len())]
+    }
+
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = (VariableId, &Variable)> + Clone {
+        crate::id::with_ids(self.declared()).filter(|(_, variable)| variable.input_default().is_some())
+    }
+
+    /// The `OPEN` variables, in the order that the runtime numbers them.
+    pub(crate) fn open(&self) -> impl Iterator<Item = VariableId> {
+        crate::id::with_ids(self.declared()).filter(|(_, variable)| variable.is_open).map(|(id, _)| id)
+    }
+
+    pub(crate) fn scope_of(&self, object: ObjectId) -> &Scope {
+        self.stats.scope_of(object)
+    }
+
+    pub(crate) fn object_name<'t>(&self, object: ObjectId, tables: &'t Tables) -> &'t str {
+        self.stats.object_name(object, tables)
+    }
+
+    pub(crate) fn has_limits(&self) -> bool {
+        self.has_slots() || !self.holdings.limits.is_empty()
+    }
+
+    pub(crate) fn has_slots(&self) -> bool {
+        self.holdings.slots.iter().any(Option::is_some)
+    }
+
+    /// Whether the game can add pieces or modifiers of its own.
+    pub(crate) fn has_extras(&self) -> bool {
+        self.has_slots() || self.open().next().is_some()
+    }
+}
+
+/// What formulas know of a sheet.
 #[derive(Debug)]
 pub(crate) struct Stats {
     pub(super) sheet: String,
     pub(crate) names: Names<VariableId>,
     /// The format of each, and all the texts it can be. `None` until it is known.
     pub(super) types: Vec<Option<(Format, Vec<Origin>)>>,
+    pub(crate) scopes: Vec<Scope>,
     /// Whether an unknown name may be one whose declaration could not be read.
     pub(super) damaged: bool,
 }
 
+impl Stats {
+    pub(super) fn scope_of(&self, object: ObjectId) -> &Scope {
+        &self.scopes[self.scopes.partition_point(|scope| scope.objects.end <= object)]
+    }
+
+    /// The position of the scope called `name`.
+    pub(crate) fn scope(&self, name: &str, tables: &Tables) -> Result<usize, Diagnostic> {
+        let names = self.scopes.iter().map(|scope| tables[scope.table].name.as_str());
+        names.clone().position(|known| case::same_name(known, name)).ok_or_else(|| {
+            let problem = Diagnostic::general(format!("the sheet `{}` has no scope called `{name}`", self.sheet));
+            match tables.names.get(name) {
+                Some(_) => problem.help(format!("put `DYNAMICSCOPE:{name}` under `SHEET:{}`", self.sheet)),
+                None => problem.suggest(name, names),
+            }
+        })
+    }
+
+    pub(crate) fn object_name<'t>(&self, object: ObjectId, tables: &'t Tables) -> &'t str {
+        let scope = self.scope_of(object);
+        let key = tables[scope.table].columns[0].cells[(object - scope.objects.start) as usize].as_ref();
+        key.and_then(|key| key.as_text()).map_or("", |key| key.as_str())
+    }
+}
+
 pub(super) fn check(
     written: &model::Sheet<'_>,
-    all_sheets: &[&model::Sheet<'_>],
+    (model, all_sheets): (&Model<'_>, &[&model::Sheet<'_>]),
     checked: &Checked,
     defaults: &FormatDefaults,
     diagnostics: &mut Diagnostics,
 ) -> Sheet {
-    let mut stats =
-        Stats { sheet: tidy(&written.name), names: Names::new("stat"), types: Vec::new(), damaged: written.damaged };
-    let mut drafts: Vec<Draft<'_, '_>> = Vec::new();
-    for variable in &written.variables {
-        if stats.names.declare(&variable.name, variable.name.span, diagnostics).is_ok() {
-            drafts.push(Draft::new(variable, &checked.tables, diagnostics));
-        }
-    }
-    for modifier in &written.modifiers {
-        match stats.names.find(&modifier.variable) {
-            Ok(variable) => drafts[variable].modifiers.push(modifier),
-            Err(_) if stats.damaged => {}
-            Err(problem) => _ = diagnostics.report(unknown_target(problem, modifier, &stats, all_sheets)),
-        }
-    }
+    let (names, types, scopes) = (Names::new("stat"), Vec::new(), Vec::new());
+    let mut stats = Stats { sheet: tidy(&written.name), names, types, scopes, damaged: written.damaged };
+    let mut drafts = declare(&written.variables, &mut stats.names, checked, diagnostics);
+    let (mut locals, declared) = declare_scopes(model, &mut stats, checked, diagnostics);
 
-    let parsed: Vec<_> = drafts.iter().map(|draft| draft.parse(&stats.names, &checked.tables, diagnostics)).collect();
+    let own = written.modifiers.iter().map(|modifier| (modifier, None));
+    for (modifier, source) in own.chain(
+        declared
+            .iter()
+            .flat_map(|object| object.written.modifiers.iter().map(move |modifier| (modifier, Some(object)))),
+    ) {
+        match object::aim(modifier, source, &declared, (&stats, all_sheets), checked, diagnostics) {
+            Ok((Aim::Stat(stat), aimed)) => drafts[stat].modifiers.push(aimed),
+            Ok((Aim::Local(scope, local), aimed)) => locals[scope][local].modifiers.push(aimed),
+            Err(_) => {}
+        }
+    }
+    let (mut variables, order) = check_stats(&drafts, &mut stats, checked, defaults, diagnostics);
+
+    let always = object::granted(&written.grants, &stats, checked, diagnostics);
+    let mut holdings = Holdings {
+        objects: object::objects(&declared, &always, &stats, checked, diagnostics),
+        always: always.iter().map(|&(object, _)| object).collect(),
+        aliases: aliases(&drafts, &declared, &stats, checked),
+        ..Holdings::default()
+    };
+    for (scope, drafts) in locals.iter().enumerate() {
+        let templates = drafts.iter().map(|draft| {
+            draft.check(&draft.parse(&stats, &checked.tables, diagnostics), checked, &stats, defaults, diagnostics)
+        });
+        let instantiate = |(template, _)| instantiate(template, scope, &stats, checked, &mut variables);
+        holdings.locals.push(templates.flatten().map(instantiate).collect());
+    }
+    if !written.slots.is_empty() || holdings.objects.iter().any(|object| !object.slots.is_empty()) {
+        holdings.slots = object::slots(written, &stats, checked, &mut variables, diagnostics);
+    }
+    holdings.limits = object::limits(written, &stats, checked, &mut variables, diagnostics);
+
+    let variables: Vec<Variable> = variables.into_iter().collect::<Option<_>>().unwrap_or_default();
+    refuse_stacked_value(&variables, &holdings, diagnostics);
+    let mut sheet = Sheet { name: stats.sheet.clone(), span: written.name.span, stats, variables, order, holdings };
+    let has_all_locals =
+        sheet.holdings.locals.iter().zip(&locals).all(|(checked, written)| checked.len() == written.len());
+    if sheet.variables.len() > sheet.order.len() && has_all_locals {
+        order_with_hidden(&mut sheet, diagnostics);
+    }
+    sheet
+}
+
+fn declare<'m, 'a, Id: From<usize>>(
+    written: &'m [model::Variable<'a>],
+    names: &mut Names<Id>,
+    checked: &Checked,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Draft<'m, 'a>> {
+    let declared: Vec<_> = written
+        .iter()
+        .filter(|variable| names.declare(&variable.name, variable.name.span, diagnostics).is_ok())
+        .collect();
+    declared.into_iter().map(|variable| Draft::new(variable, &checked.tables, diagnostics)).collect()
+}
+
+/// Adds the sheet's scopes to `stats`. Gives the locals of each, and the objects' declarations.
+fn declare_scopes<'m, 'a>(
+    model: &'m Model<'a>,
+    stats: &mut Stats,
+    checked: &Checked,
+    diagnostics: &mut Diagnostics,
+) -> (Vec<Vec<Draft<'m, 'a>>>, Vec<Declared<'m, 'a>>) {
+    let (mut locals, mut declared) = (Vec::new(), Vec::new());
+    for written in
+        model.scopes.iter().filter(|scope| scope.sheets.iter().any(|sheet| case::same_name(sheet, &stats.sheet)))
+    {
+        let Some(table) = checked.tables.names.get(&written.name) else { continue };
+        let mut local_names = Names::new("local");
+        let drafts = declare(&written.locals, &mut local_names, checked, diagnostics);
+        for local in drafts.iter().map(|draft| draft.written) {
+            let other = stats
+                .names
+                .get(&local.name)
+                .map(|_| "stat")
+                .or(checked.tables[table].column_names.get(&local.name).map(|_| "property"));
+            let problem = match other {
+                Some(other) => format!(
+                    "the local `{}` has the name of a {other}, so formulas could not tell them apart",
+                    local.name
+                ),
+                None if local.is_open => "a local cannot be `OPEN`".to_owned(),
+                None => continue,
+            };
+            diagnostics.report(Diagnostic::at(local.name.span, problem));
+        }
+        let first = stats.scopes.last().map_or(0, |previous| previous.objects.end);
+        let (objects, local_formats) =
+            (first..first + checked.tables[table].len() as u32, drafts.iter().map(Draft::declared_format).collect());
+        let scope = Scope { table, objects, is_exclusive: written.is_exclusive, local_names, local_formats };
+        let own = written.objects.iter().filter(|object| object.is_for(&stats.sheet));
+        declared.extend(own.filter_map(|written| {
+            Some(Declared { scope: locals.len(), row: scope.row(&written.name, &checked.tables)?, written })
+        }));
+        stats.scopes.push(scope);
+        locals.push(drafts);
+    }
+    (locals, declared)
+}
+
+fn check_stats(
+    drafts: &[Draft<'_, '_>],
+    stats: &mut Stats,
+    checked: &Checked,
+    defaults: &FormatDefaults,
+    diagnostics: &mut Diagnostics,
+) -> (Vec<Option<Variable>>, Vec<VariableId>) {
+    let parsed: Vec<_> = drafts.iter().map(|draft| draft.parse(stats, &checked.tables, diagnostics)).collect();
     let reads: Vec<Vec<(usize, Span)>> =
         parsed.iter().map(|parsed| parsed.reads(&stats.names, &checked.functions)).collect();
     // Inputs go first, so that a refused input is reported before the faults that it would cause.
     let (inputs, others): (Vec<usize>, Vec<usize>) =
         (0..drafts.len()).partition(|&variable| drafts[variable].is_input());
-    let order = order::sort(drafts.len(), inputs.into_iter().chain(others), |variable| {
-        reads[variable].iter().map(|&(read, _)| read)
-    });
-    for cycle in &order.cycles {
-        diagnostics.report(cycle_problem(cycle, &drafts, &reads));
-    }
+    let order = sorted(
+        inputs.into_iter().chain(others),
+        &reads,
+        |variable| (&drafts[variable].written.name, !drafts[variable].modifiers.is_empty()),
+        diagnostics,
+    );
 
     stats.types = drafts.iter().map(|draft| draft.declared_format().map(|format| (format, Vec::new()))).collect();
     let mut variables: Vec<Option<Variable>> = drafts.iter().map(|_| None).collect();
-    for &id in &order.sorted {
-        if let Ok((variable, texts)) = drafts[id].check(&parsed[id], checked, &stats, defaults, diagnostics) {
+    for &id in &order {
+        if let Ok((variable, texts)) = drafts[id].check(&parsed[id], checked, stats, defaults, diagnostics) {
             stats.types[id] = Some((variable.format, texts));
             variables[id] = Some(variable);
         }
     }
-    let variables = variables.into_iter().collect::<Option<_>>().unwrap_or_default();
-    let order = order.sorted.into_iter().map(VariableId::from).collect();
-    Sheet { name: stats.sheet.clone(), span: written.name.span, stats, variables, order }
+    (variables, order)
 }
 
-fn unknown_target(
-    problem: Diagnostic,
-    modifier: &model::Modifier<'_>,
-    stats: &Stats,
-    all_sheets: &[&model::Sheet<'_>],
-) -> Diagnostic {
-    let problem = problem.placed(modifier.variable.span).label(format!("not in the sheet `{}`", stats.sheet));
-    let declares = |sheet: &&&model::Sheet<'_>| {
-        sheet.variables.iter().any(|other| case::same_name(&other.name, &modifier.variable))
-    };
-    match all_sheets.iter().find(declares) {
-        Some(sheet) => problem.help(format!("`{0}` has one: put `SHEET:{0}` above this line", sheet.name)),
-        None => problem.help(format!("to declare it, write `GLOBAL:{}`", modifier.variable)),
-    }
-}
-
-fn cycle_problem(cycle: &[usize], drafts: &[Draft<'_, '_>], reads: &[Vec<(usize, Span)>]) -> Diagnostic {
-    let name = |variable: usize| &*drafts[variable].written.name;
-    let mut links = cycle.iter().zip(cycle.iter().cycle().skip(1)).take(10).filter_map(|(&from, &to)| {
-        let &(_, span) = reads[from].iter().find(|&&(read, _)| read == to)?;
-        Some((span, format!("`{}` reads `{}`", name(from), name(to))))
-    });
-    let mut problem =
-        Diagnostic::general(format!("`{}` depends on itself: {}", name(cycle[0]), order::route(cycle, name)));
-    if let Some((span, label)) = links.next() {
-        problem = links.fold(problem.placed(span).label(label), |problem, (span, label)| problem.related(span, label));
-    }
-    match cycle {
-        [only] if !drafts[*only].modifiers.is_empty() => {
-            problem.help("in a modifier, write `value()` for the value so far")
-        }
-        _ => problem.help("make one of these an input, or base it on something else"),
+fn refuse_stacked_value(variables: &[Variable], holdings: &Holdings, diagnostics: &mut Diagnostics) {
+    let stacked = variables
+        .iter()
+        .flat_map(|variable| &variable.modifiers)
+        .filter(|modifier| modifier.source.is_some_and(|source| holdings.objects[source as usize].most > 1));
+    for span in stacked.filter_map(Modifier::running_span) {
+        let problem = Diagnostic::at(span, "`value()` cannot be used by an object that stacks");
+        diagnostics.report(
+            problem.help("all its stacks or pieces apply in one step; `PERCENT` or `MULTIPLY` scales the value so far"),
+        );
     }
 }

@@ -45,6 +45,14 @@ pub(crate) enum Term {
     Variable(VariableId),
     /// `value()`
     Running,
+    /// The object that a modifier is being applied to.
+    Owner,
+    /// A local of a scope of the sheet.
+    Local {
+        scope: usize,
+        local: usize,
+        object: TermId,
+    },
     Parameter(usize),
     /// A parameter that is a whole sheet. It is never a value itself.
     Sheet(usize, SheetId),
@@ -81,7 +89,7 @@ impl Term {
         match self {
             Self::Apply(_, operands) => operands.clone(),
             Self::Require { condition, values, .. } => [*condition].iter().chain(values).copied().collect(),
-            Self::If { condition, .. } => vec![*condition],
+            Self::If { condition: first, .. } | Self::Local { object: first, .. } => vec![*first],
             Self::After { first, then } => vec![*first, *then],
             _ => Vec::new(),
         }

@@ -1,15 +1,17 @@
 //! One variable: its start, its modifiers and its bounds.
 
+use super::amount::{Amount, Reader};
 use super::formula::Checker;
 use super::function::Functions;
+use super::modifier::{self, Modifier, Owner};
+use super::object::Aimed;
 use super::sheet::Stats;
 use super::term::{Formula, Origin};
 use super::{Checked, literal, table, tidy};
 use crate::datum::{Datum, Format};
-use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome, closest};
-use crate::formula::{Expr, ExprKind, parse};
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::id::VariableId;
-use crate::model::{self, Notation, Operation};
+use crate::model::{self, Notation};
 use crate::names::Names;
 use crate::source::{Snippet, Span};
 use crate::table::Tables;
@@ -27,26 +29,54 @@ pub(crate) struct Variable {
     pub(crate) modifiers: Vec<Modifier>,
     /// The least and the greatest value. They refuse an input, and clamp anything else.
     pub(crate) bounds: [Option<Formula>; 2],
+    pub(crate) is_open: bool,
+    /// For a local, its object.
+    pub(crate) owner: Option<Owner>,
 }
 
 impl Variable {
+    /// A variable that only the compiler reads.
+    pub(super) fn hidden(name: String, span: Span, format: Format, formula: Formula) -> Self {
+        let (description, modifiers, bounds, is_open, owner) = Default::default();
+        Self { name, span, format, description, start: Start::Formula(formula), modifiers, bounds, is_open, owner }
+    }
+
+    /// Each of its formulas, with the row whose locals it sees.
+    pub(super) fn formulas(&self) -> impl Iterator<Item = (&Formula, Option<usize>)> {
+        let start = if let Start::Formula(formula) = &self.start { Some(formula) } else { None };
+        let own = start.into_iter().chain(self.bounds.iter().flatten()).map(|formula| (formula, None));
+        own.chain(
+            self.modifiers.iter().flat_map(|modifier| {
+                modifier.formulas().map(|formula| (formula, modifier.owner.map(|owner| owner.row)))
+            }),
+        )
+    }
+
+    /// Whether its value is its input, so that its step only checks it.
+    pub(crate) fn is_plain_input(&self) -> bool {
+        matches!(self.start, Start::Input(_)) && !self.has_breakdown() && self.format != Format::Pair
+    }
+
+    /// Whether anything stands between its start and its value.
+    pub(crate) fn has_breakdown(&self) -> bool {
+        !self.modifiers.is_empty() || self.is_open || self.clamps().iter().any(Option::is_some)
+    }
+
+    /// The bounds, unless they refuse an input and so do not clamp.
+    pub(crate) fn clamps(&self) -> &[Option<Formula>] {
+        if self.input_default().is_some() { &[] } else { &self.bounds }
+    }
+
     /// The default of an input.
     pub(crate) fn input_default(&self) -> Option<&Datum> {
         if let Start::Input(default) = &self.start { Some(default) } else { None }
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Start {
     Input(Datum),
     Formula(Formula),
-}
-
-#[derive(Debug)]
-pub(crate) struct Modifier {
-    pub(crate) operation: Operation,
-    pub(crate) priority: i32,
-    pub(crate) amount: Formula,
 }
 
 pub(super) type FormatDefaults = HashMap<Format, (Datum, Span)>;
@@ -92,19 +122,13 @@ pub(super) struct Draft<'m, 'a> {
     pub(super) written: &'m model::Variable<'a>,
     /// `None` if its formula is to tell.
     format: Outcome<Option<Format>>,
-    pub(super) modifiers: Vec<&'m model::Modifier<'a>>,
-}
-
-/// Where a value is expected, it may be written as in a cell or as a formula.
-enum Amount {
-    Constant(Datum, Span),
-    Formula(Expr),
+    pub(super) modifiers: Vec<Aimed<'m, 'a>>,
 }
 
 /// The amounts of a [`Draft`].
 pub(super) struct Parsed {
     start: Option<Outcome<Amount>>,
-    modifiers: Vec<Outcome<Amount>>,
+    modifiers: Vec<modifier::Parsed>,
     bounds: [Option<Outcome<Amount>>; 2],
 }
 
@@ -112,7 +136,8 @@ impl Parsed {
     /// The variables that these amounts read, and where.
     pub(super) fn reads(&self, names: &Names<VariableId>, functions: &Functions) -> Vec<(usize, Span)> {
         let mut reads = Vec::new();
-        for amount in self.start.iter().chain(&self.modifiers).chain(self.bounds.iter().flatten()) {
+        let modifiers = self.modifiers.iter().flat_map(|(amount, condition)| [amount].into_iter().chain(condition));
+        for amount in self.start.iter().chain(modifiers).chain(self.bounds.iter().flatten()) {
             if let Ok(Amount::Formula(expr)) = amount {
                 functions
                     .names_in(expr, &mut |name, span| reads.extend(names.get(name).map(|read| (read.index(), span))));
@@ -141,22 +166,15 @@ impl<'m, 'a> Draft<'m, 'a> {
         self.format.ok().flatten()
     }
 
-    pub(super) fn parse(&self, names: &Names<VariableId>, tables: &Tables, diagnostics: &mut Diagnostics) -> Parsed {
-        let mut read = |text: &Snippet<'_>, format: Option<Format>, notation: Notation| {
-            if self.written.damaged {
-                return Err(diagnostics.earlier());
-            }
-            amount(text, format, notation, names, tables).map_err(|problem| diagnostics.report(problem))
+    pub(super) fn parse(&self, stats: &Stats, tables: &Tables, diagnostics: &mut Diagnostics) -> Parsed {
+        let (written, format, reader) =
+            (self.written, self.declared_format(), &mut Reader { stats, tables, diagnostics });
+        let modifiers = self.modifiers.iter().map(|aimed| modifier::parse(aimed, format, reader)).collect();
+        let mut read = |text: Option<&Snippet<'_>>, format| {
+            Some(reader.amount(text.filter(|_| !written.damaged)?, format, written.notation, None))
         };
-        let (format, notation) = (self.declared_format(), self.written.notation);
-        let start = if let model::Start::Formula(text) = &self.written.start {
-            Some(read(text, format, notation))
-        } else {
-            None
-        };
-        let modifiers = self.modifiers.iter().map(|modifier| read(&modifier.amount, format, Notation::Point)).collect();
-        let bounds = [&self.written.min, &self.written.max].map(|bound| Some(read(bound.as_ref()?, None, notation)));
-        Parsed { start, modifiers, bounds }
+        let start = read(if let model::Start::Formula(text) = &written.start { Some(text) } else { None }, format);
+        Parsed { start, modifiers, bounds: [&written.min, &written.max].map(|bound| read(bound.as_ref(), None)) }
     }
 
     /// The checked variable, and all the texts that it can be.
@@ -168,25 +186,15 @@ impl<'m, 'a> Draft<'m, 'a> {
         defaults: &FormatDefaults,
         diagnostics: &mut Diagnostics,
     ) -> Outcome<(Variable, Vec<Origin>)> {
-        let typed = |amount: &Outcome<Amount>,
-                     format: Option<Format>,
-                     running: Option<&[Origin]>,
-                     diagnostics: &mut Diagnostics| {
-            let wanted = format.map(Format::in_formulas);
-            match amount.as_ref().map_err(|&reported| reported)? {
-                Amount::Constant(datum, span) => {
-                    Ok(Formula::constant(datum.clone(), wanted.unwrap_or(Format::Number), *span))
-                }
-                Amount::Formula(expr) => Checker::new(checked, Some(stats), diagnostics)
-                    .with_running(wanted.zip(running))
-                    .finish(expr, wanted),
-            }
+        let mut typed = |amount: &Outcome<Amount>, format: Option<Format>| {
+            amount
+                .as_ref()
+                .map_err(|&reported| reported)?
+                .check(Checker::new(checked, Some(stats), diagnostics), format.map(Format::in_formulas))
         };
-        let formula = parsed.start.as_ref().map(|start| typed(start, self.declared_format(), None, diagnostics));
-        let bounds = parsed
-            .bounds
-            .each_ref()
-            .map(|bound| bound.as_ref().map(|bound| typed(bound, Some(Format::Number), None, diagnostics)));
+        let formula = parsed.start.as_ref().map(|start| typed(start, self.declared_format()));
+        let bounds =
+            parsed.bounds.each_ref().map(|bound| bound.as_ref().map(|bound| typed(bound, Some(Format::Number))));
         let format = match (self.format?, &formula) {
             (Some(format), _) => format,
             (None, formula) => formula.clone().transpose()?.map_or(Format::Number, |formula| formula.result().format),
@@ -211,25 +219,30 @@ impl<'m, 'a> Draft<'m, 'a> {
             Ok(Start::Input(_)) => vec![Origin::Open],
             Err(_) => Vec::new(),
         };
-        let mut ordered: Vec<_> = self.modifiers.iter().zip(&parsed.modifiers).collect();
-        ordered.sort_by_key(|(modifier, _)| (modifier.priority, modifier.operation));
-        let modifiers = diagnostic::all(ordered.into_iter().map(|(modifier, amount)| {
-            if modifier.operation != Operation::Set && !format.is_numeric() {
-                let message = format!(
-                    "`{}` is {}, so it can only be `SET`",
-                    self.written.name,
-                    checked.tables.format_name(format)
-                );
-                return diagnostics.fail(Diagnostic::at(modifier.variable.span.to(modifier.amount.span), message));
-            }
-            let amount = typed(amount, Some(format), Some(&texts), diagnostics)?;
-            texts.clone_from(&amount.result().texts);
-            Ok(Modifier { operation: modifier.operation, priority: modifier.priority, amount })
-        }));
-
-        let (name, span) = (tidy(&self.written.name), self.written.name.span);
+        let (name, span, is_open) = (tidy(&self.written.name), self.written.name.span, self.written.is_open);
+        if is_open && !format.is_numeric() {
+            diagnostics.report(Diagnostic::at(
+                span,
+                format!("only a number can be `OPEN`, but `{name}` is {}", checked.tables.described(format)),
+            ));
+        }
+        let modifiers: Vec<_> = self.modifiers.iter().zip(&parsed.modifiers).collect();
+        let modifiers = modifier::check((&name, format), &modifiers, &mut texts, (checked, stats), diagnostics)?;
         let description = self.written.description.as_ref().map(Snippet::to_string);
-        Ok((Variable { name, span, format, description, start: start?, modifiers: modifiers?, bounds: bounds? }, texts))
+        Ok((
+            Variable {
+                name,
+                span,
+                format,
+                description,
+                start: start?,
+                modifiers,
+                bounds: bounds?,
+                is_open,
+                owner: None,
+            },
+            texts,
+        ))
     }
 
     fn bounds(
@@ -310,42 +323,4 @@ impl<'m, 'a> Draft<'m, 'a> {
 fn constant_bounds([min, max]: &[Option<Formula>; 2]) -> [f64; 2] {
     [(min, f64::MIN), (max, f64::MAX)]
         .map(|(bound, open)| bound.as_ref().and_then(|bound| bound.as_constant()?.as_number()).unwrap_or(open))
-}
-
-/// Reads `text` as a constant of `format` if it is one, and else as a formula.
-fn amount(
-    text: &Snippet<'_>,
-    format: Option<Format>,
-    notation: Notation,
-    names: &Names<VariableId>,
-    tables: &Tables,
-) -> Result<Amount, Diagnostic> {
-    let formula = parse(text);
-    let is_variable = |expr: &Expr| matches!(&expr.kind, ExprKind::Name(name) if names.get(name).is_some());
-    let format = format.map_or(Format::Number, Format::in_formulas);
-    let is_bare = !text.contains(['"', '(', '[', '&']) && !text.starts_with('=');
-    let reads_variable = formula.as_ref().is_ok_and(|formula| {
-        let mut found = false;
-        formula.walk(&mut |expr| found |= is_variable(expr));
-        found
-    });
-    let may_be_constant = match format {
-        Format::Text => {
-            let is_slip = matches!(&formula, Ok(Expr { kind: ExprKind::Name(name), .. }) if name.len() > 3 && closest(name, names.iter()).is_some());
-            is_bare && !reads_variable && !is_slip
-        }
-        // A formula's point is always a decimal point.
-        Format::Number => formula.is_err(),
-        _ => !formula.as_ref().is_ok_and(is_variable),
-    };
-    if may_be_constant {
-        if let Some(datum) = literal::parse(text, format, notation, tables) {
-            return Ok(Amount::Constant(datum, text.span));
-        }
-        let is_ambiguous = format == Format::Number && literal::plain(text, format, Notation::Comma).is_some();
-        if is_ambiguous || is_bare && !reads_variable && matches!(format, Format::Row(_) | Format::Pair) {
-            return Err(literal::refusal(text, format, notation, tables).placed(text.span));
-        }
-    }
-    formula.map(Amount::Formula)
 }

@@ -5,10 +5,16 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
+/// Just the static.
+pub(super) fn raw(name: &str, bytes: &[u8]) -> TokenStream {
+    let (name, length, literal) =
+        (format_ident!("{name}"), Literal::usize_unsuffixed(bytes.len()), Literal::byte_string(bytes));
+    quote!(static #name: [u8; #length] = *#literal;)
+}
+
 fn bytes(name: &str, bytes: &[u8], reader: &str, index: &TokenStream) -> (TokenStream, TokenStream) {
-    let (name, reader) = (format_ident!("{name}"), format_ident!("{reader}"));
-    let (length, literal) = (Literal::usize_unsuffixed(bytes.len()), Literal::byte_string(bytes));
-    (quote!(static #name: [u8; #length] = *#literal;), quote!(rt::table::blob::#reader(&#name, #index)))
+    let (definition, name, reader) = (raw(name, bytes), format_ident!("{name}"), format_ident!("{reader}"));
+    (definition, quote!(rt::table::blob::#reader(&#name, #index)))
 }
 
 /// Integers, each in as few bytes as the largest needs. They read as `i64`.

@@ -3,9 +3,10 @@
 use super::Emitter;
 use super::value::{self, Code, TextForm};
 use crate::id::Reg;
-use crate::ir::{Block, Body, Builtin, Fault, Instruction, Op, Place, Spelling, Type};
+use crate::ir::{Ask, Block, Body, Builtin, Fault, Instruction, Op, Place, Spelling, Type};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
+use std::ops::Range;
 
 /// How deeply values that are used once are written into their users.
 const INLINED_DEPTH: usize = 12;
@@ -166,6 +167,12 @@ impl Writer<'_> {
                 let function = format_ident!("{}", rounding.function());
                 quote!(rt::number::round::#function(#cpu, #first))
             }
+            Op::Element(list) => return Emitter::element(list, first).into_type(ty),
+            Op::Ask(question) => return ask(question, first, ty),
+            Op::Note(line) => {
+                let amount = self.emitter.dynamic(first.clone());
+                quote!(notes.push((#line, #amount)))
+            }
             Op::FloorDivide => quote!(rt::number::whole::floor_divide(#(#arguments),*)),
             Op::Select if ty == Type::Number => quote!(rt::number::select(#(#arguments),*)),
             Op::Select => quote!(rt::select(#(#arguments),*)),
@@ -182,6 +189,23 @@ impl Writer<'_> {
             }
         };
         Code::atom(call, ty)
+    }
+}
+
+/// A question to the sheet in the variable `values`.
+fn ask(question: &Ask, operand: &Code, ty: Type) -> Code {
+    let (view, row) = (quote!(rt::objects::Contents::view(&*values)), operand.cast(&quote!(u32)));
+    match question {
+        Ask::Has(Range { start, .. }) => Code::atom(quote!(#view.has(#start + #row)), ty),
+        Ask::Stacks(Range { start, .. }) => {
+            Code::compound(quote!(#view.stacks(#start + #row) as i64), Type::Whole).into_type(ty)
+        }
+        Ask::Apply { open, stages: [first, last] } => {
+            Code::atom(quote!(values.__extras.apply(#open, #first, #last, #operand)), ty)
+        }
+        Ask::AddPercent { open, priority } => {
+            Code::atom(quote!(values.__extras.add_percent(#open, #priority, #operand)), ty)
+        }
     }
 }
 

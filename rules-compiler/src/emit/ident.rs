@@ -1,6 +1,6 @@
 //! The Rust name of everything. No name is ever numbered, so none changes as the data grows.
 
-use crate::check::Checked;
+use crate::check::{Checked, Sheet};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::Model;
 use crate::source::Span;
@@ -18,7 +18,56 @@ const KEYWORDS: &[&str] = &[
 const PATH_KEYWORDS: &[&str] = &["crate", "self", "Self", "super"];
 
 const TABLE_METHODS: &[&str] = &["get", "iter", "clone"];
-const SHEET_METHODS: &[&str] = &["new", "inputs", "update", "refresh", "get", "set", "names", "explain", "clone"];
+const SHEET_METHODS: &[&str] = &[
+    "new",
+    "inputs",
+    "update",
+    "refresh",
+    "get",
+    "set",
+    "names",
+    "explain",
+    "clone",
+    "to_save",
+    "from_save",
+    "from_save_lenient",
+];
+const OBJECT_METHODS: &[&str] = &["grant", "revoke", "has", "stacks", "ticks_left", "granted", "of", "tick", "local"];
+const LIMIT_METHODS: &[&str] = &["violations"];
+const OPEN_METHODS: &[&str] = &["add_modifier", "remove_modifiers"];
+const EQUIPMENT_METHODS: &[&str] = &[
+    "install",
+    "install_in",
+    "install_up_to",
+    "fits",
+    "uninstall",
+    "uninstall_from",
+    "swap",
+    "swap_in",
+    "count",
+    "count_in",
+    "slot_size",
+    "free_space",
+    "contents",
+    "install_piece",
+    "install_piece_in",
+    "uninstall_piece",
+    "update_piece",
+    "piece",
+    "pieces",
+];
+
+/// The methods that a sheet has besides its stats.
+fn methods_of(sheet: &Sheet) -> Vec<&'static str> {
+    let groups = [
+        (true, SHEET_METHODS),
+        (!sheet.stats.scopes.is_empty(), OBJECT_METHODS),
+        (sheet.has_limits(), LIMIT_METHODS),
+        (sheet.open().next().is_some(), OPEN_METHODS),
+        (sheet.has_slots(), EQUIPMENT_METHODS),
+    ];
+    groups.into_iter().filter(|&(has, _)| has).flat_map(|(_, methods)| methods).copied().collect()
+}
 
 /// A Rust identifier. It is plain text until it is emitted, so that compiled rules can cross threads.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -71,9 +120,17 @@ fn camel(name: &str) -> String {
     snake(name).to_upper_camel_case()
 }
 
-/// The constant for a row's key, if the key has any letter or digit.
-pub(super) fn constant(key: &str) -> Option<Name> {
-    Some(words(key)).filter(|words| !words.is_empty()).map(|words| Name::new(words.to_uppercase(), &[]))
+/// The position, key and constant of each key that has a letter or digit, unless two would share a constant.
+pub(super) fn constants<'k>(keys: impl Iterator<Item = &'k str>) -> impl Iterator<Item = (usize, &'k str, Name)> {
+    let named: Vec<_> = keys.map(|key| (key, words(key).to_uppercase())).collect();
+    let mut counts: HashMap<&str, usize> = HashMap::from([("", 1)]);
+    named.iter().for_each(|(_, name)| *counts.entry(name).or_insert(0) += 1);
+    let unique: Vec<bool> = named.iter().map(|(_, name)| counts[name.as_str()] == 1).collect();
+    named
+        .into_iter()
+        .enumerate()
+        .filter(move |&(position, _)| unique[position])
+        .map(|(position, (key, name))| (position, key, Name::new(name, &[])))
 }
 
 pub(super) fn module(name: &str) -> Name {
@@ -85,23 +142,37 @@ fn sheet_types<'n>(sheets: impl Iterator<Item = &'n str>) -> Vec<[Name; 2]> {
     sheets.map(|sheet| ["", "Inputs"].map(|suffix| Name::new(camel(sheet) + suffix, &[]))).collect()
 }
 
-fn table_type(table: &str, sheets: &[[Name; 2]]) -> Name {
+fn slot_type(has_slots: bool) -> Option<Name> {
+    has_slots.then(|| Name("Slot".to_owned()))
+}
+
+fn table_type(table: &str, sheets: &[[Name; 2]], slot: Option<&Name>) -> Name {
     let plain = Name::new(camel(table), &[]);
-    if sheets.as_flattened().contains(&plain) { Name::new(camel(table) + "Table", &[]) } else { plain }
+    if sheets.as_flattened().contains(&plain) || slot == Some(&plain) {
+        Name::new(camel(table) + "Table", &[])
+    } else {
+        plain
+    }
 }
 
 /// The public items of rules that may not compile, as Rust writes them.
 pub(crate) fn items(model: &Model<'_>) -> Vec<String> {
     let named = |name: &&str| !name.is_empty();
     let sheets = sheet_types(model.sheets.iter().map(|sheet| &*sheet.name).filter(named));
-    let tables = model.tables.iter().map(|table| &*table.name).filter(named).map(|table| table_type(table, &sheets));
+    let slot = slot_type(model.sheets.iter().any(|sheet| !sheet.slots.is_empty()));
+    let tables = model
+        .tables
+        .iter()
+        .map(|table| &*table.name)
+        .filter(named)
+        .map(|table| table_type(table, &sheets, slot.as_ref()));
     let functions = model
         .functions
         .iter()
         .map(|function| &*function.name)
         .filter(named)
         .map(|function| Name::new(snake(function), &[]));
-    let all = tables.chain(functions).chain(sheets.as_flattened().iter().cloned());
+    let all = tables.chain(slot.clone()).chain(functions).chain(sheets.as_flattened().iter().cloned());
     let written = all.map(|Name(name)| if KEYWORDS.contains(&name.as_str()) { format!("r#{name}") } else { name });
     written.collect::<BTreeSet<_>>().into_iter().collect()
 }
@@ -111,6 +182,7 @@ pub(crate) struct Idents {
     pub(super) tables: Vec<TableIdents>,
     pub(super) sheets: Vec<SheetIdents>,
     pub(super) functions: Vec<FunctionIdents>,
+    pub(super) slot: Option<Name>,
 }
 
 #[derive(Debug)]
@@ -126,6 +198,8 @@ pub(super) struct SheetIdents {
     pub(super) inputs: Name,
     pub(super) module: Name,
     pub(super) variables: Vec<VariableIdents>,
+    /// For each scope that has locals, their type and their getters.
+    pub(super) locals: Vec<Option<(Name, Vec<Name>)>>,
 }
 
 #[derive(Debug)]
@@ -162,27 +236,52 @@ impl Idents {
     pub(crate) fn new(checked: &Checked, diagnostics: &mut Diagnostics) -> Self {
         let (mut items, sheet_types) =
             (Namespace::default(), sheet_types(checked.sheets.iter().map(|sheet| sheet.name.as_str())));
-        let mut idents = Self { tables: Vec::new(), sheets: Vec::new(), functions: Vec::new() };
+        let mut idents = Self {
+            tables: Vec::new(),
+            sheets: Vec::new(),
+            functions: Vec::new(),
+            slot: slot_type(checked.sheets.iter().any(Sheet::has_slots)),
+        };
+        if let Some((slot, sheet)) = idents.slot.clone().zip(checked.sheets.iter().find(|sheet| sheet.has_slots())) {
+            items.claim(slot, sheet.variables.last().map_or(sheet.span, |size| size.span), diagnostics);
+        }
         for (sheet, types) in checked.sheets.iter().zip(&sheet_types) {
             let [name, inputs] = types.clone().map(|name| items.claim(name, sheet.span, diagnostics));
             let is_input = |variable: &&crate::check::Variable| variable.input_default().is_some();
             let setters: HashSet<String> =
                 sheet.variables.iter().filter(is_input).map(|input| format!("set_{}", snake(&input.name))).collect();
-            let mut methods = Namespace::default();
-            let variables = sheet.variables.iter().map(|variable| {
+            let (mut methods, reserved) = (Namespace::default(), methods_of(sheet));
+            let variables = sheet.declared().iter().map(|variable| {
                 let words = snake(&variable.name);
-                let getter = Name::new(
-                    if setters.contains(&words) { format!("{words}_") } else { words.clone() },
-                    SHEET_METHODS,
-                );
+                let getter =
+                    Name::new(if setters.contains(&words) { format!("{words}_") } else { words.clone() }, &reserved);
                 let getter = methods.claim(getter, variable.span, diagnostics);
                 VariableIdents { getter, setter: Name(format!("set_{words}")), field: Name::new(words, &[]) }
             });
-            let (variables, module) = (variables.collect(), Name(format!("sheet_{}", snake(&sheet.name))));
-            idents.sheets.push(SheetIdents { sheet: name, inputs, module, variables });
+            let mut variables: Vec<VariableIdents> = variables.collect();
+            let hidden = (variables.len()..sheet.variables.len()).map(|position| Name(format!("__hidden{position}")));
+            variables.extend(hidden.map(|name| VariableIdents {
+                getter: name.clone(),
+                field: name.clone(),
+                setter: name,
+            }));
+            let locals = sheet.stats.scopes.iter().zip(&sheet.holdings.locals).map(|(scope, locals)| {
+                let name = Name::new(camel(&sheet.name) + &camel(&checked.tables[scope.table].name) + "Locals", &[]);
+                let (name, mut methods) = (items.claim(name, locals.first()?.span, diagnostics), Namespace::default());
+                Some((
+                    name,
+                    locals
+                        .iter()
+                        .map(|local| methods.claim(Name::new(snake(&local.name), &["clone"]), local.span, diagnostics))
+                        .collect(),
+                ))
+            });
+            let (locals, module) = (locals.collect(), Name(format!("sheet_{}", snake(&sheet.name))));
+            idents.sheets.push(SheetIdents { sheet: name, inputs, module, variables, locals });
         }
         for table in &checked.tables.all {
-            let handle = items.claim(table_type(&table.name, &sheet_types), table.span, diagnostics);
+            let handle =
+                items.claim(table_type(&table.name, &sheet_types, idents.slot.as_ref()), table.span, diagnostics);
             let mut methods = Namespace::default();
             let columns = table
                 .columns
@@ -213,7 +312,13 @@ impl Idents {
 
     /// Without repeats: in a script without case, a function and a type can share a name.
     pub(super) fn public_items(&self) -> Vec<&Name> {
-        let sheets = self.sheets.iter().flat_map(|sheet| [&sheet.sheet, &sheet.inputs]);
+        let sheets = self
+            .sheets
+            .iter()
+            .flat_map(|sheet| {
+                [&sheet.sheet, &sheet.inputs].into_iter().chain(sheet.locals.iter().flatten().map(|(locals, _)| locals))
+            })
+            .chain(&self.slot);
         let all = self
             .tables
             .iter()

@@ -9,6 +9,7 @@ mod function;
 mod ident;
 mod perfect_hash;
 mod sheet;
+mod slot;
 mod table;
 mod value;
 
@@ -17,7 +18,7 @@ pub(crate) use ident::{Idents, items};
 use crate::check::{Checked, ParameterKind};
 use crate::datum::Format;
 use crate::id::with_ids;
-use crate::ir::{Body, Builtin, Instruction, Op, Program, Type};
+use crate::ir::{Body, Builtin, Instruction, Layout, Op, Program, Routine, SheetProgram, Type};
 use crate::rules::Rules;
 use crate::source::{Sources, Span};
 use proc_macro2::TokenStream;
@@ -67,6 +68,7 @@ impl Rules {
             sources: &self.0.sources,
             checked: &self.0.checked,
             program: &self.0.optimized,
+            layouts: self.0.layouts(crate::Tuning::Optimized),
             idents: &self.0.idents,
             output,
         }
@@ -77,6 +79,7 @@ struct Emitter<'e> {
     sources: &'e Sources,
     checked: &'e Checked,
     program: &'e Program,
+    layouts: &'e [Layout],
     idents: &'e Idents,
     output: &'e Output,
 }
@@ -93,7 +96,7 @@ impl Emitter<'_> {
         let needs_alloc =
             self.makes_text().then(|| quote!(rt::require_alloc! { "these rules take or join text at run time" }));
         let uses = table::Uses::of(self.bodies());
-        let names = self.names();
+        let (names, lists, slot) = (self.names(), self.lists(), self.slot_type());
         let tables = with_ids(&self.checked.tables.all).map(|(table, _)| self.table(table, &uses));
         let sheets = with_ids(&self.checked.sheets).map(|(sheet, _)| self.sheet(sheet));
         let functions = (0..self.checked.exports.len()).map(|export| self.function(export));
@@ -108,6 +111,8 @@ impl Emitter<'_> {
                 const _: () = rt::require_version(#version);
                 #needs_alloc
                 #names
+                #lists
+                #slot
                 #(#tables)*
                 #(#sheets)*
                 #(#functions)*
@@ -116,8 +121,11 @@ impl Emitter<'_> {
     }
 
     fn bodies(&self) -> impl Iterator<Item = &Body> {
-        let steps = self.program.sheets.iter().flat_map(|sheet| &sheet.steps).map(|step| &step.routine);
-        steps.chain(&self.program.exports).flat_map(|routine| [&routine.general].into_iter().chain(&routine.tuned))
+        self.program
+            .sheets
+            .iter()
+            .flat_map(SheetProgram::bodies)
+            .chain(self.program.exports.iter().flat_map(Routine::bodies))
     }
 
     fn makes_text(&self) -> bool {

@@ -197,7 +197,7 @@ impl Emitter<'_> {
     }
 
     /// The `rt::Value` in the variable `value` as an `Option` of its format's public type.
-    pub(super) fn from_dynamic(&self, format: Format) -> TokenStream {
+    pub(super) fn typed_value(&self, format: Format) -> TokenStream {
         match format {
             Format::Number => quote!(value.as_number()),
             Format::Integer => quote!(value.as_integer()),
@@ -208,7 +208,7 @@ impl Emitter<'_> {
             Format::Row(table) => {
                 let (handle, key) = (&self.idents.tables[table].handle, self.checked.tables[table].key[0]);
                 let format = self.checked.tables[table].columns[key].format;
-                let (key, borrow) = (self.from_dynamic(format), (format == Format::Text).then(|| quote!(&)));
+                let (key, borrow) = (self.typed_value(format), (format == Format::Text).then(|| quote!(&)));
                 quote!(#key.and_then(|key| #handle::get(#borrow key)))
             }
         }

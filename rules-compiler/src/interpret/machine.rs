@@ -2,7 +2,7 @@
 
 use crate::datum::Datum;
 use crate::id::Reg;
-use crate::ir::{Block, Body, Fault, Instruction, Op, Place, Program, Type};
+use crate::ir::{Block, Body, Fault, Instruction, Names, Op, Place, Type};
 use crate::source::Sources;
 use crate::table::Tables;
 use rules_runtime::error::at_site;
@@ -22,19 +22,25 @@ impl Failure {
 
 pub(super) struct Machine<'m> {
     tables: &'m Tables,
-    program: &'m Program,
+    names: &'m Names,
     registers: &'m mut Vec<Datum>,
     read: &'m dyn Fn(Place) -> Datum,
+    /// Does what only a sheet can.
+    host: &'m dyn Fn(&Op, &Datum) -> Option<Datum>,
 }
 
 impl<'m> Machine<'m> {
     pub(super) fn new(
         tables: &'m Tables,
-        program: &'m Program,
+        names: &'m Names,
         registers: &'m mut Vec<Datum>,
         read: &'m dyn Fn(Place) -> Datum,
     ) -> Self {
-        Self { tables, program, registers, read }
+        Self { tables, names, registers, read, host: &|_, _| None }
+    }
+
+    pub(super) fn with_host(self, host: &'m dyn Fn(&Op, &Datum) -> Option<Datum>) -> Self {
+        Self { host, ..self }
     }
 
     /// The body's result, as a number or text even if the IR holds it otherwise.
@@ -44,7 +50,7 @@ impl<'m> Machine<'m> {
         }
         Ok(match self.block(body, &body.root)? {
             Datum::Whole(whole) => Datum::Number(whole as f64),
-            Datum::Name(name) => Datum::Text(self.program.names[name].clone()),
+            Datum::Name(name) => Datum::Text(self.names[name].clone()),
             other => other,
         })
     }
@@ -73,8 +79,10 @@ impl<'m> Machine<'m> {
 
     #[inline]
     fn apply(&self, op: &Op, operands: &[Reg], ty: Type) -> Option<Datum> {
-        let datum =
-            op.apply(operands.iter().map(|&operand| &self.registers[operand]), self.tables, &self.program.names)?;
+        if let Op::Ask(_) | Op::Note(_) = op {
+            return Some(self.cast((self.host)(op, &self.registers[operands[0]])?, ty));
+        }
+        let datum = op.apply(operands.iter().map(|&operand| &self.registers[operand]), self.tables, self.names)?;
         Some(self.cast(datum, ty))
     }
 
@@ -84,9 +92,7 @@ impl<'m> Machine<'m> {
         match (datum, ty) {
             (Datum::Number(number), Type::Whole) => Datum::Whole(number as i64),
             (Datum::Whole(whole), Type::Number) => Datum::Number(whole as f64),
-            (Datum::Text(text), Type::Name) => {
-                self.program.names.index_of(&text).map_or(Datum::Text(text), Datum::Name)
-            }
+            (Datum::Text(text), Type::Name) => self.names.index_of(&text).map_or(Datum::Text(text), Datum::Name),
             (datum, _) => datum,
         }
     }

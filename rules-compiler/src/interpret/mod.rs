@@ -2,6 +2,7 @@
 
 mod machine;
 mod sheet;
+mod values;
 
 pub use sheet::Instance;
 
@@ -9,7 +10,7 @@ use crate::check::ParameterKind;
 use crate::datum::Datum;
 use crate::diagnostic::{Diagnostic, Diagnostics, Report};
 use crate::id::SheetId;
-use crate::ir::{Body, Place, Program};
+use crate::ir::{Body, Instruction, Layout, Names, Op, Place, Program};
 use crate::rules::Rules;
 use crate::source::{FileKind, Sources};
 use machine::Machine;
@@ -56,14 +57,15 @@ impl Interpreter {
     }
 
     fn program(&self) -> &Program {
-        match self.tuning {
-            Tuning::Plain => &self.rules.0.plain,
-            Tuning::Optimized => &self.rules.0.optimized,
-        }
+        self.rules.0.program(self.tuning)
+    }
+
+    fn layout(&self, sheet: SheetId) -> &Layout {
+        &self.rules.0.layouts(self.tuning)[sheet]
     }
 
     fn machine<'m>(&'m self, registers: &'m mut Vec<Datum>, read: &'m dyn Fn(Place) -> Datum) -> Machine<'m> {
-        Machine::new(&self.rules.0.checked.tables, self.program(), registers, read)
+        Machine::new(&self.rules.0.checked.tables, &self.program().names, registers, read)
     }
 
     /// Checks `formula` against the stats of `sheet`, or against the tables alone.
@@ -78,8 +80,12 @@ impl Interpreter {
             sheet.map(|name| checked.sheet_names.find(name)).transpose().map_err(|problem| diagnostics.report(problem));
         let lowered = sheet.and_then(|sheet| {
             let formula = checked.query(sheet, &sources.whole(file).trimmed(), &mut diagnostics)?;
-            let body = crate::lower::query(&formula, &checked.tables)
-                .map_err(|problem: Diagnostic| diagnostics.report(problem))?;
+            let body = crate::lower::query(
+                &formula,
+                &checked.tables,
+                sheet.map(|sheet| (&checked.sheets[sheet], &self.rules.0.plain.sheets[sheet])),
+            )
+            .map_err(|problem: Diagnostic| diagnostics.report(problem))?;
             Ok((sheet, body))
         });
         match lowered {
@@ -96,8 +102,10 @@ impl Interpreter {
         if query.sheet.is_some() && query.sheet != instance.map(Instance::sheet) {
             return Err(refusal(ErrorKind::WrongFormat, "the formula is for another sheet", &[]));
         }
-        let read = |place| instance.map_or(Datum::Boolean(false), |instance| instance.read(place));
-        let result = self.machine(&mut Vec::new(), &read).run(&query.body);
+        let result = match instance {
+            Some(instance) => instance.values().run(&query.body, &Default::default()),
+            None => self.machine(&mut Vec::new(), &|_| Datum::Boolean(false)).run(&query.body),
+        };
         self.result(result.map_err(|failure| failure.into_error("", &query.sources))?, &query.body)
     }
 
@@ -124,7 +132,7 @@ impl Interpreter {
             .ok_or_else(|| refusal(ErrorKind::WrongFormat, "the arguments do not suit \t", &[name_value(name)]))?;
         let read = |place| match place {
             Place::StatOf(position, _, stat) if let Argument::Sheet(instance) = arguments[position] => {
-                instance.read(Place::Stat(stat))
+                instance.values().read(Place::Stat(stat))
             }
             Place::Parameter(position) => values[position].clone(),
             _ => Datum::Boolean(false),
@@ -152,6 +160,15 @@ impl Interpreter {
             )
         })
     }
+}
+
+/// The value of a body that reads nothing, unless it faults.
+pub(crate) fn constant(body: &Body, tables: &crate::table::Tables) -> Option<Datum> {
+    let reads = body
+        .instructions()
+        .any(|instruction| matches!(instruction, Instruction::Read(_) | Instruction::Apply(Op::Ask(_), _)));
+    (!reads)
+        .then(|| Machine::new(tables, &Names::default(), &mut Vec::new(), &|_| Datum::Boolean(false)).run(body).ok())?
 }
 
 /// An error that no rule is to blame for.

@@ -1,29 +1,29 @@
-//! A sheet whose steps are interpreted. The runtime's [`State`] drives it, as it drives generated ones.
+//! An interpreted sheet, by name.
 
-use super::machine::Failure;
+use super::values::Values;
 use super::{Interpreter, refusal};
-use crate::check::{self, literal};
+use crate::check::literal;
 use crate::datum::Datum;
 use crate::diagnostic::{Diagnostic, Diagnostics, Report};
 use crate::id::{SheetId, VariableId, with_ids};
-use crate::ir::{self, Body, Place, Step, Storage};
+use crate::ir;
 use crate::model::Notation;
 use rules_runtime::error::{at_site, name_value};
-use rules_runtime::sheet::{Recompute, State, not_settable};
-use rules_runtime::{Error, ErrorKind, Value, number};
+use rules_runtime::explain::{Explanation, explain};
+use rules_runtime::objects::{Contents, Modifier, Object};
+use rules_runtime::sheet::{State, not_settable};
+use rules_runtime::{Error, ErrorKind, Value};
+use std::cell::RefCell;
 
-/// One sheet's inputs and stats.
+/// One sheet: its inputs, what it holds, and its stats.
 #[derive(Clone, Debug)]
-pub struct Instance(State<Values>);
+pub struct Instance(pub(crate) State<Values>);
 
-#[derive(Clone, Debug)]
-struct Values {
-    interpreter: Interpreter,
-    sheet: SheetId,
-    /// Both have an entry for each variable.
-    inputs: Vec<Datum>,
-    stats: Vec<Datum>,
-    registers: Vec<Datum>,
+impl PartialEq for Instance {
+    fn eq(&self, other: &Self) -> bool {
+        let (a, b) = (self.values(), other.values());
+        (a.sheet, &a.inputs, &a.holdings, &a.extras) == (b.sheet, &b.inputs, &b.holdings, &b.extras)
+    }
 }
 
 impl Interpreter {
@@ -34,18 +34,7 @@ impl Interpreter {
     pub fn instantiate(&self, sheet: &str, inputs: &[(&str, Value)]) -> Result<Instance, Error> {
         let id = self.rules.0.checked.sheet_names.get(sheet);
         let id = id.ok_or_else(|| refusal(ErrorKind::UnknownName, "no sheet is called \t", &[name_value(sheet)]))?;
-        let variables = &self.rules.0.checked.sheets[id].variables;
-        let defaults: Vec<Datum> = variables
-            .iter()
-            .map(|variable| variable.input_default().cloned().unwrap_or(variable.format.zero()))
-            .collect();
-        let mut values = Values {
-            interpreter: self.clone(),
-            sheet: id,
-            stats: defaults.clone(),
-            inputs: defaults,
-            registers: Vec::new(),
-        };
+        let mut values = Values::blank(self, id);
         values.inputs = values.with_inputs(inputs)?;
         let all = values.all_steps();
         State::new(|| values.clone(), &all, Instance)
@@ -82,8 +71,8 @@ impl Instance {
         self.0.values().sheet
     }
 
-    pub(super) fn read(&self, place: Place) -> Datum {
-        self.0.values().read(place)
+    pub(super) fn values(&self) -> &Values {
+        self.0.values()
     }
 
     /// The value of a stat, or `None` if there is none by that name.
@@ -95,7 +84,7 @@ impl Instance {
     /// Every stat with its value, as they were declared.
     pub fn stats(&self) -> impl Iterator<Item = (&str, Value)> {
         let values = self.0.values();
-        with_ids(&values.checked().variables)
+        with_ids(values.checked().declared())
             .filter_map(|(id, variable)| Some((variable.name.as_str(), values.value(id)?)))
     }
 
@@ -106,11 +95,7 @@ impl Instance {
     pub fn set(&mut self, name: &str, value: &Value) -> Result<(), Error> {
         let values = self.0.values();
         let (input, datum) = values.input(name, value)?;
-        let mut dirty = vec![0; values.steps().len().div_ceil(64)];
-        ir::dependents(values.steps(), &[input])
-            .concat()
-            .into_iter()
-            .for_each(|step| dirty[step / 64] |= 1 << (step % 64));
+        let dirty = values.layout().schedule.masks(values.program(), &[input]).concat();
         self.0.set(|values| &mut values.inputs[input], datum, &dirty)
     }
 
@@ -122,36 +107,117 @@ impl Instance {
         let (inputs, all) = (self.0.values().with_inputs(inputs)?, self.0.values().all_steps());
         self.0.set_all(|values| &mut values.inputs, inputs, &all)
     }
+
+    /// How a stat came to its value, or `None` if there is none by that name.
+    pub fn explain(&self, name: &str) -> Option<Explanation> {
+        let (values, notes) = (self.values(), RefCell::default());
+        let stat = values.checked().stats.names.get(name)?;
+        if let Some((_, body)) = values.program().breakdowns.iter().find(|&&(explained, _)| explained == stat) {
+            values.run(body, &notes).ok()?;
+        }
+        Some(explain(
+            values,
+            stat.index(),
+            (&values.checked().variables[stat].name).into(),
+            values.value(stat)?,
+            &notes.into_inner(),
+        ))
+    }
+
+    /// Grants an object.
+    ///
+    /// # Errors
+    /// If there is no such object, or the sheet refuses it.
+    pub fn grant(&mut self, scope: &str, name: &str) -> Result<(), Error> {
+        self.0.grant(self.0.find(scope, name)?)
+    }
+
+    /// Takes back one grant of an object.
+    ///
+    /// # Errors
+    /// If there is no such object, or the sheet refuses to lose it.
+    pub fn revoke(&mut self, scope: &str, name: &str) -> Result<(), Error> {
+        self.0.revoke(self.0.find(scope, name)?)
+    }
+
+    /// Installs all `count` pieces of an item.
+    ///
+    /// # Errors
+    /// If there is no such item, or not all of them fit.
+    pub fn install(&mut self, scope: &str, name: &str, count: u32) -> Result<(), Error> {
+        self.0.install(self.0.find(scope, name)?, None, count)
+    }
+
+    /// Installs as many pieces as fit, up to `most`, and tells how many.
+    ///
+    /// # Errors
+    /// If there is no such item, or none fits.
+    pub fn install_up_to(&mut self, scope: &str, name: &str, most: u32) -> Result<u32, Error> {
+        self.0.install_up_to(self.0.find(scope, name)?, None, most)
+    }
+
+    /// Takes out up to `most` pieces, and tells how many came out.
+    ///
+    /// # Errors
+    /// If there is no such item, or the sheet refuses to lose them.
+    pub fn uninstall(&mut self, scope: &str, name: &str, most: u32) -> Result<u32, Error> {
+        self.0.uninstall(self.0.find(scope, name)?, None, most)
+    }
+
+    /// Installs one piece, and hands back the items that had to make way for it.
+    ///
+    /// # Errors
+    /// If there is no such item, or it does not fit even so.
+    pub fn swap(&mut self, scope: &str, name: &str) -> Result<Vec<(Object, u32)>, Error> {
+        self.0.swap(self.0.find(scope, name)?, None).map(Iterator::collect)
+    }
+
+    /// Lets time pass, and tells what expired.
+    ///
+    /// # Errors
+    /// If a rule faults once something has expired.
+    pub fn tick(&mut self, ticks: u32) -> Result<Vec<(Object, u32)>, Error> {
+        self.0.tick(ticks).map(Iterator::collect)
+    }
+
+    /// Adds a modifier to an `OPEN` stat, under the name `source`.
+    ///
+    /// # Errors
+    /// If the stat is not open, or the sheet refuses the result.
+    pub fn add_modifier(&mut self, source: &str, modifier: &Modifier) -> Result<(), Error> {
+        self.0.add_modifier(source.into(), modifier)
+    }
+
+    /// Removes the modifiers that were added under the name `source`, and tells how many there were.
+    ///
+    /// # Errors
+    /// If the sheet refuses the result.
+    pub fn remove_modifiers(&mut self, source: &str) -> Result<usize, Error> {
+        self.0.remove_modifiers(source)
+    }
+
+    /// Each granted or installed object, with its stacks or pieces.
+    pub fn granted(&self) -> impl Iterator<Item = (Object, u32)> {
+        self.0.held()
+    }
+
+    /// A local variable of an object, if that is granted.
+    pub fn local(&self, scope: &str, name: &str, local: &str) -> Option<Value> {
+        let values = self.values();
+        let ((position, held), object) =
+            (values.scope_called(scope)?, values.find(scope, name).filter(|&object| values.view().has(object))?);
+        let local = &values.checked().holdings.locals[position][held.local_names.get(local)?];
+        let instance = local.instances.get(&((object - held.objects.start) as usize));
+        values.tables().value(&instance.map_or(local.default.clone(), |&instance| values.datum(instance)), local.format)
+    }
+
+    /// The limits and slots that expiry has left exceeded.
+    pub fn violations(&self) -> impl Iterator<Item = Error> {
+        self.0.violations()
+    }
 }
 
 impl Values {
-    fn checked(&self) -> &check::Sheet {
-        &self.interpreter.rules.0.checked.sheets[self.sheet]
-    }
-
-    fn steps(&self) -> &[Step] {
-        &self.interpreter.program().sheets[self.sheet].steps
-    }
-
-    fn all_steps(&self) -> Vec<u64> {
-        vec![u64::MAX; self.steps().len().div_ceil(64)]
-    }
-
-    fn read(&self, place: Place) -> Datum {
-        match place {
-            Place::Input(variable) => self.inputs[variable].clone(),
-            Place::Stat(variable) => self.stats[variable].clone(),
-            Place::Parameter(_) | Place::StatOf(..) => Datum::Boolean(false),
-        }
-    }
-
-    fn value(&self, id: VariableId) -> Option<Value> {
-        match (&self.stats[id], &self.interpreter.program().sheets[self.sheet].storage[id]) {
-            (&Datum::Number(input), Storage::Input) => Some(Value::Number(number::unsigned_zero(input))),
-            (datum, _) => self.interpreter.rules.0.checked.tables.value(datum, self.checked().variables[id].format),
-        }
-    }
-
     fn input(&self, name: &str, value: &Value) -> Result<(VariableId, Datum), Error> {
         let (rules, sheet) = (&self.interpreter.rules.0, self.checked());
         let id = sheet.stats.names.get(name).ok_or_else(|| not_settable(name, false))?;
@@ -174,34 +240,5 @@ impl Values {
             inputs[id] = datum;
         }
         Ok(inputs)
-    }
-
-    /// Runs one of the two bodies of each dirty step.
-    fn run(
-        &mut self,
-        dirty: &[u64],
-        body: impl Fn(&Step) -> Option<&Body>,
-    ) -> Result<(), Option<(VariableId, Failure)>> {
-        let (interpreter, mut registers) = (self.interpreter.clone(), std::mem::take(&mut self.registers));
-        for (position, step) in interpreter.program().sheets[self.sheet].steps.iter().enumerate() {
-            if dirty[position / 64] >> (position % 64) & 1 != 0 {
-                let result =
-                    interpreter.machine(&mut registers, &|place| self.read(place)).run(body(step).ok_or(None)?);
-                self.stats[step.variable] = result.map_err(|failure| Some((step.variable, failure)))?;
-            }
-        }
-        self.registers = registers;
-        Ok(())
-    }
-}
-
-impl Recompute for Values {
-    fn tuned(&mut self, dirty: &[u64]) -> Option<()> {
-        self.run(dirty, |step| step.routine.tuned.as_ref()).ok()
-    }
-
-    fn general(&mut self, dirty: &[u64]) -> Result<(), Error> {
-        let Err(Some((variable, failure))) = self.run(dirty, |step| Some(&step.routine.general)) else { return Ok(()) };
-        Err(failure.into_error(&self.checked().variables[variable].name, &self.interpreter.rules.0.sources))
     }
 }

@@ -5,21 +5,26 @@
 
 mod builder;
 mod builtin;
+mod catalog;
 mod dependents;
 mod names;
 mod op;
+mod schedule;
 
 pub(crate) use builder::Builder;
 pub(crate) use builtin::{Builtin, Spelling};
-pub(crate) use dependents::dependents;
+pub(crate) use catalog::{Layout, line};
 pub(crate) use names::Names;
-pub(crate) use op::{Op, Rounding};
+pub(crate) use op::{Ask, List, Op, Rounding};
+pub(crate) use schedule::Schedule;
 
+use crate::check::object::ObjectId;
 use crate::datum::{Datum, Format};
 use crate::id::{Reg, SheetId, TableId, VariableId};
 use crate::source::{Sources, Span};
-use rules_runtime::ErrorKind;
 use rules_runtime::error::HOLE;
+use rules_runtime::objects::catalog::Fold;
+use rules_runtime::{ErrorKind, Operation};
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -36,6 +41,31 @@ pub(crate) struct SheetProgram {
     pub(crate) steps: Vec<Step>,
     /// For each variable.
     pub(crate) storage: Vec<Storage>,
+    pub(crate) accumulators: Arc<[Accumulator]>,
+    /// For each local of each scope, its value in each object unless a step computes that.
+    pub(crate) locals: Vec<Vec<Arc<List>>>,
+    /// Each fails unless its object may be granted.
+    pub(crate) requirements: Vec<(ObjectId, Body)>,
+    /// Each notes the amounts that a stat's breakdown needs from formulas.
+    pub(crate) breakdowns: Vec<(VariableId, Body)>,
+}
+
+impl SheetProgram {
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = &Body> {
+        let others = self.requirements.iter().map(|(_, body)| body).chain(self.breakdowns.iter().map(|(_, body)| body));
+        self.steps.iter().flat_map(|step| step.routine.bodies()).chain(others)
+    }
+}
+
+/// Constant modifiers that the runtime gathers into one number as their objects come and go.
+#[derive(Debug)]
+pub(crate) struct Accumulator {
+    pub(crate) fold: Fold,
+    pub(crate) operation: Operation,
+    pub(crate) amounts: Vec<(ObjectId, f64)>,
+    /// The least and the greatest that it can be, if that is known.
+    pub(crate) range: Option<[f64; 2]>,
+    pub(crate) is_whole: bool,
 }
 
 /// Computes one variable.
@@ -50,6 +80,12 @@ pub(crate) struct Routine {
     pub(crate) general: Body,
     /// Gives the same result or none at all: it also fails if a value is not small.
     pub(crate) tuned: Option<Body>,
+}
+
+impl Routine {
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = &Body> {
+        [&self.general].into_iter().chain(&self.tuned)
+    }
 }
 
 /// Where a sheet keeps a variable's value.
@@ -131,6 +167,7 @@ pub(crate) enum Place {
     /// An input as it was set.
     Input(VariableId),
     Stat(VariableId),
+    Accumulator(usize),
     Parameter(usize),
     /// A stat of a parameter that is a sheet.
     StatOf(usize, SheetId, VariableId),
@@ -152,8 +189,9 @@ impl Fault {
     }
 }
 
-fn site(stat: &str, span: Span, message: &str, sources: &Sources) -> String {
-    format!("{stat}\n{}\n{message}", sources.place(span).replace(char::is_control, " "))
+pub(crate) fn site(stat: &str, span: Span, message: &str, sources: &Sources) -> String {
+    let line = |text: &str| text.replace(char::is_control, " ");
+    format!("{}\n{}\n{message}", line(stat), line(&sources.place(span)))
 }
 
 /// The site that refuses a value of the wrong format for an input.
@@ -215,6 +253,10 @@ impl Body {
 
     pub(crate) fn instructions(&self) -> impl Iterator<Item = &Instruction> {
         self.typed_instructions().map(|(instruction, _)| instruction)
+    }
+
+    pub(crate) fn takes_notes(&self) -> bool {
+        self.instructions().any(|instruction| matches!(instruction, Instruction::Apply(Op::Note(_), _)))
     }
 
     pub(crate) fn attempts_anything(&self) -> bool {

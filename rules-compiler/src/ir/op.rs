@@ -1,12 +1,14 @@
 //! What an instruction can do, and what that means.
 
 use super::Builtin;
+use crate::check::object::ObjectId;
 use crate::datum::Datum;
 use crate::id::{ColumnId, TableId};
-use crate::table::{Search, Tables};
+use crate::table::{Column, Search, Tables};
 use rules_runtime::Text;
 use rules_runtime::cpu::{Bounded, Cpu, Portable};
 use rules_runtime::number::{round, whole};
+use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -37,6 +39,37 @@ pub(crate) enum Op {
     Translate(Arc<[(usize, i64)]>),
     /// The text of a name.
     Spell,
+    /// The constant at a position or row.
+    Element(Arc<List>),
+    /// Only the sheet can answer.
+    Ask(Ask),
+    /// Gives a breakdown the amount of one of its lines.
+    Note(u32),
+}
+
+/// Constants that are not a column of any table.
+#[derive(Debug)]
+pub(crate) struct List {
+    /// Tells it from the other lists of the program.
+    pub(crate) number: usize,
+    pub(crate) values: Column,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Ask {
+    /// Whether a row of the scope with these objects is active.
+    Has(Range<ObjectId>),
+    Stacks(Range<ObjectId>),
+    /// Applies the run-time modifiers of an `OPEN` variable from one stage to another.
+    Apply {
+        open: u32,
+        stages: [i64; 2],
+    },
+    /// Adds its run-time percentages of one priority.
+    AddPercent {
+        open: u32,
+        priority: i32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +138,14 @@ impl Op {
                 let name = operands.next()?;
                 Datum::Whole(positions.iter().find(|&&(known, _)| *name == Datum::Name(known))?.1)
             }
+            Self::Element(list) => {
+                let position = operands.next()?;
+                list.values
+                    .cells
+                    .get(position.as_row().or(position.as_number().map(|position| position as usize))?)?
+                    .clone()?
+            }
+            Self::Ask(_) | Self::Note(_) => return None,
             Self::Spell => {
                 let &Datum::Name(name) = operands.next()? else { return None };
                 Datum::Text(names[name].clone())

@@ -33,7 +33,7 @@ fn written(builtin: Builtin) -> Option<&'static str> {
     })
 }
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     /// Applies `op` with all the checks that it needs.
     pub(super) fn operation(&mut self, op: &Op, operands: &[Reg], ty: Type, span: Span) -> Reg {
         let (kind, message, shown) = match *op {
@@ -123,7 +123,7 @@ impl Lowering<'_> {
     }
 
     /// A row is shown by its key.
-    fn showable(&mut self, value: Reg) -> Reg {
+    pub(super) fn showable(&mut self, value: Reg) -> Reg {
         let Type::Row(table) = self.code.type_of(value) else { return value };
         let key = self.key_cell(table, self.tables[table].key[0], value);
         self.showable(key)

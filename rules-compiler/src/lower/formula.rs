@@ -2,6 +2,7 @@
 
 use super::Lowering;
 use crate::check::term::{Formula, Term};
+use crate::datum::Datum;
 use crate::diagnostic::Diagnostic;
 use crate::id::{Reg, TermId};
 use crate::ir::{Block, Builtin, Instruction, Op, Place, Type};
@@ -18,7 +19,7 @@ struct Available<'f> {
     limit: usize,
 }
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     /// `running` is what `value()` reads.
     pub(super) fn formula(&mut self, formula: &Formula, running: Option<Reg>) -> Result<Reg, Diagnostic> {
         let limit = self.code.len() + limits::EXPANDED_TERMS * 4;
@@ -62,6 +63,8 @@ impl Lowering<'_> {
             Term::Constant(datum) => Instruction::Constant(datum.clone()),
             &Term::Variable(variable) => Instruction::Read(Place::Stat(variable)),
             &Term::StatOf(parameter, sheet, variable) => Instruction::Read(Place::StatOf(parameter, sheet, variable)),
+            Term::Owner => Instruction::Constant(Datum::Row(self.owner?.row)),
+            &Term::Local { scope, local, .. } => return Some(self.local(scope, local, operands[0], ty)),
             Term::Running => return available.running,
             &Term::Parameter(position) | &Term::Sheet(position, _) => return self.parameters[position],
             Term::After { .. } => return Some(operands[1]),

@@ -1,54 +1,71 @@
 //! [`Checked`] → [`Program`]: modifier stacks become straight-line code, and every fault a check.
 
+mod accumulator;
 mod fault;
 mod formula;
+mod object;
+mod sheet;
+mod stack;
 mod variable;
 
 use crate::check::term::Formula;
-use crate::check::{Checked, Export, ParameterKind};
+use crate::check::{Checked, Export, Owner, ParameterKind, Sheet};
 use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
 use crate::id::Reg;
-use crate::ir::{Body, Builder, Builtin, Instruction, Place, Program, Routine, SheetProgram, Step, Storage, Type};
+use crate::ir::{Body, Builder, Builtin, Instruction, Place, Program, Routine, Type};
 use crate::table::Tables;
+use sheet::SheetData;
 
 pub(crate) fn lower(checked: &Checked, diagnostics: &mut Diagnostics) -> Outcome<Program> {
-    let mut routine = |body: Result<Body, Diagnostic>| match body {
-        Ok(general) => Ok(Routine { general, tuned: None }),
-        Err(problem) => diagnostics.fail(problem),
-    };
-    let sheets = diagnostic::all(checked.sheets.iter().map(|sheet| {
-        let steps = diagnostic::all(sheet.order.iter().map(|&variable| {
-            let body = Lowering::new(&checked.tables).variable(variable, &sheet.variables[variable]);
-            Ok(Step { variable, routine: routine(body)? })
-        }))?;
-        let storage = sheet.variables.iter().map(|variable| match variable::is_plain_input(variable) {
-            true => Storage::Input,
-            false => Storage::Field(Type::of(variable.format)),
-        });
-        Ok(SheetProgram { steps, storage: storage.collect() })
-    }));
+    let mut lists = 0;
+    let sheets = diagnostic::all(
+        checked.sheets.iter().map(|sheet| sheet::lower(sheet, &checked.tables, &mut lists, diagnostics)),
+    );
     let exports =
-        diagnostic::all(checked.exports.iter().map(|export| routine(Lowering::new(&checked.tables).export(export))));
+        diagnostic::all(checked.exports.iter().map(|export| match Lowering::new(&checked.tables).export(export) {
+            Ok(general) => Ok(Routine { general, tuned: None }),
+            Err(problem) => diagnostics.fail(problem),
+        }));
     Ok(Program { sheets: sheets?, exports: exports?, names: Default::default() })
 }
 
-/// A formula that stands alone.
-pub(crate) fn query(formula: &Formula, tables: &Tables) -> Result<Body, Diagnostic> {
-    let mut lowering = Lowering::new(tables);
+/// A formula that stands alone. It may read a sheet, which comes with its lowered form.
+pub(crate) fn query(
+    formula: &Formula,
+    tables: &Tables,
+    sheet: Option<(&Sheet, &crate::ir::SheetProgram)>,
+) -> Result<Body, Diagnostic> {
+    let mut data = sheet.map(|(sheet, program)| SheetData::finished(sheet, program));
+    let mut lowering = Lowering { sheet: data.as_mut(), ..Lowering::new(tables) };
     let result = lowering.formula(formula, None)?;
     Ok(lowering.finish(result))
 }
 
-struct Lowering<'t> {
+struct Lowering<'t, 's> {
     tables: &'t Tables,
     code: Builder,
     /// The checked values of an exported function's parameters.
     parameters: Vec<Option<Reg>>,
+    sheet: Option<&'t mut SheetData<'s>>,
+    /// The object that is known to be active wherever this body runs.
+    active: Option<Owner>,
+    /// The object whose locals the current formula sees.
+    owner: Option<Owner>,
+    /// Whether this body is for a breakdown.
+    takes_notes: bool,
 }
 
-impl<'t> Lowering<'t> {
+impl<'t> Lowering<'t, '_> {
     fn new(tables: &'t Tables) -> Self {
-        Self { tables, code: Builder::default(), parameters: Vec::new() }
+        Self {
+            tables,
+            code: Builder::default(),
+            parameters: Vec::new(),
+            sheet: None,
+            active: None,
+            owner: None,
+            takes_notes: false,
+        }
     }
 
     fn export(mut self, export: &Export) -> Result<Body, Diagnostic> {

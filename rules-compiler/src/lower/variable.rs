@@ -1,37 +1,51 @@
 //! One variable: its start, then its modifiers, then its bounds and its format.
 
 use super::Lowering;
-use crate::check::{Modifier, Start, Variable};
+use super::stack::Open;
+use crate::check::term::Formula;
+use crate::check::{Start, Variable};
 use crate::datum::Format;
 use crate::diagnostic::Diagnostic;
 use crate::id::{Reg, VariableId};
-use crate::ir::{Body, Builtin, Instruction, Op, Place, Rounding, Type, with_holes};
-use crate::model::Operation;
+use crate::ir::{Body, Builtin, Instruction, Op, Place, Rounding, Type, line, with_holes};
 use rules_runtime::ErrorKind;
 
-/// Whether a variable's value is its input, so that its step only checks it.
-pub(super) fn is_plain_input(variable: &Variable) -> bool {
-    matches!(variable.start, Start::Input(_)) && variable.modifiers.is_empty() && variable.format != Format::Pair
-}
-
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
+    /// A variable's step. That of a local takes its object to be active.
     pub(super) fn variable(mut self, id: VariableId, variable: &Variable) -> Result<Body, Diagnostic> {
-        let mut value = match &variable.start {
-            Start::Input(_) => self.input(id, variable)?,
-            Start::Formula(formula) => self.formula(formula, None)?,
+        let value = self.value(id, variable)?;
+        Ok(if variable.is_plain_input() { self.code.finish(value) } else { self.finish(value) })
+    }
+
+    /// A formula whose value is a line of the breakdown.
+    fn noted(&mut self, formula: &Formula, line: u32) -> Result<Reg, Diagnostic> {
+        let value = self.formula(formula, None)?;
+        if formula.as_constant().is_none() {
+            self.note(line, value);
+        }
+        Ok(value)
+    }
+
+    pub(super) fn value(&mut self, id: VariableId, variable: &Variable) -> Result<Reg, Diagnostic> {
+        self.active = variable.owner;
+        let start = match &variable.start {
+            Start::Input(_) => self.input(id, variable).inspect(|&input| self.note(line::START, input))?,
+            Start::Formula(formula) => self.noted(formula, line::START)?,
         };
-        if is_plain_input(variable) {
-            return Ok(self.code.finish(value));
+        if variable.is_plain_input() {
+            return Ok(start);
         }
-        for stage in variable.modifiers.chunk_by(|a, b| (a.priority, a.operation) == (b.priority, b.operation)) {
-            value = self.stage(stage, value)?;
-        }
-        if let Start::Formula(_) = variable.start {
-            for (bound, clamp) in variable.bounds.iter().zip([Builtin::Max, Builtin::Min]) {
-                let Some(bound) = bound else { continue };
-                let bound = self.formula(bound, None)?;
-                value = self.code.apply(clamp, &[value, bound]);
-            }
+        let number = if variable.is_open { self.data().checked.open().position(|open| open == id) } else { None };
+        let mut value = self.stack(
+            &variable.modifiers,
+            number.map(|number| Open { number: number as u32, span: variable.span }),
+            variable.format == Format::Integer,
+            start,
+        )?;
+        for (which, (bound, clamp)) in variable.clamps().iter().zip([Builtin::Max, Builtin::Min]).enumerate() {
+            let Some(bound) = bound else { continue };
+            let bound = self.noted(bound, line::bound(variable, which))?;
+            value = self.code.apply(clamp, &[value, bound]);
         }
         if variable.format == Format::Integer {
             let floor = Op::Round { rounding: Rounding::Floor, is_bounded: false };
@@ -47,7 +61,7 @@ impl Lowering<'_> {
                 variable.span,
             );
         }
-        Ok(self.finish(value))
+        Ok(value)
     }
 
     fn input(&mut self, id: VariableId, variable: &Variable) -> Result<Reg, Diagnostic> {
@@ -66,37 +80,5 @@ impl Lowering<'_> {
             operands.push(bound.unwrap_or_else(|| self.code.number(open)));
         }
         Ok(self.check(Builtin::Within, &operands, ErrorKind::OutOfRange, with_holes(message), &shown, variable.span))
-    }
-
-    /// Applies the modifiers that share a priority and an operation.
-    fn stage(&mut self, modifiers: &[Modifier], mut running: Reg) -> Result<Reg, Diagnostic> {
-        let mut percent = None;
-        for Modifier { operation, amount, .. } in modifiers {
-            let (span, amount) = (amount.result().span, self.formula(amount, Some(running))?);
-            let builtin = match operation {
-                Operation::Set => {
-                    running = amount;
-                    continue;
-                }
-                Operation::Percent => {
-                    let so_far = percent.map_or_else(|| self.code.number(100.0), |(so_far, _)| so_far);
-                    percent = Some((self.arithmetic(Builtin::Add, &[so_far, amount], span), span));
-                    continue;
-                }
-                Operation::Multiply => Builtin::Multiply,
-                Operation::Divide => Builtin::Divide,
-                Operation::Add => Builtin::Add,
-                Operation::Max => Builtin::Max,
-                Operation::Min => Builtin::Min,
-            };
-            running = self.arithmetic(builtin, &[running, amount], span);
-        }
-        // Dividing last keeps whole results exact.
-        if let Some((percent, span)) = percent {
-            let (scaled, hundred) =
-                (self.arithmetic(Builtin::Multiply, &[running, percent], span), self.code.number(100.0));
-            running = self.arithmetic(Builtin::Divide, &[scaled, hundred], span);
-        }
-        Ok(running)
     }
 }

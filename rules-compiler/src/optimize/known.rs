@@ -5,7 +5,8 @@ use super::facts::Facts;
 use super::ratio::Ratio;
 use crate::datum::{Datum, Format};
 use crate::id::Reg;
-use crate::ir::{Storage, Type};
+use crate::ir::{Accumulator, Storage, Type};
+use rules_runtime::objects::catalog::Fold;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Known {
@@ -59,6 +60,12 @@ impl Summary {
             }
             _ => Self { ty: Type::of(format), facts: Facts::FINITE, constant: None },
         }
+    }
+
+    pub(super) fn of_accumulator(accumulator: &Accumulator) -> Self {
+        let facts = accumulator.range.map_or(Facts::ANYTHING, |[low, high]| Facts::range(low, high));
+        let facts = Facts { grain: accumulator.is_whole.then_some(0), ..facts };
+        Self { ty: if accumulator.fold == Fold::Tally { Type::Whole } else { Type::Number }, facts, constant: None }
     }
 
     /// A value that has not been checked yet.

@@ -12,7 +12,7 @@ mod ratio;
 mod rewrite;
 mod whole;
 
-use crate::check::{Checked, Parameter, ParameterKind, Variable};
+use crate::check::{Checked, Parameter, ParameterKind, Sheet};
 use crate::datum::Format;
 use crate::diagnostic::Diagnostics;
 use crate::ir::{Names, Place, Program, Routine, SheetProgram, Step, Storage, Type};
@@ -22,12 +22,8 @@ use rewrite::{Path, Rewriter};
 /// Also reports the rules that fault whatever the inputs are.
 pub(crate) fn optimize(program: &Program, checked: &Checked, diagnostics: &mut Diagnostics) -> Program {
     let mut optimizer = Optimizer { checked, diagnostics, names: Names::default(), sheets: Vec::new() };
-    let sheets = program
-        .sheets
-        .iter()
-        .zip(&checked.sheets)
-        .map(|(program, sheet)| optimizer.sheet(program, &sheet.variables))
-        .collect();
+    let sheets =
+        program.sheets.iter().zip(&checked.sheets).map(|(program, sheet)| optimizer.sheet(program, sheet)).collect();
     let exports = program.exports.iter().zip(&checked.exports);
     let exports =
         exports.map(|(routine, export)| optimizer.export(routine, &export.name, &export.parameters)).collect();
@@ -43,17 +39,21 @@ struct Optimizer<'o> {
 }
 
 impl Optimizer<'_> {
-    fn sheet(&mut self, program: &SheetProgram, variables: &[Variable]) -> SheetProgram {
+    fn sheet(&mut self, program: &SheetProgram, sheet: &Sheet) -> SheetProgram {
+        let variables = &sheet.variables;
+        let summary = |place, stats: &[Summary]| match place {
+            Place::Stat(stat) => stats[stat].clone(),
+            Place::Accumulator(position) => Summary::of_accumulator(&program.accumulators[position]),
+            Place::Input(input) => Summary::from_game(variables[input].format),
+            Place::Parameter(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
+        };
         let unknown: Vec<Summary> = variables.iter().map(|variable| Summary::of_format(variable.format)).collect();
         let (mut summaries, mut storage) = ([unknown.clone(), unknown], program.storage.clone());
         let mut steps = Vec::new();
         for &Step { variable: id, ref routine } in &program.steps {
             let (variable, is_input) = (&variables[id], storage[id] == Storage::Input);
             let [general, mut tuned] = [Path::General, Path::Tuned].map(|path| {
-                let read = |place| match place {
-                    Place::Stat(stat) => summaries[path as usize][stat].clone(),
-                    _ => Summary::from_game(variable.format),
-                };
+                let read = |place| summary(place, &summaries[path as usize]);
                 Rewriter::run(&routine.general, path, &self.checked.tables, &mut self.names, &read)
             });
             if let Some(problem) = general.certain_fault(&variable.name) {
@@ -75,8 +75,29 @@ impl Optimizer<'_> {
             steps.push(Step { variable: id, routine: Routine { general, tuned: Some(tuned) } });
         }
         let [general, _] = summaries;
+        let mut rewrite = |body| {
+            Rewriter::run(body, Path::General, &self.checked.tables, &mut self.names, &|place| summary(place, &general))
+        };
+        let breakdowns =
+            program.breakdowns.iter().map(|(stat, body)| (*stat, rewrite(body).finish(false, false).0)).collect();
+        let mut requirements = Vec::new();
+        for (object, body) in &program.requirements {
+            let rewritten = rewrite(body);
+            rewritten
+                .certain_fault(sheet.object_name(*object, &self.checked.tables))
+                .into_iter()
+                .for_each(|problem| _ = self.diagnostics.report(problem));
+            requirements.push((*object, rewritten.finish(false, false).0));
+        }
         self.sheets.push(general);
-        SheetProgram { steps, storage }
+        SheetProgram {
+            steps,
+            storage,
+            accumulators: program.accumulators.clone(),
+            locals: program.locals.clone(),
+            requirements,
+            breakdowns,
+        }
     }
 
     fn export(&mut self, routine: &Routine, name: &str, parameters: &[Parameter]) -> Routine {

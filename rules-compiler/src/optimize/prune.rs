@@ -1,7 +1,7 @@
 //! Drops the instructions that nobody needs, and turns cheap branches into selects.
 
 use crate::id::Reg;
-use crate::ir::{Block, Body, Builtin, Instruction, Op, Type};
+use crate::ir::{Ask, Block, Body, Builtin, Instruction, Op, Type};
 
 /// Working out both sides beats a branch that the CPU mispredicts up to about this cost.
 const SELECT_BUDGET: usize = 12;
@@ -15,13 +15,13 @@ pub(super) fn prune(mut body: Body) -> Body {
     body
 }
 
-fn can_fail(reg: Reg, registers: &[(Instruction, Type)]) -> bool {
-    let any_can_fail =
-        |blocks: &[Block]| blocks.iter().flat_map(|block| &block.order).any(|&reg| can_fail(reg, registers));
+fn has_effect(reg: Reg, registers: &[(Instruction, Type)]) -> bool {
+    let any_has_effect =
+        |blocks: &[Block]| blocks.iter().flat_map(|block| &block.order).any(|&reg| has_effect(reg, registers));
     match &registers[reg].0 {
-        Instruction::Attempt(..) => true,
-        Instruction::Recover(blocks) => any_can_fail(&blocks[1..]),
-        other => any_can_fail(other.blocks()),
+        Instruction::Attempt(..) | Instruction::Apply(Op::Note(_), _) => true,
+        Instruction::Recover(blocks) => any_has_effect(&blocks[1..]),
+        other => any_has_effect(other.blocks()),
     }
 }
 
@@ -29,7 +29,7 @@ fn prune_block(block: &mut Block, registers: &mut Vec<(Instruction, Type)>, is_n
     is_needed[block.result] = true;
     let mut kept = Vec::new();
     for &reg in block.order.iter().rev() {
-        if !is_needed[reg] && !can_fail(reg, registers) {
+        if !is_needed[reg] && !has_effect(reg, registers) {
             continue;
         }
         kept.push(reg);
@@ -63,6 +63,9 @@ fn cost((instruction, ty): &(Instruction, Type)) -> usize {
             Divide | Subtract | Less | Equal | PairEqual | WholeRemainder | WholeModulo => 5,
             _ => 1,
         },
+        Instruction::Apply(Op::Note(_) | Op::Ask(Ask::Stacks(_) | Ask::Apply { .. } | Ask::AddPercent { .. }), _) => {
+            COSTLY
+        }
         Instruction::Apply(Op::Round { .. } | Op::FloorDivide, _) => 4,
         Instruction::Apply(..) => 1,
         _ => COSTLY,

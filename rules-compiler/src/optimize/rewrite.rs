@@ -6,10 +6,11 @@ use super::prune::prune;
 use super::whole::Whole;
 use crate::datum::Datum;
 use crate::diagnostic::Diagnostic;
-use crate::id::{ColumnId, Reg, TableId};
-use crate::ir::{Block, Body, Builder, Builtin, Fault, Instruction, Names, Op, Place, Type};
-use crate::table::Tables;
+use crate::id::Reg;
+use crate::ir::{Ask, Block, Body, Builder, Builtin, Fault, Instruction, Names, Op, Place, Type};
+use crate::table::{Column, Tables};
 use rules_runtime::error::Message;
+use rules_runtime::objects::MOST_PIECES;
 use rules_runtime::{Text, table};
 
 /// Longer columns of text stay out of the names, which would repeat them.
@@ -218,9 +219,15 @@ impl<'r> Rewriter<'r> {
                 )
             }
             (&Op::Cell(table, column), _) => {
-                let (ty, facts) = self.cell_form(table, column, ty);
+                let (ty, facts) = self.cell_form(&self.tables[table].columns[column], ty, true);
                 (op.clone(), plain(), ty, facts)
             }
+            (Op::Element(list), _) => {
+                let (ty, facts) = self.cell_form(&list.values, ty, false);
+                let position = operands[0].as_number().and_then(|position| self.code.as_whole(position));
+                (op.clone(), position.map_or_else(plain, |position| vec![position.reg]), ty, facts)
+            }
+            (Op::Ask(Ask::Stacks(_)), _) => (op.clone(), plain(), Type::Whole, Facts::whole(0.0, MOST_PIECES.into())),
             (Op::Search(..), _) => {
                 let keys = operands.iter().map(|&key| {
                     key.as_number().and_then(|key| self.code.as_whole(key)).map_or(key.plain(), |key| key.reg)
@@ -236,12 +243,11 @@ impl<'r> Rewriter<'r> {
         self.code.know(reg, facts)
     }
 
-    fn cell_form(&mut self, table: TableId, column: ColumnId, ty: Type) -> (Type, Facts) {
-        let column = &self.tables[table].columns[column];
+    fn cell_form(&mut self, column: &Column, ty: Type, can_name: bool) -> (Type, Facts) {
         let summary = column.summary();
         match ty {
             Type::Number if summary.is_whole => (Type::Whole, Facts::whole(summary.low, summary.high)),
-            Type::Text if column.cells.len() <= MOST_NAMED_ROWS => {
+            Type::Text if can_name && column.cells.len() <= MOST_NAMED_ROWS => {
                 column.cells.iter().flatten().filter_map(Datum::as_text).for_each(|text| _ = self.names.intern(text));
                 (Type::Name, Facts::ANYTHING)
             }

@@ -5,7 +5,8 @@ use crate::source::Snippet;
 use rules_runtime::case;
 
 pub(super) fn find<T: Copy>(word: &str, known: &[(&str, T)]) -> Option<T> {
-    known.iter().find(|(name, _)| case::same_name(name, word)).map(|&(_, meaning)| meaning)
+    let exact = known.iter().find(|(name, _)| *name == word);
+    exact.or_else(|| known.iter().find(|(name, _)| case::same_name(name, word))).map(|&(_, meaning)| meaning)
 }
 
 /// The meaning of `word`, which should be one of the `known` kinds of `noun`.

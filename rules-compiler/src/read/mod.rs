@@ -5,7 +5,9 @@ mod formula_table;
 mod grid;
 mod keyword;
 pub(crate) mod number;
+pub(crate) mod object;
 mod table;
+mod token;
 mod tokens;
 
 use crate::diagnostic::Diagnostics;
@@ -15,6 +17,9 @@ use crate::source::{FileKind, Sources};
 
 pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> Model<'a> {
     let mut model = Model::default();
+    // A line can start with the name of a scope that a later file declares.
+    let token_files = with_ids(&sources.files).filter(|(_, file)| file.kind == FileKind::Tokens);
+    token_files.for_each(|(id, _)| tokens::declare_scopes(&sources.whole(id), &mut model));
     for (id, file) in with_ids(&sources.files) {
         let text = sources.whole(id);
         match file.kind {

@@ -120,7 +120,8 @@ impl<'a> Reader<'a, '_> {
     /// Adds a table whose first row is its header.
     fn add(&mut self, name: Snippet<'a>, mut rows: Vec<Row<'a>>, is_block: bool) {
         let header = if rows.is_empty() { Vec::new() } else { rows.remove(0).cells };
-        let mut table = Table { name, header, rows, is_block, separator: self.separator, damaged: self.damaged };
+        let mut table =
+            Table { name, header, rows, is_block, is_scope: false, separator: self.separator, damaged: self.damaged };
         if !(1..=limits::COLUMNS).contains(&table.header.len()) {
             let message = format!("the table `{}` must have from 1 to {} columns", table.name, limits::COLUMNS);
             self.diagnostics.report(Diagnostic::at(table.name.span, message));

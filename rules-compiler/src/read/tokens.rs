@@ -1,58 +1,40 @@
-//! Token files: `SHEET`, `INPUT`, `GLOBAL`, `MODIFY`, `FUNCTION` and their options.
+//! Token files: what each statement declares.
 
 use super::fields::{self, Piece};
-use super::{keyword, table};
+use super::object::{self, scope_name};
+use super::table;
+use super::token::{Field, TOKENS, Token};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, closest};
-use crate::model::{FormatDefault, Function, Model, Modifier, Operation, Sheet, Start, Variable};
+use crate::model::{FormatDefault, Function, Model, Object, Scope, Sheet, Slot, Start, Variable};
 use crate::source::Snippet;
 use rules_runtime::case;
 
 /// The sheet of tokens that follow no `SHEET`.
 const DEFAULT_SHEET: &str = "Character";
 
-#[derive(Clone, Copy, PartialEq)]
-enum Token {
-    Sheet,
-    Input,
-    Global,
-    Modify,
-    Function,
-    FormatDefault,
-    Default,
-    Range,
-    Explanation,
-    Value,
+fn pieces<'a>(text: &Snippet<'a>) -> Vec<Piece<'a>> {
+    fields::pieces(text, |word| Token::find(word).is_some())
 }
 
-const TOKENS: [(&str, Token); 10] = [
-    ("SHEET", Token::Sheet),
-    ("INPUT", Token::Input),
-    ("GLOBAL", Token::Global),
-    ("MODIFY", Token::Modify),
-    ("FUNCTION", Token::Function),
-    ("DEFAULTVARIABLEVALUE", Token::FormatDefault),
-    ("DEFAULT", Token::Default),
-    ("RANGE", Token::Range),
-    ("EXPLANATION", Token::Explanation),
-    ("VALUE", Token::Value),
-];
-
-impl Token {
-    /// Whether it describes the token before it.
-    fn is_option(self) -> bool {
-        matches!(self, Self::Default | Self::Range | Self::Explanation | Self::Value)
+/// Declares the scopes in `text`, and nothing else.
+pub(super) fn declare_scopes<'a>(text: &Snippet<'a>, model: &mut Model<'a>) {
+    for (at, _) in text.to_ascii_uppercase().match_indices("SCOPE") {
+        let line =
+            text[..at].rfind('\n').map_or(0, |end| end + 1)..text[at..].find('\n').map_or(text.len(), |end| at + end);
+        for piece in pieces(&text.slice(line)) {
+            let Piece::Statement(fields) = piece else { continue };
+            let scopes = fields
+                .iter()
+                .filter_map(|field| field.split_around(":"))
+                .filter(|(word, _)| Token::find(word) == Some(Token::Scope));
+            scopes.for_each(|(_, name)| _ = model.scope(&name));
+        }
     }
-}
-
-struct Field<'a> {
-    token: Token,
-    word: Snippet<'a>,
-    value: Snippet<'a>,
 }
 
 pub(super) fn read<'a>(text: &Snippet<'a>, model: &mut Model<'a>, diagnostics: &mut Diagnostics) {
     let mut reader = Reader { model, diagnostics, sheets: Vec::new() };
-    for piece in fields::pieces(text, |word| keyword::find(word, &TOKENS).is_some()) {
+    for piece in pieces(text) {
         match piece {
             Piece::Tables(text) => table::read(&text, "", reader.model, reader.diagnostics),
             Piece::Statement(fields) => reader.statement(&fields),
@@ -90,37 +72,65 @@ struct Reader<'a, 'r> {
 
 impl<'a> Reader<'a, '_> {
     fn statement(&mut self, fields: &[Snippet<'a>]) {
-        let fields: Vec<Outcome<Field<'a>>> = fields.iter().map(|field| self.field(field)).collect();
+        let fields: Vec<Outcome<Field<'a>>> =
+            fields.iter().enumerate().map(|(position, field)| self.field(field, position == 0)).collect();
         if fields[0].is_err() {
             return;
         }
         let fields: Vec<Field<'a>> = fields.into_iter().flatten().collect();
-        for group in fields.chunk_by(|_, next| next.token.is_option()) {
-            let (Field { token, word, value }, mut options) = (&group[0], Options(group[1..].iter().collect()));
-            match token {
-                Token::Sheet => self.select_sheets(value),
-                Token::Input => self.variable(value, Start::Input, &mut options),
-                Token::Global => self.variable(value, Start::Default, &mut options),
-                Token::Modify => self.modify(value),
-                Token::Function => self.function(value, &mut options),
-                Token::FormatDefault => self.format_default(value),
-                Token::Default | Token::Range | Token::Explanation | Token::Value => {
-                    let problem = Diagnostic::at(word.span, format!("`{word}` cannot start a line"));
-                    self.diagnostics.report(problem.help("indent it, so that it continues the line above"));
-                    continue;
-                }
-            }
-            options.take(Token::Explanation);
-            for option in options.0 {
-                let repeated = group.iter().filter(|other| other.token == option.token).count() > 1;
-                let problem = if repeated { "is given twice for" } else { "does not go with" };
-                self.diagnostics
-                    .report(Diagnostic::at(option.word.span, format!("`{}` {problem} `{word}`", option.word)));
-            }
+        let mut rest = &fields[..];
+        while let [head, following @ ..] = rest {
+            let belongs = |next: &&Field<'a>| {
+                !next.token.stands_alone() || head.token == Token::Object && next.token.describes_object()
+            };
+            let options;
+            (options, rest) = following.split_at(following.iter().take_while(belongs).count());
+            self.declaration(head, options);
         }
     }
 
-    fn field(&mut self, field: &Snippet<'a>) -> Outcome<Field<'a>> {
+    fn declaration(&mut self, Field { token, word, value }: &Field<'a>, given: &[Field<'a>]) {
+        let mut options = Options(given.iter().collect());
+        match token {
+            Token::Sheet => self.select_sheets(value),
+            Token::Input | Token::Global => {
+                let variable = self.variable(
+                    declared(value, if *token == Token::Input { Start::Input } else { Start::Default }),
+                    &mut options,
+                );
+                self.each_sheet(value, |sheet| sheet.variables.push(variable.clone()));
+            }
+            Token::Modify | Token::ModifyOther => {
+                if let Ok(modifier) = object::modifier(*token, &value.parts(b'|'), value.span, self.diagnostics) {
+                    self.each_sheet(value, |sheet| sheet.modifiers.push(modifier.clone()));
+                }
+            }
+            Token::Grant => {
+                let grants = object::grants(&value.parts(b'|'), value.span, self.diagnostics);
+                self.each_sheet(value, |sheet| sheet.grants.extend_from_slice(&grants));
+            }
+            Token::Limit => self.each_sheet(value, |sheet| sheet.limits.push(value.clone())),
+            Token::Slot => self.slot(value),
+            Token::Function => self.function(value, &mut options),
+            Token::FormatDefault => self.format_default(value),
+            Token::Scope => self.scope(value, &mut options),
+            Token::Local => self.local(value, &mut options),
+            Token::Object => self.object(word, value, &mut options),
+            _ => {
+                let problem = Diagnostic::at(word.span, format!("`{word}` cannot start a line"));
+                self.diagnostics.report(problem.help("indent it, so that it continues the line above"));
+                return;
+            }
+        }
+        options.take(Token::Explanation);
+        for option in options.0 {
+            let is_repeated = given.iter().filter(|other| other.token == option.token).count() > 1;
+            let problem = if is_repeated { "is given twice for" } else { "does not go with" };
+            self.diagnostics.report(Diagnostic::at(option.word.span, format!("`{}` {problem} `{word}`", option.word)));
+        }
+    }
+
+    fn field(&mut self, field: &Snippet<'a>, is_first: bool) -> Outcome<Field<'a>> {
         let Some((word, value)) = field.split_around(":") else {
             let problem = Diagnostic::at(field.span, format!("expected `TOKEN:value`, but found `{field}`"));
             let hint = if field.starts_with('#') {
@@ -130,11 +140,28 @@ impl<'a> Reader<'a, '_> {
             };
             return self.diagnostics.fail(problem.help(hint));
         };
+        let is_scope = || self.model.scopes.iter().any(|scope| case::same_name(&scope.name, &word));
+        let token = match Token::find(&word) {
+            Some(token) if !is_first || token.stands_alone() => Some(token),
+            token => is_scope().then_some(Token::Object).or(token),
+        };
+        if let Some(token) = token {
+            return Ok(Field { token, word, value });
+        }
+        let scopes = self.model.scopes.iter().map(|scope| &*scope.name);
+        let meant = closest(&word, TOKENS.iter().map(|&(name, _)| name).chain(scopes));
+        let problem = Diagnostic::at(word.span, format!("unknown token `{word}`"));
+        let reported = self.diagnostics.report(match meant {
+            Some(meant) => problem.help(format!("did you mean `{meant}`?")),
+            None if is_first => {
+                problem.help(format!("if it is a kind of object, declare it with `DYNAMICSCOPE:{word}`"))
+            }
+            None => problem,
+        });
         // Reading a misspelt token as the one it resembles keeps its names from seeming unknown.
-        let token = keyword::resolve(&word, "token", &TOKENS, self.diagnostics).or_else(|reported| {
-            closest(&word, TOKENS.map(|(name, _)| name)).and_then(|name| keyword::find(name, &TOKENS)).ok_or(reported)
-        })?;
-        Ok(Field { token, word, value })
+        let meant = meant.ok_or(reported)?;
+        let scope = self.model.scopes.iter().find(|scope| &*scope.name == meant).map(|scope| scope.name.clone());
+        Ok(Field { token: Token::find(meant).unwrap_or(Token::Object), word: scope.unwrap_or(word), value })
     }
 
     fn select_sheets(&mut self, names: &Snippet<'a>) {
@@ -147,16 +174,75 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    /// Adds something that stands at `place` to each current sheet.
-    fn each_sheet(&mut self, place: &Snippet<'a>, add: impl Fn(&mut Sheet<'a>)) {
-        if self.sheets.is_empty() {
-            self.sheets.push(Snippet::new(DEFAULT_SHEET, place.span));
-        }
-        self.sheets.iter().for_each(|name| add(self.model.sheet(name)));
+    /// The sheets of something that stands at `place`.
+    fn current_sheets(&self, place: &Snippet<'a>) -> Vec<Snippet<'a>> {
+        if self.sheets.is_empty() { vec![Snippet::new(DEFAULT_SHEET, place.span)] } else { self.sheets.clone() }
     }
 
-    fn variable(&mut self, declaration: &Snippet<'a>, start: Start<'a>, options: &mut Options<'_, 'a>) {
-        let mut variable = declared(declaration, start);
+    fn each_sheet(&mut self, place: &Snippet<'a>, add: impl Fn(&mut Sheet<'a>)) {
+        self.current_sheets(place).iter().for_each(|name| add(self.model.sheet(name)));
+    }
+
+    fn flag(&mut self, option: Option<Snippet<'a>>) -> bool {
+        let Some(text) = option else { return false };
+        let flag = ["NO", "YES", "FALSE", "TRUE"].iter().position(|word| text.eq_ignore_ascii_case(word));
+        if flag.is_none() {
+            self.diagnostics.report(Diagnostic::at(text.span, format!("expected `YES` or `NO`, but found `{text}`")));
+        }
+        flag.is_some_and(|position| position % 2 == 1)
+    }
+
+    fn scope(&mut self, name: &Snippet<'a>, options: &mut Options<'_, 'a>) {
+        let (is_exclusive, sheets) = (self.flag(options.take(Token::Exclusive)), self.current_sheets(name));
+        if Token::find(name).is_some_and(Token::stands_alone) {
+            self.diagnostics
+                .report(Diagnostic::at(name.span, format!("a scope cannot be called `{name}`, which is a token")));
+        }
+        self.each_sheet(name, |_| {});
+        let scope = self.model.scope(name);
+        scope.is_exclusive |= is_exclusive;
+        scope.sheets.extend(sheets);
+    }
+
+    fn declared_scope(&mut self, name: &Snippet<'a>) -> Option<&mut Scope<'a>> {
+        let position = self.model.scopes.iter().position(|scope| case::same_name(&scope.name, name));
+        if position.is_none() {
+            let problem = Diagnostic::at(name.span, format!("there is no scope called `{name}`"));
+            self.diagnostics.report(problem.suggest(name, self.model.scopes.iter().map(|scope| &*scope.name)));
+        }
+        self.model.scopes.get_mut(position?)
+    }
+
+    /// Reads `SCOPE|FORMAT|Name`, `SCOPE|FORMAT=Name` or `SCOPE|Name`.
+    fn local(&mut self, text: &Snippet<'a>, options: &mut Options<'_, 'a>) {
+        let parts = text.parts(b'|');
+        let variable = match &parts[..] {
+            [_, declaration] => declared(declaration, Start::Default),
+            [_, format, name] => Variable::new(name.clone(), Some(format.clone()), Start::Default),
+            _ => {
+                let problem = Diagnostic::at(text.span, "a local needs a scope and a name");
+                self.diagnostics.report(problem.help("write it like `LOCAL:VISION|NUMBER|Range`"));
+                return;
+            }
+        };
+        let variable = self.variable(variable, options);
+        self.declared_scope(&scope_name(&parts[0])).into_iter().for_each(|scope| scope.locals.push(variable.clone()));
+    }
+
+    fn object(&mut self, scope: &Snippet<'a>, name: &Snippet<'a>, options: &mut Options<'_, 'a>) {
+        let mut object = Object::new(name.clone(), self.sheets.clone());
+        for field in options.0.extract_if(.., |field| field.token.describes_object()) {
+            object::describe(&mut object, field, &field.value.parts(b'|'), &field.value, self.diagnostics);
+        }
+        self.model.scope(scope).objects.push(object);
+    }
+
+    fn slot(&mut self, text: &Snippet<'a>) {
+        let (name, size) = text.split_around("|").unwrap_or_else(|| (text.clone(), Snippet::new("1", text.span)));
+        self.each_sheet(text, |sheet| sheet.slots.push(Slot { name: name.clone(), size: size.clone() }));
+    }
+
+    fn variable(&mut self, mut variable: Variable<'a>, options: &mut Options<'_, 'a>) -> Variable<'a> {
         if let Some(stray) = variable.name.find([':', '|', '=', '#']) {
             let problem = Diagnostic::at(variable.name.after(stray).span, "a variable's name cannot hold this");
             self.diagnostics
@@ -178,13 +264,9 @@ impl<'a> Reader<'a, '_> {
                 }
             }
         }
-        self.each_sheet(declaration, |sheet| sheet.variables.push(variable.clone()));
-    }
-
-    fn modify(&mut self, text: &Snippet<'a>) {
-        if let Ok(modifier) = modifier(text, self.diagnostics) {
-            self.each_sheet(text, |sheet| sheet.modifiers.push(modifier.clone()));
-        }
+        variable.is_open = self.flag(options.take(Token::Open));
+        variable.aliases = options.take(Token::Alias).map(|aliases| aliases.parts(b'|')).unwrap_or_default();
+        variable
     }
 
     fn function(&mut self, signature: &Snippet<'a>, options: &mut Options<'_, 'a>) {
@@ -230,37 +312,4 @@ fn parameters<'a>(list: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Outcome<
             diagnostics.report(problem.help(format!("write it like `{parameter}:NUMBER`")))
         })
     }))
-}
-
-/// Reads `Variable|OPERATION|amount|PRIORITY=n`.
-fn modifier<'a>(text: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Outcome<Modifier<'a>> {
-    let parts = text.parts(b'|');
-    let [variable, operation, amount, options @ ..] = &parts[..] else {
-        let problem = Diagnostic::at(text.span, "a modifier needs a variable, an operation and an amount");
-        return diagnostics.fail(problem.help("write it like `MODIFY:Speed|ADD|5`"));
-    };
-    let operation = keyword::resolve(operation, "operation", &Operation::ALL, diagnostics);
-    let mut priority = None;
-    for option in options {
-        let Some((name, value)) = option.split_around("=") else {
-            let problem = Diagnostic::at(option.span, format!("expected an option, but found `{option}`"));
-            return diagnostics.fail(problem.help("write it like `PRIORITY=100`"));
-        };
-        keyword::resolve(&name, "option", &[("PRIORITY", ())], diagnostics)?;
-        let Ok(number) = value.parse() else {
-            return diagnostics.fail(Diagnostic::at(
-                value.span,
-                format!("the priority `{value}` is not a whole number that fits 32 bits"),
-            ));
-        };
-        if priority.replace(number).is_some() {
-            return diagnostics.fail(Diagnostic::at(option.span, "this modifier has two priorities"));
-        }
-    }
-    Ok(Modifier {
-        variable: variable.clone(),
-        operation: operation?,
-        amount: amount.clone(),
-        priority: priority.unwrap_or(0),
-    })
 }

@@ -36,6 +36,11 @@ impl<'a> Snippet<'a> {
         Self { text: Cow::Borrowed(text), span, quotes_doubled: false }
     }
 
+    /// Text that the compiler wrote in place of what stands at `span`.
+    pub(crate) fn standing_for(text: String, span: Span) -> Self {
+        Self { text: Cow::Owned(text), span, quotes_doubled: false }
+    }
+
     /// Maps ranges of this text to their spans.
     pub(crate) fn locator(&self) -> impl Fn(Range<usize>) -> Span + use<> {
         let doubled: Vec<usize> =

@@ -25,6 +25,36 @@ pub trait Sheet {
 
     /// The names of all stats, as they were declared.
     fn names(&self) -> Names;
+
+    /// How a stat came to its value, or `None` if there is none by that name.
+    #[cfg(feature = "alloc")]
+    fn explain(&self, name: &str) -> Option<crate::explain::Explanation>;
+}
+
+/// A sheet's objects by name. Sheets that have scopes implement it.
+///
+/// Scopes and locals match as the names of stats do, and objects ignoring case.
+pub trait Objects: Sheet {
+    /// Grants an object, or installs one piece of an item.
+    ///
+    /// # Errors
+    /// If there is no such object, or the sheet refuses it.
+    fn grant_named(&mut self, scope: &str, name: &str) -> Result<(), Error>;
+
+    /// Revokes an object, or uninstalls one piece of an item.
+    ///
+    /// # Errors
+    /// If there is no such object, or the sheet refuses to lose it.
+    fn revoke_named(&mut self, scope: &str, name: &str) -> Result<(), Error>;
+
+    /// Visits each granted or installed object, with its stacks or pieces.
+    fn for_each_granted(&self, visit: &mut dyn FnMut(crate::objects::Object, u32));
+
+    /// The names of a scope's local variables.
+    fn local_names(&self, scope: &str) -> Option<Names>;
+
+    /// A local variable of an object, if that is granted.
+    fn local(&self, scope: &str, name: &str, local: &str) -> Option<Value>;
 }
 
 /// The names of a sheet's stats.

@@ -1,25 +1,48 @@
-use crate::Error;
+use crate::{Error, ErrorKind, Text, Value, number};
 use core::mem::replace;
 
-/// A sheet's values, and the code that derives them from its inputs.
+/// A sheet's values, and the code that derives them from its inputs and what it holds.
 ///
 /// The code is a list of steps in dependency order. `dirty` has a word for each chunk of steps,
 /// with a bit for each step that must run.
-pub trait Recompute {
+pub trait Recompute: Clone {
     /// The fast path, which assumes that all values are small. It gives up if one is not, or on a
     /// fault, and may leave the dirty values half written.
     fn tuned(&mut self, dirty: &[u64]) -> Option<()>;
 
     /// The path for any values, which also says what a fault was.
     fn general(&mut self, dirty: &[u64]) -> Result<(), Error>;
+
+    /// For each `LIMIT` and slot, how far it is exceeded. It holds if that is not above zero.
+    #[inline(always)]
+    fn excesses(&self) -> impl Iterator<Item = f64> {
+        core::iter::empty()
+    }
+
+    /// The kind and the site of the error for one of those.
+    fn site(&self, _limit: usize) -> (ErrorKind, Text) {
+        (ErrorKind::Limit, Text::default())
+    }
+
+    /// That error, with the excess as its value.
+    #[cold]
+    fn violation(&self, limit: usize) -> Error {
+        let (kind, site) = self.site(limit);
+        crate::error::at_site(kind, site, self.excesses().nth(limit).map(Value::Number).as_slice())
+    }
 }
 
-/// Values that always follow from their inputs.
+/// Values that always follow from their inputs and what they hold.
 #[derive(Clone, Debug)]
 pub struct State<Values> {
-    values: Values,
+    pub(crate) values: Values,
     /// Whether every value is known to be as small as the tuned path assumes.
     small: bool,
+}
+
+#[inline(always)]
+fn is_within_limits(values: &impl Recompute) -> bool {
+    values.excesses().fold(true, |holds, excess| holds & (excess <= 0.0))
 }
 
 impl<Values: Recompute> State<Values> {
@@ -28,13 +51,21 @@ impl<Values: Recompute> State<Values> {
     pub fn new<S>(blank: impl Fn() -> Values, all: &[u64], wrap: impl FnOnce(Self) -> S) -> Result<S, Error> {
         // The cold path shares no memory with the hot one, which can then stay in registers.
         let mut values = blank();
-        if values.tuned(all).is_some() {
+        if values.tuned(all).is_some() && is_within_limits(&values) {
             return Ok(wrap(Self { values, small: true }));
         }
         core::hint::cold_path();
-        let mut values = blank();
-        values.general(all)?;
-        Ok(wrap(Self { values, small: false }))
+        let mut state = Self { values: blank(), small: false };
+        state.values.general(all)?;
+        state.violations().next().map_or(Ok(()), Err)?;
+        Ok(wrap(state))
+    }
+
+    /// Derives all values of a state that is not the game's to choose.
+    #[inline(never)]
+    pub fn ignoring_limits(values: Values, all: &[u64]) -> Result<Self, Error> {
+        let mut state = Self { values, small: true };
+        state.recompute(all).map(|()| state)
     }
 
     /// The current values.
@@ -43,38 +74,68 @@ impl<Values: Recompute> State<Values> {
         &self.values
     }
 
+    /// The limits and slots that expiry or new rules have left exceeded.
+    pub fn violations(&self) -> impl Iterator<Item = Error> {
+        self.broken_limits().map(|limit| self.values.violation(limit))
+    }
+
+    pub(crate) fn broken_limits(&self) -> impl Iterator<Item = usize> {
+        self.values.excesses().enumerate().filter(|&(_, excess)| excess > 0.0).map(|(limit, _)| limit)
+    }
+
     /// Changes one input and runs the `dirty` steps, which are those that depend on it.
     #[inline(always)]
     pub fn set<T>(&mut self, input: impl Fn(&mut Values) -> &mut T, value: T, dirty: &[u64]) -> Result<(), Error> {
         let old = replace(input(&mut self.values), value);
-        if self.small && self.values.tuned(dirty).is_some() {
-            return Ok(());
-        }
-        self.settle_in_general(dirty, |values| *input(values) = old)
+        self.commit(dirty, |values| *input(values) = old)
     }
 
     /// Changes all inputs and runs `all` steps, so a sheet can return to the tuned path.
     #[inline(always)]
     pub fn set_all<T>(&mut self, inputs: impl Fn(&mut Values) -> &mut T, value: T, all: &[u64]) -> Result<(), Error> {
         let old = replace(inputs(&mut self.values), value);
-        if self.values.tuned(all).is_some() {
+        let is_tuned = self.values.tuned(all).is_some();
+        if is_tuned && is_within_limits(&self.values) {
             self.small = true;
             return Ok(());
         }
-        self.settle_in_general(all, |values| *inputs(values) = old)
+        self.settle(all, is_tuned, |values| *inputs(values) = old)
     }
 
-    /// Values depend on the inputs alone, so undoing a change and running the same steps again
-    /// restores them. That spares every successful change a copy of the sheet.
+    /// Runs the `dirty` steps after a change, or else takes the change back with `undo`.
+    #[inline(always)]
+    pub(crate) fn commit(&mut self, dirty: &[u64], undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
+        let is_tuned = self.small && self.values.tuned(dirty).is_some();
+        if is_tuned && is_within_limits(&self.values) { Ok(()) } else { self.settle(dirty, is_tuned, undo) }
+    }
+
+    /// Runs the `dirty` steps whatever the limits say. After an error, the values must be replaced.
+    pub(crate) fn recompute(&mut self, dirty: &[u64]) -> Result<(), Error> {
+        if !self.small || self.values.tuned(dirty).is_none() {
+            self.values.general(dirty)?;
+            self.small = false;
+        }
+        Ok(())
+    }
+
+    /// Values depend on the present state alone, so undoing a change and running the same steps
+    /// again restores them. That spares every successful change a copy of the sheet.
     #[cold]
     #[inline(never)]
-    fn settle_in_general(&mut self, dirty: &[u64], undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
-        if let Err(error) = self.values.general(dirty) {
+    fn settle(&mut self, dirty: &[u64], is_tuned: bool, undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
+        let computed = if is_tuned { Ok(()) } else { self.values.general(dirty) };
+        if computed.is_err() || !is_within_limits(&self.values) {
+            let changed = computed.map(|()| self.values.clone());
             undo(&mut self.values);
             self.values.general(dirty)?;
-            return Err(error);
+            let changed = changed?;
+            // A limit that was broken already only refuses what makes it worse.
+            let is_worse = |(after, before): (f64, f64)| after > 0.0 && (before <= 0.0 || number::less(before, after));
+            let worse = changed.excesses().zip(self.values.excesses()).position(is_worse);
+            worse.map_or(Ok(()), |limit| Err(changed.violation(limit)))?;
+            self.values = changed;
         }
-        self.small = false;
+        self.small = is_tuned;
         Ok(())
     }
 }

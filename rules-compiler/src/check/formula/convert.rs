@@ -74,7 +74,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn mismatch<T>(&mut self, found: Format, wanted: Format, span: Span) -> Outcome<T> {
+    pub(in crate::check) fn mismatch<T>(&mut self, found: Format, wanted: Format, span: Span) -> Outcome<T> {
         let [found_name, wanted_name] = [found, wanted].map(|format| self.rules.tables.described(format));
         let problem = Diagnostic::at(span, format!("expected {wanted_name}, but this is {found_name}"));
         self.fail(match (found, wanted) {

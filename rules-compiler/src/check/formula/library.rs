@@ -91,6 +91,8 @@ library! {
 
     "lookup(table, key, …, column, mode)" 3..=MANY => |checker, call| checker.lookup(call);
     "get(format, text)" 2..=2 => |checker, call| checker.get(call);
+    "has(object)" 1..=1 => |checker, call| checker.holds(call, false);
+    "stacks(object)" 1..=1 => |checker, call| checker.holds(call, true);
     "value()" 0..=0 => |checker, call| checker.running(call);
     "arg(position)" 1..=1 => |checker, call| checker.argument(call);
 }

@@ -48,10 +48,12 @@ impl Checker<'_> {
     }
 
     fn column(&self, table: TableId, name: &str) -> Result<ColumnId, Diagnostic> {
+        let scopes = self.scope.stats.into_iter().flat_map(|stats| &stats.scopes).filter(|scope| scope.table == table);
+        let locals = scopes.flat_map(|scope| scope.local_names.iter());
         let (names, table) = (&self.rules.tables[table].column_names, &self.rules.tables[table].name);
         names.get(name).ok_or_else(|| {
             Diagnostic::general(format!("the table `{table}` has no column called `{name}`"))
-                .suggest(name, names.iter())
+                .suggest(name, names.iter().chain(locals))
         })
     }
 

@@ -6,6 +6,7 @@ mod library;
 mod logic;
 mod lookup;
 mod math;
+mod object;
 mod operator;
 
 pub(super) use library::find_built_in;
@@ -25,7 +26,7 @@ use rules_runtime::{ErrorKind, case};
 
 type Typed = Outcome<TermId>;
 
-pub(super) struct Checker<'c> {
+pub(in crate::check) struct Checker<'c> {
     rules: &'c Checked,
     diagnostics: &'c mut Diagnostics,
     nodes: Vec<Node>,
@@ -47,6 +48,8 @@ struct Scope<'c> {
     parameters: Vec<(&'c str, TermId)>,
     /// What `arg(n)` reads.
     arguments: Vec<TermId>,
+    /// The scope, and perhaps the one row, whose locals and properties have bare names.
+    owner: Option<(usize, Option<usize>)>,
     /// What `value()` is.
     running: Option<(Format, &'c [Origin])>,
 }
@@ -78,9 +81,13 @@ impl<'c> Checker<'c> {
             Some(format) => self.expect(expr, format)?,
             None => self.value(expr, None)?,
         };
+        self.into_formula(root, expr.span)
+    }
+
+    fn into_formula(mut self, root: TermId, span: Span) -> Outcome<Formula> {
         if self.nodes[root].branch_depth > limits::BRANCH_DEPTH {
             let problem =
-                Diagnostic::at(expr.span, format!("this formula chains more than {} conditions", limits::BRANCH_DEPTH));
+                Diagnostic::at(span, format!("this formula chains more than {} conditions", limits::BRANCH_DEPTH));
             return self.fail(problem.help("put the cases in a table, and look them up"));
         }
         Ok(Formula { nodes: self.nodes, root })
@@ -148,6 +155,9 @@ impl<'c> Checker<'c> {
             let (format, texts) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
             return Ok(self.source(Term::Variable(variable), *format, texts, span));
         }
+        if let Some(term) = self.of_owner(name, span) {
+            return term;
+        }
         if ["true", "false", "pi"].iter().any(|constant| name.eq_ignore_ascii_case(constant)) {
             return self.call(&Word { text: name.to_owned(), span }, &[], None, span);
         }
@@ -160,7 +170,9 @@ impl<'c> Checker<'c> {
 
     fn unknown_name(&self, name: &str, span: Span) -> Diagnostic {
         let parameters = self.scope.parameters.iter().map(|&(name, _)| name);
-        let known = parameters.chain(self.scope.stats.into_iter().flat_map(|stats| stats.names.iter()));
+        let known = parameters
+            .chain(self.scope.stats.into_iter().flat_map(|stats| stats.names.iter()))
+            .chain(self.owner_names());
         let problem = match self.scope.stats {
             Some(stats) => Diagnostic::at(span, format!("the sheet `{}` has no stat called `{name}`", stats.sheet)),
             None => Diagnostic::at(span, format!("there is nothing called `{name}` here")),
@@ -175,6 +187,13 @@ impl<'c> Checker<'c> {
             problem.help(format!("did you mean `{owner}.{name}`?"))
         } else if let Some(close) = crate::diagnostic::closest(name, known) {
             problem.help(format!("did you mean `{}`?", close.replace([' ', '-'], "")))
+        } else if let Some(scope) =
+            self.scope.stats.iter().flat_map(|stats| &stats.scopes).find(|scope| scope.local_names.get(name).is_some())
+        {
+            problem.help(format!(
+                "`{name}` is a local: read it like `{}[\"Name\"].{name}`",
+                self.rules.tables[scope.table].name
+            ))
         } else if self.rules.tables.names.get(name).is_some() {
             problem.help(format!("`{name}` is a table: read it like `{name}[key].Column`"))
         } else if self.scope.stats.is_some() {
@@ -193,7 +212,9 @@ impl<'c> Checker<'c> {
             return Ok(self.source(Term::StatOf(parameter, sheet, variable), *format, texts, span));
         }
         match (self.format(owner), member.text.to_ascii_lowercase().as_str()) {
-            (Format::Row(table), _) => self.named_cell(table, owner, member, span),
+            (Format::Row(table), _) => self
+                .local(table, owner, &member.text, span)
+                .unwrap_or_else(|| self.named_cell(table, owner, member, span)),
             (Format::Pair, "x") => Ok(self.apply(Builtin::PairX, [owner], span)),
             (Format::Pair, "y") => Ok(self.apply(Builtin::PairY, [owner], span)),
             (format, _) => {

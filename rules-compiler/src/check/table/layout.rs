@@ -49,7 +49,11 @@ pub(super) fn of<'m, 'a>(
 ) -> (Table, Layout<'m, 'a>) {
     let named = written.header.iter().enumerate().filter(|(_, name)| !name.is_empty() && !name.starts_with('#'));
     let positions: Vec<usize> = named.map(|(position, _)| position).collect();
-    let formats = written.rows.first().filter(|row| is_formats(row, &positions, written.is_block, tables));
+    let is_formats = |row: &&Row<'_>| match written.is_scope {
+        true => written.has_formats(row),
+        false => is_formats(row, &positions, written.is_block, tables),
+    };
+    let formats = written.rows.first().filter(is_formats);
     let mut table = Table {
         name: tidy(&written.name),
         span: written.name.span,
@@ -72,7 +76,8 @@ pub(super) fn of<'m, 'a>(
         let heading = &written.header[position];
         let name = if heading.starts_with('*') { heading.after(1) } else { heading.clone() };
         let Ok(id) = table.column_names.declare(&name, name.span, diagnostics) else { continue };
-        declared_key.extend(heading.starts_with('*').then_some(id));
+        declared_key.extend((heading.starts_with('*') && !written.is_scope).then_some(id));
+        let is_name = written.is_scope && (columns.is_empty() || rules_runtime::case::same_name(&name, "Name"));
         let declared = formats.and_then(|row| row.value(position)).map(|text| {
             let format = literal::format(text, tables).unwrap_or_else(|problem| {
                 diagnostics.report(problem.placed(text.span));
@@ -81,10 +86,11 @@ pub(super) fn of<'m, 'a>(
             });
             (format, text)
         });
+        let declared = if is_name { Some((Format::Text, heading)) } else { declared };
         columns.push(Source { position, declared, is_filled: false });
         table.columns.push(Column::new(tidy(&name), name.span, Format::Number, Vec::new()));
     }
-    if written.is_block && declared_key.is_empty() && !columns.is_empty() {
+    if (written.is_block || written.is_scope) && declared_key.is_empty() && !columns.is_empty() {
         declared_key.push(0.into());
     }
 

@@ -11,18 +11,18 @@ use rules_runtime::table::hash;
 impl Emitter<'_> {
     /// The trait's implementation, and the index of names for the sheet's private module.
     pub(super) fn by_name(&self, id: SheetId) -> (TokenStream, TokenStream) {
-        let (variables, idents) = (&self.checked.sheets[id].variables, &self.idents.sheets[id]);
+        let (variables, idents) = (self.checked.sheets[id].declared(), &self.idents.sheets[id]);
         let (sheet, module) = (&idents.sheet, &idents.module);
         let position = |variable: VariableId| Literal::usize_unsuffixed(variable.index());
         let gets = with_ids(variables).map(|(variable, _)| {
             let (position, value) = (position(variable), self.dynamic(self.public_stat(id, variable)));
             quote!(rt::Some(#position) => rt::Some(#value),)
         });
-        let sets: Vec<TokenStream> = self
-            .inputs(id)
+        let sets: Vec<TokenStream> = self.checked.sheets[id]
+            .inputs()
             .map(|(variable, input)| {
                 let (position, typed, setter) =
-                    (position(variable), self.from_dynamic(input.format), &idents.variables[variable].setter);
+                    (position(variable), self.typed_value(input.format), &idents.variables[variable].setter);
                 let site = ir::wrong_format_site(input, &self.checked.tables, self.sources);
                 quote! {
                     rt::Some(#position) => match #typed {
@@ -32,6 +32,10 @@ impl Emitter<'_> {
                 }
             })
             .collect();
+        let breakdowns = self.program.sheets[id].breakdowns.iter().map(|(stat, body)| {
+            let (position, notes) = (position(*stat), self.reading(id, &variables[*stat].name, body));
+            quote!(#position => { #notes })
+        });
         let value = if sets.is_empty() { quote!(_) } else { quote!(value) };
         let implementation = quote! {
             impl rt::Sheet for #sheet {
@@ -54,6 +58,21 @@ impl Emitter<'_> {
                 #[inline]
                 fn names(&self) -> rt::Names {
                     rt::sheet::names(&#module::NAMES)
+                }
+
+                rt::with_alloc! {
+                    #[inline]
+                    fn explain(&self, name: &str) -> rt::Option<rt::explain::Explanation> {
+                        #[inline]
+                        fn note(values: &#module::Values, stat: usize, notes: &mut rt::explain::Notes) -> rt::Result<(), rt::Error> {
+                            match stat { #(#breakdowns)* _ => _ = (values, notes) }
+                            rt::Ok(())
+                        }
+                        let (stat, mut notes) = (#module::position(name)?, rt::Vec::new());
+                        note(self.state.values(), stat, &mut notes).ok()?;
+                        let (name, value) = (rt::Text::from_static(#module::NAMES[stat]), rt::Sheet::get(self, name)?);
+                        rt::Some(rt::explain::explain(self.state.values(), stat, name, value, &notes))
+                    }
                 }
             }
         };

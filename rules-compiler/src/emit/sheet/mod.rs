@@ -1,6 +1,8 @@
 //! A sheet: its public types, and a private module with its values and steps.
 
 mod by_name;
+mod contents;
+mod objects;
 mod steps;
 mod storage;
 
@@ -12,19 +14,21 @@ use crate::id::{SheetId, VariableId, with_ids};
 use crate::ir::{Storage, Type};
 use proc_macro2::TokenStream;
 use quote::quote;
-use steps::Plan;
 
 /// What every sheet implements itself.
-const OWN_DERIVES: [&str; 3] = ["Clone", "Debug", "PartialEq"];
+const OWN_DERIVES: [&str; 5] = ["Clone", "Debug", "PartialEq", "Serialize", "Deserialize"];
 
 impl Emitter<'_> {
     pub(super) fn sheet(&self, id: SheetId) -> TokenStream {
         let (sheet, idents) = (&self.checked.sheets[id], &self.idents.sheets[id]);
         let (name, inputs_type, module) = (&idents.sheet, &idents.inputs, &idents.module);
-        let plan = Plan::new(&self.program.sheets[id]);
-        let inputs: Vec<VariableId> = self.inputs(id).map(|(input, _)| input).collect();
-        let setters = inputs.iter().zip(plan.masks(&inputs)).map(|(&input, mask)| self.setter(id, input, &mask));
-        let getters = with_ids(&sheet.variables).map(|(variable, _)| self.stat_getter(id, variable));
+        let layout = &self.layouts[id];
+        let inputs: Vec<VariableId> = self.checked.sheets[id].inputs().map(|(input, _)| input).collect();
+        let setters = inputs
+            .iter()
+            .zip(layout.schedule.masks(&self.program.sheets[id], &inputs))
+            .map(|(&input, mask)| self.setter(id, input, &mask));
+        let getters = with_ids(sheet.declared()).map(|(variable, _)| self.stat_getter(id, variable));
         let is_own = |derive: &TokenStream| {
             derive.clone().into_iter().last().is_some_and(|name| OWN_DERIVES.contains(&name.to_string().as_str()))
         };
@@ -34,7 +38,9 @@ impl Emitter<'_> {
             None,
             sheet.span,
         );
-        let (inputs, values, steps) = (self.inputs_type(id), self.values_type(id), self.steps(id, &plan));
+        let (inputs, values, steps) = (self.inputs_type(id), self.values_type(id, layout), self.steps(id, layout));
+        let (methods, scopes, contents, saves) =
+            (self.holder_methods(id), self.scopes(id), self.contents(id, layout), self.saves(id));
         let ((by_name, name_index), debug_name) = (self.by_name(id), name.as_str());
         quote! {
             #inputs
@@ -83,12 +89,13 @@ impl Emitter<'_> {
 
                 #(#getters)*
                 #(#setters)*
+                #methods
             }
 
             impl ::core::cmp::PartialEq for #name {
                 #[inline]
                 fn eq(&self, other: &Self) -> bool {
-                    self.state.values().inputs == other.state.values().inputs
+                    self.state.values().is_same(other.state.values())
                 }
             }
 
@@ -100,18 +107,17 @@ impl Emitter<'_> {
             }
 
             #by_name
+            #scopes
+            #saves
 
             mod #module {
                 use super::*;
                 #values
                 #steps
+                #contents
                 #name_index
             }
         }
-    }
-
-    fn inputs(&self, id: SheetId) -> impl Iterator<Item = (VariableId, &Variable)> + Clone {
-        with_ids(&self.checked.sheets[id].variables).filter(|(_, variable)| variable.input_default().is_some())
     }
 
     fn variable_doc(&self, variable: &Variable, summary: &str) -> TokenStream {
@@ -121,10 +127,12 @@ impl Emitter<'_> {
     fn inputs_type(&self, id: SheetId) -> TokenStream {
         let idents = &self.idents.sheets[id];
         let (name, doc) = (&idents.inputs, format!(" What the game sets in a [`{}`].", idents.sheet.as_str()));
-        let fields: Vec<_> = self.inputs(id).map(|(input, _)| &idents.variables[input].field).collect();
-        let docs = self.inputs(id).map(|(_, input)| self.variable_doc(input, "The input"));
-        let types = self.inputs(id).map(|(_, input)| self.public_type(input.format, &quote!(rt::Text)));
-        let defaults = self.inputs(id).filter_map(|(_, input)| {
+        let fields: Vec<_> =
+            self.checked.sheets[id].inputs().map(|(input, _)| &idents.variables[input].field).collect();
+        let docs = self.checked.sheets[id].inputs().map(|(_, input)| self.variable_doc(input, "The input"));
+        let types =
+            self.checked.sheets[id].inputs().map(|(_, input)| self.public_type(input.format, &quote!(rt::Text)));
+        let defaults = self.checked.sheets[id].inputs().filter_map(|(_, input)| {
             Some(self.leaving(value::constant(input.input_default()?, entry_type(input.format)), input.format).owned())
         });
         quote! {
@@ -160,7 +168,7 @@ impl Emitter<'_> {
         quote!(#doc #[inline] pub fn #name(&self) -> #ty { #value })
     }
 
-    fn setter(&self, sheet: SheetId, id: VariableId, dirty: &TokenStream) -> TokenStream {
+    fn setter(&self, sheet: SheetId, id: VariableId, dirty: &[u64]) -> TokenStream {
         let (input, idents) = (&self.checked.sheets[sheet].variables[id], &self.idents.sheets[sheet].variables[id]);
         let (name, field) = (&idents.setter, &idents.field);
         let doc = format!(" Sets {}, and recomputes what depends on it.", prose(&input.name));
@@ -174,7 +182,7 @@ impl Emitter<'_> {
             /// If it is outside its range, or a rule faults. The sheet is then unchanged.
             #[inline]
             pub fn #name(&mut self, value: #ty) -> rt::Result<(), rt::Error> {
-                self.state.set(|values| &mut values.inputs.#field, #value, #dirty)
+                self.state.set(|values| &mut values.inputs.#field, #value, &[#(#dirty),*])
             }
         }
     }

@@ -3,66 +3,20 @@
 use crate::emit::Emitter;
 use crate::emit::body::{self, Context};
 use crate::emit::value::Code;
-use crate::id::{SheetId, VariableId};
-use crate::ir::{self, Body, Place, SheetProgram, Step, Storage, Type};
+use crate::id::SheetId;
+use crate::ir::{Body, Layout, Place, Step, Storage, Type};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::HashMap;
 
-/// A chunk ends after about this many instructions, even if it has bits to spare.
-const CHUNK_INSTRUCTIONS: usize = 1500;
-
-pub(super) struct Plan<'p> {
-    program: &'p SheetProgram,
-    chunks: Vec<Vec<&'p Step>>,
-    /// The chunk and bit of each step, unless it has nothing to do.
-    bits: Vec<Option<(usize, usize)>>,
-}
-
-impl<'p> Plan<'p> {
-    pub(super) fn new(program: &'p SheetProgram) -> Self {
-        let (mut plan, mut size) = (Self { program, chunks: vec![Vec::new()], bits: Vec::new() }, 0);
-        for step in &program.steps {
-            let is_stored = matches!(program.storage[step.variable], Storage::Narrow | Storage::Field(_));
-            if !is_stored
-                && !step.routine.general.attempts_anything()
-                && !step.routine.tuned.iter().any(Body::attempts_anything)
-            {
-                plan.bits.push(None);
-                continue;
-            }
-            if plan.chunks.last().is_some_and(|chunk| chunk.len() == 64) || size > CHUNK_INSTRUCTIONS {
-                plan.chunks.push(Vec::new());
-                size = 0;
-            }
-            size += step.routine.general.instructions().count();
-            let chunk = plan.chunks.len() - 1;
-            plan.bits.push(Some((chunk, plan.chunks[chunk].len())));
-            plan.chunks[chunk].push(step);
-        }
-        plan
-    }
-
-    /// For each of `changed`, the mask of the steps that depend on it.
-    pub(super) fn masks(&self, changed: &[VariableId]) -> impl Iterator<Item = TokenStream> {
-        ir::dependents(&self.program.steps, changed).into_iter().map(|steps| {
-            let mut words = vec![0_u64; self.chunks.len()];
-            steps.into_iter().filter_map(|step| self.bits[step]).for_each(|(chunk, bit)| words[chunk] |= 1 << bit);
-            let words = words
-                .iter()
-                .zip(&self.chunks)
-                .map(|(&word, chunk)| if word.count_ones() as usize == chunk.len() { u64::MAX } else { word });
-            let words = words.map(Literal::u64_unsuffixed);
-            quote!(&[#(#words),*])
-        })
-    }
-}
-
 impl Emitter<'_> {
-    pub(super) fn steps(&self, sheet: SheetId, plan: &Plan<'_>) -> TokenStream {
+    pub(super) fn steps(&self, sheet: SheetId, layout: &Layout) -> TokenStream {
+        let (plan, limits) = (&layout.schedule, self.limits(sheet, layout));
         let names: Vec<_> = (0..plan.chunks.len()).map(|chunk| format_ident!("Chunk{chunk}")).collect();
         let words: Vec<_> = (0..plan.chunks.len()).map(Literal::usize_unsuffixed).collect();
-        let chunks = plan.chunks.iter().map(|steps| self.chunk(sheet, steps));
+        let chunks = plan.chunks.iter().map(|steps| {
+            self.chunk(sheet, &steps.iter().map(|&step| &self.program.sheets[sheet].steps[step]).collect::<Vec<_>>())
+        });
         // A short sheet is inlined into each setter, where its mask is a constant.
         let tuned = match &names[..] {
             [only] => quote!(<#only as rt::sheet::Chunk>::tuned(self, dirty[0])),
@@ -83,6 +37,8 @@ impl Emitter<'_> {
                     #(rt::sheet::general::<#names>(self, dirty[#words])?;)*
                     rt::Ok(())
                 }
+
+                #limits
             }
 
             #(struct #names; impl rt::sheet::Chunk for #names { #chunks })*
@@ -129,9 +85,7 @@ impl Emitter<'_> {
                 Place::Stat(stat) if let (Some(variable), Type::Whole) = (integers.get(&stat), ty) => {
                     Code::atom(quote!(#variable), ty)
                 }
-                Place::Stat(stat) => self.stat(sheet, stat, &values).into_type(ty),
-                Place::Input(input) => self.input(sheet, input, &values).into_type(ty),
-                Place::Parameter(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
+                _ => self.read_place(sheet, place, ty),
             };
             let (id, bit) = (step.variable, Literal::usize_unsuffixed(bit));
             let context =

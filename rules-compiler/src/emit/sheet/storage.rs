@@ -4,9 +4,10 @@ use crate::datum::Datum;
 use crate::emit::Emitter;
 use crate::emit::value::{self, Code, TextForm, entry_type, register_type};
 use crate::id::{SheetId, VariableId, with_ids};
-use crate::ir::{Storage, Type};
+use crate::ir::{Layout, Place, Storage, Type};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
+use rules_runtime::objects::catalog::Fold;
 
 /// The type of a field, if it is narrower than that of its register.
 fn narrow_type(storage: &Storage) -> Option<(TokenStream, Type)> {
@@ -18,7 +19,7 @@ fn narrow_type(storage: &Storage) -> Option<(TokenStream, Type)> {
 }
 
 impl Emitter<'_> {
-    pub(super) fn values_type(&self, sheet: SheetId) -> TokenStream {
+    pub(super) fn values_type(&self, sheet: SheetId, layout: &Layout) -> TokenStream {
         let idents = &self.idents.sheets[sheet];
         let (mut names, mut types, mut blanks) = (Vec::new(), Vec::new(), Vec::new());
         for (id, storage) in with_ids::<VariableId, _>(&self.program.sheets[sheet].storage) {
@@ -31,21 +32,62 @@ impl Emitter<'_> {
             types.push(ty);
             blanks.push(blank);
         }
-        let inputs = &idents.inputs;
+        let (inputs, [words, cells]) = (&idents.inputs, Self::holdings_type(layout));
+        let extras = self.checked.sheets[sheet].has_extras().then(|| quote!(__extras)).into_iter().collect::<Vec<_>>();
+        let blank = quote! {
+            Self { inputs, __holdings: rt::objects::Holdings { words: [0; _], cells: [0; _] }, #(#extras: rt::Default::default(),)* #(#names: #blanks),* }
+        };
+        let blank =
+            if layout.catalog.always.is_empty() { blank } else { quote!(rt::sheet::State::with_granted(#blank)) };
         quote! {
             #[derive(::core::clone::Clone)]
-            pub(super) struct Values {
+            pub struct Values {
                 pub(super) inputs: super::#inputs,
+                pub(super) __holdings: rt::objects::Holdings<#words, #cells>,
+                #(pub(super) #extras: rt::objects::Extras,)*
                 #(pub(super) #names: #types,)*
             }
 
             impl Values {
                 #[inline(always)]
                 pub(super) fn new(inputs: super::#inputs) -> Self {
-                    Self { inputs, #(#names: #blanks),* }
+                    #blank
+                }
+
+                /// Stats follow from the rest, so they need no comparing.
+                #[inline]
+                pub(super) fn is_same(&self, other: &Self) -> bool {
+                    self.inputs == other.inputs && self.__holdings == other.__holdings #(&& self.#extras == other.#extras)*
+                }
+            }
+
+            impl ::core::fmt::Debug for Values {
+                #[inline]
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    ::core::fmt::Debug::fmt(&self.inputs, f)
                 }
             }
         }
+    }
+
+    /// A place of the sheet in the variable `values`.
+    pub(in crate::emit) fn read_place(&self, sheet: SheetId, place: Place, ty: Type) -> Code {
+        let view = quote!(rt::objects::Contents::view(&*values));
+        let code = match place {
+            Place::Stat(stat) => self.stat(sheet, stat, &quote!(values)),
+            Place::Input(input) => self.input(sheet, input, &quote!(values)),
+            Place::Accumulator(position) => match &self.program.sheets[sheet].accumulators[position] {
+                accumulator if accumulator.fold == Fold::Tally => {
+                    Code::atom(quote!(#view.tally(#position)), Type::Whole)
+                }
+                accumulator => {
+                    let operation = format_ident!("{}", format!("{:?}", accumulator.operation));
+                    Code::atom(quote!(#view.gathered(#position, rt::Operation::#operation)), Type::Number)
+                }
+            },
+            Place::Parameter(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
+        };
+        code.into_type(ty)
     }
 
     /// An input as it was set, out of the struct `values`.

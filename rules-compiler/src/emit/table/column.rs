@@ -4,11 +4,12 @@ use crate::datum::{Datum, Format};
 use crate::emit::value::{Code, TextForm, register_type};
 use crate::emit::{Emitter, blob};
 use crate::id::{ColumnId, TableId};
-use crate::ir::Type;
+use crate::ir::{Body, Instruction, List, Op, Type};
 use crate::table::Column;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 use rules_runtime::dice;
+use std::collections::BTreeMap;
 
 /// The type that a column is stored as.
 pub(super) fn stored_type(column: &Column) -> Type {
@@ -31,46 +32,74 @@ pub(super) fn text(cell: &Option<Datum>) -> &str {
     if let Some(Datum::Text(text)) = cell { text } else { "" }
 }
 
+/// The statics that hold a column's cells under the name `data`, and an expression for the cell in `row`.
+fn cells(column: &Column, data: &str) -> (TokenStream, TokenStream) {
+    let (cells, row) = (column.cells.iter(), quote!(row));
+    let floats = |suffix: &str, part: fn(&Datum) -> Option<f64>| {
+        blob::floats(
+            &format!("{data}{suffix}"),
+            &cells.clone().map(|cell| cell.as_ref().and_then(part).unwrap_or(0.0)).collect::<Vec<_>>(),
+            &row,
+        )
+    };
+    let ty = stored_type(column);
+    match ty {
+        Type::Number => floats("", Datum::as_number),
+        Type::Text | Type::Name => blob::texts(&data, cells.clone().map(text), &row),
+        Type::Boolean => blob::bits(&data, &cells.clone().map(|cell| integer(cell) != 0).collect::<Vec<_>>(), &row),
+        Type::Pair => {
+            let (xs, x) = floats("_X", |cell| if let Datum::Pair(pair) = cell { Some(pair.x) } else { None });
+            let (ys, y) = floats("_Y", |cell| if let Datum::Pair(pair) = cell { Some(pair.y) } else { None });
+            (quote!(#xs #ys), quote!(rt::Pair { x: #x, y: #y }))
+        }
+        Type::Whole | Type::Dice | Type::Row(_) => {
+            let (statics, read) = blob::integers(&data, &cells.clone().map(integer).collect::<Vec<_>>(), &row);
+            match ty {
+                Type::Dice => (statics, quote!(rt::dice::unpack(#read))),
+                Type::Row(_) => (statics, quote!(#read as usize)),
+                _ => (statics, read),
+            }
+        }
+    }
+}
+
+fn cell_type(column: &Column) -> TokenStream {
+    if column.format == Format::Text { quote!(&'static str) } else { register_type(stored_type(column)) }
+}
+
 impl Emitter<'_> {
+    /// The lists of constants that are not columns of a table.
+    pub(in crate::emit) fn lists(&self) -> Option<TokenStream> {
+        let used = self.bodies().flat_map(Body::instructions).filter_map(|instruction| match instruction {
+            Instruction::Apply(Op::Element(list), _) => Some(list),
+            _ => None,
+        });
+        let locals = self.program.sheets.iter().flat_map(|sheet| sheet.locals.iter().flatten());
+        let lists: BTreeMap<usize, &Column> = used.chain(locals).map(|list| (list.number, &list.values)).collect();
+        let readers = lists.iter().map(|(number, values)| {
+            let (name, ty, (statics, read)) =
+                (format_ident!("list{number}"), cell_type(values), cells(values, &format!("LIST_{number}")));
+            quote!(#statics #[inline(always)] pub(super) fn #name(row: usize) -> #ty { #read })
+        });
+        (!lists.is_empty()).then(|| quote!(mod constants { use super::rt; #(#readers)* }))
+    }
+
+    pub(in crate::emit) fn element(list: &List, position: &Code) -> Code {
+        let name = format_ident!("list{}", list.number);
+        let position =
+            if matches!(position.ty, Type::Row(_)) { quote!(#position) } else { position.cast(&quote!(usize)) };
+        Code::atom(quote!(constants::#name(#position)), stored_type(&list.values)).with_text(TextForm::Static)
+    }
+
     /// The statics of a column, and the functions that read them. A blank cell reads as zero.
     pub(super) fn column(&self, table: TableId, id: ColumnId, as_names: bool) -> TokenStream {
         let (column, name) = (&self.checked.tables[table].columns[id], &self.idents.tables[table].columns[id]);
         let (cells, row, data) = (column.cells.iter(), quote!(row), format!("COLUMN_{}", id.index()));
-        let floats = |suffix: &str, part: fn(&Datum) -> Option<f64>| {
-            blob::floats(
-                &format!("{data}{suffix}"),
-                &cells.clone().map(|cell| cell.as_ref().and_then(part).unwrap_or(0.0)).collect::<Vec<_>>(),
-                &row,
-            )
-        };
-        let ty = stored_type(column);
-        let (statics, read) = match ty {
-            Type::Number => floats("", Datum::as_number),
-            Type::Text | Type::Name => blob::texts(&data, cells.clone().map(text), &row),
-            Type::Boolean => blob::bits(&data, &cells.clone().map(|cell| integer(cell) != 0).collect::<Vec<_>>(), &row),
-            Type::Pair => {
-                let (xs, x) = floats("_X", |cell| if let Datum::Pair(pair) = cell { Some(pair.x) } else { None });
-                let (ys, y) = floats("_Y", |cell| if let Datum::Pair(pair) = cell { Some(pair.y) } else { None });
-                (quote!(#xs #ys), quote!(rt::Pair { x: #x, y: #y }))
-            }
-            Type::Whole | Type::Dice | Type::Row(_) => {
-                let (statics, read) = blob::integers(&data, &cells.clone().map(integer).collect::<Vec<_>>(), &row);
-                match ty {
-                    Type::Dice => (statics, quote!(rt::dice::unpack(#read))),
-                    Type::Row(_) => (statics, quote!(#read as usize)),
-                    _ => (statics, read),
-                }
-            }
-        };
         let reader = |prefix: &str, ty: TokenStream, (statics, read): (TokenStream, TokenStream)| {
             let name = name.prefixed(prefix);
             quote!(#statics #[inline(always)] pub(super) fn #name(row: usize) -> #ty { #read })
         };
-        let cell = reader(
-            "cell_",
-            if column.format == Format::Text { quote!(&'static str) } else { register_type(ty) },
-            (statics, read),
-        );
+        let cell = reader("cell_", cell_type(column), self::cells(column, &data));
         let filled = column.summary().has_blanks.then(|| {
             reader(
                 "filled_",

@@ -11,7 +11,7 @@ use crate::ir::{Body, Instruction, Op, Type};
 use crate::table::Search;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 /// Longer tables get no constants, which would only slow the build.
 const MOST_CONSTANTS: usize = 10_000;
@@ -49,7 +49,7 @@ impl Emitter<'_> {
         let getters = with_ids(&table.columns).map(|(column, _)| self.getter(id, column));
         let columns =
             with_ids(&table.columns).map(|(column, _)| self.column(id, column, uses.names.contains(&(id, column))));
-        let indices = self.indices(id, uses);
+        let (indices, scope) = (self.indices(id, uses), self.scope(id));
         let keys = table.key.iter().map(|&column| &idents.columns[column]);
         let shown =
             if table.key.is_empty() { quote!(.field(&self.row)) } else { quote!(#(.field(&#handle::#keys(*self)))*) };
@@ -81,6 +81,8 @@ impl Emitter<'_> {
                 }
             }
 
+            #scope
+
             mod #module {
                 use super::*;
                 #(#columns)*
@@ -89,20 +91,35 @@ impl Emitter<'_> {
         }
     }
 
+    /// What makes a table's rows objects.
+    fn scope(&self, id: TableId) -> Option<TokenStream> {
+        let (handle, name) = (&self.idents.tables[id].handle, &self.checked.tables[id].name);
+        self.checked.scopes.contains(&id).then(|| {
+            quote! {
+                impl rt::objects::Scope for #handle {
+                    const NAME: &'static str = #name;
+
+                    #[inline]
+                    fn find(key: &str) -> rt::Option<Self> { Self::get(key) }
+                }
+
+                impl ::core::fmt::Display for #handle {
+                    #[inline]
+                    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { f.pad(Self::name(*self)) }
+                }
+            }
+        })
+    }
+
     /// A constant for each text key, except for those that would share a name.
     fn constants(&self, id: TableId) -> TokenStream {
         let table = &self.checked.tables[id];
         let column = table.single_key().filter(|column| column.format == Format::Text && table.len() <= MOST_CONSTANTS);
         let keys = column.iter().flat_map(|column| column.cells.iter().flatten().filter_map(Datum::as_text));
-        let named: Vec<_> = keys.map(|key| (key, ident::constant(key))).collect();
-        let mut counts = HashMap::new();
-        named.iter().for_each(|(_, name)| *counts.entry(name).or_insert(0) += 1);
-        let constants = named.iter().enumerate().filter(|(_, (_, name))| name.is_some() && counts[name] == 1).map(
-            |(row, (key, name))| {
-                let (doc, row) = (format!(" {}", prose(key)), Literal::usize_unsuffixed(row));
-                quote!(#[doc = #doc] pub const #name: Self = Self { row: #row };)
-            },
-        );
+        let constants = ident::constants(keys.map(|key| key.as_str())).map(|(row, key, name)| {
+            let (doc, row) = (format!(" {}", prose(key)), Literal::usize_unsuffixed(row));
+            quote!(#[doc = #doc] pub const #name: Self = Self { row: #row };)
+        });
         constants.collect()
     }
 

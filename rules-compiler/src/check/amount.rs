@@ -1,0 +1,99 @@
+//! Where a value is expected, it may be written as in a cell or as a formula.
+
+use super::formula::Checker;
+use super::literal;
+use super::sheet::Stats;
+use super::term::Formula;
+use crate::datum::{Datum, Format};
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, closest};
+use crate::formula::{Expr, ExprKind, parse};
+use crate::model::Notation;
+use crate::source::{Snippet, Span};
+use crate::table::Tables;
+
+pub(super) enum Amount {
+    Constant(Datum, Format, Span),
+    Formula(Expr),
+}
+
+impl Amount {
+    pub(super) fn check(&self, mut checker: Checker<'_>, wanted: Option<Format>) -> Outcome<Formula> {
+        match self {
+            Self::Constant(datum, format, span) if wanted.is_none_or(|wanted| wanted == *format) => {
+                Ok(Formula::constant(datum.clone(), *format, *span))
+            }
+            Self::Constant(_, format, span) => checker.mismatch(*format, wanted.unwrap_or(*format), *span),
+            Self::Formula(expr) => checker.finish(expr, wanted),
+        }
+    }
+}
+
+pub(super) struct Reader<'r> {
+    pub(super) stats: &'r Stats,
+    pub(super) tables: &'r Tables,
+    pub(super) diagnostics: &'r mut Diagnostics,
+}
+
+impl Reader<'_> {
+    /// Reads `text` as a constant of `format` if it is one. The locals of the scope `owner` have bare names.
+    pub(super) fn amount(
+        &mut self,
+        text: &Snippet<'_>,
+        format: Option<Format>,
+        notation: Notation,
+        owner: Option<usize>,
+    ) -> Outcome<Amount> {
+        self.read(text, format.map_or(Format::Number, Format::in_formulas), notation, owner)
+            .map_err(|problem| self.diagnostics.report(problem))
+    }
+
+    fn read(
+        &self,
+        text: &Snippet<'_>,
+        format: Format,
+        notation: Notation,
+        owner: Option<usize>,
+    ) -> Result<Amount, Diagnostic> {
+        // Most amounts are a plain number, which needs no parser.
+        if let Some(number) = text.parse::<f64>().ok().filter(|number| format == Format::Number && number.is_finite()) {
+            return Ok(Amount::Constant(Datum::Number(number + 0.0), format, text.span));
+        }
+        let (formula, owner) = (parse(text), owner.map(|scope| &self.stats.scopes[scope]));
+        let is_variable = |expr: &Expr| {
+            let is_owned = |name| {
+                owner.is_some_and(|scope| {
+                    scope.local_names.get(name).is_some() || self.tables[scope.table].column_names.get(name).is_some()
+                })
+            };
+            matches!(&expr.kind, ExprKind::Name(name) if self.stats.names.get(name).is_some() || is_owned(name))
+        };
+        let is_bare = !text.contains(['"', '(', '[', '&']) && !text.starts_with('=');
+        let mut reads_variable = false;
+        formula.iter().for_each(|formula| formula.walk(&mut |expr| reads_variable |= is_variable(expr)));
+        let may_be_constant = match format {
+            Format::Text => {
+                let is_slip = |name: &str| {
+                    name.len() > 3
+                        && closest(name, self.stats.names.iter())
+                            .is_some_and(|meant| meant.len().abs_diff(name.len()) < 2)
+                };
+                is_bare
+                    && !reads_variable
+                    && !matches!(&formula, Ok(Expr { kind: ExprKind::Name(name), .. }) if is_slip(name))
+            }
+            // A formula's point is always a decimal point.
+            Format::Number => formula.is_err(),
+            _ => !formula.as_ref().is_ok_and(is_variable),
+        };
+        if may_be_constant {
+            if let Some(datum) = literal::parse(text, format, notation, self.tables) {
+                return Ok(Amount::Constant(datum, format, text.span));
+            }
+            let is_ambiguous = format == Format::Number && literal::plain(text, format, Notation::Comma).is_some();
+            if is_ambiguous || is_bare && !reads_variable && matches!(format, Format::Row(_) | Format::Pair) {
+                return Err(literal::refusal(text, format, notation, self.tables).placed(text.span));
+            }
+        }
+        formula.map(Amount::Formula)
+    }
+}

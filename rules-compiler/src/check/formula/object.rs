@@ -1,0 +1,94 @@
+//! What formulas can ask of objects.
+
+use super::library::Call;
+use super::{Checker, Typed};
+use crate::check::term::{Formula, Origin, Term};
+use crate::datum::{Datum, Format};
+use crate::diagnostic::{Diagnostic, Outcome};
+use crate::formula::{Expr, ExprKind, Infix};
+use crate::id::{TableId, TermId};
+use crate::ir::{Ask, Builtin, Op};
+use crate::source::Span;
+
+impl Checker<'_> {
+    /// Lets bare names read the locals and properties of an object of a scope: of one row, or of each in turn.
+    pub(in crate::check) fn with_owner(mut self, owner: Option<(usize, Option<usize>)>) -> Self {
+        self.scope.owner = owner;
+        self
+    }
+
+    fn scope_of_table(&self, table: TableId) -> Option<usize> {
+        self.scope.stats?.scopes.iter().position(|scope| scope.table == table)
+    }
+
+    /// The names of the owner's locals and properties.
+    pub(super) fn owner_names(&self) -> impl Iterator<Item = &str> {
+        let scope = self.scope.stats.zip(self.scope.owner).map(|(stats, (scope, _))| &stats.scopes[scope]);
+        scope
+            .into_iter()
+            .flat_map(|scope| scope.local_names.iter().chain(self.rules.tables[scope.table].column_names.iter()))
+    }
+
+    /// A local or a property of the owner, by its bare name.
+    pub(super) fn of_owner(&mut self, name: &str, span: Span) -> Option<Typed> {
+        let (stats, (scope, row)) = self.scope.stats.zip(self.scope.owner)?;
+        let table = stats.scopes[scope].table;
+        let owner = match row {
+            Some(row) => self.constant(Datum::Row(row), Format::Row(table), span),
+            None => self.push(Term::Owner, Format::Row(table), span),
+        };
+        let column = self.rules.tables[table].column_names.get(name);
+        self.local(table, owner, name, span).or_else(|| Some(Ok(self.cell(table, column?, owner, span))))
+    }
+
+    /// `object.Local`, if the sheet has such a local.
+    pub(super) fn local(&mut self, table: TableId, object: TermId, name: &str, span: Span) -> Option<Typed> {
+        let scope = self.scope_of_table(table)?;
+        let held = &self.scope.stats?.scopes[scope];
+        let local = held.local_names.get(name)?;
+        Some(match held.local_formats[local] {
+            Some(format) => Ok(self.source(Term::Local { scope, local, object }, format, &[Origin::Open], span)),
+            None => Err(self.diagnostics.earlier()),
+        })
+    }
+
+    /// `has(object)`, or `stacks(object)`.
+    pub(super) fn holds(&mut self, call: &Call<'_>, counts: bool) -> Typed {
+        let object = self.value(&call.arguments[0], None)?;
+        let scope = if let Format::Row(table) = self.format(object) { self.scope_of_table(table) } else { None };
+        let Some(objects) = self.scope.stats.zip(scope).map(|(stats, scope)| stats.scopes[scope].objects.clone())
+        else {
+            let problem = Diagnostic::at(call.arguments[0].span, "this is not an object of one of the sheet's scopes");
+            return self
+                .fail(problem.help("write it like `Buff[\"Rage\"]`, in a formula of a sheet that has that scope"));
+        };
+        let (ask, format) =
+            if counts { (Ask::Stacks(objects), Format::Number) } else { (Ask::Has(objects), Format::Boolean) };
+        Ok(self.push(Term::Apply(Op::Ask(ask), vec![object]), format, call.span))
+    }
+
+    /// A number that is 0 while the limit holds and grows as it is exceeded, and whether it is a true amount.
+    pub(in crate::check) fn finish_limit(mut self, expr: &Expr) -> Outcome<(Formula, bool)> {
+        let (holds, span) = (self.expect(expr, Format::Boolean)?, expr.span);
+        let [zero, one] = [0.0, 1.0].map(|number| self.number(number, span));
+        let (excess, is_measured) = match &expr.kind {
+            ExprKind::Chain(left, links)
+                if let [link] = &links[..]
+                    && matches!(
+                        link.operator,
+                        Infix::Less | Infix::LessOrEqual | Infix::Greater | Infix::GreaterOrEqual
+                    ) =>
+            {
+                let sides = [self.expect(left, Format::Number)?, self.expect(&link.operand, Format::Number)?];
+                let gap = self.apply(Builtin::Subtract, sides, span);
+                let gap = self.apply(Builtin::Abs, [gap], span);
+                // A strict comparison is already broken where the two are equal.
+                let is_strict = matches!(link.operator, Infix::Less | Infix::Greater);
+                (if is_strict { self.apply(Builtin::Add, [gap, one], span) } else { gap }, !is_strict)
+            }
+            _ => (one, false),
+        };
+        let root = self.branch(holds, zero, excess, span);
+        Ok((self.into_formula(root, span)?, is_measured))
+    }
+}

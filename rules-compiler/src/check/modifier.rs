@@ -1,0 +1,122 @@
+//! A variable's stack of modifiers.
+
+use super::amount::{Amount, Reader};
+use super::formula::Checker;
+use super::object::{Aimed, ObjectId};
+use super::sheet::Stats;
+use super::term::{self, Formula, Origin, Term};
+use super::{Checked, tidy};
+use crate::datum::{Datum, Format};
+use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
+use crate::model::{Notation, Operation};
+use crate::source::Span;
+use rules_runtime::modifier::neutral;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Modifier {
+    pub(crate) operation: Operation,
+    pub(crate) priority: i32,
+    pub(crate) amount: Arc<Formula>,
+    /// Its `IF`, as it was written and as it is checked.
+    pub(crate) condition: Option<Arc<(String, Formula)>>,
+    /// Its `TYPE`, if its operation has bonuses and penalties.
+    pub(crate) kind: Option<String>,
+    /// The object that it belongs to, unless it is always active.
+    pub(crate) source: Option<ObjectId>,
+    /// The object whose locals it sees, which must be active too.
+    pub(crate) owner: Option<Owner>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Owner {
+    pub(crate) object: ObjectId,
+    pub(crate) row: usize,
+}
+
+impl Modifier {
+    pub(crate) fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        [&*self.amount].into_iter().chain(self.condition.as_ref().map(|condition| &condition.1))
+    }
+
+    /// Where it reads `value()`, if it does.
+    pub(crate) fn running_span(&self) -> Option<Span> {
+        self.formulas()
+            .flat_map(|formula| &formula.nodes)
+            .find(|node| matches!(node.term, Term::Running))
+            .map(|node| node.span)
+    }
+
+    /// Its amount, if that is all there is to know: it then needs no code.
+    pub(crate) fn as_constant(&self) -> Option<&Datum> {
+        let needs_one_object = self.owner.is_none_or(|owner| Some(owner.object) == self.source);
+        self.amount.as_constant().filter(|_| self.condition.is_none() && needs_one_object)
+    }
+}
+
+/// The amount and the condition of one modifier.
+pub(super) type Parsed = (Outcome<Amount>, Option<Outcome<Amount>>);
+
+pub(super) fn parse(aimed: &Aimed<'_, '_>, format: Option<Format>, reader: &mut Reader<'_>) -> Parsed {
+    let (written, owner) = (aimed.written, aimed.owners.as_ref().map(|&(scope, _)| scope));
+    let condition = written.condition.as_ref().map(|text| reader.amount(text, None, Notation::Point, owner));
+    (reader.amount(&written.amount, format, written.notation, owner), condition)
+}
+
+/// The modifiers of one variable in the order they apply. `texts` goes from all it can start as to all it can end as.
+pub(super) fn check(
+    (name, format): (&str, Format),
+    modifiers: &[(&Aimed<'_, '_>, &Parsed)],
+    texts: &mut Vec<Origin>,
+    (checked, stats): (&Checked, &Stats),
+    diagnostics: &mut Diagnostics,
+) -> Outcome<Vec<Modifier>> {
+    let mut ordered = modifiers.to_vec();
+    ordered.sort_by_key(|(aimed, _)| (aimed.written.priority, aimed.written.operation, aimed.written.amount.span));
+    let each = diagnostic::all(ordered.into_iter().map(|(Aimed { written, source, owners }, (amount, condition))| {
+        let (operation, wanted) = (written.operation, format.in_formulas());
+        if operation != Operation::Set && !format.is_numeric() {
+            let message = format!("`{name}` is {}, so it can only be `SET`", checked.tables.described(format));
+            return diagnostics.fail(Diagnostic::at(written.amount.span, message));
+        }
+        if let (Some(kind), Operation::Set) = (&written.kind, operation) {
+            let problem =
+                Diagnostic::at(kind.span, "`SET` is neither a bonus nor a penalty, so it cannot have a `TYPE`");
+            return diagnostics.fail(problem.help("for the best of several values, use `MAX`"));
+        }
+        let owner =
+            owners.as_ref().map(|(scope, rows)| (*scope, if let [only] = rows[..] { Some(only) } else { None }));
+        let mut typed = |amount: &Outcome<Amount>, format: Format| {
+            let checker =
+                Checker::new(checked, Some(stats), diagnostics).with_owner(owner).with_running(Some((wanted, texts)));
+            amount.as_ref().map_err(|&reported| reported)?.check(checker, Some(format))
+        };
+        let (amount, condition) =
+            (typed(amount, wanted), condition.as_ref().map(|condition| typed(condition, Format::Boolean)).transpose()?);
+        let amount = Arc::new(amount?);
+        if operation == Operation::Divide && amount.as_constant() == Some(&Datum::Number(0.0)) {
+            return diagnostics.fail(Diagnostic::at(written.amount.span, format!("this divides `{name}` by zero")));
+        }
+        if source.is_none() && owners.is_none() && condition.is_none() {
+            texts.clear();
+        }
+        term::merge(texts, &amount.result().texts);
+
+        let condition =
+            written.condition.as_ref().zip(condition).map(|(text, formula)| Arc::new((tidy(text), formula)));
+        let kind = written.kind.as_ref().filter(|_| neutral(operation).is_some()).map(|kind| tidy(kind));
+        let modifier =
+            Modifier { operation, priority: written.priority, amount, condition, kind, source: *source, owner: None };
+        Ok(match owners {
+            Some((scope, rows)) => rows
+                .iter()
+                .map(|&row| Modifier {
+                    owner: Some(Owner { object: stats.scopes[*scope].object(row), row }),
+                    ..modifier.clone()
+                })
+                .collect(),
+            None => vec![modifier],
+        })
+    }))?;
+    Ok(each.into_iter().flatten().collect())
+}

@@ -1,0 +1,111 @@
+//! Which variable, of which objects, each modifier aims at.
+
+use super::traits::{row, scope};
+use super::{Declared, ObjectId};
+use crate::check::Checked;
+use crate::check::sheet::Stats;
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use crate::id::VariableId;
+use crate::model;
+use crate::source::Snippet;
+use rules_runtime::case;
+
+pub(in crate::check) enum Aim {
+    Stat(VariableId),
+    /// A scope, and one of its locals.
+    Local(usize, usize),
+}
+
+pub(in crate::check) struct Aimed<'m, 'a> {
+    pub(in crate::check) written: &'m model::Modifier<'a>,
+    /// The object that it belongs to, unless it is always active.
+    pub(in crate::check) source: Option<ObjectId>,
+    /// The scope whose locals its formulas see, and the rows that it applies to once each.
+    pub(in crate::check) owners: Option<(usize, Vec<usize>)>,
+}
+
+pub(in crate::check) fn aim<'m, 'a>(
+    written: &'m model::Modifier<'a>,
+    source: Option<&Declared<'_, '_>>,
+    declared: &[Declared<'_, '_>],
+    (stats, sheets): (&Stats, &[&model::Sheet<'_>]),
+    checked: &Checked,
+    diagnostics: &mut Diagnostics,
+) -> Outcome<(Aim, Aimed<'m, 'a>)> {
+    let owners = match &written.others {
+        Some((name, grouping)) => {
+            let scope = scope(name, stats, checked, diagnostics)?;
+            Some((scope, rows(grouping, scope, declared, stats, checked, diagnostics)?))
+        }
+        None => source.map(|source| (source.scope, vec![source.row])),
+    };
+    let scope = owners.as_ref().map(|&(scope, _)| scope);
+    let local =
+        scope.and_then(|scope| Some(Aim::Local(scope, stats.scopes[scope].local_names.get(&written.variable)?)));
+    let Some(aim) = local.or_else(|| stats.names.get(&written.variable).map(Aim::Stat)) else {
+        return Err(if stats.damaged {
+            diagnostics.earlier()
+        } else {
+            diagnostics.report(unknown(&written.variable, scope, stats, sheets, checked))
+        });
+    };
+    Ok((aim, Aimed { written, source: source.map(|source| stats.scopes[source.scope].object(source.row)), owners }))
+}
+
+/// The rows that `ALL`, `GROUP=name`, `KEY=name` or a plain name stands for.
+fn rows(
+    grouping: &Snippet<'_>,
+    scope: usize,
+    declared: &[Declared<'_, '_>],
+    stats: &Stats,
+    checked: &Checked,
+    diagnostics: &mut Diagnostics,
+) -> Outcome<Vec<usize>> {
+    let (held, members) = (&stats.scopes[scope], declared.iter().filter(|object| object.scope == scope));
+    match grouping.split_around("=") {
+        Some((word, group)) if word.eq_ignore_ascii_case("GROUP") => {
+            let is_member =
+                |object: &&Declared<'_, '_>| object.written.groups.iter().any(|own| case::equal(own, &group));
+            let rows: Vec<usize> = members.clone().filter(is_member).map(|object| object.row).collect();
+            if rows.is_empty() {
+                let problem = Diagnostic::at(
+                    group.span,
+                    format!("no object of `{}` is in the group `{group}`", checked.tables[held.table].name),
+                );
+                let groups: std::collections::BTreeSet<&str> =
+                    members.flat_map(|object| &object.written.groups).map(|group| &**group).collect();
+                return diagnostics.fail(problem.suggest(&group, groups));
+            }
+            Ok(rows)
+        }
+        Some((word, key)) if word.eq_ignore_ascii_case("KEY") => Ok(vec![row(&key, held, checked, diagnostics)?]),
+        _ if &**grouping == "ALL"
+            || grouping.eq_ignore_ascii_case("ALL") && held.row(grouping, &checked.tables).is_none() =>
+        {
+            Ok((0..held.objects.len()).collect())
+        }
+        _ => Ok(vec![row(grouping, held, checked, diagnostics)?]),
+    }
+}
+
+fn unknown(
+    name: &Snippet<'_>,
+    scope: Option<usize>,
+    stats: &Stats,
+    sheets: &[&model::Sheet<'_>],
+    checked: &Checked,
+) -> Diagnostic {
+    let problem = Diagnostic::at(name.span, format!("the sheet `{}` has no stat called `{name}`", stats.sheet));
+    if let Some(owner) = stats.scopes.iter().find(|scope| scope.local_names.get(name).is_some()) {
+        let owner = &checked.tables[owner.table].name;
+        return problem
+            .help(format!("it is a local of `{owner}`: write `MODIFYOTHER:{owner}|ALL|{name}|…`, or name one object"));
+    }
+    let declares = |sheet: &&&model::Sheet<'_>| sheet.variables.iter().any(|other| case::same_name(&other.name, name));
+    let locals = scope.into_iter().flat_map(|scope| stats.scopes[scope].local_names.iter());
+    match (sheets.iter().find(declares), crate::diagnostic::closest(name, stats.names.iter().chain(locals))) {
+        (Some(sheet), _) => problem.help(format!("`{0}` has one: put `SHEET:{0}` above this line", sheet.name)),
+        (None, Some(meant)) => problem.help(format!("did you mean `{meant}`?")),
+        (None, None) => problem.help(format!("to declare it, write `GLOBAL:{name}`")),
+    }
+}

@@ -1,0 +1,42 @@
+use super::Local;
+use crate::check::sheet::Stats;
+use crate::check::{Checked, Modifier, Owner, Start, Variable, tidy};
+use crate::id::VariableId;
+use std::collections::BTreeMap;
+
+/// Gives a local a variable for each object that a modifier aims at.
+pub(in crate::check) fn instantiate(
+    template: Variable,
+    scope: usize,
+    stats: &Stats,
+    checked: &Checked,
+    variables: &mut Vec<Option<Variable>>,
+) -> Local {
+    let (held, table) = (&stats.scopes[scope], &checked.tables[stats.scopes[scope].table]);
+    let mut by_row: BTreeMap<usize, Vec<Modifier>> = BTreeMap::new();
+    template.modifiers.iter().for_each(|modifier| {
+        by_row.entry(modifier.owner.map_or(0, |owner| owner.row)).or_default().push(modifier.clone())
+    });
+    let instances = by_row.into_iter().map(|(row, modifiers)| {
+        let key = stats.object_name(held.object(row), &checked.tables);
+        let name = format!("{}[\"{}\"].{}", table.name, tidy(key), template.name);
+        let (start, bounds) = (template.start.clone(), template.bounds.clone());
+        let (span, format, owner) = (template.span, template.format, Some(Owner { object: held.object(row), row }));
+        variables.push(Some(Variable {
+            name,
+            span,
+            format,
+            description: None,
+            start,
+            modifiers,
+            bounds,
+            is_open: false,
+            owner,
+        }));
+        (row, VariableId::from(variables.len() - 1))
+    });
+    let instances = instances.collect();
+    let default = if let Start::Formula(start) = &template.start { start.as_constant().cloned() } else { None };
+    let (name, span, description, format) = (template.name, template.span, template.description, template.format);
+    Local { name, span, description, format, default: default.unwrap_or(format.zero()), instances }
+}

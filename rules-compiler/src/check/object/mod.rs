@@ -1,0 +1,115 @@
+//! What one sheet can hold: its scopes, their objects and locals, its slots and its limits.
+
+mod aim;
+mod alias;
+mod limit;
+mod local;
+mod traits;
+
+pub(super) use aim::{Aim, Aimed, aim};
+pub(super) use alias::aliases;
+pub(super) use limit::{limits, slot_names, slots};
+pub(super) use local::instantiate;
+pub(super) use traits::{granted, objects};
+
+use super::term::Formula;
+use crate::datum::{Datum, Format};
+use crate::diagnostic::Diagnostic;
+use crate::id::{TableId, VariableId};
+use crate::model;
+use crate::names::Names;
+use crate::source::Span;
+use crate::table::{Search, Tables};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// An object's number in one sheet. The objects of a scope are numbered in the order of its rows.
+pub(crate) type ObjectId = u32;
+
+/// A scope as one sheet has it.
+#[derive(Debug)]
+pub(crate) struct Scope {
+    pub(crate) table: TableId,
+    pub(crate) objects: Range<ObjectId>,
+    pub(crate) is_exclusive: bool,
+    pub(crate) local_names: Names<usize>,
+    /// `None` after a reported problem.
+    pub(super) local_formats: Vec<Option<Format>>,
+}
+
+impl Scope {
+    pub(crate) fn object(&self, row: usize) -> ObjectId {
+        self.objects.start + row as u32
+    }
+
+    /// The row of the object called `name`, or the problem that there is none.
+    pub(crate) fn find(&self, name: &str, tables: &Tables) -> Result<usize, Diagnostic> {
+        self.row(name, tables).ok_or_else(|| {
+            let table = &tables[self.table];
+            let names = table.columns[0].cells.iter().flatten().filter_map(|name| Some(name.as_text()?.as_str()));
+            Diagnostic::general(format!("the scope `{}` has no object called `{name}`", table.name))
+                .suggest(name, names)
+        })
+    }
+
+    pub(super) fn row(&self, name: &str, tables: &Tables) -> Option<usize> {
+        tables[self.table].search(&[&Datum::Text(name.into())], Search::Exact)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Holdings {
+    pub(crate) objects: Vec<Object>,
+    /// What the rules themselves grant.
+    pub(crate) always: Vec<ObjectId>,
+    /// For each scope.
+    pub(crate) locals: Vec<Vec<Local>>,
+    /// For each slot of the rules, the variable for its size if this sheet has it. Empty if it has none.
+    pub(crate) slots: Vec<Option<VariableId>>,
+    pub(crate) limits: Vec<Limit>,
+    /// The scope or input that each is in, the old name and the present one.
+    pub(crate) aliases: Vec<[String; 3]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Object {
+    pub(crate) span: Span,
+    /// The most stacks or pieces.
+    pub(crate) most: u32,
+    /// 0 if it lasts.
+    pub(crate) duration: u32,
+    pub(crate) slots: Vec<u32>,
+    pub(crate) size: u32,
+    pub(crate) grants: Vec<ObjectId>,
+    /// Each as it was written.
+    pub(crate) requirements: Vec<(String, Formula)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Local {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) description: Option<String>,
+    pub(crate) format: Format,
+    pub(crate) default: Datum,
+    /// The variable of each row that any modifier aims at.
+    pub(crate) instances: BTreeMap<usize, VariableId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Limit {
+    /// As it was written.
+    pub(crate) text: String,
+    pub(crate) span: Span,
+    /// The variable that says how far it is exceeded.
+    pub(crate) excess: VariableId,
+    /// Whether that is an amount worth showing, and not just a yes or no.
+    pub(crate) is_measured: bool,
+}
+
+/// An object's declaration for one sheet.
+pub(super) struct Declared<'m, 'a> {
+    pub(super) scope: usize,
+    pub(super) row: usize,
+    pub(super) written: &'m model::Object<'a>,
+}

@@ -1,0 +1,203 @@
+//! Stacks, durations, slots, grants and requirements.
+
+use super::{Declared, Object, ObjectId, Scope};
+use crate::check::formula::Checker;
+use crate::check::sheet::Stats;
+use crate::check::{Checked, literal, order, tidy};
+use crate::datum::Format;
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use crate::formula::parse;
+use crate::limits;
+use crate::model::{self, Notation};
+use crate::source::{Snippet, Span};
+use rules_runtime::objects::{MOST_ALTERNATIVES, MOST_PIECES};
+
+/// The position among `stats` of the scope called `name`.
+pub(super) fn scope(
+    name: &Snippet<'_>,
+    stats: &Stats,
+    checked: &Checked,
+    diagnostics: &mut Diagnostics,
+) -> Outcome<usize> {
+    stats.scope(name, &checked.tables).map_err(|problem| diagnostics.report(problem.placed(name.span)))
+}
+
+/// The row of the object called `name`.
+pub(super) fn row(
+    name: &Snippet<'_>,
+    scope: &Scope,
+    checked: &Checked,
+    diagnostics: &mut Diagnostics,
+) -> Outcome<usize> {
+    let is_reliable = !checked.tables[scope.table].damaged && !diagnostics.is_full();
+    match scope.row(name, &checked.tables) {
+        Some(row) => Ok(row),
+        None if is_reliable => {
+            scope.find(name, &checked.tables).map_err(|problem| diagnostics.report(problem.placed(name.span)))
+        }
+        None => Err(diagnostics.earlier()),
+    }
+}
+
+pub(in crate::check) fn granted(
+    grants: &[model::Grant<'_>],
+    stats: &Stats,
+    checked: &Checked,
+    diagnostics: &mut Diagnostics,
+) -> Vec<(ObjectId, Span)> {
+    let mut resolve = |grant: &model::Grant<'_>| {
+        let scope = &stats.scopes[scope(&grant.scope, stats, checked, diagnostics)?];
+        Outcome::Ok((scope.object(row(&grant.object, scope, checked, diagnostics)?), grant.object.span))
+    };
+    grants.iter().filter_map(|grant| resolve(grant).ok()).collect()
+}
+
+/// Every object of the sheet. `always` is what the rules themselves grant.
+pub(in crate::check) fn objects(
+    declared: &[Declared<'_, '_>],
+    always: &[(ObjectId, Span)],
+    stats: &Stats,
+    checked: &Checked,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Object> {
+    let plain = |&span: &Span| Object {
+        span,
+        most: 1,
+        duration: 0,
+        slots: Vec::new(),
+        size: 1,
+        grants: Vec::new(),
+        requirements: Vec::new(),
+    };
+    let mut objects: Vec<Object> =
+        stats.scopes.iter().flat_map(|scope| checked.tables[scope.table].row_spans.iter().map(plain)).collect();
+    let mut grants = vec![Vec::new(); objects.len()];
+    for Declared { scope, row, written } in declared {
+        let id = stats.scopes[*scope].object(*row) as usize;
+        grants[id] = granted(&written.grants, stats, checked, diagnostics);
+        let object = &mut objects[id];
+        (object.span, object.grants) = (written.name.span, grants[id].iter().map(|&(granted, _)| granted).collect());
+        object.most = amount(written.stacks.as_ref(), "STACKS", MOST_PIECES, diagnostics).unwrap_or(1);
+        object.duration = amount(written.duration.as_ref(), "DURATION", i32::MAX as u32, diagnostics).unwrap_or(0);
+        equip(object, written, stats.scopes[*scope].is_exclusive, checked, diagnostics);
+        let requirements = written.requirements.iter().filter_map(|text| {
+            let expr = parse(text).map_err(|problem| diagnostics.report(problem)).ok()?;
+            let formula = Checker::new(checked, Some(stats), diagnostics)
+                .with_owner(Some((*scope, Some(*row))))
+                .finish(&expr, Some(Format::Boolean));
+            Some((tidy(text), formula.ok()?))
+        });
+        object.requirements = requirements.collect();
+    }
+    for &(item, span) in
+        grants.iter().flatten().chain(always).filter(|&&(granted, _)| !objects[granted as usize].slots.is_empty())
+    {
+        let problem = Diagnostic::at(span, "this object goes in a slot, so only the game can install it");
+        diagnostics.report(problem.related(objects[item as usize].span, "it has `SLOTS`"));
+    }
+    check_chains(&grants, stats, checked, diagnostics);
+    objects
+}
+
+/// A whole number from 1 to `most`.
+fn amount(text: Option<&Snippet<'_>>, token: &str, most: u32, diagnostics: &mut Diagnostics) -> Option<u32> {
+    let text = text?;
+    let number = literal::plain(text, Format::Integer, Notation::Point).and_then(|datum| datum.as_number());
+    let amount = number.filter(|number| (1.0..=f64::from(most)).contains(number)).map(|number| number as u32);
+    if amount.is_none() {
+        diagnostics.report(Diagnostic::at(
+            text.span,
+            format!("`{token}` must be a whole number from 1 to {most}, but is `{text}`"),
+        ));
+    }
+    amount
+}
+
+/// Makes an object with `SLOTS` an item.
+fn equip(
+    object: &mut Object,
+    written: &model::Object<'_>,
+    is_exclusive: bool,
+    checked: &Checked,
+    diagnostics: &mut Diagnostics,
+) {
+    object.size = amount(written.size.as_ref(), "SIZE", i32::MAX as u32, diagnostics).unwrap_or(1);
+    let Some(first) = written.slots.first() else {
+        if let Some(size) = &written.size {
+            diagnostics.report(Diagnostic::at(
+                size.span,
+                format!("`{}` has a `SIZE`, but no `SLOTS` to take it up in", written.name),
+            ));
+        }
+        return;
+    };
+    for name in &written.slots {
+        match checked.slot_names.find(name) {
+            Ok(slot) if !object.slots.contains(&(slot as u32)) => object.slots.push(slot as u32),
+            Ok(_) => {}
+            Err(problem) => {
+                _ = diagnostics.report(problem.placed(name.span).help(format!("to declare it, write `SLOT:{name}|1`")))
+            }
+        }
+    }
+    let conflict = match (&written.duration, is_exclusive) {
+        _ if object.slots.len() > MOST_ALTERNATIVES => format!("an item can list at most {MOST_ALTERNATIVES} slots"),
+        (Some(_), _) => "an item stays until it is uninstalled, so it cannot have a `DURATION`".to_owned(),
+        (_, true) => "an item cannot be in an `EXCLUSIVE` scope: a slot of size 1 does the same".to_owned(),
+        _ if written.stacks.is_some() => {
+            "an item's pieces are its stacks, so it cannot have `STACKS`: the size of its slot limits them".to_owned()
+        }
+        _ => return object.most = MOST_PIECES,
+    };
+    diagnostics.report(Diagnostic::at(first.span, conflict));
+}
+
+/// Refuses grants that lead back to where they started, or that go on for too long.
+fn check_chains(grants: &[Vec<(ObjectId, Span)>], stats: &Stats, checked: &Checked, diagnostics: &mut Diagnostics) {
+    if grants.iter().all(Vec::is_empty) {
+        return;
+    }
+    let name = |object: usize| stats.object_name(object as u32, &checked.tables);
+    // The members of an `EXCLUSIVE` scope all depend on whatever grants any of them, so they count as one.
+    let node = |object: usize| {
+        Some(stats.scope_of(object as u32))
+            .filter(|scope| scope.is_exclusive)
+            .map_or(object, |scope| scope.objects.start as usize)
+    };
+    let mut edges: Vec<Vec<(usize, usize, Span)>> = vec![Vec::new(); grants.len()];
+    for (grantor, grants) in grants.iter().enumerate() {
+        edges[node(grantor)].extend(grants.iter().map(|&(granted, span)| (grantor, granted as usize, span)));
+    }
+    let order =
+        order::sort(edges.len(), 0..edges.len(), |from| edges[from].iter().map(|&(_, granted, _)| node(granted)));
+    for cycle in &order.cycles {
+        let link =
+            |(&from, &to): (&usize, &usize)| edges[from].iter().copied().find(|&(_, granted, _)| node(granted) == to);
+        let links: Vec<_> = cycle.iter().zip(cycle.iter().cycle().skip(1)).filter_map(link).collect();
+        let label =
+            |&(grantor, granted, _): &(usize, usize, Span)| format!("`{}` grants `{}`", name(grantor), name(granted));
+        let grantors: Vec<usize> = links.iter().map(|&(grantor, ..)| grantor).collect();
+        let mut problem = Diagnostic::at(
+            links[0].2,
+            format!("grants lead back to where they started: {}", order::route(&grantors, name)),
+        )
+        .label(label(&links[0]));
+        problem = links[1..].iter().take(10).fold(problem, |problem, link| problem.related(link.2, label(link)));
+        let is_direct = links.iter().all(|&(_, granted, _)| grantors.contains(&granted));
+        diagnostics.report(if is_direct {
+            problem
+        } else {
+            problem.help("a member of an `EXCLUSIVE` scope cannot lead to another, which would replace it")
+        });
+    }
+    let mut depths = vec![0; edges.len()];
+    for &from in &order.sorted {
+        depths[from] = edges[from].iter().map(|&(_, granted, _)| depths[node(granted)] + 1).max().unwrap_or(0);
+        if depths[from] == limits::NESTING + 1 {
+            diagnostics.report(Diagnostic::at(
+                edges[from][0].2,
+                format!("this starts a chain of more than {} grants", limits::NESTING),
+            ));
+        }
+    }
+}

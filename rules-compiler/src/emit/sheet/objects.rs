@@ -1,0 +1,158 @@
+//! The typed and the by-name access to a sheet's objects and their locals.
+
+use super::contents::range;
+use crate::datum::Format;
+use crate::emit::value::{Code, TextForm};
+use crate::emit::{Emitter, prose};
+use crate::id::SheetId;
+use crate::ir::{Storage, Type};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+impl Emitter<'_> {
+    /// The methods that the sheet's objects, slots, limits and open stats bring.
+    pub(super) fn holder_methods(&self, id: SheetId) -> TokenStream {
+        let (sheet, module, slot) = (&self.checked.sheets[id], &self.idents.sheets[id].module, &self.idents.slot);
+        let objects = (!sheet.stats.scopes.is_empty()).then(|| quote!(rt::object_methods!(#module::Values);));
+        let equipment = sheet.has_slots().then(|| quote!(rt::equipment_methods!(#module::Values, #slot);));
+        let limits = sheet.has_limits().then(|| quote!(rt::limit_methods!();));
+        let open = sheet.open().next().map(|_| quote!(rt::open_methods!();));
+        quote!(#objects #equipment #limits #open)
+    }
+
+    pub(super) fn scopes(&self, id: SheetId) -> Option<TokenStream> {
+        let (scopes, sheet) = (&self.checked.sheets[id].stats.scopes, &self.idents.sheets[id].sheet);
+        let typed = (0..scopes.len()).map(|scope| self.scope_of(id, scope));
+        let names: Vec<&str> = scopes.iter().map(|scope| self.checked.tables[scope.table].name.as_str()).collect();
+        let local_names = scopes.iter().map(|scope| {
+            let names = scope.local_names.iter();
+            quote!(&[#(#names),*])
+        });
+        let locals = self.checked.sheets[id].holdings.locals.iter().enumerate().flat_map(|(scope, locals)| {
+            let (objects, names) = (range(&scopes[scope].objects), locals.iter().map(|local| &local.name));
+            names.enumerate().map(move |(local, name)| {
+                let (first, value) = (scopes[scope].objects.start, self.dynamic(self.local(id, scope, local)));
+                quote! {
+                    if (#objects).contains(&object) && rt::case::same_name(#name, local) {
+                        let row = (object - #first) as usize;
+                        return rt::Some(#value);
+                    }
+                }
+            })
+        });
+        (!scopes.is_empty()).then(|| {
+            quote! {
+                #(#typed)*
+
+                impl rt::Objects for #sheet {
+                    #[inline]
+                    fn grant_named(&mut self, scope: &str, name: &str) -> rt::Result<(), rt::Error> {
+                        let object = self.state.find(scope, name)?;
+                        self.state.add(object)
+                    }
+                    #[inline]
+                    fn revoke_named(&mut self, scope: &str, name: &str) -> rt::Result<(), rt::Error> {
+                        let object = self.state.find(scope, name)?;
+                        self.state.remove(object)
+                    }
+                    #[inline]
+                    fn for_each_granted(&self, visit: &mut dyn ::core::ops::FnMut(rt::objects::Object, u32)) {
+                        for (object, stacks) in self.state.held() { visit(object, stacks); }
+                    }
+                    #[inline]
+                    fn local_names(&self, scope: &str) -> rt::Option<rt::Names> {
+                        #(if rt::case::same_name(#names, scope) { return rt::Some(rt::sheet::names(#local_names)); })*
+                        rt::None
+                    }
+                    #[inline]
+                    fn local(&self, scope: &str, name: &str, local: &str) -> rt::Option<rt::Value> {
+                        let values = self.state.values();
+                        let object = rt::objects::Contents::find(values, scope, name).filter(|&object| rt::objects::Contents::view(values).has(object))?;
+                        #(#locals)*
+                        _ = (object, local);
+                        rt::None
+                    }
+                }
+            }
+        })
+    }
+
+    /// A local of the active object in `row`, out of `values`.
+    fn local(&self, id: SheetId, scope: usize, local: usize) -> Code {
+        let (checked, program) = (&self.checked.sheets[id].holdings.locals[scope][local], &self.program.sheets[id]);
+        let ty = if checked.format == Format::Integer { Type::Whole } else { Type::of(checked.format) };
+        let constant =
+            Self::element(&program.locals[scope][local], &Code::atom(quote!(row), Type::Row(0.into()))).into_type(ty);
+        // The optimiser may have found more constants, but the list holds only those that lowering did.
+        let computed = checked.instances.iter().filter(|&(&row, &instance)| {
+            !matches!(&program.storage[instance], Storage::Constant(value) if program.locals[scope][local].values.cells[row].as_ref() == Some(value))
+        });
+        let arms: Vec<TokenStream> = computed
+            .map(|(&row, &instance)| {
+                let (row, value) =
+                    (Literal::usize_unsuffixed(row), self.stat(id, instance, &quote!(values)).into_type(ty).borrowed());
+                if ty == Type::Text { quote!(#row => #value as &str,) } else { quote!(#row => #value,) }
+            })
+            .collect();
+        if arms.is_empty() {
+            constant
+        } else {
+            Code::compound(quote!(match row { #(#arms)* _ => #constant }), ty).with_text(TextForm::Borrowed)
+        }
+    }
+
+    fn scope_of(&self, id: SheetId, scope: usize) -> TokenStream {
+        let (checked, idents) = (&self.checked.sheets[id], &self.idents.sheets[id]);
+        let (held, sheet, module) = (&checked.stats.scopes[scope], &idents.sheet, &idents.module);
+        let (handle, objects, first) =
+            (&self.idents.tables[held.table].handle, range(&held.objects), held.objects.start);
+        let (locals_type, locals, definition) = match &idents.locals[scope] {
+            None => (quote!(()), quote!(_ = sheet;), None),
+            Some((name, getters)) => {
+                let getters = getters.iter().zip(&checked.holdings.locals[scope]).enumerate().map(|(position, (getter, local))| {
+                    let doc = self.doc(&format!("The local {}.", prose(&local.name)), local.description.as_deref(), local.span);
+                    let (ty, value) = (self.public_type(local.format, &quote!(&'a str)), self.leaving(self.local(id, scope, position), local.format));
+                    quote!(#doc #[inline] pub fn #getter(self) -> #ty { let Self { values, row } = self; _ = values; #value })
+                });
+                let (doc, debug_name) = (format!(" The locals of one granted [`{}`].", handle.as_str()), name.as_str());
+                let definition = quote! {
+                    #[doc = #doc]
+                    #[derive(::core::clone::Clone, ::core::marker::Copy)]
+                    pub struct #name<'a> {
+                        values: &'a #module::Values,
+                        row: usize,
+                    }
+
+                    impl<'a> #name<'a> { #(#getters)* }
+
+                    impl ::core::fmt::Debug for #name<'_> {
+                        #[inline]
+                        fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                            f.debug_tuple(#debug_name).field(&#handle { row: self.row as u32 }).finish()
+                        }
+                    }
+                };
+                (
+                    quote!(#name<'a>),
+                    quote!(#name { values: sheet.state.values(), row: self.row as usize }),
+                    Some(definition),
+                )
+            }
+        };
+        quote! {
+            #definition
+
+            impl rt::objects::ScopeOf<#sheet> for #handle {
+                type Locals<'a> = #locals_type;
+                const OBJECTS: ::core::ops::Range<u32> = #objects;
+
+                #[inline(always)]
+                fn number(self) -> u32 { #first + self.row }
+                #[inline(always)]
+                fn from_number(number: u32) -> Self { Self { row: number - #first } }
+                #[inline(always)]
+                fn locals(self, sheet: &#sheet) -> Self::Locals<'_> { #locals }
+            }
+        }
+    }
+}

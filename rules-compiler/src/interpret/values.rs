@@ -1,0 +1,260 @@
+//! An interpreted sheet's values. The runtime drives them through the same traits as generated ones.
+
+use super::Interpreter;
+use super::machine::Failure;
+use crate::check;
+use crate::datum::Datum;
+use crate::id::{SheetId, VariableId};
+use crate::ir::{Ask, Body, Layout, Op, Place, SheetProgram, Step, Storage};
+use crate::table::{Search, Tables};
+use rules_runtime::explain::Notes;
+use rules_runtime::objects::catalog::Fold;
+use rules_runtime::objects::{Catalog, Contents, Extras, Holdings, Object, View};
+use rules_runtime::sheet::{Recompute, State};
+use rules_runtime::{Error, ErrorKind, Text, Value, case, number};
+use std::cell::RefCell;
+use std::ops::Range;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Values {
+    pub(super) interpreter: Interpreter,
+    pub(super) sheet: SheetId,
+    /// An entry for each declared variable.
+    pub(super) inputs: Vec<Datum>,
+    stats: Vec<Datum>,
+    pub(super) holdings: Holdings<Vec<u64>, Vec<u32>>,
+    pub(super) extras: Extras,
+}
+
+thread_local! {
+    /// Shared by all sheets, so that they stay cheap to clone.
+    static REGISTERS: RefCell<Vec<Datum>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Values {
+    /// With default inputs, and nothing worked out yet.
+    pub(super) fn blank(interpreter: &Interpreter, sheet: SheetId) -> Self {
+        let (checked, layout) = (&interpreter.rules.0.checked.sheets[sheet], interpreter.layout(sheet));
+        let inputs = checked
+            .declared()
+            .iter()
+            .map(|variable| variable.input_default().cloned().unwrap_or(Datum::Boolean(false)))
+            .collect();
+        let constant = |storage: &Storage| {
+            if let Storage::Constant(datum) = storage { datum.clone() } else { Datum::Boolean(false) }
+        };
+        let stats = interpreter.program().sheets[sheet].storage.iter().map(constant).collect();
+        let holdings = Holdings { words: vec![0; layout.catalog.word_count()], cells: vec![0; layout.cell_count] };
+        State::with_granted(Self {
+            interpreter: interpreter.clone(),
+            sheet,
+            inputs,
+            stats,
+            holdings,
+            extras: Extras::default(),
+        })
+    }
+
+    pub(super) fn checked(&self) -> &check::Sheet {
+        &self.interpreter.rules.0.checked.sheets[self.sheet]
+    }
+
+    pub(super) fn tables(&self) -> &Tables {
+        &self.interpreter.rules.0.checked.tables
+    }
+
+    pub(super) fn program(&self) -> &SheetProgram {
+        &self.interpreter.program().sheets[self.sheet]
+    }
+
+    pub(super) fn layout(&self) -> &Layout {
+        self.interpreter.layout(self.sheet)
+    }
+
+    pub(super) fn all_steps(&self) -> Vec<u64> {
+        vec![u64::MAX; self.layout().schedule.chunks.len()]
+    }
+
+    pub(super) fn read(&self, place: Place) -> Datum {
+        match place {
+            Place::Stat(variable) if !matches!(self.program().storage[variable], Storage::Input) => {
+                self.stats[variable].clone()
+            }
+            Place::Input(variable) | Place::Stat(variable) => self.inputs[variable].clone(),
+            Place::Accumulator(position) => match &self.program().accumulators[position] {
+                accumulator if accumulator.fold == Fold::Tally => Datum::Whole(self.view().tally(position)),
+                accumulator => Datum::Number(self.view().gathered(position, accumulator.operation)),
+            },
+            Place::Parameter(_) | Place::StatOf(..) => Datum::Boolean(false),
+        }
+    }
+
+    /// Answers an [`Op::Ask`].
+    pub(super) fn answer(&self, question: &Ask, operand: &Datum) -> Option<Datum> {
+        Some(match *question {
+            Ask::Has(ref objects) => Datum::Boolean(self.view().has(objects.start + operand.as_row()? as u32)),
+            Ask::Stacks(ref objects) => {
+                Datum::Whole(self.view().stacks(objects.start + operand.as_row()? as u32).into())
+            }
+            Ask::Apply { open, stages: [first, last] } => {
+                Datum::Number(self.extras.apply(open, first, last, operand.as_number()?))
+            }
+            Ask::AddPercent { open, priority } => {
+                Datum::Number(self.extras.add_percent(open, priority, operand.as_number()?))
+            }
+        })
+    }
+
+    pub(super) fn datum(&self, variable: VariableId) -> Datum {
+        match self.read(Place::Stat(variable)) {
+            Datum::Number(number) => Datum::Number(number::unsigned_zero(number)),
+            other => other,
+        }
+    }
+
+    pub(super) fn value(&self, variable: VariableId) -> Option<Value> {
+        self.tables().value(&self.datum(variable), self.checked().variables[variable].format)
+    }
+
+    /// Runs a body that reads this sheet.
+    pub(super) fn run(&self, body: &Body, notes: &RefCell<Notes>) -> Result<Datum, Failure> {
+        let host = |op: &Op, operand: &Datum| match op {
+            Op::Ask(question) => self.answer(question, operand),
+            Op::Note(line) => {
+                operand.as_value().map(|value| notes.borrow_mut().push((*line, value))).map(|()| Datum::Boolean(true))
+            }
+            _ => None,
+        };
+        REGISTERS.with_borrow_mut(|registers| {
+            self.interpreter.machine(registers, &|place| self.read(place)).with_host(&host).run(body)
+        })
+    }
+
+    /// Runs one of the two bodies of each dirty step.
+    fn run_steps(
+        &mut self,
+        dirty: &[u64],
+        body: impl Fn(&Step) -> Option<&Body>,
+    ) -> Result<(), Option<(VariableId, Failure)>> {
+        let (interpreter, notes) = (self.interpreter.clone(), RefCell::default());
+        let steps = &interpreter.program().sheets[self.sheet].steps;
+        for (chunk, word) in interpreter.layout(self.sheet).schedule.chunks.iter().zip(dirty) {
+            for step in
+                chunk.iter().enumerate().filter(|(bit, _)| word >> bit & 1 != 0).map(|(_, &position)| &steps[position])
+            {
+                self.stats[step.variable] =
+                    self.run(body(step).ok_or(None)?, &notes).map_err(|failure| Some((step.variable, failure)))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn scope_called(&self, name: &str) -> Option<(usize, &check::object::Scope)> {
+        self.checked()
+            .stats
+            .scopes
+            .iter()
+            .enumerate()
+            .find(|(_, scope)| case::same_name(&self.tables()[scope.table].name, name))
+    }
+
+    fn number(&self, variable: Option<VariableId>) -> f64 {
+        variable.and_then(|variable| self.read(Place::Stat(variable)).as_number()).unwrap_or(0.0)
+    }
+}
+
+impl Recompute for Values {
+    fn tuned(&mut self, dirty: &[u64]) -> Option<()> {
+        self.run_steps(dirty, |step| step.routine.tuned.as_ref()).ok()
+    }
+
+    fn general(&mut self, dirty: &[u64]) -> Result<(), Error> {
+        let Err(Some((variable, failure))) = self.run_steps(dirty, |step| Some(&step.routine.general)) else {
+            return Ok(());
+        };
+        Err(failure.into_error(&self.checked().variables[variable].name, &self.interpreter.rules.0.sources))
+    }
+
+    fn excesses(&self) -> impl Iterator<Item = f64> {
+        let holdings = &self.checked().holdings;
+        let slots =
+            holdings.slots.iter().zip(&self.holdings.cells).map(|(&size, &taken)| f64::from(taken) - self.number(size));
+        holdings.limits.iter().map(|limit| self.number(Some(limit.excess))).chain(slots)
+    }
+
+    fn site(&self, limit: usize) -> (ErrorKind, Text) {
+        let (kind, site) = &self.layout().violations[limit];
+        (*kind, site.into())
+    }
+}
+
+impl Contents for Values {
+    type Bytes = Vec<u8>;
+    type Words = Vec<u64>;
+    type Cells = Vec<u32>;
+    type Dirty = Vec<u64>;
+
+    fn view(&self) -> View<'_, Vec<u8>> {
+        self.holdings.view(&self.layout().catalog)
+    }
+
+    fn parts(&mut self) -> (&Catalog<Vec<u8>>, &mut Holdings<Vec<u64>, Vec<u32>>) {
+        (&self.interpreter.layout(self.sheet).catalog, &mut self.holdings)
+    }
+
+    fn clean(&self) -> Vec<u64> {
+        vec![0; self.layout().schedule.chunks.len()]
+    }
+
+    fn label(&self, label: u32) -> Text {
+        self.layout().labels[label as usize].clone()
+    }
+
+    fn object(&self, object: u32) -> Object {
+        let scope = &self.tables()[self.checked().scope_of(object).table].name;
+        Object::new(scope.into(), self.checked().object_name(object, self.tables()).into())
+    }
+
+    fn scope(&self, scope: &str) -> Option<Range<u32>> {
+        Some(self.scope_called(scope)?.1.objects.clone())
+    }
+
+    fn find(&self, scope: &str, key: &str) -> Option<u32> {
+        let (_, scope) = self.scope_called(scope)?;
+        Some(scope.object(self.tables()[scope.table].search(&[&Datum::Text(key.into())], Search::Exact)?))
+    }
+
+    fn requirement(&self, object: u32) -> Result<(), Error> {
+        let requirements = &self.program().requirements;
+        let Ok(position) = requirements.binary_search_by_key(&object, |&(object, _)| object) else { return Ok(()) };
+        let checked = self.run(&requirements[position].1, &RefCell::default());
+        checked.map(drop).map_err(|failure| {
+            failure.into_error(self.checked().object_name(object, self.tables()), &self.interpreter.rules.0.sources)
+        })
+    }
+
+    fn slot_size(&self, slot: u32) -> i64 {
+        self.number(self.checked().holdings.slots.get(slot as usize).copied().flatten()) as i64
+    }
+
+    fn extras(&self) -> Option<&Extras> {
+        Some(&self.extras)
+    }
+
+    fn extras_mut(&mut self) -> Option<&mut Extras> {
+        Some(&mut self.extras)
+    }
+}
+
+impl rules_runtime::save::Inputs for Values {
+    fn input(&self, input: u32) -> Option<Value> {
+        let (id, variable) = self.checked().inputs().nth(input as usize)?;
+        self.tables().value(&self.inputs[id], variable.format)
+    }
+
+    fn put_input(&mut self, input: u32, value: &Value) -> Option<()> {
+        let (id, format) = self.checked().inputs().nth(input as usize).map(|(id, variable)| (id, variable.format))?;
+        self.inputs[id] = self.tables().datum(value, format)?;
+        Some(())
+    }
+}

@@ -1,0 +1,16 @@
+//! Joins what several files say of one thing: layers replace and patch, and each scope gets its table.
+
+mod layers;
+mod patch;
+mod scopes;
+
+use crate::diagnostic::Diagnostics;
+use crate::model::Model;
+use crate::source::Sources;
+
+pub(crate) fn merge<'a>(mut model: Model<'a>, sources: &Sources, diagnostics: &mut Diagnostics) -> Model<'a> {
+    layers::replace(&mut model, sources);
+    patch::patch_tables(&mut model, sources, diagnostics);
+    scopes::give_tables(&mut model, sources, diagnostics);
+    model
+}

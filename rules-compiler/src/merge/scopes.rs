@@ -1,0 +1,144 @@
+//! Gives each scope one table, with a row for each object and a column for each constant property.
+//!
+//! Handles, constants, references and lookups then work for objects as they do for any rows.
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::model::{Model, Object, Row, Scope, Table};
+use crate::read::number;
+use crate::read::object::Heading;
+use crate::source::{Snippet, Sources};
+use rules_runtime::case;
+use std::collections::HashMap;
+
+pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics: &mut Diagnostics) {
+    for scope in &mut model.scopes {
+        let own =
+            model.tables.iter().position(|table| case::same_name(&table.name, &scope.name) && !table.header.is_empty());
+        let position = own.unwrap_or_else(|| {
+            let (name, header) = (scope.name.clone(), vec![Snippet::new("Name", scope.name.span)]);
+            model.tables.push(Table {
+                name,
+                header,
+                rows: Vec::new(),
+                is_block: false,
+                is_scope: true,
+                separator: b',',
+                damaged: false,
+            });
+            model.tables.len() - 1
+        });
+        let table = &mut model.tables[position];
+        table.is_scope = true;
+        let declared = std::mem::take(&mut scope.objects);
+        let mut rows = take_objects(table, scope, diagnostics);
+        for object in declared {
+            add_object(object, table, scope, &mut rows, sources, diagnostics);
+        }
+        name_every_row(table);
+    }
+}
+
+/// The row of each object's name, and its declarations so far.
+type Rows = HashMap<String, (usize, Vec<usize>)>;
+
+fn folded(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.chars().map(case::fold).collect() }
+}
+
+/// Turns the rows of the user's own table into objects, and hides the columns that are tokens.
+fn take_objects<'a>(table: &mut Table<'a>, scope: &mut Scope<'a>, diagnostics: &mut Diagnostics) -> Rows {
+    let (mut headings, names) = (Vec::new(), table.first_column());
+    for (column, name) in table.header.iter_mut().enumerate().skip(names + 1) {
+        let heading = Heading::of(name);
+        let is_token =
+            heading.is_some() || Heading::misspelt(name).map(|problem| diagnostics.report(problem)).is_some();
+        headings.extend(heading.map(|heading| (column, heading)));
+        if is_token {
+            *name = Snippet::new("#", name.span);
+        }
+    }
+    let notation =
+        number::notation(&table.rows, (0..table.header.len()).map(|column| (column, false)), table.separator);
+    let mut rows = Rows::new();
+    for (position, row) in
+        table.rows.iter().enumerate().filter(|&(position, row)| position > 0 || !table.has_formats(row))
+    {
+        let Some(name) = row.value(names) else {
+            if let Some(cell) = headings.iter().find_map(|&(column, _)| row.value(column)) {
+                diagnostics.report(Diagnostic::at(cell.span, "this row has no name"));
+            }
+            continue;
+        };
+        let mut object = Object::new(name.clone(), Vec::new());
+        for (column, heading) in &headings {
+            row.value(*column).into_iter().for_each(|cell| heading.describe(&mut object, cell, notation, diagnostics));
+        }
+        rows.insert(folded(name), (position, vec![scope.objects.len()]));
+        scope.objects.push(object);
+    }
+    rows
+}
+
+fn add_object<'a>(
+    mut object: Object<'a>,
+    table: &mut Table<'a>,
+    scope: &mut Scope<'a>,
+    rows: &mut Rows,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) {
+    let layer = |object: &Object<'_>| sources.files[object.name.span.file].layer;
+    if matches!(&*object.name, "" | "-") {
+        diagnostics.report(Diagnostic::at(object.name.span, "this object has no name"));
+        return;
+    }
+    // Under a `SHEET` of others, an object is still meant for the sheets of its scope.
+    object.sheets.retain(|sheet| scope.sheets.iter().any(|known| case::same_name(known, sheet)));
+    let (row, declarations) = rows.entry(folded(&object.name)).or_insert_with(|| {
+        let mut row = Row { cells: Vec::new() };
+        row.put(table.first_column(), object.name.clone());
+        table.rows.push(row);
+        (table.rows.len() - 1, Vec::new())
+    });
+    for (name, value) in std::mem::take(&mut object.properties) {
+        let column = table.header.iter().position(|heading| case::same_name(heading, &name)).unwrap_or_else(|| {
+            table.header.push(name);
+            table.header.len() - 1
+        });
+        table.rows[*row].put(column, value);
+    }
+    let shares_a_sheet = |&&earlier: &&usize| {
+        scope.sheets.iter().any(|sheet| scope.objects[earlier].is_for(sheet) && object.is_for(sheet))
+    };
+    match declarations.iter().find(shares_a_sheet).map(|&earlier| &mut scope.objects[earlier]) {
+        Some(earlier) if layer(earlier) < layer(&object) => *earlier = object,
+        Some(earlier) if layer(earlier) > layer(&object) => {}
+        Some(earlier) => {
+            let problem = Diagnostic::at(
+                object.name.span,
+                format!("there are two objects called `{}` in `{}`", object.name, scope.name),
+            );
+            diagnostics.report(problem.label("declared again here").related(earlier.name.span, "first declared here"));
+        }
+        None => {
+            declarations.push(scope.objects.len());
+            scope.objects.push(object);
+        }
+    }
+}
+
+/// Every object has a `Name` to show. Unless it is given another, that is its key.
+fn name_every_row(table: &mut Table<'_>) {
+    let keys = table.first_column();
+    let names = table
+        .header
+        .iter()
+        .position(|heading| case::same_name(heading.trim_start_matches('*'), "Name"))
+        .unwrap_or_else(|| {
+            table.header.push(Snippet::new("Name", table.header[keys].span));
+            table.header.len() - 1
+        });
+    for row in table.rows.iter_mut().filter(|row| row.value(names).is_none()) {
+        row.value(keys).cloned().into_iter().for_each(|key| row.put(names, key));
+    }
+}

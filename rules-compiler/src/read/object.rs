@@ -1,0 +1,162 @@
+//! The tokens that describe an object, whether they stand in a token file or head a table's column.
+
+use super::keyword;
+use super::token::{Field, Token};
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use crate::model::{Grant, Modifier, Notation, Object, Operation};
+use crate::source::{Snippet, Span};
+use rules_runtime::modifier::OPERATIONS;
+
+#[derive(Clone, Copy)]
+enum ModifierOption {
+    Priority,
+    Type,
+    If,
+}
+
+const OPTIONS: [(&str, ModifierOption); 3] =
+    [("PRIORITY", ModifierOption::Priority), ("TYPE", ModifierOption::Type), ("IF", ModifierOption::If)];
+
+/// A column heading that is the start of a token, which each cell completes.
+pub(crate) struct Heading<'a>(Field<'a>);
+
+impl<'a> Heading<'a> {
+    pub(crate) fn of(heading: &Snippet<'a>) -> Option<Self> {
+        let (word, value) =
+            heading.split_around(":").unwrap_or_else(|| (heading.clone(), heading.after(heading.len())));
+        // `Size` or `Group` may well be a plain property, so only their tokens' capitals count.
+        let is_common_word = |token| {
+            matches!(token, Token::Size | Token::Group | Token::Explanation) && word.contains(char::is_lowercase)
+        };
+        let token = Token::find(&word)
+            .filter(|&token| token.describes_object() && (heading.contains(':') || !is_common_word(token)))?;
+        (token != Token::Explanation).then_some(Self(Field { token, word, value }))
+    }
+
+    /// The problem with a heading that looks like a token but is none.
+    pub(crate) fn misspelt(heading: &Snippet<'a>) -> Option<Diagnostic> {
+        let tokens = super::token::TOKENS.iter().filter(|(_, token)| token.describes_object()).map(|&(name, _)| name);
+        let word = heading.split_around(":").map_or(heading.clone(), |(word, _)| word);
+        let token = crate::diagnostic::closest(&word, tokens)
+            .filter(|_| heading.contains(':') || !word.contains(char::is_lowercase) && word.len() > 4)?;
+        Some(
+            Diagnostic::at(word.span, format!("unknown token `{word}` in a column's name"))
+                .help(format!("did you mean `{token}`?")),
+        )
+    }
+
+    pub(crate) fn describe(
+        &self,
+        object: &mut Object<'a>,
+        cell: &Snippet<'a>,
+        notation: Notation,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let mut parts = if self.0.value.is_empty() { Vec::new() } else { self.0.value.parts(b'|') };
+        parts.retain(|part| !part.is_empty());
+        // Options in the heading, as in `MODIFY:Attack|ADD|TYPE=Morale`, follow the cell.
+        let is_option = |part: &Snippet<'_>| {
+            part.split_around("=").is_some_and(|(name, _)| keyword::find(&name, &OPTIONS).is_some())
+        };
+        let options = parts.iter().position(is_option).unwrap_or(parts.len());
+        parts.splice(options..options, cell.parts(b'|'));
+        describe(object, &self.0, &parts, cell, diagnostics);
+        if let (Token::Modify | Token::ModifyOther, Some(modifier)) = (self.0.token, object.modifiers.last_mut()) {
+            modifier.notation = notation;
+        }
+    }
+}
+
+/// Adds one token to `object`. `parts` is `value` split at each `|`.
+pub(super) fn describe<'a>(
+    object: &mut Object<'a>,
+    field: &Field<'a>,
+    parts: &[Snippet<'a>],
+    value: &Snippet<'a>,
+    diagnostics: &mut Diagnostics,
+) {
+    let single = match field.token {
+        Token::Modify | Token::ModifyOther => {
+            return object.modifiers.extend(modifier(field.token, parts, value.span, diagnostics));
+        }
+        Token::Grant => return object.grants.extend(grants(parts, value.span, diagnostics)),
+        Token::Group => return object.groups.extend_from_slice(parts),
+        Token::Alias => return object.aliases.extend_from_slice(parts),
+        Token::Slots => return object.slots.extend_from_slice(parts),
+        Token::Requires => return object.requirements.push(value.clone()),
+        Token::Stacks => &mut object.stacks,
+        Token::Duration => &mut object.duration,
+        Token::Size => &mut object.size,
+        _ => return object.properties.push((Snippet::new("Explanation", field.word.span), value.clone())),
+    };
+    if let Some(first) = single.replace(value.clone()) {
+        diagnostics.report(
+            Diagnostic::at(value.span, format!("`{}` is given twice", field.word)).related(first.span, "the first one"),
+        );
+    }
+}
+
+/// A scope's name, without the prefix that PCGen gives it.
+pub(super) fn scope_name<'a>(name: &Snippet<'a>) -> Snippet<'a> {
+    if name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("PC.")) { name.after(3) } else { name.clone() }
+}
+
+/// Reads `SCOPE|Name|Name…`.
+pub(super) fn grants<'a>(parts: &[Snippet<'a>], span: Span, diagnostics: &mut Diagnostics) -> Vec<Grant<'a>> {
+    let [scope, objects @ ..] = parts else { return Vec::new() };
+    if objects.is_empty() {
+        diagnostics.report(
+            Diagnostic::at(span, "a grant needs a scope and an object").help("write it like `GRANT:VISION|Darkvision`"),
+        );
+    }
+    objects.iter().map(|object| Grant { scope: scope_name(scope), object: object.clone() }).collect()
+}
+
+/// Reads `Variable|OPERATION|amount|OPTION=value…`, after `SCOPE|objects` for `MODIFYOTHER`.
+pub(super) fn modifier<'a>(
+    token: Token,
+    parts: &[Snippet<'a>],
+    span: Span,
+    diagnostics: &mut Diagnostics,
+) -> Outcome<Modifier<'a>> {
+    let (others, own) = parts.split_at(if token == Token::ModifyOther { parts.len().min(2) } else { 0 });
+    let [variable, operation, amount, options @ ..] = own else {
+        return diagnostics.fail(match token {
+            Token::ModifyOther => {
+                Diagnostic::at(span, "`MODIFYOTHER` needs a scope, its objects, a variable, an operation and an amount")
+                    .help("write it like `MODIFYOTHER:VISION|Darkvision|Range|SET|60`")
+            }
+            _ => Diagnostic::at(span, "a modifier needs a variable, an operation and an amount")
+                .help("write it like `MODIFY:Speed|ADD|5`"),
+        });
+    };
+    let is_operation = |word: &str| keyword::find(word, &OPERATIONS).is_some();
+    let (variable, operation) =
+        if !is_operation(operation) && is_operation(variable) { (operation, variable) } else { (variable, operation) };
+    let operation = keyword::resolve(operation, "operation", &OPERATIONS, diagnostics);
+
+    let mut values: [Option<Snippet<'a>>; OPTIONS.len()] = Default::default();
+    for option in options {
+        let Some((name, value)) = option.split_around("=").filter(|(_, value)| !value.is_empty()) else {
+            let problem = Diagnostic::at(option.span, format!("expected an option, but found `{option}`"));
+            return diagnostics.fail(problem.help("write it like `PRIORITY=100`, `TYPE=Morale` or `IF=Level>5`"));
+        };
+        if values[keyword::resolve(&name, "option", &OPTIONS, diagnostics)? as usize].replace(value).is_some() {
+            return diagnostics.fail(Diagnostic::at(option.span, format!("this modifier has `{name}` twice")));
+        }
+    }
+    let [priority, kind, condition] = values;
+    let priority = priority.map_or(Ok(0), |text| {
+        let problem =
+            || Diagnostic::at(text.span, format!("the priority `{text}` is not a whole number that fits 32 bits"));
+        text.parse().map_err(|_| diagnostics.report(problem()))
+    });
+
+    // `PERCENT|10%` can only mean ten percent.
+    let size = amount
+        .strip_suffix('%')
+        .filter(|size| operation == Ok(Operation::Percent) && size.trim_end().replace(',', ".").parse::<f64>().is_ok());
+    let amount = size.map_or(amount.clone(), |size| amount.slice(0..size.len()).trimmed());
+    let others = if let [scope, objects] = others { Some((scope_name(scope), objects.clone())) } else { None };
+    Ok(Modifier { others, priority: priority?, kind, condition, ..Modifier::new(variable.clone(), operation?, amount) })
+}

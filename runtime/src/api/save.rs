@@ -1,0 +1,59 @@
+/// Saving and loading, for a sheet called `$name`. `$blank` gives its values with default inputs.
+#[macro_export]
+macro_rules! saves {
+    ($sheet:ty, $name:literal, $blank:expr, $all:expr) => {
+        impl $sheet {
+            /// The sheet's state with the game's own pieces, which must all be a `P`.
+            ///
+            /// A sheet that holds no such pieces can be serialised as it is.
+            ///
+            /// # Errors
+            /// If a piece is not a `P`, and so would be lost.
+            #[inline]
+            pub fn to_save<P: $crate::save::Saveable>(&self) -> $crate::Result<$crate::save::Save<P>, $crate::Error> {
+                self.state.save($name)
+            }
+
+            /// The sheet that was saved, under the present rules.
+            ///
+            /// # Errors
+            /// If a part of it has no place in them, or they refuse its state.
+            #[inline]
+            pub fn from_save<P: $crate::save::Saveable>(
+                save: &$crate::save::Save<P>,
+            ) -> $crate::Result<Self, $crate::save::LoadError> {
+                $crate::save::load($blank, $all, $name, save, false).map(|(state, _)| Self { state })
+            }
+
+            /// The sheet that was saved without the parts that have no place in the present rules, and those parts.
+            ///
+            /// # Errors
+            /// If an input is outside its range, or a rule faults.
+            #[inline]
+            pub fn from_save_lenient<P: $crate::save::Saveable>(
+                save: &$crate::save::Save<P>,
+            ) -> $crate::Result<(Self, $crate::Vec<$crate::save::LeftOut>), $crate::save::LoadError> {
+                $crate::save::load($blank, $all, $name, save, true).map(|(state, left_out)| (Self { state }, left_out))
+            }
+        }
+
+        impl $crate::serde::Serialize for $sheet {
+            fn serialize<__S: $crate::serde::Serializer>(
+                &self,
+                serializer: __S,
+            ) -> $crate::Result<__S::Ok, __S::Error> {
+                let save = Self::to_save::<$crate::save::NoPieces>(self).map_err($crate::serde::ser::Error::custom)?;
+                $crate::serde::Serialize::serialize(&save, serializer)
+            }
+        }
+
+        impl<'de> $crate::serde::Deserialize<'de> for $sheet {
+            fn deserialize<__D: $crate::serde::Deserializer<'de>>(
+                deserializer: __D,
+            ) -> $crate::Result<Self, __D::Error> {
+                let save: $crate::save::Save = $crate::serde::Deserialize::deserialize(deserializer)?;
+                Self::from_save(&save).map_err($crate::serde::de::Error::custom)
+            }
+        }
+    };
+}

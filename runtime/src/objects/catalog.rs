@@ -1,0 +1,257 @@
+//! The description of a sheet's objects. The compiler writes these records, as little-endian `u32`s.
+
+use crate::modifier::{OPERATIONS, Operation};
+use core::ops::{Deref, Range};
+
+/// Stands for no cell, object or label.
+pub const NONE: u32 = u32::MAX;
+
+/// Everything about a sheet that is data and not code.
+#[derive(Clone, Debug, Default)]
+pub struct Catalog<Bytes> {
+    /// For each object, its first [`Effect`] and its [`Traits`]. One more word ends the last object's effects.
+    pub objects: Bytes,
+    /// [`Effect`] records.
+    pub effects: Bytes,
+    /// [`Target`] records: the accumulators, the `OPEN` variables, then steps that watch an object.
+    pub targets: Bytes,
+    /// [`Steps`] records.
+    pub steps: Bytes,
+    /// [`Traits`] records. The first is that of a plain object.
+    pub traits: Bytes,
+    /// Lists of objects and slots, which other records hold ranges of.
+    pub links: Bytes,
+    /// For each stat, its first [`Line`], and one more to end them.
+    pub stacks: Bytes,
+    /// [`Line`] records.
+    pub lines: Bytes,
+    /// How many objects there are.
+    pub object_count: u32,
+    /// How many accumulators there are.
+    pub accumulators: u32,
+    /// The links to the objects that the rules themselves grant.
+    pub always: Range<u32>,
+    /// The labels that name the slots.
+    pub slots: Range<u32>,
+    /// The labels that name the `OPEN` variables.
+    pub open: Range<u32>,
+    /// The labels that name the limits.
+    pub limits: Range<u32>,
+    /// The labels that name the inputs.
+    pub inputs: Range<u32>,
+    /// Three labels for each alias: its scope or input, the old name and the present one.
+    pub aliases: Range<u32>,
+}
+
+#[inline(always)]
+pub(crate) fn words<const N: usize>(bytes: &[u8], first: usize) -> [u32; N] {
+    let words = &bytes.as_chunks::<4>().0[first..][..N];
+    core::array::from_fn(|word| u32::from_le_bytes(words[word]))
+}
+
+macro_rules! records {
+    ($($(#[$doc:meta])* $name:ident in $list:ident { $($(#[$field_doc:meta])* $field:ident),* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub struct $name {
+            $($(#[$field_doc])* pub $field: u32),*
+        }
+
+        impl $name {
+            const WORDS: usize = [$(stringify!($field)),*].len();
+
+            /// The record as it is stored.
+            pub fn words(self) -> [u32; Self::WORDS] {
+                [$(self.$field),*]
+            }
+
+            #[inline(always)]
+            pub(crate) fn read(catalog: &Catalog<impl Deref<Target = [u8]>>, index: u32) -> Self {
+                let [$($field),*] = words(&catalog.$list, index as usize * Self::WORDS);
+                Self { $($field),* }
+            }
+        }
+    )*};
+}
+
+records! {
+    /// What an active object gives to a target.
+    Effect in effects {
+        /// The target.
+        target,
+        /// The low half of the amount: an `i64` for a tally, and else an `f64`.
+        low,
+        /// The high half.
+        high
+    }
+
+    /// Something that steps depend on.
+    Target in targets {
+        /// A [`Fold`].
+        fold,
+        /// The [`Operation`] that says how amounts stack, and what the fold starts from.
+        operation,
+        /// The first of the [`Steps`] that depend on it.
+        steps,
+        /// The end of those.
+        steps_end
+    }
+
+    /// Some steps of one chunk.
+    Steps in steps {
+        /// The chunk.
+        chunk,
+        /// The low half of its mask.
+        low,
+        /// The high half.
+        high
+    }
+
+    /// What sets an object apart from one that is simply held or not.
+    Traits in traits {
+        /// The most stacks or pieces.
+        most,
+        /// The cell that counts the game's own grants. An item has one more for each of its slots.
+        own_cell,
+        /// The cell that counts the objects and rules that grant it.
+        grantors_cell,
+        /// How many ticks a grant lasts, or 0.
+        duration,
+        /// The cell for the ticks that are left.
+        timer_cell,
+        /// In an `EXCLUSIVE` scope, the cell for the game's choice. The next holds the active member.
+        choice_cell,
+        /// The links to the members of that scope that others can grant.
+        rivals,
+        /// The end of those.
+        rivals_end,
+        /// The links to the objects that it grants.
+        grants,
+        /// The end of those.
+        grants_end,
+        /// The links to the slots that it fits.
+        slots,
+        /// The end of those.
+        slots_end,
+        /// How many positions a piece takes.
+        size
+    }
+
+    /// One step of a breakdown, if its object is active.
+    Line in lines {
+        /// A [`Role`].
+        role,
+        /// The object whose modifier it is.
+        object,
+        /// The label that names its source, if no object does.
+        source,
+        /// The label that quotes its condition.
+        condition,
+        /// The label that names its `TYPE`.
+        kind,
+        /// An [`Operation`].
+        operation,
+        /// The priority, as its bits.
+        priority,
+        /// An [`Amount`].
+        amount,
+        /// The low half of the amount, or its label.
+        low,
+        /// The high half.
+        high
+    }
+}
+
+/// How a [`Target`] gathers amounts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    /// A sum of integers. It is exact, so it can be kept up to date by adding and subtracting.
+    Tally,
+    /// It gathers nothing: its steps read the holdings themselves.
+    Watch,
+    /// A sum or a product. It is worked out afresh, so that the order of grants leaves no trace.
+    Total,
+    /// The greatest amount.
+    Greatest,
+    /// The least amount.
+    Least,
+}
+
+/// What a [`Line`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The value before any modifier.
+    Start,
+    /// A modifier.
+    Modifier,
+    /// One end of the declared range.
+    Bound,
+    /// The rounding of an `INTEGER`.
+    RoundDown,
+}
+
+/// Where a [`Line`]'s amount comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Amount {
+    /// The line holds a number.
+    Number,
+    /// The line holds the label of a constant of another format.
+    Label,
+    /// The stat's code notes it.
+    Noted,
+}
+
+/// The two halves of a record's 64-bit field.
+pub fn halves(bits: u64) -> [u32; 2] {
+    [bits as u32, (bits >> 32) as u32]
+}
+
+#[inline(always)]
+pub(crate) fn joined(low: u32, high: u32) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+#[inline(always)]
+pub(crate) fn operation(code: u32) -> Operation {
+    OPERATIONS[code as usize].1
+}
+
+impl<Bytes: Deref<Target = [u8]>> Catalog<Bytes> {
+    /// How many words the holdings need.
+    pub fn word_count(&self) -> usize {
+        self.first_summary_word() + self.object_count.div_ceil(64 * 64) as usize
+    }
+
+    /// After the accumulators comes a bit for each object, then a bit for each word of those that is not zero.
+    #[inline(always)]
+    pub(crate) fn first_summary_word(&self) -> usize {
+        (self.accumulators + self.object_count.div_ceil(64)) as usize
+    }
+
+    /// An object's effects, and the number of its traits.
+    #[inline(always)]
+    pub(crate) fn object(&self, object: u32) -> (Range<u32>, u32) {
+        let [first, traits, end] = words(&self.objects, object as usize * 2);
+        (first..end, traits)
+    }
+
+    #[inline(always)]
+    pub(crate) fn traits_of(&self, object: u32) -> Traits {
+        Traits::read(self, self.object(object).1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn linked(&self, links: Range<u32>) -> impl DoubleEndedIterator<Item = u32> + ExactSizeIterator + Clone {
+        links.map(|link| words::<1>(&self.links, link as usize)[0])
+    }
+
+    /// The slots that an object fits, each with the cell that counts its pieces there.
+    #[inline(always)]
+    pub(crate) fn places(
+        &self,
+        traits: &Traits,
+    ) -> impl DoubleEndedIterator<Item = (u32, usize)> + ExactSizeIterator + Clone + use<'_, Bytes> {
+        let first_cell = traits.own_cell.wrapping_add(1) as usize;
+        self.linked(traits.slots..traits.slots_end).enumerate().map(move |(place, slot)| (slot, first_cell + place))
+    }
+}

@@ -1,0 +1,197 @@
+//! Changes holdings, and notes the steps that must run again.
+//!
+//! Everything here follows from the game's own grants and pieces, so undoing a change to those
+//! restores every bit.
+
+use super::Contents;
+use super::catalog::{self, Catalog, Effect, Fold, NONE, Steps, Target, Traits, joined};
+use super::holdings::{View, origin};
+use crate::modifier::{self, Operation};
+use crate::number;
+use core::ops::Deref;
+
+pub(crate) struct Edit<'a, Bytes> {
+    pub(crate) catalog: &'a Catalog<Bytes>,
+    words: &'a mut [u64],
+    cells: &'a mut [u32],
+    dirty: &'a mut [u64],
+}
+
+/// The game's own grant of one object.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Claim {
+    pub(crate) object: u32,
+    pub(crate) count: u32,
+    pub(crate) ticks: u32,
+}
+
+impl Claim {
+    pub(crate) fn none(object: u32) -> Self {
+        Self { object, count: 0, ticks: 0 }
+    }
+}
+
+impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
+    #[inline(always)]
+    pub(crate) fn new<Values: Contents<Bytes = Bytes>>(values: &'a mut Values, dirty: &'a mut Values::Dirty) -> Self {
+        let (catalog, holdings) = values.parts();
+        Self { catalog, words: holdings.words.as_mut(), cells: holdings.cells.as_mut(), dirty: dirty.as_mut() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn view(&self) -> View<'_, Bytes> {
+        View { catalog: self.catalog, words: self.words, cells: self.cells }
+    }
+
+    /// Grants what the rules themselves grant.
+    pub(crate) fn grant_always(&mut self) {
+        self.catalog.linked(self.catalog.always.clone()).for_each(|object| self.count_grantor(object, 1));
+    }
+
+    /// Replaces the game's grant of an object, and gives back the one that it had.
+    pub(crate) fn claim(&mut self, Claim { object, count, ticks }: Claim) -> Claim {
+        let traits = self.catalog.traits_of(object);
+        let (old, before) = (
+            Claim { object, count: self.view().own(object, &traits), ticks: self.view().cell(traits.timer_cell) },
+            self.view().stacks(object),
+        );
+        self.set_cell(traits.own_cell, count);
+        self.set_cell(traits.timer_cell, ticks);
+        if count > 0 || old.count > 0 {
+            self.set_cell(traits.choice_cell, if count > 0 { object + 1 } else { 0 });
+        }
+        if (traits.own_cell, traits.choice_cell) == (NONE, NONE) {
+            self.shift(object, &traits, before, count);
+        } else {
+            self.settle(object, &traits, before);
+        }
+        old
+    }
+
+    /// Swaps `counts` with how many pieces of an item are in each of its slots.
+    #[inline]
+    pub(crate) fn place(&mut self, item: u32, traits: &Traits, counts: &mut [u32]) {
+        let (before, mut after) = (self.cells[traits.own_cell as usize], 0);
+        for ((slot, cell), count) in self.catalog.places(traits).zip(counts) {
+            after += *count;
+            core::mem::swap(&mut self.cells[cell], count);
+            self.occupy(slot, self.cells[cell].wrapping_sub(*count).wrapping_mul(traits.size));
+        }
+        self.cells[traits.own_cell as usize] = after;
+        self.shift(item, traits, before, after);
+    }
+
+    /// Takes more positions of a slot, or fewer if `positions` has wrapped around.
+    #[inline]
+    pub(crate) fn occupy(&mut self, slot: u32, positions: u32) {
+        self.cells[slot as usize] = self.cells[slot as usize].wrapping_add(positions);
+    }
+
+    /// Notes that the run-time modifiers of an `OPEN` variable have changed.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn touch_open(&mut self, variable: u32) {
+        self.touch(&Target::read(self.catalog, self.catalog.accumulators + variable));
+    }
+
+    fn set_cell(&mut self, cell: u32, value: u32) {
+        if cell != NONE {
+            self.cells[cell as usize] = value;
+        }
+    }
+
+    fn count_grantor(&mut self, object: u32, change: i32) {
+        let (traits, before) = (self.catalog.traits_of(object), self.view().stacks(object));
+        self.set_cell(traits.grantors_cell, self.view().cell(traits.grantors_cell).wrapping_add_signed(change));
+        self.settle(object, &traits, before);
+    }
+
+    /// Makes an object act as its claims now say. It had `before` stacks.
+    fn settle(&mut self, object: u32, traits: &Traits, before: u32) {
+        if traits.choice_cell == NONE {
+            return self.shift(object, traits, before, self.view().claims(object, traits));
+        }
+        let (view, catalog, winner_cell) = (self.view(), self.catalog, traits.choice_cell + 1);
+        let is_granted = |&rival: &u32| view.cell(catalog.traits_of(rival).grantors_cell) > 0;
+        let winner = view
+            .object_in(traits.choice_cell)
+            .or_else(|| catalog.linked(traits.rivals..traits.rivals_end).rfind(is_granted));
+        let loser = view.object_in(winner_cell);
+        self.set_cell(winner_cell, winner.map_or(0, |winner| winner + 1));
+        for rival in [loser, winner].into_iter().flatten().filter(|&rival| rival != object && loser != winner) {
+            let traits = catalog.traits_of(rival);
+            let stacks = self.view().claims(rival, &traits);
+            let (before, after) = if Some(rival) == winner { (0, stacks) } else { (stacks, 0) };
+            self.shift(rival, &traits, before, after);
+        }
+        self.shift(object, traits, before, if winner == Some(object) { self.view().claims(object, traits) } else { 0 });
+    }
+
+    /// Changes how many stacks of an object act, and so what it grants.
+    #[inline]
+    fn shift(&mut self, object: u32, traits: &Traits, before: u32, after: u32) {
+        if before != after {
+            self.act(object, before, after);
+        }
+        if (before > 0) != (after > 0) {
+            let change = if after > 0 { 1 } else { -1 };
+            self.catalog
+                .linked(traits.grants..traits.grants_end)
+                .for_each(|granted| self.count_grantor(granted, change));
+        }
+    }
+
+    /// Changes how many stacks of an object act. For a plain object, that is all there is to do.
+    #[inline(always)]
+    pub(crate) fn act(&mut self, object: u32, before: u32, after: u32) {
+        let at = object as usize / 64;
+        let word = &mut self.words[self.catalog.accumulators as usize + at];
+        *word = *word & !(1 << (object % 64)) | u64::from(after > 0) << (object % 64);
+        let any = u64::from(*word != 0);
+        let summary = &mut self.words[self.catalog.first_summary_word() + at / 64];
+        *summary = *summary & !(1 << (at % 64)) | any << (at % 64);
+
+        let change = u64::from(after).wrapping_sub(before.into());
+        for effect in self.catalog.object(object).0 {
+            let effect = Effect::read(self.catalog, effect);
+            let target = Target::read(self.catalog, effect.target);
+            self.touch(&target);
+            if target.fold == Fold::Tally as u32 {
+                let tally = &mut self.words[effect.target as usize];
+                *tally = tally.wrapping_add(joined(effect.low, effect.high).wrapping_mul(change));
+            } else if target.fold != Fold::Watch as u32 {
+                self.words[effect.target as usize] = gather(self.view(), effect.target, &target);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn touch(&mut self, target: &Target) {
+        for steps in target.steps..target.steps_end {
+            let steps = Steps::read(self.catalog, steps);
+            self.dirty[steps.chunk as usize] |= joined(steps.low, steps.high);
+        }
+    }
+}
+
+/// Works out an accumulator from the active objects, so its cost does not grow with the rules.
+#[inline(never)]
+fn gather<Bytes: Deref<Target = [u8]>>(view: View<'_, Bytes>, accumulator: u32, target: &Target) -> u64 {
+    let operation = catalog::operation(target.operation);
+    let mut gathered = origin(operation);
+    view.active().for_each(|object| {
+        let (effects, traits) = view.catalog.object(object);
+        for effect in
+            effects.map(|effect| Effect::read(view.catalog, effect)).filter(|effect| effect.target == accumulator)
+        {
+            let stacks = if traits == 0 { 1 } else { view.stacks(object) };
+            let amount = modifier::stacked(operation, f64::from_bits(joined(effect.low, effect.high)), stacks);
+            gathered = match operation {
+                _ if target.fold == Fold::Greatest as u32 => number::max(gathered, amount),
+                _ if target.fold == Fold::Least as u32 => number::min(gathered, amount),
+                Operation::Multiply | Operation::Divide => gathered * amount,
+                _ => gathered + amount,
+            };
+        }
+    });
+    gathered.to_bits() ^ origin(operation).to_bits()
+}

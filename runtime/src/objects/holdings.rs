@@ -1,0 +1,131 @@
+//! What a sheet holds, and reading it.
+
+use super::catalog::{Catalog, NONE, Traits};
+use crate::modifier::{self, Operation};
+use core::ops::{Deref, Range};
+
+/// What a sheet holds. It is all zeros when the sheet holds nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Holdings<Words, Cells> {
+    /// The accumulators, and the bits of the active objects.
+    pub words: Words,
+    /// The positions taken in each slot, then the counts and timers of the objects that have any.
+    pub cells: Cells,
+}
+
+/// Holdings with their catalogue.
+#[derive(Debug)]
+pub struct View<'a, Bytes> {
+    pub(crate) catalog: &'a Catalog<Bytes>,
+    pub(crate) words: &'a [u64],
+    pub(crate) cells: &'a [u32],
+}
+
+impl<Bytes> Clone for View<'_, Bytes> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Bytes> Copy for View<'_, Bytes> {}
+
+impl<Words: AsRef<[u64]>, Cells: AsRef<[u32]>> Holdings<Words, Cells> {
+    /// These holdings, for reading.
+    #[inline(always)]
+    pub fn view<'a, Bytes>(&'a self, catalog: &'a Catalog<Bytes>) -> View<'a, Bytes> {
+        View { catalog, words: self.words.as_ref(), cells: self.cells.as_ref() }
+    }
+}
+
+/// What an accumulator of floats is stored relative to, so that it starts as zero.
+#[inline(always)]
+pub(crate) fn origin(operation: Operation) -> f64 {
+    modifier::neutral(operation).unwrap_or(0.0)
+}
+
+fn set_bits(mut word: u64) -> impl Iterator<Item = usize> + Clone {
+    core::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}
+
+impl<'a, Bytes: Deref<Target = [u8]>> View<'a, Bytes> {
+    /// An accumulator that is a tally.
+    #[inline(always)]
+    pub fn tally(self, accumulator: usize) -> i64 {
+        self.words[accumulator] as i64
+    }
+
+    /// Any other accumulator.
+    #[inline(always)]
+    pub fn gathered(self, accumulator: usize, operation: Operation) -> f64 {
+        f64::from_bits(self.words[accumulator] ^ origin(operation).to_bits())
+    }
+
+    /// How many positions of a slot are taken.
+    #[inline(always)]
+    pub fn taken(self, slot: u32) -> i64 {
+        self.cells[slot as usize].into()
+    }
+
+    /// Whether an object is granted or installed, and so acts.
+    #[inline(always)]
+    pub fn has(self, object: u32) -> bool {
+        self.words[(self.catalog.accumulators + object / 64) as usize] >> (object % 64) & 1 != 0
+    }
+
+    /// How many stacks or pieces of an object act.
+    #[inline]
+    pub fn stacks(self, object: u32) -> u32 {
+        if self.has(object) { self.claims(object, &self.catalog.traits_of(object)).max(1) } else { 0 }
+    }
+
+    /// How many ticks are left of the game's grant of an object that has a `DURATION`.
+    #[inline]
+    pub fn ticks_left(self, object: u32) -> Option<u32> {
+        Some(self.cell(self.catalog.traits_of(object).timer_cell)).filter(|&ticks| ticks > 0)
+    }
+
+    /// The active objects, in the order of their numbers.
+    #[inline]
+    pub fn active(self) -> impl Iterator<Item = u32> + Clone + use<'a, Bytes> {
+        let (bits, summary) =
+            (&self.words[self.catalog.accumulators as usize..], &self.words[self.catalog.first_summary_word()..]);
+        let words = summary.iter().enumerate().flat_map(|(at, &word)| set_bits(word).map(move |bit| at * 64 + bit));
+        words.flat_map(move |at| set_bits(bits[at]).map(move |bit| (at * 64 + bit) as u32))
+    }
+
+    /// The active ones among `objects`.
+    #[inline]
+    pub fn active_in(self, objects: Range<u32>) -> impl Iterator<Item = u32> + Clone + use<'a, Bytes> {
+        self.active().skip_while(move |&object| object < objects.start).take_while(move |&object| object < objects.end)
+    }
+
+    #[inline(always)]
+    pub(crate) fn cell(self, cell: u32) -> u32 {
+        if cell == NONE { 0 } else { self.cells[cell as usize] }
+    }
+
+    /// The object in a cell, which holds one more than its number.
+    pub(crate) fn object_in(self, cell: u32) -> Option<u32> {
+        self.cell(cell).checked_sub(1)
+    }
+
+    /// How often the game itself has granted an object.
+    #[inline]
+    pub(crate) fn own(self, object: u32, traits: &Traits) -> u32 {
+        match (traits.own_cell, traits.choice_cell) {
+            (NONE, NONE) => self.has(object).into(),
+            (NONE, choice) => (self.object_in(choice) == Some(object)).into(),
+            (own, _) => self.cell(own),
+        }
+    }
+
+    /// How many stacks an object has, unless a rival keeps it from acting.
+    #[inline]
+    pub(crate) fn claims(self, object: u32, traits: &Traits) -> u32 {
+        self.own(object, traits).saturating_add(self.cell(traits.grantors_cell)).min(traits.most)
+    }
+}

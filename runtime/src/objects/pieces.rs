@@ -1,0 +1,193 @@
+//! The game's own equipment: pieces with their own state, in the same slots as catalogue items.
+
+use super::equipment::greatest_accepted;
+use super::extras::{self, Modifier};
+use super::{Contents, Edit, MOST_PIECES, SlotHandle};
+use crate::error::{fault, name_value};
+use crate::sheet::State;
+use crate::{Error, ErrorKind, Text};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::any::Any;
+
+/// A piece of equipment that the game defines, such as a ring with a rolled bonus.
+///
+/// The sheet keeps its own copy, and calls the hooks on that.
+pub trait Piece: Clone + Send + Sync + 'static {
+    /// The generated `Slot` type.
+    type Slot: SlotHandle;
+
+    /// Its name in breakdowns and errors.
+    fn name(&self) -> &str;
+
+    /// Whether it can go in `slot`.
+    fn is_valid_slot(&self, slot: Self::Slot) -> bool;
+
+    /// Where it goes unless the game names a slot.
+    fn default_slot(&self) -> Self::Slot;
+
+    /// How many positions it takes.
+    fn size(&self) -> u32 {
+        1
+    }
+
+    /// What each installed piece does to the sheet's `OPEN` stats.
+    fn modifiers(&self) -> Vec<Modifier> {
+        Vec::new()
+    }
+
+    /// Is offered `count` pieces that fit in `slot`, and returns how many to install. More counts as `count`.
+    fn install(&mut self, count: u32, _slot: Self::Slot) -> u32 {
+        count
+    }
+
+    /// Is asked to give up `count` pieces, and returns how many come out. More counts as `count`.
+    fn uninstall(&mut self, count: u32, _slot: Self::Slot) -> u32 {
+        count
+    }
+}
+
+/// Names an installed [`Piece`] within its sheet and that sheet's clones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PieceId(u64);
+
+/// One kind of [`Piece`] in a slot.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct InstalledPiece<Slot> {
+    /// What finds it again.
+    pub id: PieceId,
+    /// Its name.
+    pub name: Text,
+    /// Where it is.
+    pub slot: Slot,
+    /// How many there are.
+    pub count: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Held {
+    id: u64,
+    pub(crate) name: Text,
+    pub(crate) slot: u32,
+    pub(crate) count: u32,
+    positions: u32,
+    pub(crate) piece: Arc<dyn Any + Send + Sync>,
+}
+
+impl Held {
+    pub(super) fn summary(&self) -> (&str, u32, u32, u32) {
+        (&self.name, self.slot, self.count, self.positions)
+    }
+
+    fn listed<Slot: SlotHandle>(&self) -> InstalledPiece<Slot> {
+        InstalledPiece {
+            id: PieceId(self.id),
+            name: self.name.clone(),
+            slot: Slot::from_number(self.slot),
+            count: self.count,
+        }
+    }
+}
+
+impl<Values: Contents> State<Values> {
+    /// Installs as many of `piece` as fit and as its hook accepts, up to `most`.
+    pub fn install_piece<P: Piece>(
+        &mut self,
+        piece: &P,
+        slot: Option<P::Slot>,
+        most: u32,
+    ) -> Result<InstalledPiece<P::Slot>, Error> {
+        let slot = slot.unwrap_or_else(|| piece.default_slot());
+        if !piece.is_valid_slot(slot) {
+            return Err(self.wrong_slot(name_value(piece.name()), slot.number()));
+        }
+        let room =
+            self.free_space(slot.number()).checked_div(piece.size()).unwrap_or(u32::MAX).min(MOST_PIECES).min(most);
+        if room == 0 {
+            return Err(self.no_room_in(name_value(piece.name()), slot.number(), most, false));
+        }
+        let id = self.values.extras().map_or(0, |extras| extras.next_piece);
+        let offered = greatest_accepted(room, |count| self.clone().put_piece(id, piece, slot.number(), count))?;
+        let mut piece = piece.clone();
+        let count = piece.install(offered, slot).min(offered);
+        if count == 0 {
+            return Err(fault(ErrorKind::Declined, "\n\n\t declined to be installed", &[name_value(piece.name())]));
+        }
+        self.put_piece(id, &piece, slot.number(), count).inspect_err(|_| _ = piece.uninstall(count, slot))?;
+        Ok(InstalledPiece { id: PieceId(id), name: piece.name().into(), slot, count })
+    }
+
+    /// Takes out as many as the piece's hook gives up, up to `most`. Gives the piece and their number.
+    pub fn uninstall_piece<P: Piece>(&mut self, id: PieceId, most: u32) -> Result<(P, u32), Error> {
+        let (mut piece, slot, count) = self.copy_of::<P>(id)?;
+        let asked = most.min(count);
+        // The hook may act on the world, so it only hears of a removal that the rules allow.
+        self.clone().put_piece(id.0, &piece, slot, count - asked)?;
+        let removed = piece.uninstall(asked, P::Slot::from_number(slot)).min(asked);
+        self.put_piece(id.0, &piece, slot, count - removed)
+            .inspect_err(|_| _ = piece.install(removed, P::Slot::from_number(slot)))?;
+        Ok((piece, removed))
+    }
+
+    /// Changes a piece's own state, and with it its modifiers.
+    pub fn update_piece<P: Piece>(&mut self, id: PieceId, change: impl FnOnce(&mut P)) -> Result<(), Error> {
+        let (mut piece, slot, count) = self.copy_of::<P>(id)?;
+        change(&mut piece);
+        self.put_piece(id.0, &piece, slot, count)
+    }
+
+    /// An installed piece, if it is a `P`.
+    pub fn piece<P: Piece>(&self, id: PieceId) -> Option<&P> {
+        self.held_pieces().iter().find(|held| held.id == id.0)?.piece.downcast_ref()
+    }
+
+    /// Every installed piece, oldest first.
+    pub fn pieces<Slot: SlotHandle>(&self) -> impl Iterator<Item = InstalledPiece<Slot>> {
+        self.held_pieces().iter().map(Held::listed)
+    }
+
+    pub(crate) fn held_pieces(&self) -> &[Held] {
+        self.values.extras().map_or(&[], |extras| &extras.pieces)
+    }
+
+    fn copy_of<P: Piece>(&self, id: PieceId) -> Result<(P, u32, u32), Error> {
+        let held = self.held_pieces().iter().find(|held| held.id == id.0);
+        let copy = held.and_then(|held| Some((held.piece.downcast_ref::<P>()?.clone(), held.slot, held.count)));
+        copy.ok_or_else(|| fault(ErrorKind::UnknownName, "\n\nthe sheet holds no such piece of that type", &[]))
+    }
+
+    fn put_piece<P: Piece>(&mut self, id: u64, piece: &P, slot: u32, count: u32) -> Result<(), Error> {
+        self.transact(|values, dirty| put(values, dirty, id, piece, slot, count)).map(drop)
+    }
+}
+
+/// Makes the piece `id` be `count` of `piece`, whatever it was before.
+pub(crate) fn put<Values: Contents, P: Piece>(
+    values: &mut Values,
+    dirty: &mut Values::Dirty,
+    id: u64,
+    piece: &P,
+    slot: u32,
+    count: u32,
+) -> Result<(), Error> {
+    let (name, taken) = (Text::from(piece.name()), values.view().taken(slot));
+    let too_large = || fault(ErrorKind::NoRoom, "\n\nthere is no room for \t", &[name.clone().into()]);
+    let positions = count
+        .checked_mul(piece.size())
+        .filter(|&positions| taken + i64::from(positions) <= u32::MAX.into())
+        .ok_or_else(too_large)?;
+    let extras = values.extras_mut().ok_or_else(too_large)?;
+    extras.next_piece = extras.next_piece.max(id + 1);
+    let place = extras.pieces.partition_point(|held| held.id < id);
+    let old = extras.pieces.extract_if(.., |held| held.id == id).next().map_or(0, |old| old.positions);
+    if count > 0 {
+        extras
+            .pieces
+            .insert(place, Held { id, name: name.clone(), slot, count, positions, piece: Arc::new(piece.clone()) });
+    }
+    Edit::new(values, dirty).occupy(slot, positions.wrapping_sub(old));
+    extras::remove(values, dirty, |held| held.piece == Some(id));
+    let modifiers = if count > 0 { piece.modifiers() } else { Vec::new() };
+    modifiers.iter().try_for_each(|modifier| extras::insert(values, dirty, name.clone(), modifier, count, Some(id)))
+}
