@@ -1,0 +1,23 @@
+//! Generates the code of the rules that are not folders in `data/`: random ones, and those of the cases.
+
+use rules_test_support::{Bundle, cases, random, shared_data};
+
+fn main() {
+    println!("cargo::rerun-if-changed=cases");
+    println!("cargo::rustc-check-cfg=cfg(shared_data)");
+    if let Some(folder) = shared_data() {
+        println!("cargo::rerun-if-changed={}", folder.display());
+        println!("cargo::rustc-cfg=shared_data");
+    }
+
+    let mut bundle = Bundle::default();
+    random::compiled().for_each(|set| bundle.add(&set.name, &set.rules));
+    bundle.write("random.rs");
+
+    // Rules that are refused have no code. The tests judge whether they should have been.
+    let mut bundle = Bundle::default();
+    for (name, rules) in cases::rule_sets() {
+        rules.iter().for_each(|rules| bundle.add(&name, rules));
+    }
+    bundle.write("cases.rs");
+}

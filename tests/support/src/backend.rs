@@ -1,0 +1,98 @@
+//! One interface to every way of running rules.
+
+use crate::generated::Generated;
+use rules_compiler::{Error, Instance, Interpreter, Rules, Tuning, Value};
+use std::any::Any;
+use std::sync::{Mutex, PoisonError};
+
+/// Values for some of a sheet's inputs.
+pub type Inputs<'a> = [(&'a str, Value)];
+
+/// Something that runs one set of rules.
+pub trait Backend {
+    /// A sheet with these inputs, and the defaults of all others.
+    fn instantiate(&self, sheet: &str, inputs: &Inputs<'_>) -> Result<Box<dyn Subject>, Error>;
+
+    /// Calls an exported function.
+    fn call(&self, function: &str, arguments: &[Argument<'_>]) -> Result<Value, Error>;
+}
+
+/// One sheet of a [`Backend`].
+pub trait Subject: Any {
+    /// The value of one stat.
+    fn get(&self, name: &str) -> Option<Value>;
+
+    /// The values of all stats, as they were declared.
+    fn stats(&self) -> Vec<(&str, Value)>;
+
+    /// Calls one input's setter.
+    fn set(&mut self, name: &str, value: &Value) -> Result<(), Error>;
+
+    /// Changes several inputs at once.
+    fn update(&mut self, inputs: &Inputs<'_>) -> Result<(), Error>;
+}
+
+/// What is passed for one parameter of an exported function.
+#[derive(Clone, Copy)]
+pub enum Argument<'a> {
+    /// For a parameter with a format.
+    Value(&'a Value),
+    /// For a parameter that is a sheet, which must come from the same back end.
+    Sheet(&'a dyn Subject),
+}
+
+pub(crate) fn downcast<S: Subject>(subject: &dyn Subject) -> &S {
+    (subject as &dyn Any).downcast_ref().expect("a sheet of the parameter's type")
+}
+
+/// Runs `test` with the name of each back end and that back end, starting with the plain interpreter.
+pub fn on_each_backend(rules: &Rules, generated: Option<&Generated>, mut test: impl FnMut(&str, &dyn Backend)) {
+    test("the plain interpreter", &Interpreter::new(rules, Tuning::Plain));
+    test("the optimised interpreter", &Interpreter::new(rules, Tuning::Optimized));
+    if let Some(generated) = generated {
+        on_each_cpu_path(|path| test(&format!("generated code on the {path} path"), generated));
+    }
+}
+
+/// Runs `test` with the name of each CPU path, while generated code takes that path.
+pub fn on_each_cpu_path(mut test: impl FnMut(&str)) {
+    // The choice holds for the whole process.
+    static CHOICE: Mutex<()> = Mutex::new(());
+    let _choice = CHOICE.lock().unwrap_or_else(PoisonError::into_inner);
+    for (path, is_portable) in [("portable", true), ("best", false)] {
+        rules_runtime::cpu::force_portable(is_portable);
+        test(path);
+    }
+}
+
+impl Backend for Interpreter {
+    fn instantiate(&self, sheet: &str, inputs: &Inputs<'_>) -> Result<Box<dyn Subject>, Error> {
+        Ok(Box::new(Interpreter::instantiate(self, sheet, inputs)?))
+    }
+
+    fn call(&self, function: &str, arguments: &[Argument<'_>]) -> Result<Value, Error> {
+        let arguments = arguments.iter().map(|argument| match *argument {
+            Argument::Value(value) => rules_compiler::Argument::Value(value.clone()),
+            Argument::Sheet(sheet) => rules_compiler::Argument::Sheet(downcast(sheet)),
+        });
+        Interpreter::call(self, function, &arguments.collect::<Vec<_>>())
+    }
+}
+
+impl Subject for Instance {
+    fn get(&self, name: &str) -> Option<Value> {
+        Instance::get(self, name)
+    }
+
+    fn stats(&self) -> Vec<(&str, Value)> {
+        Instance::stats(self).collect()
+    }
+
+    fn set(&mut self, name: &str, value: &Value) -> Result<(), Error> {
+        Instance::set(self, name, value)
+    }
+
+    fn update(&mut self, inputs: &Inputs<'_>) -> Result<(), Error> {
+        Instance::update(self, inputs)
+    }
+}

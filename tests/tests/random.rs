@@ -1,0 +1,54 @@
+//! Random rules give the same bits and the same faults however they are run.
+
+use include_rules::ErrorKind::*;
+use rules_test_support::generated::Generated;
+use rules_test_support::random::{self, RuleSet, Shape, Tally};
+use std::ops::Range;
+
+include!(concat!(env!("OUT_DIR"), "/random.rs"));
+
+/// The usual seeds, unless `RULES_SEEDS` holds a range like `1000..50000`.
+fn seeds(usual: Range<u64>) -> Range<u64> {
+    let Ok(range) = std::env::var("RULES_SEEDS") else { return usual };
+    let (first, end) = range.split_once("..").expect("a range");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+/// A comparison in which nearly everything faults, or nothing does, would prove little.
+#[track_caller]
+fn assert_varied(tally: &Tally, kinds: &[include_rules::ErrorKind]) {
+    println!("{tally:?}");
+    assert!(tally.successes > tally.faults.values().sum(), "{tally:?}");
+    assert!(kinds.iter().all(|kind| tally.faults.contains_key(kind)), "{tally:?}");
+}
+
+#[test]
+fn generated_code_agrees_with_the_interpreter() {
+    let mut tally = Tally::default();
+    for set in random::compiled() {
+        let before = tally.successes;
+        set.compare(Some(Generated::find(BUNDLE, &set.name)), 60, &mut tally);
+        assert!(tally.successes > before, "{} always faults", set.name);
+    }
+    assert_varied(&tally, &[DivisionByZero, NotFinite, OutOfRange, MissingRow, EmptyCell, NoMatch]);
+}
+
+#[test]
+fn optimising_arithmetic_changes_nothing() {
+    let mut tally = Tally::default();
+    for seed in seeds(100..400) {
+        let shape = Shape { stats: 1 + seed as usize % 5, functions: 3, is_arithmetic: true };
+        RuleSet::new(seed, shape).compare(None, 12, &mut tally);
+    }
+    assert_varied(&tally, &[DivisionByZero, NotFinite, OutOfRange, NoMatch]);
+}
+
+#[test]
+fn optimising_lookups_and_other_formats_changes_nothing() {
+    let mut tally = Tally::default();
+    for seed in seeds(100..180) {
+        let shape = Shape { stats: 1 + seed as usize % 9, functions: 5, is_arithmetic: false };
+        RuleSet::new(seed, shape).compare(None, 12, &mut tally);
+    }
+    assert_varied(&tally, &[MissingRow, EmptyCell, NoMatch, UnknownName]);
+}
