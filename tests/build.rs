@@ -4,6 +4,7 @@ use rules_test_support::{Bundle, cases, random, shared_data};
 
 fn main() {
     println!("cargo::rerun-if-changed=cases");
+    println!("cargo::rerun-if-env-changed=RULES_SHARED_DATA");
     println!("cargo::rustc-check-cfg=cfg(shared_data)");
     if let Some(folder) = shared_data() {
         println!("cargo::rerun-if-changed={}", folder.display());

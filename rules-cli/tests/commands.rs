@@ -1,0 +1,106 @@
+//! Exit codes, and what goes to which stream.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+fn command(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rules"));
+    command.args(arguments.split_whitespace()).env_remove("CLICOLOR_FORCE");
+    command.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data"));
+    command
+}
+
+/// The exit code, standard output and standard error.
+fn run(arguments: &str) -> (Option<i32>, String, String) {
+    let output = command(arguments).output().unwrap();
+    (output.status.code(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[track_caller]
+fn output(arguments: &str) -> String {
+    let (code, stdout, stderr) = run(arguments);
+    assert_eq!((code, stderr.as_str()), (Some(0), ""), "rules {arguments}");
+    stdout
+}
+
+#[track_caller]
+fn assert_fails(arguments: &str, wanted_code: i32, words: &[&str]) {
+    let (code, stdout, stderr) = run(arguments);
+    assert_eq!((code, stdout.as_str()), (Some(wanted_code), ""), "rules {arguments}\n{stderr}");
+    assert!(words.iter().all(|word| stderr.contains(word)) && !stderr.contains('\x1b'), "rules {arguments}\n{stderr}");
+}
+
+#[test]
+fn check_sums_up_what_was_read_and_ignored() {
+    let summary = output("check game");
+    for line in
+        ["Read 2 files", "weapons: 2 rows, 3 columns", "hero: 4 stats, of which 2 inputs", "ignored game/notes.txt"]
+    {
+        assert!(summary.contains(line), "{summary}");
+    }
+}
+
+#[test]
+fn eval_prints_a_value_a_line() {
+    assert_eq!(
+        output("eval game --set level=3 HP 0.1+0.2 1/3 Weapon.Damage HP>1"),
+        "30\n0.3\n0.333333333333333\n1d4\ntrue\n"
+    );
+    assert_eq!(output("eval game --set Weapon=axe -- -HP Weapon.Name"), "-10\nAxe\n");
+    assert_eq!(output("eval game/weapons.csv Weapons[\"Axe\"].Price"), "7\n");
+}
+
+#[test]
+fn eval_without_formulas_prints_every_stat() {
+    assert_eq!(output("eval game"), "Level\t1\nWeapon\tDagger\nHP\t10\nShare\t-25\n");
+}
+
+#[test]
+fn layers_sheets_and_inputs_are_chosen_by_options() {
+    assert_eq!(output("eval game --layer ship.csv --input Crew --sheet ship --set Crew=4 Speed"), "8\n");
+    assert_fails("eval game --layer ship.csv --input Crew Speed", 1, &["--sheet", "hero", "ship"]);
+    assert_fails("eval game --sheet heor HP", 1, &["heor", "hero"]);
+}
+
+#[test]
+fn show_prints_formats_and_rows() {
+    let shown = output("show game weapons");
+    assert!(["DICE", "INTEGER", "Dagger", "1d8"].iter().all(|word| shown.contains(word)), "{shown}");
+    assert_eq!(output("show game"), shown);
+    assert_fails("show game wepons", 1, &["wepons", "weapons"]);
+}
+
+#[test]
+fn emit_prints_rust() {
+    let code = output("emit game");
+    assert!(code.starts_with("// @generated") && code.contains("pub struct HeroInputs"), "{code}");
+}
+
+#[test]
+fn mistakes_unknown_names_and_faults_exit_with_1() {
+    for verb in ["check", "eval", "show", "emit"] {
+        assert_fails(&format!("{verb} ship.csv"), 1, &["ship.csv:2:7", "Crew"]);
+        assert_fails(&format!("{verb} nowhere"), 1, &["nowhere"]);
+    }
+    assert_fails("eval game HP Levl", 1, &["Levl", "Level"]);
+    assert_fails("eval game --set Levl=1 HP", 1, &["Levl", "Level"]);
+    assert_fails("eval game --set Level=high HP", 1, &["high", "INTEGER"]);
+    assert_fails("eval game --set HP=1 HP", 1, &["HP", "calculated"]);
+    assert_fails("eval game --set Level=21 HP", 1, &["Level", "21", "20"]);
+    assert_fails("eval game --set Level=5 HP", 1, &["Share", "zero", "game/hero.csv:5:"]);
+}
+
+#[test]
+fn a_malformed_command_line_exits_with_2() {
+    for arguments in ["", "chek game", "check", "check game --fast", "eval game --set Level"] {
+        assert_fails(arguments, 2, &["--help"]);
+    }
+}
+
+#[test]
+fn a_reader_that_leaves_early_is_no_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = command("emit game").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
