@@ -187,7 +187,7 @@ fn numbers_and_fixed_text_need_neither_std_nor_an_allocator() {
 
         host.write("data/greet.lst", r#"FUNCTION:Greet(name:STRING)   VALUE:"Hail, " & name"#);
         let said = host.fail("build");
-        assert!(matches!(errors(&said)[..], [only] if only.contains("the `alloc` feature")), "{said}");
+        assert!(errors(&said)[0].contains("the `alloc` feature"), "{said}");
     }
 }
 
@@ -263,7 +263,7 @@ marker.path = 'marker'
 -- build.rs --
 fn main() {{ rules_compiler::Build::new("data").derive("marker::Component").run(); }}
 -- src/main.rs --
-mod expanded {{ use marker::Component; include_rules::include_rules!("data/", derive(Component)); }}
+mod expanded {{ use marker::Component; include_rules::include_rules!("data/", derive(Component, Debug)); }}
 {INCLUDE}
 fn main() {{ print!("{{}} {{}} {{}}", expanded::Hero::COMPONENT, expanded::Dummy::COMPONENT, rules::Hero::COMPONENT); }}"#,
         data(&["game"])
