@@ -36,7 +36,7 @@ fn generated_code_agrees_with_the_interpreter() {
 #[test]
 fn optimising_arithmetic_changes_nothing() {
     let mut tally = Tally::default();
-    for seed in seeds(100..400) {
+    for seed in seeds(100..700) {
         let shape = Shape { stats: 1 + seed as usize % 5, functions: 3, is_arithmetic: true };
         RuleSet::new(seed, shape).compare(None, 12, &mut tally);
     }

@@ -5,6 +5,7 @@
 use super::tables::{COLUMN_NAMES, ITEMS, TABLE_NAMES};
 use super::values::{DICE, Kind, WORDS, pick};
 use fastrand::Rng;
+use std::collections::HashMap;
 
 pub(super) const FUNCTIONS: &[&str] = &[
     "FUNCTION:Bonus\tVALUE:floor((arg(0)-10)/2)",
@@ -34,6 +35,17 @@ const COMPARISONS: &[&str] = &[
     "$n$C$n", "$n$C$k", "$n$C$d", "$d$C$n", "$i$C$i", "$i*$d$C$k", "$i*$d$C$i", "$i*$d$C$i*$d", "$i/$k$C$d", "$i*$d+$d$C$i/$k",
     "$x*0.1*3$C$x*0.3", "$x/3*3$C$x", "$x*1.1-$x$C$x/10", "$x+0.1+0.2$C$x+0.3", "$R($x*$d)$C$x*$d",
     "$b&&$b", "$b||$b", "!$b", "not($b)", "and($b,$b,$b)", "or($b,$b)", "$b==$b", "$b<>$b", "if($b,$b,$b)", "iferror($b,$b)",
+];
+/// Numbers at which noise decides: terms that cancel, and sizes that leave few bits for a fraction.
+#[rustfmt::skip]
+const EDGE_NUMBERS: &[&str] = &[
+    "$R($x*$D+(100-$x)*$D)", "$R(($x+1000)*$D-$x*$D)", "$R($x/$K+($K-$x)/$K)", "$R(($x+$B)*$d)", "$R(($x+$B)/$k)",
+    "$R($x*$d+$B)", "mod($x+$B,$k)", "($x+$B)*$D-$B*$D", "$R($x*$D*$D*$D/$D/$D/$D)", "$R($K+$K*$z)", "$R($x+0.5-$x*$z)",
+];
+#[rustfmt::skip]
+const EDGE_COMPARISONS: &[&str] = &[
+    "$D+$D*$z$C$D", "$D$C$D+$D*$z", "$K+$K*$z$C$K", "$K$C$K+$K*$z", "$x+$x*$z$C$x", "$x*$D+(100-$x)*$D$C100*$D",
+    "($x+$B)*$D$C($x+$B)*$D+$d", "($x+$B)/$K$C($x+$B+1)/$K", "$x+$B$C$B+$d", "($x+$B)*$D$C$B*$D",
 ];
 #[rustfmt::skip]
 const NUMBERS: &[&str] = &[
@@ -118,6 +130,8 @@ impl Writer {
         }
         let is_arithmetic = self.is_arithmetic || self.rng.bool();
         let templates = match kind {
+            Kind::Integer | Kind::Number if is_arithmetic && self.rng.usize(..6) == 0 => EDGE_NUMBERS,
+            Kind::Boolean if is_arithmetic && self.rng.usize(..3) == 0 => EDGE_COMPARISONS,
             Kind::Integer | Kind::Number if is_arithmetic => ARITHMETIC,
             Kind::Integer | Kind::Number => NUMBERS,
             Kind::Boolean if is_arithmetic => COMPARISONS,
@@ -136,16 +150,19 @@ impl Writer {
     }
 
     fn fill(&mut self, templates: &[&str], kind: Kind, depth: usize) -> String {
-        let (mut pieces, repeated) = (self.pick(templates).split('$'), self.hole('i', kind, 0));
+        let (mut pieces, mut repeated) = (self.pick(templates).split('$'), HashMap::new());
         let mut text = pieces.next().unwrap().to_owned();
         for (letter, rest) in pieces.map(|piece| piece.split_at(1)) {
-            text += &if letter == "x" { repeated.clone() } else { self.hole(letter.parse().unwrap(), kind, depth) };
-            text += rest;
+            let filling = repeated.remove(letter).unwrap_or_else(|| self.hole(letter.parse().unwrap(), kind, depth));
+            text.extend([&filling, rest]);
+            if "xDKB".contains(letter) {
+                repeated.insert(letter, filling);
+            }
         }
         text
     }
 
-    /// What goes into a hole. `$x` is the same number throughout its template.
+    /// What goes into a hole. `$x`, `$D`, `$K` and `$B` are the same throughout their template.
     fn hole(&mut self, letter: char, own: Kind, depth: usize) -> String {
         let depth = if self.rng.usize(..4) == 0 { 0 } else { depth };
         let words = match letter {
@@ -155,7 +172,7 @@ impl Writer {
                 let wholes = ["($i+$i)", "($i-$k)", "($i*$i)", "$R($n)", "abs($i)", "mod($i,$k)", "max($i,1)"];
                 return self.fill(&wholes, own, depth - 1);
             }
-            'i' => return self.leaf(Kind::Integer),
+            'i' | 'x' => return self.leaf(Kind::Integer),
             'b' if depth == 0 && self.rng.bool() => return self.fill(&["($n$C$k)", "($i*$d$C$i)"], own, 0),
             'b' => return self.formula(Kind::Boolean, depth),
             't' => return self.formula(Kind::Text, depth),
@@ -165,8 +182,11 @@ impl Writer {
             'T' => return self.formula(Kind::Table, depth.min(1)),
             'c' => return self.formula(Kind::Column, depth.min(1)),
             'w' => return self.fill(ANY_ROW, own, depth),
-            'k' => WHOLES,
-            'd' => DECIMALS,
+            'k' | 'K' => WHOLES,
+            'd' | 'D' => DECIMALS,
+            'B' => return format!("({}*2^{})", self.pick(&[1, 1, -1, 3]), self.rng.u32(36..53)),
+            // A share that is about as large as what comparisons forgive.
+            'z' => return self.fill(&["((mod($x,7)+29)/2^53)", "((mod($x,7)-35)/2^53)"], own, 0),
             'e' => &["2", "2", "3", "4", "0", "1", "5", "0.5", "(-1)"],
             'g' => &["0", "1", "2", "3", "(-1)", "(-2)", "15"],
             'R' => &["floor", "floor", "int", "ceil", "round", "round", "rounddown", "roundup"],
