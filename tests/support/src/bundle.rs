@@ -18,7 +18,9 @@ impl Bundle {
     pub fn add(&mut self, name: &str, rules: &Rules) {
         let code = rules.to_rust(&Output::default()).unwrap();
         let (module, glue) = (self.modules.len(), glue(name, rules));
-        self.modules.push(format!("// {name}\nmod set_{module} {{\npub(super) mod code {{\n{code}}}\n{glue}\n}}\n"));
+        self.modules.push(format!(
+            "// {name}\n#[allow(clippy::all)]\nmod set_{module} {{\npub(super) mod code {{\n{code}}}\n{glue}\n}}\n"
+        ));
     }
 
     /// Writes `$OUT_DIR/<file>`.
