@@ -73,11 +73,14 @@ impl Host {
         Run { succeeded: output.status.success(), stdout, stderr }
     }
 
-    /// Runs cargo, which must succeed without a warning, and gives what the program printed.
+    /// Runs cargo, which must succeed without a warning in the host, and gives what the program printed.
     #[track_caller]
     pub fn succeed(&self, arguments: &str) -> String {
         let run = self.cargo(arguments);
-        assert!(run.succeeded && !run.stderr.contains("warning"), "cargo {arguments}:\n{}", run.stderr);
+        // Cargo sums up each package's warnings. Those of the checkout's own packages are for its lints to find.
+        let mut warned = run.stderr.lines().filter_map(|line| line.strip_prefix("warning: `"));
+        let is_quiet = warned.all(|package| package.starts_with("rules-") || package.starts_with("include-rules"));
+        assert!(run.succeeded && is_quiet, "cargo {arguments}:\n{}", run.stderr);
         run.stdout
     }
 
