@@ -138,7 +138,7 @@ fn exported_functions_take_sheets_rows_and_text() {
     assert_eq!([2.0, 0.0].map(|power| blow(&hero(1), &dummy, power)), [Ok(3.0), Ok(1.0)]);
     assert_eq!(armed("orc"), Ok(Weapons::STONE_AXE));
     assert_eq!(armed("Troll").unwrap_err().values(), ["Troll".into()]);
-    assert!(price_of(Weapons::DAGGER).is_ok_and(|price| f64::from(price) == 2.0));
+    assert_eq!(price_of(Weapons::DAGGER), Ok(2.0));
     let error = price_of(Weapons::STONE_AXE).unwrap_err();
     assert_eq!((error.kind(), error.stat()), (ErrorKind::EmptyCell, "Price Of"));
 }
