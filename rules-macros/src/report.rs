@@ -31,6 +31,9 @@ pub(crate) fn errors(report: &Report, layers: &[LitStr], name: &str) -> TokenStr
         let message = problem.rendered.strip_prefix("error: ").unwrap_or(&problem.rendered);
         quote_spanned!(layers.iter().rfind(holds).unwrap_or(&layers[0]).span()=> ::core::compile_error! { #message })
     }).collect();
+    if report.items().is_empty() {
+        return quote!(#(#errors)*);
+    }
     // rustc does not report names that are missing from a module with an error in it. Importing
     // the items from such a module keeps it quiet about every use of them, even through a glob.
     let (first, rest) = (&errors[0], &errors[1..]);

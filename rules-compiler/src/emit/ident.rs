@@ -47,7 +47,7 @@ impl Name {
 
     /// A private name that goes with this one.
     pub(super) fn prefixed(&self, prefix: &str) -> Self {
-        Self(format!("{prefix}{}", self.0))
+        Self(format!("{prefix}{}", self.0.trim_start_matches('_')))
     }
 
     pub(super) fn as_str(&self) -> &str {

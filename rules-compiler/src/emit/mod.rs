@@ -53,7 +53,9 @@ impl Rules {
     /// If a path in `output` is not valid Rust.
     #[cfg(feature = "format")]
     pub fn to_rust(&self, output: &Output) -> Result<String, String> {
-        let tokens = self.emitter(output).module(&quote!(#[allow(dead_code, unused_imports, unreachable_pub)]));
+        let tokens = self
+            .emitter(output)
+            .module(&quote!(#[allow(dead_code, unused_imports, unreachable_pub, unused_qualifications)]));
         let file = syn::parse2(tokens)
             .map_err(|cause| format!("error: a crate path or a derive is not valid Rust: {cause}"))?;
         Ok(format!(
@@ -85,11 +87,10 @@ impl Emitter<'_> {
     fn module(&self, allow_unused: &TokenStream) -> TokenStream {
         let (module, crate_path) = (ident::module(&self.output.name), &self.output.crate_path);
         let (version, items) = (env!("CARGO_PKG_VERSION"), self.idents.public_items());
-        let derives_in_scope = (!self.output.derives.is_empty()).then(|| {
-            quote!(
-                use super::*;
-            )
-        });
+        // The game's names are in scope for its derives, and for nothing else.
+        let (derives, aliases): (Vec<_>, Vec<_>) = self.derives().unzip();
+        let derives_in_scope = (!derives.is_empty())
+            .then(|| quote!(mod derives { pub(super) use super::super::*; #(pub(super) use #derives as #aliases;)* }));
         let needs_alloc =
             self.makes_text().then(|| quote!(rt::require_alloc! { "these rules take or join text at run time" }));
         let uses = table::Uses::of(self.bodies());

@@ -82,7 +82,7 @@ impl Checker<'_> {
                 problem.help("a number is not a condition: compare it, as in `Level > 0`")
             }
             (Format::Boolean, Format::Number) => problem.help("write `if(condition, 1, 0)`"),
-            (Format::Text, Format::Number) => problem.help("text is never a number; `&` joins the two"),
+            (Format::Text, Format::Number) => problem.help("text is never a number; to join it to one, write `&`"),
             (Format::Number, Format::Text) => problem.help("`\"\" & x` writes a number as text"),
             (Format::Dice, Format::Number) => problem.help("`mean(dice)` is the average roll"),
             (Format::Pair, Format::Number) => problem.help("`.x` and `.y` read its parts"),

@@ -161,10 +161,10 @@ impl<'c> Checker<'c> {
     fn unknown_name(&self, name: &str, span: Span) -> Diagnostic {
         let parameters = self.scope.parameters.iter().map(|&(name, _)| name);
         let known = parameters.chain(self.scope.stats.into_iter().flat_map(|stats| stats.names.iter()));
-        let problem = match self.scope.stats {
-            Some(stats) => Diagnostic::at(span, format!("the sheet `{}` has no stat called `{name}`", stats.sheet)),
-            None => Diagnostic::at(span, format!("there is nothing called `{name}` here")),
-        };
+        // The message leaves out the sheet, so that a line which several sheets use is one mistake.
+        let label = self.scope.stats.map(|stats| format!("not a stat of the sheet `{}`", stats.sheet));
+        let problem = Diagnostic::at(span, format!("there is nothing called `{name}` here"));
+        let problem = problem.label(label.unwrap_or_default());
         if self.diagnostics.is_full() {
             return problem;
         }

@@ -18,6 +18,15 @@ use steps::Plan;
 const OWN_DERIVES: [&str; 3] = ["Clone", "Debug", "PartialEq"];
 
 impl Emitter<'_> {
+    /// The game's derives that sheets lack, each with its name in the module `derives`.
+    pub(super) fn derives(&self) -> impl Iterator<Item = (&TokenStream, proc_macro2::Ident)> {
+        let is_own = |derive: &TokenStream| {
+            derive.clone().into_iter().last().is_some_and(|name| OWN_DERIVES.contains(&name.to_string().as_str()))
+        };
+        let derives = self.output.derives.iter().filter(move |derive| !is_own(derive));
+        derives.enumerate().map(|(position, derive)| (derive, quote::format_ident!("Derive{position}")))
+    }
+
     pub(super) fn sheet(&self, id: SheetId) -> TokenStream {
         let (sheet, idents) = (&self.checked.sheets[id], &self.idents.sheets[id]);
         let (name, inputs_type, module) = (&idents.sheet, &idents.inputs, &idents.module);
@@ -25,10 +34,7 @@ impl Emitter<'_> {
         let inputs: Vec<VariableId> = self.inputs(id).map(|(input, _)| input).collect();
         let setters = inputs.iter().zip(plan.masks(&inputs)).map(|(&input, mask)| self.setter(id, input, &mask));
         let getters = with_ids(&sheet.variables).map(|(variable, _)| self.stat_getter(id, variable));
-        let is_own = |derive: &TokenStream| {
-            derive.clone().into_iter().last().is_some_and(|name| OWN_DERIVES.contains(&name.to_string().as_str()))
-        };
-        let derives = self.output.derives.iter().filter(|derive| !is_own(derive));
+        let derives = self.derives().map(|(_, alias)| alias);
         let doc = self.doc(
             &format!("The sheet {}: its inputs, and the stats that follow from them.", prose(&sheet.name)),
             None,
@@ -40,7 +46,7 @@ impl Emitter<'_> {
             #inputs
 
             #doc
-            #[derive(::core::clone::Clone #(, #derives)*)]
+            #[derive(::core::clone::Clone #(, derives::#derives)*)]
             pub struct #name {
                 state: rt::sheet::State<#module::Values>,
             }
