@@ -1,11 +1,13 @@
 //! `rules check`
 
-use crate::failure::Failure;
+use crate::failure::{Failure, print_problems};
 use crate::load::Paths;
 use std::io::Write;
 
 pub(crate) fn run(paths: &Paths, out: &mut impl Write) -> Result<(), Failure> {
     let rules = paths.compile()?;
+    let comparison = rules.compare_with_workbooks();
+    print_problems(&comparison.report);
     writeln!(out, "Read {} without mistakes.", count(rules.sources().loaded().len(), "file"))?;
     for table in rules.tables() {
         writeln!(
@@ -27,6 +29,9 @@ pub(crate) fn run(paths: &Paths, out: &mut impl Write) -> Result<(), Failure> {
     }
     if rules.function_count() > 0 {
         writeln!(out, "  {}", count(rules.function_count(), "function"))?;
+    }
+    if let compared @ 1.. = comparison.same + comparison.different {
+        writeln!(out, "  {} of {} as stored in the workbook", comparison.same, count(compared, "result"))?;
     }
     for path in rules.sources().ignored() {
         writeln!(out, "  ignored {path}")?;

@@ -26,7 +26,7 @@ const BOOLEANS: [[&str; 2]; 9] = [
 /// What may also stand where only a `BOOLEAN` can.
 const LOOSE_BOOLEANS: [[&str; 2]; 3] = [["yes", "no"], ["1", "0"], ["y", "n"]];
 
-pub(super) fn built_in_format(text: &str) -> Option<Format> {
+pub(crate) fn built_in_format(text: &str) -> Option<Format> {
     let built_in = Format::BUILT_IN.iter().find(|(name, _)| case::same_name(name, text));
     // PCGen's formats for the names of tables and columns.
     let is_name =
@@ -59,6 +59,10 @@ pub(crate) fn boolean(text: &str) -> Option<bool> {
     among(text, &BOOLEANS)
 }
 
+pub(crate) fn loose_boolean(text: &str) -> Option<bool> {
+    boolean(text).or_else(|| among(text, &LOOSE_BOOLEANS))
+}
+
 fn among(text: &str, spellings: &[[&str; 2]]) -> Option<bool> {
     let is = |word: &str| word.len() == text.len() && case::equal(word, text);
     spellings.iter().find_map(|[yes, no]| is(yes).then_some(true).or(is(no).then_some(false)))
@@ -72,11 +76,11 @@ fn pair(text: &str) -> Option<Pair> {
 
 /// The value that `text` spells, for any format but a table's.
 #[inline]
-pub(super) fn plain(text: &str, format: Format, notation: Notation) -> Option<Datum> {
+pub(crate) fn plain(text: &str, format: Format, notation: Notation) -> Option<Datum> {
     match format {
         Format::Number => number::parse(text, notation).ok().map(Datum::Number),
         Format::Integer => integer(number::parse(text, notation).ok()?).map(Datum::Number),
-        Format::Boolean => boolean(text).or_else(|| among(text, &LOOSE_BOOLEANS)).map(Datum::Boolean),
+        Format::Boolean => loose_boolean(text).map(Datum::Boolean),
         Format::Text => Some(Datum::Text(text.into())),
         Format::Dice => text.parse().ok().map(Datum::Dice),
         Format::Pair => pair(text).map(Datum::Pair),
@@ -100,6 +104,7 @@ pub(crate) fn parse(text: &str, format: Format, notation: Notation, tables: &Tab
 pub(crate) fn refusal(text: &str, format: Format, notation: Notation, tables: &Tables) -> Diagnostic {
     let problem = |what: &str| Diagnostic::general(format!("`{text}` is not {what}"));
     match format {
+        Format::Number | Format::Integer | Format::Dice if number::is_date(text) => date(text),
         Format::Number | Format::Integer => match number::parse(text, notation) {
             Ok(x) if x.fract() == 0.0 => {
                 problem("an INTEGER").help("an INTEGER is from -2147483648 to 2147483647; use NUMBER")
@@ -114,6 +119,9 @@ pub(crate) fn refusal(text: &str, format: Format, notation: Notation, tables: &T
                 Notation::Point if number::parse(text, Notation::Comma).is_ok() => {
                     problem("a number").help("the other numbers here have a decimal point")
                 }
+                Notation::Comma if number::parse(text, Notation::Point).is_ok() => {
+                    problem("a number").help("the other numbers here have a decimal comma")
+                }
                 _ => problem("a number"),
             },
         },
@@ -125,6 +133,12 @@ pub(crate) fn refusal(text: &str, format: Format, notation: Notation, tables: &T
         Format::Text => problem("text"),
         Format::Row(table) => no_row(text, table, tables),
     }
+}
+
+/// The problem of a date where a number or dice belong.
+pub(crate) fn date(text: &str) -> Diagnostic {
+    Diagnostic::general(format!("the spreadsheet turned this cell into the date or time `{text}`"))
+        .help("it does that to entries like `1-2`, `3/4` and `1.5`: set the cell's format to text, and type it again")
 }
 
 pub(super) fn no_row(key: &str, table: TableId, tables: &Tables) -> Diagnostic {

@@ -2,12 +2,14 @@
 
 use super::{Diagnostic, Diagnostics, count};
 use crate::limits;
-use crate::source::{Sources, Span};
+use crate::source::{Sources, Span, Tab};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt::{self, Display, Formatter};
 
 /// The most characters of a message. Users' text can make one as long as a file.
 const LONGEST_MESSAGE: usize = 600;
+/// The renderer puts a line and a column after every path, which a cell's place has no use for.
+const END_OF_PLACE: char = '\u{fdd0}';
 
 /// One error or warning, ready to show.
 #[derive(Clone, Debug)]
@@ -16,8 +18,10 @@ pub struct Problem {
     pub is_warning: bool,
     /// What is wrong, in one line.
     pub message: String,
-    /// The file, line and column that it is about.
+    /// The file, line and column that it is about. In a workbook, they are a cell's row and column.
     pub place: Option<(String, usize, usize)>,
+    /// The tab that it is about, if the file is a workbook.
+    pub tab: Option<String>,
     /// Likely fixes.
     pub helps: Vec<String>,
     /// The message, the source lines and the fixes, as rustc would lay them out.
@@ -95,13 +99,15 @@ impl Diagnostic {
         let group = Group::with_title(level.primary_title(&message)).elements(excerpts);
         let groups = [group.elements(helps.iter().map(|help| Level::HELP.message(help)))];
 
-        let (rendered, coloured) = (Renderer::plain().render(&groups), Renderer::styled().render(&groups));
+        let (rendered, coloured) =
+            (render_with(&Renderer::plain(), &groups), render_with(&Renderer::styled(), &groups));
         let place = self.span.map(|span| {
             let (line, column) = sources.position(span);
             (sources.files[span.file].path.clone(), line, column)
         });
+        let tab = self.span.and_then(|span| Some(sources.files[span.file].tab.as_ref()?.name.clone()));
         drop(groups);
-        Problem { is_warning: self.is_warning, message, place, helps, rendered, coloured }
+        Problem { is_warning: self.is_warning, message, place, tab, helps, rendered, coloured }
     }
 }
 
@@ -116,7 +122,18 @@ fn excerpt<'a>(marks: &[Mark<'a>], sources: &'a Sources) -> Snippet<'a, annotate
         let annotation = kind.span(span.range().start - first.start..span.range().end - first.start);
         if label.is_empty() { annotation } else { annotation.label(one_line(label)) }
     });
-    Snippet::source(&file.text[first.start..last.end]).path(&file.path).line_start(first_line).annotations(annotations)
+    let lines = &file.text[first.start..last.end];
+    let source = match file.tab {
+        Some(_) => Snippet::source(Tab::legible(lines)).path(format!("{}{END_OF_PLACE}", sources.place(marks[0].0))),
+        None => Snippet::source(lines).path(&file.path),
+    };
+    source.line_start(first_line).annotations(annotations)
+}
+
+fn render_with(renderer: &Renderer, groups: &[Group<'_>]) -> String {
+    let rendered = renderer.render(groups);
+    let lines = rendered.split('\n').map(|line| line.split(END_OF_PLACE).next().unwrap_or_default());
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn one_line(text: &str) -> String {

@@ -1,21 +1,56 @@
-//! Splits delimited text into rows of cells that know their place.
+//! Splits delimited text, or a workbook's tab, into rows of cells that know their place.
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Reported};
 use crate::model::Row;
-use crate::source::Snippet;
+use crate::source::{Flaw, Snippet, Tab};
 use csv_core::ReadFieldResult;
 
 /// In order of preference: a comma turns up inside cells more often than the others do.
 const SEPARATORS: [u8; 4] = *b"\t;,|";
 /// The lines that decide the separator, so that adding a row cannot change it.
 const SAMPLE_LINES: usize = 12;
+/// What spreadsheets save in place of a value that they could not work out.
+const ERRORS: &[&str] = &[
+    "#N/A",
+    "#DIV/0!",
+    "#NAME?",
+    "#NULL!",
+    "#NUM!",
+    "#REF!",
+    "#VALUE!",
+    "#SPILL!",
+    "#CALC!",
+    "#ERROR!",
+    "#NV",
+    "#WERT!",
+    "#BEZUG!",
+    "#ZAHL!",
+    "#VALEUR!",
+    "#NOM?",
+    "#N/D",
+    "#¡VALOR!",
+    "#¡REF!",
+    "#¡DIV/0!",
+];
 
 pub(super) struct Grid<'a> {
     /// A row with no cells is a blank line, or a line of separators.
     pub(super) rows: Vec<Row<'a>>,
     pub(super) separator: u8,
+    /// Where each flawed cell starts, in order.
+    pub(super) flaws: Vec<(u32, Flaw)>,
     /// Set if the text could not be read to its end.
     pub(super) cut_short: Option<Reported>,
+}
+
+impl<'a> Grid<'a> {
+    fn end_row(&mut self, cells: &mut Vec<Snippet<'a>>) {
+        while cells.last().is_some_and(|last| last.is_empty()) {
+            cells.pop();
+        }
+        let next = Vec::with_capacity(cells.len());
+        self.rows.push(Row { cells: std::mem::replace(cells, next) });
+    }
 }
 
 pub(super) fn split<'a>(text: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Grid<'a> {
@@ -25,49 +60,87 @@ pub(super) fn split<'a>(text: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Gr
         _ => (choose_separator(text), 0),
     };
     let mut reader = csv_core::ReaderBuilder::new().delimiter(separator).build();
-    let mut grid = Grid { rows: Vec::new(), separator, cut_short: None };
-    let mut cells: Vec<Snippet<'a>> = Vec::new();
-    let (bytes, mut unused) = (text.as_bytes(), [0; 1024]);
-    while at < bytes.len() {
-        // The reader only sees a quote that comes first in its cell.
-        while at < bytes.len() && matches!(bytes[at], b' ' | b'\t') && bytes[at] != separator {
+    let mut grid = Grid { rows: Vec::new(), separator, flaws: Vec::new(), cut_short: None };
+    let (bytes, length, mut cells, mut in_comment) = (text.as_bytes(), text.len(), Vec::new(), false);
+    while at <= length {
+        let start = at;
+        while at < length && bytes[at] != separator && bytes[at] != b'\n' {
             at += 1;
         }
-        if cells.is_empty() && (matches!(bytes[at..], [b'\n', ..] | [b'#', b' ', ..]) || at == bytes.len()) {
-            at += text[at..].find('\n').map_or(bytes.len() - at, |end| end + 1);
-            grid.rows.push(Row { cells: Vec::new() });
-            continue;
-        }
-        let start = at;
-        let (end, row_ends) = loop {
-            let (result, read, _) = reader.read_field(&bytes[at..], &mut unused);
-            at += read;
-            match result {
-                ReadFieldResult::Field { record_end } if read > 0 => break (at - 1, record_end || at == bytes.len()),
-                ReadFieldResult::Field { .. } | ReadFieldResult::End => break (at, true),
-                ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
+        let mut cell = text.trimmed_slice(start..at);
+        // Most cells start with neither.
+        if let [first @ (b'"' | b'#'), ..] = *cell.as_bytes() {
+            if first == b'"' && !in_comment {
+                let quote = start + text[start..].find('"').unwrap_or_default();
+                at = quote + quoted_length(&mut reader, &bytes[quote..]);
+                match unquoted(text.trimmed_slice(quote..at), separator) {
+                    Ok(inside) => cell = inside,
+                    Err(problem) => {
+                        grid.cut_short = Some(diagnostics.report(problem));
+                        break;
+                    }
+                }
             }
-        };
-        match cell(text.slice(start..end).trimmed(), separator) {
-            Ok(cell) => cells.push(cell),
-            Err(problem) => {
-                grid.cut_short = Some(diagnostics.report(problem));
-                break;
+            in_comment |= first == b'#' && cells.is_empty() && cell.starts_with("# ");
+            if is_error(&cell) {
+                grid.flaws.push((cell.span.start, Flaw::Error));
             }
         }
-        if row_ends {
-            cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-            let next = Vec::with_capacity(cells.len());
-            grid.rows.push(Row { cells: std::mem::replace(&mut cells, next) });
+        cells.push(cell);
+        if at == length || bytes[at] == b'\n' {
+            grid.end_row(&mut cells);
+            in_comment = false;
         }
+        at += 1;
     }
     grid
 }
 
-fn cell(raw: Snippet<'_>, separator: u8) -> Result<Snippet<'_>, Diagnostic> {
-    if !matches!(raw.as_bytes(), [b'"', ..]) {
-        return Ok(raw);
+/// The cells of `tab`, whose text is `text`, from the first column that holds anything.
+pub(super) fn split_tab<'a>(text: &Snippet<'a>, tab: &Tab) -> Grid<'a> {
+    let mut grid = Grid { rows: Vec::new(), separator: Tab::CELL_END, flaws: tab.flaws.clone(), cut_short: None };
+    let (bytes, length, mut cells, mut at) = (text.as_bytes(), text.len(), Vec::new(), 0);
+    while at <= length {
+        let start = at;
+        while at < length && !matches!(bytes[at], Tab::FORMULA_START | Tab::ROW_END | Tab::CELL_END) {
+            at += 1;
+        }
+        cells.push(text.trimmed_slice(start..at));
+        while at < length && !matches!(bytes[at], Tab::ROW_END | Tab::CELL_END) {
+            at += 1;
+        }
+        if at == length || bytes[at] == Tab::ROW_END {
+            grid.end_row(&mut cells);
+        }
+        at += 1;
     }
+    let margins = grid.rows.iter().filter_map(|row| row.cells.iter().position(|cell| !cell.is_empty()));
+    if let Some(margin @ 1..) = margins.min() {
+        grid.rows.iter_mut().for_each(|row| _ = row.cells.drain(..margin.min(row.cells.len())));
+    }
+    grid
+}
+
+/// Whether `text` is how a spreadsheet shows an error.
+pub(super) fn is_error(text: &str) -> bool {
+    ERRORS.contains(&text)
+}
+
+/// The length of the quoted cell that starts `bytes`.
+fn quoted_length(reader: &mut csv_core::Reader, bytes: &[u8]) -> usize {
+    let (mut length, mut unused) = (0, [0; 128]);
+    loop {
+        let (result, read, _) = reader.read_field(&bytes[length..], &mut unused);
+        length += read;
+        match result {
+            ReadFieldResult::Field { .. } if read > 0 => return length - 1,
+            ReadFieldResult::Field { .. } | ReadFieldResult::End => return length,
+            ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
+        }
+    }
+}
+
+fn unquoted(raw: Snippet<'_>, separator: u8) -> Result<Snippet<'_>, Diagnostic> {
     if let Some(inside) = raw.unquoted() {
         return Ok(inside.trimmed());
     }
@@ -82,8 +155,8 @@ fn cell(raw: Snippet<'_>, separator: u8) -> Result<Snippet<'_>, Diagnostic> {
 /// The separator that the most of the first lines hold outside quotes.
 fn choose_separator(text: &str) -> u8 {
     let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("# ")).take(SAMPLE_LINES);
-    let (mut lines_with, mut quoted, mut records) = ([0; SEPARATORS.len()], false, 0);
-    let mut found = [false; SEPARATORS.len()];
+    let (mut lines_with, mut found) = ([0; SEPARATORS.len()], [false; SEPARATORS.len()]);
+    let (mut quoted, mut records) = (false, 0);
     for line in lines {
         let mut previous = b',';
         for byte in line.bytes() {
@@ -96,10 +169,9 @@ fn choose_separator(text: &str) -> u8 {
         }
         if !quoted {
             records += 1;
-            lines_with
-                .iter_mut()
-                .zip(std::mem::take(&mut found))
-                .for_each(|(lines, found)| *lines += usize::from(found));
+            for (lines, found) in lines_with.iter_mut().zip(std::mem::take(&mut found)) {
+                *lines += usize::from(found);
+            }
         }
     }
     let best = SEPARATORS.into_iter().zip(lines_with).rev().max_by_key(|&(_, lines)| lines);

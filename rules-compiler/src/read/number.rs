@@ -1,6 +1,9 @@
 //! Numbers as spreadsheets save them: with either decimal mark, grouped digits, or a percent sign.
 
 use crate::model::{Notation, Row};
+use crate::source::Tab;
+
+const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum NotRead {
@@ -9,8 +12,9 @@ pub(crate) enum NotRead {
     Ambiguous(f64, f64),
 }
 
+#[inline]
 pub(crate) fn parse(text: &str, notation: Notation) -> Result<f64, NotRead> {
-    if let Some(small) = digits(text.as_bytes()) {
+    if let Some(small) = short(text.as_bytes(), matches!(notation, Notation::Point)) {
         return Ok(small);
     }
     match notation {
@@ -24,17 +28,45 @@ pub(crate) fn parse(text: &str, notation: Notation) -> Result<f64, NotRead> {
     .ok_or(NotRead::NotANumber)
 }
 
-/// Most cells are a few plain digits.
+/// Most cells are a few plain digits, perhaps with a point among them.
 #[inline]
-fn digits(mut text: &[u8]) -> Option<f64> {
-    if text.is_empty() || text.len() > 15 {
+fn short(mut text: &[u8], may_have_point: bool) -> Option<f64> {
+    if text.len() > 15 || matches!(text, [] | [b'.']) {
         return None;
     }
-    let mut number = 0_u64;
-    while let [digit @ b'0'..=b'9', rest @ ..] = text {
-        (number, text) = (number * 10 + (*digit - b'0') as u64, rest);
+    // Both stay exact as `f64`, so that their quotient is rounded correctly.
+    let (mut digits, mut scale) = (0_i64, 0_i64);
+    while let [next, rest @ ..] = text {
+        match *next {
+            digit @ b'0'..=b'9' => (digits, scale) = (digits * 10 + (digit - b'0') as i64, scale * 10),
+            b'.' if may_have_point && scale == 0 => scale = 1,
+            _ => return None,
+        }
+        text = rest;
     }
-    if text.is_empty() { Some(number as f64) } else { None }
+    Some(if scale == 0 { digits as f64 } else { digits as f64 / scale as f64 })
+}
+
+/// Whether `text` is a date or a time, as a workbook gives it or as a spreadsheet saves what it took for one.
+pub(crate) fn is_date(text: &str) -> bool {
+    let is_digits =
+        |part: &str, lengths: &[usize]| lengths.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_month = |part: &str| MONTHS.iter().any(|month| month.eq_ignore_ascii_case(part));
+    let is_padded = |part: &str| is_digits(part, &[2]);
+    let day = text.split(['T', ' ']).next().unwrap_or_default();
+    match (&day.split(['-', '.']).collect::<Vec<_>>()[..], &day.split(['/', ':']).collect::<Vec<_>>()[..]) {
+        (&[year, month, day] | &[day, month, year], _)
+            if is_digits(year, &[4]) && is_padded(month) && is_padded(day) =>
+        {
+            true
+        }
+        (&[number, month] | &[month, number], _) if is_month(month) && is_digits(number, &[1, 2]) => true,
+        (_, &[hour, minute, second]) if day.contains(':') => {
+            is_digits(hour, &[1, 2, 3]) && is_padded(minute) && second.len() >= 2
+        }
+        (_, &[first, second, year]) => is_digits(first, &[1, 2]) && is_digits(second, &[1, 2]) && is_digits(year, &[4]),
+        _ => false,
+    }
 }
 
 fn with_marks(text: &str, decimal: char, group: char) -> Option<f64> {
@@ -44,7 +76,7 @@ fn with_marks(text: &str, decimal: char, group: char) -> Option<f64> {
     {
         return Some(number);
     }
-    let (text, divisor) = text.strip_suffix('%').map_or((text, 1.0), |size| (size.trim_end(), 100.0));
+    let (text, exponent) = text.strip_suffix('%').map_or((text, ""), |size| (size.trim_end(), "e-2"));
     let (sign, size) = match text.strip_prefix(['-', '−']) {
         Some(size) => ("-", size),
         None => ("", text.strip_prefix('+').unwrap_or(text)),
@@ -66,44 +98,85 @@ fn with_marks(text: &str, decimal: char, group: char) -> Option<f64> {
         _ => true,
     };
     let point = if fraction.is_empty() { "" } else { "." };
-    is_grouped_well.then(|| plain(&format!("{sign}{}{point}{fraction}", groups.concat())))?.map(|size| size / divisor)
+    is_grouped_well.then(|| plain(&format!("{sign}{}{point}{fraction}{exponent}", groups.concat())))?
 }
 
 /// The notation that the cells of `columns` show. Each comes with whether it must hold numbers.
 pub(crate) fn notation(rows: &[Row<'_>], columns: impl Iterator<Item = (usize, bool)>, separator: u8) -> Notation {
-    let (mut shows_comma, mut ambiguous_comma) = (false, false);
-    for (column, is_numeric) in columns {
-        let (mut points, mut commas, mut pairs, mut numbers, mut others) = (0, 0, 0, 0, 0);
-        let mut ambiguous = false;
-        for cell in rows.iter().filter_map(|row| row.value(column)) {
-            // Enough has been seen of a column of text, or of one with points.
-            if points >= 100 && others == 0 || others >= 100 && numbers == 0 {
+    if separator == Tab::CELL_END {
+        return Notation::Point;
+    }
+    // Row by row, because the first rows nearly always settle it.
+    let mut columns: Vec<Evidence> =
+        columns.map(|(position, is_numeric)| Evidence { position, is_numeric, ..Evidence::default() }).collect();
+    for (index, row) in rows.iter().enumerate() {
+        for column in &mut columns {
+            if let Some(cell) = row.value(column.position) {
+                column.add(cell);
+            }
+        }
+        if index % SAMPLE_ROWS == SAMPLE_ROWS - 1 {
+            if columns.iter().any(|column| column.shows_point() && column.commas == 0) {
                 break;
             }
-            if digits(cell.as_bytes()).is_some() {
-                numbers += 1;
-                continue;
-            }
-            let (point, comma) = (with_marks(cell, '.', ','), with_marks(cell, ',', '.'));
-            numbers += usize::from(point.or(comma).is_some());
-            others += usize::from(point.or(comma).is_none());
-            points += usize::from(point.is_some() && comma.is_none());
-            commas += usize::from(point.is_none() && comma.is_some());
-            pairs +=
-                usize::from(cell.split_once(',').is_some_and(|(x, y)| x.parse::<f64>().and(y.parse::<f64>()).is_ok()));
-            ambiguous |= point.is_some() && comma.is_some() && point != comma && cell.contains(',');
+            columns.retain(|column| column.numbers > 0 || column.others < SAMPLE_ROWS);
         }
-        if points > 0 && (others < numbers || is_numeric) {
-            return Notation::Point;
-        }
-        // `5,5` may be an ORDEREDPAIR, unless other cells or the separator say otherwise.
-        shows_comma |= commas > 0 && (is_numeric || separator == b';' || pairs < numbers && others == 0);
-        ambiguous_comma |= ambiguous;
     }
+    // `5,5` may be an ORDEREDPAIR, unless other cells or the separator say otherwise.
+    let shows_comma = |column: &Evidence| {
+        column.commas > 0
+            && (column.is_numeric
+                || separator == b';'
+                || column.pairs < column.numbers && column.others < column.numbers)
+    };
+    let (points, commas): (usize, usize) = (
+        columns.iter().filter(|column| column.shows_point()).map(|column| column.points).sum(),
+        columns.iter().filter(|column| shows_comma(column)).map(|column| column.commas).sum(),
+    );
     match separator {
-        _ if shows_comma => Notation::Comma,
+        _ if commas > points => Notation::Comma,
+        _ if points > 0 => Notation::Point,
         b';' => Notation::Unsure,
-        b'\t' if ambiguous_comma => Notation::Unsure,
+        b'\t' if columns.iter().any(|column| column.has_ambiguous_comma) => Notation::Unsure,
         _ => Notation::Point,
+    }
+}
+
+/// Enough rows to tell a column of text, or one with decimal points.
+const SAMPLE_ROWS: usize = 100;
+
+/// What one column's cells say about the decimal mark.
+#[derive(Default)]
+struct Evidence {
+    position: usize,
+    is_numeric: bool,
+    numbers: usize,
+    others: usize,
+    /// The numbers that can only be read with a decimal point, and only with a decimal comma.
+    points: usize,
+    commas: usize,
+    pairs: usize,
+    has_ambiguous_comma: bool,
+}
+
+impl Evidence {
+    fn add(&mut self, cell: &str) {
+        if short(cell.as_bytes(), false).is_some() {
+            self.numbers += 1;
+            return;
+        }
+        match (with_marks(cell, '.', ','), with_marks(cell, ',', '.')) {
+            (None, None) => return self.others += 1,
+            (Some(_), None) => self.points += 1,
+            (None, Some(_)) => self.commas += 1,
+            (point, comma) => self.has_ambiguous_comma |= point != comma && cell.contains(','),
+        }
+        self.numbers += 1;
+        self.pairs +=
+            usize::from(cell.split_once(',').is_some_and(|(x, y)| x.parse::<f64>().and(y.parse::<f64>()).is_ok()));
+    }
+
+    fn shows_point(&self) -> bool {
+        self.points > 0 && (self.others < self.numbers || self.is_numeric)
     }
 }

@@ -1,24 +1,48 @@
 //! Finds the tables in a grid: `STARTTABLE` blocks, or else one plain table.
 
-use super::{formula_table, grid};
+use super::formula_table;
+use super::grid::{self, Grid};
+use super::header::{self, after_hash, filled};
 use crate::diagnostic::{Diagnostic, Diagnostics, count};
 use crate::limits;
 use crate::model::{Model, Row, Table};
-use crate::source::Snippet;
+use crate::source::{Flaw, Snippet, Tab};
 use rules_runtime::case;
-
-/// The most rows above a header.
-const TITLE_ROWS: usize = 10;
+use std::collections::HashMap;
 
 /// Reads the tables in `text`. A plain one is called `name`.
 pub(super) fn read<'a>(text: &Snippet<'a>, name: &'a str, model: &mut Model<'a>, diagnostics: &mut Diagnostics) {
-    let grid = grid::split(text, diagnostics);
-    let mut reader = Reader { model, diagnostics, separator: grid.separator, damaged: grid.cut_short.is_some() };
-    if grid.rows.iter().any(|row| marker(row, "STARTTABLE").is_some()) {
-        reader.blocks(grid.rows);
-    } else {
-        reader.plain(Snippet::new(name, text.slice(0..0).span), grid.rows);
+    for table in find(grid::split(text, diagnostics), text, name, diagnostics) {
+        if formula_table::is_header(&table.header) {
+            formula_table::read(table, None, model, diagnostics);
+        } else {
+            model.tables.push(table);
+        }
     }
+}
+
+/// The tables and formula tables in `grid`, which was split from `text`.
+pub(super) fn find<'a>(
+    grid: Grid<'a>,
+    text: &Snippet<'a>,
+    name: &str,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Table<'a>> {
+    let Grid { mut rows, separator, flaws, cut_short } = grid;
+    let mut reader = Reader { tables: Vec::new(), diagnostics, separator, flaws, damaged: cut_short.is_some() };
+    if rows.iter().any(|row| marker(row, "STARTTABLE").is_some()) {
+        reader.blocks(rows);
+        return reader.tables;
+    }
+    header::trim(&mut rows, reader.diagnostics);
+    match rows.first() {
+        Some(header) => reader.add(Snippet::standing_for(name.to_owned(), header.span()), rows, false),
+        None => {
+            let problem = Diagnostic::at(text.slice(0..0).span, format!("`{name}` is empty, so it makes no table"));
+            reader.diagnostics.warn(problem);
+        }
+    }
+    reader.tables
 }
 
 /// The name after `STARTTABLE:` or `ENDTABLE:`, if `text` starts with that `word`.
@@ -32,18 +56,11 @@ fn marker<'a>(row: &Row<'a>, word: &str) -> Option<Snippet<'a>> {
     marked(row.cells.first()?, word)
 }
 
-fn filled(row: &Row<'_>) -> usize {
-    row.cells.iter().filter(|cell| !cell.is_empty()).count()
-}
-
-fn starts_with_hash(row: &Row<'_>) -> bool {
-    matches!(row.cells.first().map(|first| first.as_bytes()), Some([b'#', ..]))
-}
-
 struct Reader<'a, 'r> {
-    model: &'r mut Model<'a>,
+    tables: Vec<Table<'a>>,
     diagnostics: &'r mut Diagnostics,
     separator: u8,
+    flaws: Vec<(u32, Flaw)>,
     damaged: bool,
 }
 
@@ -51,7 +68,7 @@ impl<'a> Reader<'a, '_> {
     fn blocks(&mut self, rows: Vec<Row<'a>>) {
         let mut open: Option<(Snippet<'a>, Vec<Row<'a>>)> = None;
         let (mut in_stray_text, mut any_started) = (false, false);
-        for row in rows.into_iter().filter(|row| !row.cells.is_empty() && !starts_with_hash(row)) {
+        for row in rows.into_iter().filter(|row| !row.cells.is_empty() && after_hash(row).is_none()) {
             if let Some(name) = marker(&row, "STARTTABLE") {
                 self.only_marker(&row);
                 self.unclosed(open.replace((name, Vec::new())));
@@ -93,30 +110,6 @@ impl<'a> Reader<'a, '_> {
         self.add(name, rows, true);
     }
 
-    fn plain(&mut self, mut name: Snippet<'a>, mut rows: Vec<Row<'a>>) {
-        rows.drain(..header_position(&rows));
-        let mut rows = rows.into_iter().filter(|row| !row.cells.is_empty());
-        let Some(header) = rows.next() else {
-            let problem = Diagnostic::at(name.span, format!("`{name}` is empty, so it makes no table"));
-            return self.diagnostics.warn(problem);
-        };
-        let mut rows: Vec<Row<'a>> = [header].into_iter().chain(rows).collect();
-        // `#1` is data, and so is a whole column of `#ff8800`.
-        let hash_is_data = rows[1..].iter().all(starts_with_hash);
-        let is_comment = |row: &Row<'_>| {
-            starts_with_hash(row)
-                && match row.cells[0].as_bytes().get(1) {
-                    Some(b' ' | b'#') => true,
-                    Some(b'0'..=b'9') => false,
-                    _ => !hash_is_data,
-                }
-        };
-        let mut is_header = true;
-        rows.retain(|row| std::mem::take(&mut is_header) || !is_comment(row));
-        name.span = rows[0].span();
-        self.add(name, rows, false);
-    }
-
     /// Adds a table whose first row is its header.
     fn add(&mut self, name: Snippet<'a>, mut rows: Vec<Row<'a>>, is_block: bool) {
         let header = if rows.is_empty() { Vec::new() } else { rows.remove(0).cells };
@@ -127,63 +120,92 @@ impl<'a> Reader<'a, '_> {
             (table.header, table.rows, table.damaged) = (Vec::new(), Vec::new(), true);
         }
         let is_formula_table = formula_table::is_header(&table.header);
-        self.refuse_unnamed_cells(&mut table, is_formula_table);
-        if is_formula_table {
-            formula_table::read(table, self.model, self.diagnostics);
-        } else {
-            self.model.tables.push(table);
+        // Each problem is one row's, but only a formula table can set a row aside.
+        let mut problems = self.unnamed_cells(&table);
+        problems.extend(self.flawed_cells(&table, is_formula_table));
+        for (row, problem) in problems {
+            problem.map(|problem| self.diagnostics.report(problem));
+            match row {
+                Some(row) if is_formula_table => formula_table::mark_damaged(&mut table.rows[row], &table.header),
+                _ => table.damaged = true,
+            }
         }
+        self.tables.push(table);
     }
 
     /// A cell under no column name usually means that a separator split a cell in two.
-    fn refuse_unnamed_cells(&mut self, table: &mut Table<'a>, is_formula_table: bool) {
+    fn unnamed_cells(&self, table: &Table<'_>) -> Vec<RowProblem> {
         let width = table.header.len();
         let unnamed: Vec<usize> = (0..width).filter(|&column| table.header[column].is_empty()).collect();
-        let mut reported = 0;
-        for row in &mut table.rows {
-            let Some(stray) = unnamed.iter().copied().chain(width..row.cells.len()).find_map(|at| row.value(at)) else {
+        let mut counts = HashMap::new();
+        let mut problems = Vec::new();
+        for (index, row) in table.rows.iter().enumerate() {
+            if unnamed.is_empty() && row.cells.len() <= width {
                 continue;
-            };
-            reported += 1;
-            if reported <= limits::BAD_CELLS {
-                let problem = Diagnostic::at(stray.span, "this cell is under no column name");
-                let separator = char::from(table.separator).escape_default();
-                self.diagnostics.report(
-                    problem
-                        .label(format!("the header names {}", count(width - unnamed.len(), "column")))
-                        .help(format!("put quotes around a cell that holds a `{separator}`"))
-                        .help("to keep notes, give their column a name that starts with `#`"),
+            }
+            let mut columns = unnamed.iter().copied().chain(width..row.cells.len());
+            let Some((column, stray)) = columns.find_map(|at| Some((at, row.value(at)?))) else { continue };
+            // In a tab, no cell can have slipped, so the mistake is the column's.
+            let is_tab = self.separator == Tab::CELL_END;
+            let seen: &mut usize = counts.entry(is_tab.then_some(column)).or_default();
+            *seen += 1;
+            let problem = (*seen <= if is_tab { 1 } else { limits::BAD_CELLS }).then(|| {
+                let problem = Diagnostic::at(stray.span, "this cell is under no column name").related(
+                    table.header[width - 1].span,
+                    format!("the header names {}", count(width - unnamed.len(), "column")),
                 );
-            }
-            if is_formula_table {
-                formula_table::mark_damaged(row, &table.header);
-            } else {
-                table.damaged = true;
-            }
+                if is_tab {
+                    problem
+                        .help("give each column a name of its own: a merged header names only its first column")
+                        .help("to keep notes, start the name of their column or tab with `#`")
+                } else {
+                    problem
+                        .help(format!(
+                            "put quotes around a cell that holds a `{}`",
+                            char::from(self.separator).escape_default()
+                        ))
+                        .help("to keep notes, give their column a name that starts with `#`")
+                }
+            });
+            problems.push((Some(index), problem));
         }
+        problems
+    }
+
+    fn flawed_cells(&self, table: &Table<'_>, is_formula_table: bool) -> Vec<RowProblem> {
+        if self.flaws.is_empty() {
+            return Vec::new();
+        }
+        let flaw = |cell: &Snippet<'_>| {
+            let found = self.flaws.binary_search_by_key(&cell.span.start, |&(start, _)| start).ok()?;
+            Some(flawed(cell, self.flaws[found].1))
+        };
+        // A cell formula that is compiled needs no stored value.
+        let may_be_live = is_formula_table && self.separator == Tab::CELL_END;
+        let is_read = |name: &Snippet<'_>| {
+            !(name.is_empty() || name.starts_with('#') || may_be_live && formula_table::holds_formulas(name))
+        };
+        let mut problems: Vec<RowProblem> =
+            table.header.iter().filter_map(flaw).map(|flaw| (None, Some(flaw))).collect();
+        for (column, _) in table.header.iter().enumerate().filter(|(_, name)| is_read(name)) {
+            let flaws =
+                table.rows.iter().enumerate().filter_map(|(index, row)| Some((index, flaw(row.value(column)?)?)));
+            problems.extend(
+                flaws.enumerate().map(|(seen, (row, flaw))| (Some(row), (seen < limits::BAD_CELLS).then_some(flaw))),
+            );
+        }
+        problems
     }
 }
 
-/// How many rows are titles, comments or blank before the header of a plain table.
-fn header_position(rows: &[Row<'_>]) -> usize {
-    let mut written = rows.iter().enumerate().filter(|(_, row)| !row.cells.is_empty());
-    if let Some((position, _)) = written.clone().take(TITLE_ROWS).find(|(_, row)| formula_table::is_header(&row.cells))
-    {
-        return position;
+/// The row that has a problem, unless it is the header, and the problem, unless enough like it are reported.
+type RowProblem = (Option<usize>, Option<Diagnostic>);
+
+pub(super) fn flawed(cell: &Snippet<'_>, flaw: Flaw) -> Diagnostic {
+    match flaw {
+        Flaw::Error => Diagnostic::at(cell.span, format!("this cell holds the spreadsheet's error `{cell}`"))
+            .help("mend its formula, or empty the cell"),
+        Flaw::Uncalculated => Diagnostic::at(cell.span, "this cell's formula has no stored value")
+            .help("open the workbook in a spreadsheet and save it, which works out its formulas"),
     }
-    // A header may start with `#`, as the name of a column of notes, but a comment has one cell or a space.
-    let is_comment = |row: &Row<'_>| starts_with_hash(row) && (filled(row) == 1 || row.cells[0].starts_with("# "));
-    let candidates: Vec<_> = written.by_ref().filter(|(_, row)| !is_comment(row)).take(3 * TITLE_ROWS).collect();
-    let is_title = |index: usize| {
-        let ((position, row), below) = (candidates[index], &candidates[index + 1..]);
-        let wider =
-            below.iter().filter(|(_, other)| other.cells.len() > row.cells.len() && filled(other) > filled(row));
-        let set_apart = below.iter().take(3).any(|&(next, _)| next > position && rows[next - 1].cells.is_empty());
-        let mostly_wider = wider.count() * 2 > below.len();
-        let rest_has_columns =
-            below.iter().filter(|(_, other)| filled(other) > 1).count() >= 2.max(below.len().div_ceil(2));
-        if filled(row) == 1 { rest_has_columns } else { set_apart && mostly_wider }
-    };
-    let header = (0..candidates.len().min(TITLE_ROWS)).find(|&index| !is_title(index)).unwrap_or(0);
-    candidates.get(header).map_or(rows.len(), |&(position, _)| position)
 }

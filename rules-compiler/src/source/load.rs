@@ -74,6 +74,9 @@ impl Sources {
     }
 
     fn decode(&mut self, origin: Origin, kind: FileKind, bytes: &[u8]) {
+        if kind == FileKind::Workbook {
+            return self.open_workbook(origin, bytes);
+        }
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         let file = self.push_file(SourceFile::new(origin, kind, text.into_owned()));
         // UTF-16 without its mark is valid UTF-8, but full of NULs.
@@ -86,9 +89,33 @@ impl Sources {
         }
     }
 
-    fn refuse(&mut self, problem: Diagnostic) {
-        self.incomplete = true;
-        self.problems.report(problem);
+    #[cfg(feature = "workbooks")]
+    fn open_workbook(&mut self, origin: Origin, bytes: &[u8]) {
+        let path = &origin.path;
+        let tabs = match super::workbook::tabs(path.rsplit('.').next().unwrap_or_default(), bytes) {
+            Ok(tabs) => tabs,
+            Err(cause) => {
+                let problem = Diagnostic::general(format!("cannot read the workbook `{path}`: {cause}"));
+                return self.refuse(problem.help("open it in a spreadsheet, and save it again without a password"));
+            }
+        };
+        self.push_file(SourceFile::new(origin.clone(), FileKind::Workbook, String::new()));
+        for (tab, text) in tabs {
+            let Some(text) = text else {
+                self.ignored.push(format!("{path}:{}", tab.name));
+                continue;
+            };
+            let origin = Origin { name: format!("{}/{}", origin.name, tab.name), ..origin.clone() };
+            self.push_file(SourceFile { tab: Some(tab), ..SourceFile::new(origin, FileKind::Tab, text) });
+        }
+    }
+
+    #[cfg(not(feature = "workbooks"))]
+    fn open_workbook(&mut self, origin: Origin, _: &[u8]) {
+        let problem = Diagnostic::general(format!("reading `{}` needs the feature `workbooks`", origin.path));
+        self.refuse(problem.help(
+            "add `features = [\"workbooks\"]` to `include-rules` in Cargo.toml, or to `rules-compiler` for a build script",
+        ));
     }
 }
 
@@ -96,6 +123,9 @@ impl Sources {
 const KINDS: &[(&str, FileKind)] = &[
     ("csv", FileKind::Table),
     ("tsv", FileKind::Table),
+    ("xlsx", FileKind::Workbook),
+    ("xls", FileKind::Workbook),
+    ("ods", FileKind::Workbook),
     // Files that are not tables.
     ("lst", FileKind::Tokens),
 ];

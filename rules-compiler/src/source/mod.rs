@@ -2,11 +2,16 @@
 
 mod load;
 mod snippet;
+mod tab;
+#[cfg(feature = "workbooks")]
+mod workbook;
 
 pub(crate) use snippet::Snippet;
+pub(crate) use tab::{Address, Flaw, Tab};
 
-use crate::diagnostic::Diagnostics;
-use crate::id::FileId;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::id::{FileId, with_ids};
+use rules_runtime::case;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -39,6 +44,10 @@ impl Span {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
     Table,
+    /// It has no text of its own. The files after it are its tabs.
+    Workbook,
+    #[cfg_attr(not(feature = "workbooks"), expect(dead_code))]
+    Tab,
     Tokens,
     /// The declaration of an input for every sheet that lacks it.
     Input,
@@ -72,16 +81,15 @@ pub(crate) struct SourceFile {
     pub(crate) kind: FileKind,
     /// With `\n` for every kind of line end.
     pub(crate) text: String,
+    /// Set for a tab, whose lines are its rows and whose `name` ends with its own.
+    pub(crate) tab: Option<Tab>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl SourceFile {
-    fn new(origin: Origin, kind: FileKind, mut text: String) -> Self {
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
+    fn new(origin: Origin, kind: FileKind, text: String) -> Self {
         let Origin { path, layer, name } = origin;
-        Self { path, layer, name, kind, text, line_starts: OnceLock::new() }
+        Self { path, layer, name, kind, text: with_newlines(text), tab: None, line_starts: OnceLock::new() }
     }
 
     /// The file's name without its extension.
@@ -89,15 +97,34 @@ impl SourceFile {
         self.name.rsplit('/').next().unwrap_or_default()
     }
 
+    fn line_starts(&self) -> &[u32] {
+        let end = if self.tab.is_some() { Tab::ROW_END.into() } else { '\n' };
+        let later = || self.text.match_indices(end).map(|(at, _)| at as u32 + 1);
+        self.line_starts.get_or_init(|| [0].into_iter().chain(later()).collect())
+    }
+
+    /// The range of the line with `index`, from 0.
+    fn line_at(&self, index: usize) -> Option<Range<usize>> {
+        let starts = self.line_starts();
+        let end = starts.get(index + 1).map_or(self.text.len(), |&next| next as usize - 1);
+        Some(*starts.get(index)? as usize..end)
+    }
+
     /// The number, from 1, of the line that holds `offset`, and the range of that line.
     pub(crate) fn line(&self, offset: usize) -> (usize, Range<usize>) {
-        let starts = self.line_starts.get_or_init(|| {
-            [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect()
-        });
-        let number = starts.partition_point(|&start| start as usize <= offset);
-        let end = starts.get(number).map_or(self.text.len(), |&next| next as usize - 1);
-        (number, starts[number - 1] as usize..end)
+        let number = self.line_starts().partition_point(|&start| start as usize <= offset);
+        (number, self.line_at(number - 1).unwrap_or_default())
     }
+
+    /// The value in a cell of this tab, unless that is below its last row.
+    pub(crate) fn cell(&self, address: Address) -> Option<&str> {
+        let mut cells = self.text[self.line_at(address.row)?].split(char::from(Tab::CELL_END));
+        cells.nth(address.column).unwrap_or_default().split(char::from(Tab::FORMULA_START)).next()
+    }
+}
+
+fn with_newlines(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// The files that make up a set of rules, in the order they are read.
@@ -110,6 +137,8 @@ pub struct Sources {
     pub(crate) incomplete: bool,
     /// The layer that files are being added to.
     layer: usize,
+    /// The only tab whose formula tables are read.
+    chosen_tab: Option<String>,
     loaded: Vec<PathBuf>,
     ignored: Vec<String>,
 }
@@ -120,7 +149,7 @@ impl Sources {
         &self.loaded
     }
 
-    /// The files that were passed over because they hold no rules.
+    /// The files and tabs that were passed over because they hold no rules.
     pub fn ignored(&self) -> &[String] {
         &self.ignored
     }
@@ -128,6 +157,35 @@ impl Sources {
     /// Declares an input, written `Name` or `FORMAT=Name`, in every sheet that has no such stat.
     pub fn add_input(&mut self, declaration: &str) {
         self.push("<input>".to_owned(), FileKind::Input, declaration.to_owned());
+    }
+
+    /// The names of the tabs of every workbook, without those of notes.
+    pub fn tabs(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().filter_map(|file| Some(file.tab.as_ref()?.name.as_str()))
+    }
+
+    /// Reads the formula table of the tab `name`, and of the other tabs only their plain tables.
+    ///
+    /// If there is no such tab, that is reported when the sources are compiled.
+    pub fn choose_tab(&mut self, name: &str) {
+        self.chosen_tab = Some(name.to_owned());
+        if !self.incomplete && !self.tabs().any(|tab| case::same_name(tab, name)) {
+            self.refuse(Diagnostic::general(format!("there is no tab called `{name}`")).suggest(name, self.tabs()));
+        }
+    }
+
+    /// Whether `tab` is the chosen one, if one is.
+    pub(crate) fn is_chosen(&self, tab: &Tab) -> Option<bool> {
+        self.chosen_tab.as_ref().map(|chosen| case::same_name(chosen, &tab.name))
+    }
+
+    pub(crate) fn tabs_of(&self, workbook: FileId) -> impl Iterator<Item = (FileId, &Tab)> {
+        with_ids(&self.files).skip(workbook.index() + 1).map_while(|(id, file)| Some((id, file.tab.as_ref()?)))
+    }
+
+    fn refuse(&mut self, problem: Diagnostic) {
+        self.incomplete = true;
+        self.problems.report(problem);
     }
 
     /// Adds text that is not a file to the last layer.
@@ -146,16 +204,26 @@ impl Sources {
         Snippet::new(text, Span::new(file, 0..text.len()))
     }
 
-    /// The line and column, both from 1, at which `span` starts.
+    /// The line and column, both from 1, at which `span` starts. In a tab they are those of its cell.
     pub(crate) fn position(&self, span: Span) -> (usize, usize) {
         let file = &self.files[span.file];
         let (number, line) = file.line(span.start as usize);
-        (number, file.text[line.start..span.start as usize].chars().count() + 1)
+        let before = file.text[line.start..span.start as usize].chars();
+        (number, before.filter(|&character| file.tab.is_none() || character == char::from(Tab::CELL_END)).count() + 1)
     }
 
-    /// `file:line:column`.
+    /// The cell of a tab in which `span` starts.
+    pub(crate) fn address(&self, span: Span) -> Address {
+        let (row, column) = self.position(span);
+        Address { row: row - 1, column: column - 1 }
+    }
+
+    /// `file:line:column`, or `file:Tab!B2`.
     pub(crate) fn place(&self, span: Span) -> String {
-        let (line, column) = self.position(span);
-        format!("{}:{line}:{column}", self.files[span.file].path)
+        let (file, (line, column)) = (&self.files[span.file], self.position(span));
+        match &file.tab {
+            Some(tab) => format!("{}:{}!{}", file.path, tab.name, self.address(span)),
+            None => format!("{}:{line}:{column}", file.path),
+        }
     }
 }

@@ -7,8 +7,17 @@ use std::ops::{Deref, Range};
 pub(crate) struct Snippet<'a> {
     text: Cow<'a, str>,
     pub(crate) span: Span,
-    /// Whether each quote in `text` is two in the source, as in a quoted cell.
-    quotes_doubled: bool,
+    spelling: Spelling,
+}
+
+/// How a snippet's text relates to the source at its span.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Spelling {
+    Verbatim,
+    /// Each quote is two in the source, as in a quoted cell.
+    QuotesDoubled,
+    /// The source only implies it, so any part of it has the whole span.
+    Implied,
 }
 
 impl Deref for Snippet<'_> {
@@ -33,18 +42,33 @@ impl<'a> Snippet<'a> {
     /// `text`, which stands at `span` or is implied by what stands there.
     #[inline(always)]
     pub(crate) fn new(text: &'a str, span: Span) -> Self {
-        Self { text: Cow::Borrowed(text), span, quotes_doubled: false }
+        let is_verbatim = text.len() == (span.end - span.start) as usize;
+        Self {
+            text: Cow::Borrowed(text),
+            span,
+            spelling: if is_verbatim { Spelling::Verbatim } else { Spelling::Implied },
+        }
+    }
+
+    /// `text`, which was made from what stands at `span`.
+    pub(crate) fn standing_for(text: String, span: Span) -> Self {
+        Self { text: Cow::Owned(text), span, spelling: Spelling::Implied }
     }
 
     /// Maps ranges of this text to their spans.
     pub(crate) fn locator(&self) -> impl Fn(Range<usize>) -> Span + use<> {
-        let doubled: Vec<usize> =
-            if self.quotes_doubled { self.match_indices('"').map(|(at, _)| at).collect() } else { Vec::new() };
-        let span = self.span;
-        let verbatim = span.range().len() == self.len() + doubled.len();
+        let (span, spelling) = (self.span, self.spelling);
+        let doubled: Vec<usize> = match spelling {
+            Spelling::QuotesDoubled => self.match_indices('"').map(|(at, _)| at).collect(),
+            _ => Vec::new(),
+        };
         move |range| {
             let offset = |at: usize| span.start as usize + at + doubled.partition_point(|&quote| quote < at);
-            if verbatim { Span::new(span.file, offset(range.start)..offset(range.end)) } else { span }
+            if spelling == Spelling::Implied {
+                span
+            } else {
+                Span::new(span.file, offset(range.start)..offset(range.end))
+            }
         }
     }
 
@@ -53,12 +77,26 @@ impl<'a> Snippet<'a> {
             Cow::Borrowed(text) => Cow::Borrowed(&text[range.clone()]),
             Cow::Owned(text) => Cow::Owned(text[range.clone()].to_owned()),
         };
-        Self { text, span: self.locator()(range), quotes_doubled: self.quotes_doubled }
+        Self { text, span: self.locator()(range), spelling: self.spelling }
+    }
+
+    /// A slice, trimmed. This runs for every cell, and unoptimised in the macro.
+    #[inline(always)]
+    pub(crate) fn trimmed_slice(&self, Range { start, end }: Range<usize>) -> Self {
+        if let (Cow::Borrowed(text), Spelling::Verbatim) = (&self.text, self.spelling) {
+            let bytes = text.as_bytes();
+            if start == end || matches!((bytes[start], bytes[end - 1]), (b'!'..=b'~', b'!'..=b'~')) {
+                let offset = self.span.start;
+                let span = Span { file: self.span.file, start: offset + start as u32, end: offset + end as u32 };
+                return Self { text: Cow::Borrowed(&text[start..end]), span, spelling: Spelling::Verbatim };
+            }
+        }
+        self.slice(start..end).trimmed()
     }
 
     /// Everything from `start` on, trimmed.
     pub(crate) fn after(&self, start: usize) -> Self {
-        self.slice(start..self.len()).trimmed()
+        self.trimmed_slice(start..self.len())
     }
 
     pub(crate) fn trimmed(self) -> Self {
@@ -107,7 +145,8 @@ impl<'a> Snippet<'a> {
             return Some(plain);
         }
         let all_doubled = inside.split("\"\"").all(|piece| !piece.contains('"'));
-        all_doubled.then(|| Self { text: inside.replace("\"\"", "\"").into(), span: plain.span, quotes_doubled: true })
+        let spelling = if self.spelling == Spelling::Verbatim { Spelling::QuotesDoubled } else { Spelling::Implied };
+        all_doubled.then(|| Self { text: inside.replace("\"\"", "\"").into(), span: plain.span, spelling })
     }
 }
 

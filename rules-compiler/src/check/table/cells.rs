@@ -64,6 +64,7 @@ fn read(written: &Cells<'_, '_>, parse: impl Fn(&str) -> Option<Datum>) -> Vec<O
 
 /// The narrowest format that fits all cells, or else one that all but a few stray cells fit.
 fn infer(written: &Cells<'_, '_>, notation: Notation) -> (Format, Vec<Option<Datum>>) {
+    let text = || (Format::Text, read(written, |cell| literal::plain(cell, Format::Text, notation)));
     let filled = written.iter().flatten().count();
     let mut nearest: Option<(usize, Format, Vec<Option<Datum>>)> = None;
     for format in [Format::Number, Format::Boolean, Format::Dice, Format::Pair] {
@@ -77,11 +78,12 @@ fn infer(written: &Cells<'_, '_>, notation: Notation) -> (Format, Vec<Option<Dat
     }
     let is_integer = |cell: &Datum| matches!(*cell, Datum::Number(x) if x as i32 as f64 == x);
     match nearest {
+        Some((_, Format::Number, _)) if written.iter().flatten().any(|cell| is_code(cell)) => text(),
         Some((0, Format::Number, cells)) if filled > 0 && cells.iter().flatten().all(is_integer) => {
             (Format::Integer, cells)
         }
         Some((_, format, cells)) => (format, cells),
-        None => (Format::Text, read(written, |cell| literal::plain(cell, Format::Text, notation))),
+        None => text(),
     }
 }
 
@@ -93,6 +95,7 @@ fn attempt(
     notation: Notation,
 ) -> Option<(usize, Vec<Option<Datum>>)> {
     let (mut cells, mut unlike, mut slips, mut ambiguous) = (Vec::with_capacity(written.len()), 0, 0, 0);
+    let mut dates = 0;
     for text in written {
         let Some(text) = text else {
             cells.push(None);
@@ -105,6 +108,7 @@ fn attempt(
         if cell.is_none() {
             match number::parse(text, notation) {
                 Err(NotRead::Ambiguous(..)) if format == Format::Number => ambiguous += 1,
+                _ if matches!(format, Format::Number | Format::Dice) && number::is_date(text) => dates += 1,
                 _ if is_slip(text) => slips += 1,
                 _ => unlike += 1,
             }
@@ -112,17 +116,22 @@ fn attempt(
             if (unlike + slips) * if unlike > 0 { 4 } else { 2 } > filled {
                 return None;
             }
-        } else if format == Format::Pair && notation != Notation::Point {
-            slips +=
-                usize::from(number::parse(text, notation) != Err(NotRead::NotANumber) && notation == Notation::Unsure);
         }
         cells.push(cell);
     }
-    Some((unlike + slips + ambiguous, cells))
+    // However many of them a spreadsheet has turned into dates, one number gives the column away.
+    (dates == 0 || unlike + slips + dates < filled).then_some((unlike + slips + ambiguous + dates, cells))
 }
 
-/// Whether `text` looks like a mistyped number or a spreadsheet's error, such as `3O` or `#DIV/0!`.
+/// Whether `text` is digits that a number would not keep, such as `007` or a long id.
+fn is_code(text: &str) -> bool {
+    match text.as_bytes() {
+        [b'0', b'0'..=b'9', ..] => text.bytes().all(|byte| byte.is_ascii_digit()),
+        digits => digits.len() > 15 && text.parse::<u128>().is_ok_and(|id| (id as f64).to_string() != text),
+    }
+}
+
+/// Whether `text` looks like a mistyped number or LibreOffice's error, such as `3O` or `Err:502`.
 fn is_slip(text: &str) -> bool {
-    let digits = text.bytes().filter(u8::is_ascii_digit).count();
-    digits * 2 >= text.len() || text.starts_with('#') && text.ends_with(['!', '?', 'A']) || text.starts_with("Err:")
+    text.bytes().filter(u8::is_ascii_digit).count() * 2 >= text.len() || text.starts_with("Err:")
 }
