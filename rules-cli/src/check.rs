@@ -36,6 +36,8 @@ pub(crate) fn run(paths: &Paths, out: &mut impl Write) -> Result<(), Failure> {
     for path in rules.sources().ignored() {
         writeln!(out, "  ignored {path}")?;
     }
+    // The process is about to end, and freeing a large table cell by cell takes a while.
+    std::mem::forget(rules);
     Ok(())
 }
 

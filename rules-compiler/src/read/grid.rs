@@ -61,39 +61,52 @@ pub(super) fn split<'a>(text: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Gr
     };
     let mut reader = csv_core::ReaderBuilder::new().delimiter(separator).build();
     let mut grid = Grid { rows: Vec::new(), separator, flaws: Vec::new(), cut_short: None };
-    let (bytes, length, mut cells, mut in_comment) = (text.as_bytes(), text.len(), Vec::new(), false);
+    let (bytes, length, mut cells) = (text.as_bytes(), text.len(), Vec::<Snippet<'a>>::new());
     while at <= length {
         let start = at;
-        while at < length && bytes[at] != separator && bytes[at] != b'\n' {
+        let is_quoted = at < length && bytes[at] == b'"';
+        at = if is_quoted { line_search(bytes, at + 1, b'"') } else { line_search(bytes, at, separator) };
+        // Most cells have no quotes, or only one at each end.
+        let is_simply_quoted =
+            is_quoted && at + 1 < length && bytes[at] == b'"' && (bytes[at + 1] == separator || bytes[at + 1] == b'\n');
+        let mut cell = text.trimmed_slice(start + is_simply_quoted as usize..at);
+        if is_simply_quoted {
             at += 1;
-        }
-        let mut cell = text.trimmed_slice(start..at);
-        // Most cells start with neither.
-        if let [first @ (b'"' | b'#'), ..] = *cell.as_bytes() {
-            if first == b'"' && !in_comment {
-                let quote = start + text[start..].find('"').unwrap_or_default();
-                at = quote + quoted_length(&mut reader, &bytes[quote..]);
-                match unquoted(text.trimmed_slice(quote..at), separator) {
-                    Ok(inside) => cell = inside,
-                    Err(problem) => {
-                        grid.cut_short = Some(diagnostics.report(problem));
-                        break;
-                    }
+        } else if let [b'"', ..] = cell.as_bytes() {
+            let quote = start + text[start..].find('"').unwrap_or_default();
+            at = quote + quoted_length(&mut reader, &bytes[quote..]);
+            match unquoted(text.trimmed_slice(quote..at), separator) {
+                Ok(inside) => cell = inside,
+                // A quote in a comment need not be closed.
+                Err(_) if cells.first().is_some_and(|first| first.starts_with("# ")) => {
+                    at = line_search(bytes, quote, b'\n')
+                }
+                Err(problem) => {
+                    grid.cut_short = Some(diagnostics.report(problem));
+                    break;
                 }
             }
-            in_comment |= first == b'#' && cells.is_empty() && cell.starts_with("# ");
-            if is_error(&cell) {
-                grid.flaws.push((cell.span.start, Flaw::Error));
-            }
+        }
+        if matches!(cell.as_bytes(), [b'#', ..]) && is_error(&cell) {
+            grid.flaws.push((cell.span.start, Flaw::Error));
         }
         cells.push(cell);
         if at == length || bytes[at] == b'\n' {
             grid.end_row(&mut cells);
-            in_comment = false;
         }
         at += 1;
     }
     grid
+}
+
+/// The position of the first `stop` from `at` on, or else of the end of that line.
+#[inline(always)]
+fn line_search(bytes: &[u8], mut at: usize, stop: u8) -> usize {
+    let length = bytes.len();
+    while at < length && bytes[at] != stop && bytes[at] != b'\n' {
+        at += 1;
+    }
+    at
 }
 
 /// The cells of `tab`, whose text is `text`, from the first column that holds anything.
@@ -129,6 +142,7 @@ pub(super) fn is_error(text: &str) -> bool {
 /// The length of the quoted cell that starts `bytes`.
 fn quoted_length(reader: &mut csv_core::Reader, bytes: &[u8]) -> usize {
     let (mut length, mut unused) = (0, [0; 128]);
+    reader.reset();
     loop {
         let (result, read, _) = reader.read_field(&bytes[length..], &mut unused);
         length += read;

@@ -31,7 +31,10 @@ pub(super) fn trim(rows: &mut Vec<Row<'_>>, diagnostics: &mut Diagnostics) {
     // A table that was pasted from a chat or a page keeps its closing fence.
     rows.pop_if(|last| matches!(&last.cells[..], [only] if &**only == "```"));
     drop_comments(rows, diagnostics);
-    if let [header, body @ .., last] = &rows[..] && is_total(last, body) && !formula_table::is_header(&header.cells) {
+    if let [header, body @ .., last] = &rows[..]
+        && is_total(last, body)
+        && !formula_table::is_header(&header.cells)
+    {
         let problem = Diagnostic::at(last.cells[0].span, "this row of totals is read as a row of the table");
         diagnostics.warn(problem.help("to leave it out, start it with `# `"));
     }

@@ -49,6 +49,9 @@ fn short(mut text: &[u8], may_have_point: bool) -> Option<f64> {
 
 /// Whether `text` is a date or a time, as a workbook gives it or as a spreadsheet saves what it took for one.
 pub(crate) fn is_date(text: &str) -> bool {
+    if text.len() < 5 || !text.contains(['-', '.', '/', ':']) {
+        return false;
+    }
     let is_digits =
         |part: &str, lengths: &[usize]| lengths.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
     let is_month = |part: &str| MONTHS.iter().any(|month| month.eq_ignore_ascii_case(part));

@@ -149,3 +149,14 @@ fn shown(path: &Path) -> String {
     let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     path.strip_prefix("./").map_or(path.clone(), str::to_owned)
 }
+
+#[cfg(all(test, not(feature = "workbooks")))]
+mod tests {
+    #[test]
+    fn a_workbook_names_the_feature_that_it_needs() {
+        let mut sources = crate::Sources::default();
+        sources.add("game.xlsx", b"");
+        let report = crate::Rules::compile(sources).unwrap_err();
+        assert_eq!(report.problems()[0].message, "reading `game.xlsx` needs the feature `workbooks`");
+    }
+}

@@ -8,9 +8,8 @@ use crate::id::{ColumnId, TableId};
 use crate::limits;
 use crate::model::Notation;
 use crate::read::number::{self, NotRead};
-use crate::source::Snippet;
 
-type Cells<'m, 'a> = [Option<&'m Snippet<'a>>];
+type Cells<'m> = [Option<&'m str>];
 
 impl Typing<'_, '_, '_> {
     pub(super) fn fill(&mut self, table: TableId, column: ColumnId) {
@@ -19,7 +18,11 @@ impl Typing<'_, '_, '_> {
             return;
         }
         let (source, notation) = (&layout.columns[column], layout.notation);
-        let written: Vec<_> = layout.rows.iter().map(|row| row.value(source.position)).collect();
+        let (rows, position) = (&layout.rows, source.position);
+        let mut written = Vec::with_capacity(rows.len());
+        for row in rows {
+            written.push(row.value(position).map(|cell| &**cell));
+        }
         let declared = source.declared;
         let is_usable =
             declared.is_none_or(|(format, text)| refer(format, text.span, &self.tables, self.diagnostics).is_ok());
@@ -31,7 +34,8 @@ impl Typing<'_, '_, '_> {
             None => infer(&written, notation),
         };
 
-        let mut strays = written.iter().zip(&cells).filter_map(|(written, cell)| written.filter(|_| cell.is_none()));
+        let blanks = cells.iter().enumerate().filter(|(_, cell)| cell.is_none());
+        let mut strays = blanks.filter_map(|(row, _)| rows[row].value(position));
         let (heading, is_damaged) = (&self.tables[table].columns[column], self.tables[table].damaged);
         for stray in strays.by_ref().take(limits::BAD_CELLS).filter(|_| !is_damaged) {
             let problem = literal::refusal(stray, format, notation, &self.tables).placed(stray.span);
@@ -54,7 +58,7 @@ impl Typing<'_, '_, '_> {
     }
 }
 
-fn read(written: &Cells<'_, '_>, parse: impl Fn(&str) -> Option<Datum>) -> Vec<Option<Datum>> {
+fn read(written: &Cells<'_>, parse: impl Fn(&str) -> Option<Datum>) -> Vec<Option<Datum>> {
     let mut cells = Vec::with_capacity(written.len());
     for cell in written {
         cells.push(if let Some(cell) = cell { parse(cell) } else { None });
@@ -63,11 +67,16 @@ fn read(written: &Cells<'_, '_>, parse: impl Fn(&str) -> Option<Datum>) -> Vec<O
 }
 
 /// The narrowest format that fits all cells, or else one that all but a few stray cells fit.
-fn infer(written: &Cells<'_, '_>, notation: Notation) -> (Format, Vec<Option<Datum>>) {
+fn infer(written: &Cells<'_>, notation: Notation) -> (Format, Vec<Option<Datum>>) {
     let text = || (Format::Text, read(written, |cell| literal::plain(cell, Format::Text, notation)));
     let filled = written.iter().flatten().count();
     let mut nearest: Option<(usize, Format, Vec<Option<Datum>>)> = None;
-    for format in [Format::Number, Format::Boolean, Format::Dice, Format::Pair] {
+    // Numbers, dice and pairs all have digits.
+    let is_word = |cell: &&&str| !cell.bytes().any(|byte| byte.is_ascii_digit());
+    let is_wordy = written.iter().flatten().filter(is_word).nth(filled / 4).is_some();
+    let formats =
+        if is_wordy { &[Format::Boolean][..] } else { &[Format::Number, Format::Boolean, Format::Dice, Format::Pair] };
+    for &format in formats {
         let Some((strays, cells)) = attempt(written, filled, format, notation) else { continue };
         if nearest.as_ref().is_none_or(|&(fewest, ..)| strays < fewest) {
             nearest = Some((strays, format, cells));
@@ -89,7 +98,7 @@ fn infer(written: &Cells<'_, '_>, notation: Notation) -> (Format, Vec<Option<Dat
 
 /// The number of stray cells and the column, if it may be meant to have `format`.
 fn attempt(
-    written: &Cells<'_, '_>,
+    written: &Cells<'_>,
     filled: usize,
     format: Format,
     notation: Notation,
@@ -106,9 +115,9 @@ fn attempt(
             _ => literal::plain(text, format, notation),
         };
         if cell.is_none() {
-            match number::parse(text, notation) {
-                Err(NotRead::Ambiguous(..)) if format == Format::Number => ambiguous += 1,
-                _ if matches!(format, Format::Number | Format::Dice) && number::is_date(text) => dates += 1,
+            match format {
+                Format::Number if number::parse(text, notation) != Err(NotRead::NotANumber) => ambiguous += 1,
+                Format::Number | Format::Dice if number::is_date(text) => dates += 1,
                 _ if is_slip(text) => slips += 1,
                 _ => unlike += 1,
             }

@@ -23,7 +23,9 @@ impl Typing<'_, '_, '_> {
         self.fill(id, column);
         let table = &mut self.tables.all[id];
         sort(table, &[column]);
-        let is_complete = self.layouts[id].is_complete(column);
+        // A cell that could not be read has no value either, but is not empty.
+        let is_complete =
+            table.columns[column].cells.iter().all(Option::is_some) || self.layouts[id].is_complete(column);
         if !self.layouts[id].declared_key.is_empty() || is_complete && table.repeats(&[column]).next().is_none() {
             table.key = vec![column];
         }

@@ -33,6 +33,11 @@ pub(super) struct Formula {
 
 /// Rewrites `formula`, which is in a formula table that has `stats`.
 pub(super) fn rewrite(formula: &Snippet<'_>, book: &Book<'_, '_>, stats: &[StatCells<'_>]) -> Rewritten<Formula> {
+    // What calamine gives for the parts of an `.xls` formula that it cannot decode.
+    if formula.starts_with("=Unrecognised formula") || formula.contains("[PtgNameX]") {
+        let problem = Diagnostic::at(formula.span, "this formula is stored in a form that cannot be read");
+        return Err(problem.help("save the workbook as .xlsx"));
+    }
     let resolver = Resolver::new(book, formula.span.file, stats);
     let mut rewriter = Rewriter { formula, rest: &formula[1..], resolver };
     let pieces = rewriter.pieces(0)?;
@@ -101,8 +106,11 @@ impl<'f> Rewriter<'f, '_> {
 
     fn word(&mut self, depth: usize) -> Rewritten<Piece> {
         let start = self.rest;
-        let word = self.take(leading(start, is_wordy).0.len());
-        if self.rest.starts_with('(') {
+        // `.xls` stores a newer function as `User(_xlfn.NAME,…)`.
+        let wrapped = start.strip_prefix("User(").filter(|inside| inside.starts_with(FUNCTION_PREFIXES[0]));
+        self.rest = wrapped.unwrap_or(start);
+        let word = self.take(leading(self.rest, is_wordy).0.len());
+        if self.rest.starts_with('(') || wrapped.is_some() {
             let name = FUNCTION_PREFIXES.iter().find_map(|prefix| word.strip_prefix(prefix)).unwrap_or(word);
             return self.call(&name.to_uppercase(), start, depth).map(Piece::Text);
         }
@@ -136,7 +144,9 @@ impl<'f> Rewriter<'f, '_> {
         if name.contains('.') {
             return Err(Diagnostic::at(span, format!("there is no function called `{name}`")));
         }
-        let arguments = arguments.iter().map(|argument| match &argument[..] {
+        let arguments = arguments.iter().enumerate().map(|(position, argument)| match &argument[..] {
+            // LibreOffice may save the `TRUE` of a last case as 1.
+            [Piece::Text(one)] if name == "IFS" && position % 2 == 0 && one == "1" => Ok("TRUE()".to_owned()),
             [Piece::Cells(range, span)] if TAKE_RANGES.contains(&function) || TAKE_RANGES.contains(&name) => {
                 self.resolver.stats(range, *span)
             }
