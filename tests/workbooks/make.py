@@ -5,8 +5,10 @@ Run it with `soffice` on the path. The tests only read the results.
 
 import datetime
 import pathlib
+import re
 import subprocess
 import tempfile
+import zipfile
 from xml.sax.saxutils import escape, quoteattr
 
 DAY = datetime.date(2024, 1, 2)
@@ -29,6 +31,7 @@ GAME = {
         ["Seconds", "=VLOOKUP(B5,Arms,3,0)"],
         ["Rank", '=VLOOKUP(B4,Ranks!A:B,2)&" ""B2"", "&B5'],
         ["Written", "STR+Level"],
+        ["Tier", "=IFERROR(_xlfn.IFS(B4>5,2,TRUE,1),0)"],
     ],
     "Weapon list": [
         [],
@@ -77,7 +80,7 @@ DIFFERENT = {
         ["Share", "=10/B2"],
     ],
     "Monk": [["Stat", "Formula"], ["Ki", "=VLOOKUP(1,Pay!A1:B2,2,FALSE)"]],
-    "Pay": [["Rank", "Gold"], [1, 30]],
+    "Pay": [["Rank", "Gold"], [1, "=3*10"]],
 }
 
 
@@ -131,7 +134,16 @@ def save(name, tabs, names, extensions):
             subprocess.run(["soffice", "--headless", "--convert-to", extension, "--outdir", here, flat], check=True)
 
 
+def forget_results(source, target):
+    """Copies a workbook without the stored values of its formulas, as scripts write them."""
+    here = pathlib.Path(__file__).parent
+    with zipfile.ZipFile(here / source) as old, zipfile.ZipFile(here / target, "w", zipfile.ZIP_DEFLATED) as new:
+        for part in old.namelist():
+            new.writestr(part, re.sub(rb"</f><v>[^<]*</v>", b"</f>", old.read(part)))
+
+
 if __name__ == "__main__":
     save("game", GAME, GAME_NAMES, ["xlsx", "xls", "ods"])
     save("mistakes", MISTAKES, {}, ["xlsx", "xls", "ods"])
     save("different", DIFFERENT, {}, ["xlsx"])
+    forget_results("different.xlsx", "uncalculated.xlsx")
