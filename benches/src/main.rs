@@ -5,6 +5,7 @@
 mod build_time;
 mod harness;
 mod lookups;
+mod reading;
 mod sheets;
 mod words;
 
@@ -16,7 +17,12 @@ use harness::{Work, report};
 /// A name for the command line, and what sets up its works.
 type Group = (&'static str, fn() -> Vec<Work>);
 
-const GROUPS: &[Group] = &[("sheets", sheets::works), ("lookups", lookups::works), ("build", build_time::works)];
+const GROUPS: &[Group] = &[
+    ("sheets", sheets::works),
+    ("lookups", lookups::works),
+    ("reading", reading::works),
+    ("build", build_time::works),
+];
 
 fn main() -> ExitCode {
     let chosen: Vec<String> = env::args().skip(1).collect();

@@ -29,6 +29,7 @@ mod table;
 #[cfg(feature = "format")]
 mod build_script;
 mod rules;
+mod stored;
 mod view;
 
 #[cfg(feature = "format")]
@@ -39,4 +40,5 @@ pub use interpret::{Argument, Instance, Interpreter, Query, Tuning};
 pub use rules::Rules;
 pub use rules_runtime::{Error, ErrorKind, Value};
 pub use source::Sources;
+pub use stored::Comparison;
 pub use view::{SheetView, TableView};

@@ -4,6 +4,9 @@
 pub(crate) const FILE_BYTES: u64 = 256 << 20;
 /// Columns in one table.
 pub(crate) const COLUMNS: usize = 2_000;
+/// Rows in one tab of a workbook, which is all that a spreadsheet has.
+#[cfg(feature = "workbooks")]
+pub(crate) const TAB_ROWS: usize = 1 << 20;
 /// Bytes in one formula.
 pub(crate) const FORMULA_BYTES: usize = 65_536;
 /// Brackets, calls and prefix operators inside each other, counting those in called functions.

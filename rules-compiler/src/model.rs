@@ -9,6 +9,7 @@ pub(crate) struct Model<'a> {
     pub(crate) sheets: Vec<Sheet<'a>>,
     pub(crate) functions: Vec<Function<'a>>,
     pub(crate) format_defaults: Vec<FormatDefault<'a>>,
+    pub(crate) stored: Vec<crate::stored::StoredValue>,
 }
 
 impl<'a> Model<'a> {

@@ -21,6 +21,7 @@ pub(crate) struct Compiled {
     pub(crate) idents: Idents,
     pub(crate) plain: Program,
     pub(crate) optimized: Program,
+    pub(crate) stored: Vec<crate::stored::StoredValue>,
     warnings: Report,
 }
 
@@ -51,8 +52,8 @@ impl Rules {
             report.items = emit::items(&model);
             return Err(report);
         };
-        drop(model);
-        Ok(Self(Arc::new(Compiled { sources, checked, idents, plain, optimized, warnings: report })))
+        let stored = { model }.stored;
+        Ok(Self(Arc::new(Compiled { sources, checked, idents, plain, optimized, stored, warnings: report })))
     }
 
     /// What is allowed, but probably not meant.

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::words::phrase;
 
 /// Each column's name and Rust type.
-const COLUMNS: [(&str, &str); 8] = [
+pub const COLUMNS: [(&str, &str); 8] = [
     ("id", "i32"),
     ("level", "i32"),
     ("price", "i32"),

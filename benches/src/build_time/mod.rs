@@ -1,6 +1,6 @@
 //! A debug build of a crate that holds one large table.
 
-mod items;
+pub mod items;
 mod scratch;
 
 use crate::harness::{Contender, Work};

@@ -74,7 +74,8 @@ fn continues_name(character: char) -> bool {
 }
 
 fn name(input: &str) -> IResult<&str, &str> {
-    recognize((satisfy(char::is_alphabetic), take_while(continues_name))).parse(input)
+    let quoted = recognize((char('`'), is_not("`"), char('`')));
+    alt((recognize((satisfy(char::is_alphabetic), take_while(continues_name))), quoted)).parse(input)
 }
 
 fn dice(input: &str) -> IResult<&str, &str> {

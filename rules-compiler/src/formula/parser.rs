@@ -177,7 +177,7 @@ impl Parser<'_> {
     fn word(&mut self) -> Option<Word> {
         let Token { kind: Kind::Name, range, span } = self.peek().clone() else { return None };
         self.next += 1;
-        Some(Word { text: self.text[range].to_owned(), span })
+        Some(Word { text: self.text[range].trim_matches('`').to_owned(), span })
     }
 
     fn atom(&mut self) -> Parsed<Expr> {

@@ -3,10 +3,13 @@
 mod fields;
 mod formula_table;
 mod grid;
+mod header;
 mod keyword;
+mod live;
 pub(crate) mod number;
 mod table;
 mod tokens;
+mod workbook;
 
 use crate::diagnostic::Diagnostics;
 use crate::id::with_ids;
@@ -19,9 +22,10 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
         let text = sources.whole(id);
         match file.kind {
             FileKind::Table => table::read(&text, file.stem(), &mut model, diagnostics),
+            FileKind::Workbook => workbook::read(sources, id, &mut model, diagnostics),
             FileKind::Tokens => tokens::read(&text, &mut model, diagnostics),
             FileKind::Input => tokens::add_input(&text, &mut model),
-            FileKind::Quoted => {}
+            FileKind::Tab | FileKind::Quoted => {}
         }
     }
     model
