@@ -30,6 +30,7 @@ mod table;
 #[cfg(feature = "format")]
 mod build_script;
 mod rules;
+mod stored;
 mod view;
 
 #[cfg(feature = "format")]
@@ -42,4 +43,5 @@ pub use rules_runtime::explain::Explanation;
 pub use rules_runtime::objects::{Modifier, Object};
 pub use rules_runtime::{Error, ErrorKind, Operation, Value};
 pub use source::Sources;
+pub use stored::Comparison;
 pub use view::{SheetView, TableView};

@@ -11,6 +11,7 @@ pub(crate) struct Model<'a> {
     pub(crate) scopes: Vec<Scope<'a>>,
     pub(crate) functions: Vec<Function<'a>>,
     pub(crate) format_defaults: Vec<FormatDefault<'a>>,
+    pub(crate) stored: Vec<crate::stored::StoredValue>,
 }
 
 impl<'a> Model<'a> {

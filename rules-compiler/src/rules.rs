@@ -25,6 +25,7 @@ pub(crate) struct Compiled {
     pub(crate) optimized: Program,
     /// For each [`Tuning`], once it is needed.
     layouts: [OnceLock<Vec<Layout>>; 2],
+    pub(crate) stored: Vec<crate::stored::StoredValue>,
     warnings: Report,
 }
 
@@ -72,16 +73,8 @@ impl Rules {
             report.items = emit::items(&model);
             return Err(report);
         };
-        drop(model);
-        Ok(Self(Arc::new(Compiled {
-            sources,
-            checked,
-            idents,
-            plain,
-            optimized,
-            layouts: Default::default(),
-            warnings: report,
-        })))
+        let stored = { model }.stored;
+        Ok(Self(Arc::new(Compiled { sources, checked, idents, plain, optimized, stored, layouts: Default::default(), warnings: report })))
     }
 
     /// What is allowed, but probably not meant.

@@ -8,9 +8,8 @@ use crate::id::{ColumnId, TableId};
 use crate::limits;
 use crate::model::Notation;
 use crate::read::number::{self, NotRead};
-use crate::source::Snippet;
 
-type Cells<'m, 'a> = [Option<&'m Snippet<'a>>];
+type Cells<'m> = [Option<&'m str>];
 
 impl Typing<'_, '_, '_> {
     pub(super) fn fill(&mut self, table: TableId, column: ColumnId) {
@@ -19,7 +18,11 @@ impl Typing<'_, '_, '_> {
             return;
         }
         let (source, notation) = (&layout.columns[column], layout.notation);
-        let written: Vec<_> = layout.rows.iter().map(|row| row.value(source.position)).collect();
+        let (rows, position) = (&layout.rows, source.position);
+        let mut written = Vec::with_capacity(rows.len());
+        for row in rows {
+            written.push(row.value(position).map(|cell| &**cell));
+        }
         let declared = source.declared;
         let is_usable =
             declared.is_none_or(|(format, text)| refer(format, text.span, &self.tables, self.diagnostics).is_ok());
@@ -31,7 +34,8 @@ impl Typing<'_, '_, '_> {
             None => infer(&written, notation),
         };
 
-        let mut strays = written.iter().zip(&cells).filter_map(|(written, cell)| written.filter(|_| cell.is_none()));
+        let blanks = cells.iter().enumerate().filter(|(_, cell)| cell.is_none());
+        let mut strays = blanks.filter_map(|(row, _)| rows[row].value(position));
         let (heading, is_damaged) = (&self.tables[table].columns[column], self.tables[table].damaged);
         for stray in strays.by_ref().take(limits::BAD_CELLS).filter(|_| !is_damaged) {
             let problem = literal::refusal(stray, format, notation, &self.tables).placed(stray.span);
@@ -54,7 +58,7 @@ impl Typing<'_, '_, '_> {
     }
 }
 
-fn read(written: &Cells<'_, '_>, parse: impl Fn(&str) -> Option<Datum>) -> Vec<Option<Datum>> {
+fn read(written: &Cells<'_>, parse: impl Fn(&str) -> Option<Datum>) -> Vec<Option<Datum>> {
     let mut cells = Vec::with_capacity(written.len());
     for cell in written {
         cells.push(if let Some(cell) = cell { parse(cell) } else { None });
@@ -63,10 +67,16 @@ fn read(written: &Cells<'_, '_>, parse: impl Fn(&str) -> Option<Datum>) -> Vec<O
 }
 
 /// The narrowest format that fits all cells, or else one that all but a few stray cells fit.
-fn infer(written: &Cells<'_, '_>, notation: Notation) -> (Format, Vec<Option<Datum>>) {
+fn infer(written: &Cells<'_>, notation: Notation) -> (Format, Vec<Option<Datum>>) {
+    let text = || (Format::Text, read(written, |cell| literal::plain(cell, Format::Text, notation)));
     let filled = written.iter().flatten().count();
     let mut nearest: Option<(usize, Format, Vec<Option<Datum>>)> = None;
-    for format in [Format::Number, Format::Boolean, Format::Dice, Format::Pair] {
+    // Numbers, dice and pairs all have digits.
+    let is_word = |cell: &&&str| !cell.bytes().any(|byte| byte.is_ascii_digit());
+    let is_wordy = written.iter().flatten().filter(is_word).nth(filled / 4).is_some();
+    let formats =
+        if is_wordy { &[Format::Boolean][..] } else { &[Format::Number, Format::Boolean, Format::Dice, Format::Pair] };
+    for &format in formats {
         let Some((strays, cells)) = attempt(written, filled, format, notation) else { continue };
         if nearest.as_ref().is_none_or(|&(fewest, ..)| strays < fewest) {
             nearest = Some((strays, format, cells));
@@ -77,22 +87,24 @@ fn infer(written: &Cells<'_, '_>, notation: Notation) -> (Format, Vec<Option<Dat
     }
     let is_integer = |cell: &Datum| matches!(*cell, Datum::Number(x) if x as i32 as f64 == x);
     match nearest {
+        Some((_, Format::Number, _)) if written.iter().flatten().any(|cell| is_code(cell)) => text(),
         Some((0, Format::Number, cells)) if filled > 0 && cells.iter().flatten().all(is_integer) => {
             (Format::Integer, cells)
         }
         Some((_, format, cells)) => (format, cells),
-        None => (Format::Text, read(written, |cell| literal::plain(cell, Format::Text, notation))),
+        None => text(),
     }
 }
 
 /// The number of stray cells and the column, if it may be meant to have `format`.
 fn attempt(
-    written: &Cells<'_, '_>,
+    written: &Cells<'_>,
     filled: usize,
     format: Format,
     notation: Notation,
 ) -> Option<(usize, Vec<Option<Datum>>)> {
     let (mut cells, mut unlike, mut slips, mut ambiguous) = (Vec::with_capacity(written.len()), 0, 0, 0);
+    let mut dates = 0;
     for text in written {
         let Some(text) = text else {
             cells.push(None);
@@ -103,8 +115,9 @@ fn attempt(
             _ => literal::plain(text, format, notation),
         };
         if cell.is_none() {
-            match number::parse(text, notation) {
-                Err(NotRead::Ambiguous(..)) if format == Format::Number => ambiguous += 1,
+            match format {
+                Format::Number if number::parse(text, notation) != Err(NotRead::NotANumber) => ambiguous += 1,
+                Format::Number | Format::Dice if number::is_date(text) => dates += 1,
                 _ if is_slip(text) => slips += 1,
                 _ => unlike += 1,
             }
@@ -112,17 +125,22 @@ fn attempt(
             if (unlike + slips) * if unlike > 0 { 4 } else { 2 } > filled {
                 return None;
             }
-        } else if format == Format::Pair && notation != Notation::Point {
-            slips +=
-                usize::from(number::parse(text, notation) != Err(NotRead::NotANumber) && notation == Notation::Unsure);
         }
         cells.push(cell);
     }
-    Some((unlike + slips + ambiguous, cells))
+    // However many of them a spreadsheet has turned into dates, one number gives the column away.
+    (dates == 0 || unlike + slips + dates < filled).then_some((unlike + slips + ambiguous + dates, cells))
 }
 
-/// Whether `text` looks like a mistyped number or a spreadsheet's error, such as `3O` or `#DIV/0!`.
+/// Whether `text` is digits that a number would not keep, such as `007` or a long id.
+fn is_code(text: &str) -> bool {
+    match text.as_bytes() {
+        [b'0', b'0'..=b'9', ..] => text.bytes().all(|byte| byte.is_ascii_digit()),
+        digits => digits.len() > 15 && text.parse::<u128>().is_ok_and(|id| (id as f64).to_string() != text),
+    }
+}
+
+/// Whether `text` looks like a mistyped number or LibreOffice's error, such as `3O` or `Err:502`.
 fn is_slip(text: &str) -> bool {
-    let digits = text.bytes().filter(u8::is_ascii_digit).count();
-    digits * 2 >= text.len() || text.starts_with('#') && text.ends_with(['!', '?', 'A']) || text.starts_with("Err:")
+    text.bytes().filter(u8::is_ascii_digit).count() * 2 >= text.len() || text.starts_with("Err:")
 }
