@@ -1,4 +1,19 @@
-//! The `STRING` format, where a value must be owned.
+//! The `STRING` format, where a value must be owned, and the functions of text.
+
+#[cfg(feature = "alloc")]
+mod edit;
+#[cfg(feature = "alloc")]
+mod picture;
+mod read;
+pub(crate) mod wildcard;
+
+#[cfg(feature = "alloc")]
+pub use edit::{
+    character, left, lower, middle, proper, repeat, replace, right, substitute, substitute_nth, trim, upper,
+};
+#[cfg(feature = "alloc")]
+pub use picture::format;
+pub use read::{code, find, length, search, to_number};
 
 #[cfg(feature = "alloc")]
 use alloc::{string::String, string::ToString, sync::Arc};
@@ -8,6 +23,9 @@ use core::ops::Deref;
 
 /// The most bytes in a text that a formula makes.
 pub const LIMIT: usize = 65_536;
+
+/// The most characters in a pattern. Matching takes this times the length of the text.
+pub const PATTERN_LIMIT: usize = 255;
 
 /// Text that is cheap to clone. Text from the rules is borrowed and never allocates.
 ///
@@ -107,6 +125,28 @@ impl Debug for Text {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         Debug::fmt(self.as_str(), f)
     }
+}
+
+/// A count of characters, which rounds down and cannot be negative.
+fn count(x: f64) -> Option<usize> {
+    let whole = crate::number::round::floor(crate::cpu::Portable, x);
+    (whole >= 0.0).then_some(whole as usize)
+}
+
+/// The number of characters before a position, which counts from 1.
+fn before(position: f64) -> Option<usize> {
+    count(position)?.checked_sub(1)
+}
+
+/// The first `characters` of `text`, or all that it has, and the rest.
+fn split(text: &str, characters: usize) -> (&str, &str) {
+    text.split_at(text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at))
+}
+
+/// A text that a formula has made, unless it passes [`LIMIT`].
+#[cfg(feature = "alloc")]
+fn made(text: &str) -> Option<Text> {
+    (text.len() <= LIMIT).then(|| text.into())
 }
 
 /// Whether two texts are the same, case included.

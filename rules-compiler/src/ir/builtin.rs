@@ -4,7 +4,7 @@
 use super::Type;
 use crate::datum::Datum;
 use rules_runtime::number::{math, whole};
-use rules_runtime::{Dice, Pair, Text, case, dice, number, pair, text};
+use rules_runtime::{Dice, Pair, Text, case, dice, number, pair, statistics, text};
 
 /// How generated code writes an operation.
 pub(crate) enum Spelling {
@@ -24,6 +24,11 @@ macro_rules! builtins {
                 match self { $(Self::$name => &[$(<$operand as Operand>::TYPE),*]),* }
             }
 
+            /// Whether it takes any number of operands, as one array.
+            pub(crate) fn takes_list(self) -> bool {
+                match self { $(Self::$name => $(<$operand as Operand>::IS_LIST)||*),* }
+            }
+
             pub(crate) fn result(self) -> Type {
                 match self { $(Self::$name => <$result as Returned>::TYPE),* }
             }
@@ -37,7 +42,7 @@ macro_rules! builtins {
             pub(crate) fn apply<'d>(self, mut operands: impl Iterator<Item = &'d Datum>) -> Option<Datum> {
                 match self {
                     $(Self::$name => <$result as Returned>::datum(
-                        builtins!(@apply $meaning $(<$operand as Operand>::take(operands.next()?)?),*)
+                        builtins!(@apply $meaning $(<$operand as Operand>::take(&mut operands)?),*)
                     )),*
                 }
             }
@@ -85,6 +90,10 @@ builtins! {
     Cosh(f64) -> f64 = [math::cosh];
     Tanh(f64) -> f64 = [math::tanh];
 
+    Median(Vec<f64>) -> Option<f64> = [statistics::median];
+    Variance(Vec<f64>) -> Option<f64> = [statistics::variance];
+    SampleVariance(Vec<f64>) -> Option<f64> = [statistics::sample_variance];
+
     Not(bool) -> bool = [! _];
     And(bool, bool) -> bool = [_ & _];
     Or(bool, bool) -> bool = [_ | _];
@@ -94,6 +103,24 @@ builtins! {
     TextEqual(&str, &str) -> bool = [case::equal];
     NumberText(f64) -> Text = [text::from_number];
     DiceText(Dice) -> Text = [text::from_dice];
+    FormatNumber(f64, &str) -> Option<Text> = [text::format];
+    TextNumber(&str) -> Option<f64> = [text::to_number];
+    Length(&str) -> f64 = [text::length];
+    Code(&str) -> Option<f64> = [text::code];
+    Character(f64) -> Option<Text> = [text::character];
+    Find(&str, &str, f64) -> Option<f64> = [text::find];
+    Search(&str, &str, f64) -> Option<f64> = [text::search];
+    Left(&str, f64) -> Option<Text> = [text::left];
+    Right(&str, f64) -> Option<Text> = [text::right];
+    Middle(&str, f64, f64) -> Option<Text> = [text::middle];
+    Replace(&str, f64, f64, &str) -> Option<Text> = [text::replace];
+    Substitute(&str, &str, &str) -> Option<Text> = [text::substitute];
+    SubstituteNth(&str, &str, &str, f64) -> Option<Text> = [text::substitute_nth];
+    Repeat(&str, f64) -> Option<Text> = [text::repeat];
+    Lower(&str) -> Option<Text> = [text::lower];
+    Upper(&str) -> Option<Text> = [text::upper];
+    Proper(&str) -> Option<Text> = [text::proper];
+    Trim(&str) -> Option<Text> = [text::trim];
 
     DicePlus(Dice, f64) -> Option<Dice> = [dice::plus];
     DiceMean(Dice) -> f64 = [dice::mean];
@@ -135,9 +162,45 @@ builtins! {
     WholeWithin(i64, i64, i64) -> Option<i64> = [whole::within];
 }
 
+impl Builtin {
+    /// Whether it needs an allocator.
+    pub(crate) fn makes_text(self) -> bool {
+        self.result() == Type::Text
+    }
+
+    /// What a function that can refuse its operands says then, with `{}` for each of the first few.
+    pub(crate) fn refusal(self) -> Option<String> {
+        let too_long = format_args!("the text is longer than {} bytes", text::LIMIT);
+        let or_too_long = |cause: &str| format!("{cause}, or else {too_long}");
+        Some(match self {
+            Self::Join | Self::Substitute | Self::Lower | Self::Upper | Self::Proper | Self::Trim => {
+                too_long.to_string()
+            }
+            Self::Left => or_too_long("left({}, {}) has a negative count"),
+            Self::Right => or_too_long("right({}, {}) has a negative count"),
+            Self::Repeat => or_too_long("rept({}, {}) has a negative count"),
+            Self::Middle => or_too_long("mid({}, {}, {}) has a start below 1 or a negative count"),
+            Self::Replace => or_too_long("replace({}, {}, {}, …) has a start below 1 or a negative count"),
+            Self::SubstituteNth => or_too_long("substitute({}, {}, {}, …) asks for an occurrence below 1"),
+            Self::FormatNumber => or_too_long("text({}, {}) has a picture that is not understood"),
+            Self::TextNumber => "{} is not a number".into(),
+            Self::Code => "{} has no first character".into(),
+            Self::Character => "no character has the code {}".into(),
+            Self::Find => "{} is not found in {} from position {}".into(),
+            Self::Search => format!("{}, or has over {} characters", Self::Find.refusal()?, text::PATTERN_LIMIT),
+            Self::Median | Self::Variance | Self::SampleVariance => {
+                "these numbers are too large for this statistic".into()
+            }
+            Self::DicePlus => "the dice {} take a whole number that keeps their rolls within 32 bits, not {}".into(),
+            _ => return None,
+        })
+    }
+}
+
 trait Operand<'d>: Sized {
     const TYPE: Type;
-    fn take(datum: &'d Datum) -> Option<Self>;
+    const IS_LIST: bool = false;
+    fn take(operands: &mut impl Iterator<Item = &'d Datum>) -> Option<Self>;
 }
 
 trait Returned {
@@ -147,12 +210,12 @@ trait Returned {
 
 macro_rules! plain_types {
     ($($rust:ty: $variant:ident),*) => {$(
-        impl Operand<'_> for $rust {
+        impl<'d> Operand<'d> for $rust {
             const TYPE: Type = Type::$variant;
 
             #[inline(always)]
-            fn take(datum: &Datum) -> Option<Self> {
-                if let Datum::$variant(value) = *datum { Some(value) } else { None }
+            fn take(operands: &mut impl Iterator<Item = &'d Datum>) -> Option<Self> {
+                if let Datum::$variant(value) = *operands.next()? { Some(value) } else { None }
             }
         }
 
@@ -172,8 +235,17 @@ plain_types!(f64: Number, i64: Whole, bool: Boolean, Dice: Dice, Pair: Pair);
 impl<'d> Operand<'d> for &'d str {
     const TYPE: Type = Type::Text;
 
-    fn take(datum: &'d Datum) -> Option<Self> {
-        datum.as_text().map(Text::as_str)
+    fn take(operands: &mut impl Iterator<Item = &'d Datum>) -> Option<Self> {
+        operands.next()?.as_text().map(Text::as_str)
+    }
+}
+
+impl<'d> Operand<'d> for Vec<f64> {
+    const TYPE: Type = Type::Number;
+    const IS_LIST: bool = true;
+
+    fn take(operands: &mut impl Iterator<Item = &'d Datum>) -> Option<Self> {
+        operands.map(Datum::as_number).collect()
     }
 }
 

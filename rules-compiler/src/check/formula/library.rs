@@ -1,5 +1,6 @@
 //! The built-in functions.
 
+use super::statistics::{Of, Statistic};
 use super::{Checker, Typed};
 use crate::check::function::Functions;
 use crate::datum::Format;
@@ -49,24 +50,21 @@ library! {
     "true()" 0..=0 => |checker, call| Ok(checker.boolean(true, call.span));
     "false()" 0..=0 => |checker, call| Ok(checker.boolean(false, call.span));
 
-    "floor(x, step)" 1..=2 => |checker, call| checker.to_step(call, Rounding::Floor);
-    "ceil(x, step)" 1..=2 => |checker, call| checker.to_step(call, Rounding::Ceil);
-    "ceiling(x, step)" 1..=2 => |checker, call| checker.to_step(call, Rounding::Ceil);
-    "mround(x, step)" 2..=2 => |checker, call| checker.to_step(call, Rounding::HalfAway);
-    "int(x)" 1..=1 => |checker, call| checker.to_step(call, Rounding::Floor);
-    "round(x, digits)" 1..=2 => |checker, call| checker.to_digits(call, Rounding::HalfAway);
-    "rounddown(x, digits)" 1..=2 => |checker, call| checker.to_digits(call, Rounding::TowardZero);
-    "trunc(x, digits)" 1..=2 => |checker, call| checker.to_digits(call, Rounding::TowardZero);
-    "roundup(x, digits)" 1..=2 => |checker, call| checker.to_digits(call, Rounding::AwayFromZero);
+    "floor(x, step)" 1..=2 => |checker, call| checker.round_to_step(call, Rounding::Floor);
+    "ceil(x, step)" 1..=2 => |checker, call| checker.round_to_step(call, Rounding::Ceil);
+    "ceiling(x, step)" 1..=2 => |checker, call| checker.round_to_step(call, Rounding::Ceil);
+    "mround(x, step)" 2..=2 => |checker, call| checker.round_to_step(call, Rounding::HalfAway);
+    "int(x)" 1..=1 => |checker, call| checker.round_to_step(call, Rounding::Floor);
+    "round(x, digits)" 1..=2 => |checker, call| checker.round_to_decimals(call, Rounding::HalfAway);
+    "rounddown(x, digits)" 1..=2 => |checker, call| checker.round_to_decimals(call, Rounding::TowardZero);
+    "trunc(x, digits)" 1..=2 => |checker, call| checker.round_to_decimals(call, Rounding::TowardZero);
+    "roundup(x, digits)" 1..=2 => |checker, call| checker.round_to_decimals(call, Rounding::AwayFromZero);
     "mod(a, b)" 2..=2 => |checker, call| checker.direct(call, Builtin::Modulo);
     "quotient(a, b)" 2..=2 => |checker, call| checker.quotient(call);
 
-    "min(x, …)" 1..=MANY => |checker, call| checker.extreme(call, Builtin::Min, Builtin::DiceLowest);
-    "max(x, …)" 1..=MANY => |checker, call| checker.extreme(call, Builtin::Max, Builtin::DiceHighest);
     "clamp(x, low, high)" 3..=3 => |checker, call| checker.clamp(call);
     "lerp(from, to, t)" 3..=3 => |checker, call| checker.lerp(call);
-    "sum(x, …)" 1..=MANY => |checker, call| checker.fold(call, Builtin::Add);
-    "average(x, …)" 1..=MANY => |checker, call| checker.average(call);
+    "weighted(x, weight)" 2..=2 => |checker, call| checker.direct(call, Builtin::Multiply);
     "mean(dice)" 1..=1 => |checker, call| checker.direct(call, Builtin::DiceMean);
     "abs(x)" 1..=1 => |checker, call| checker.direct(call, Builtin::Abs);
     "sign(x)" 1..=1 => |checker, call| checker.direct(call, Builtin::Sign);
@@ -89,10 +87,57 @@ library! {
     "cosh(x)" 1..=1 => |checker, call| checker.direct(call, Builtin::Cosh);
     "tanh(x)" 1..=1 => |checker, call| checker.direct(call, Builtin::Tanh);
 
+    "min(x, …)" 1..=MANY => |checker, call| checker.extreme(call, Statistic::Min, Builtin::DiceLowest);
+    "max(x, …)" 1..=MANY => |checker, call| checker.extreme(call, Statistic::Max, Builtin::DiceHighest);
+    "sum(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Sum);
+    "average(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Average);
+    "median(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Median);
+    "range(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Range);
+    "count(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Count);
+    "var(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Variance(Of::Sample));
+    "varp(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Variance(Of::Population));
+    "stdev(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Deviation(Of::Sample));
+    "stdevp(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Deviation(Of::Population));
+    "mina(x, …)" 1..=MANY => |checker, call| checker.statistic_with_booleans(call, Statistic::Min);
+    "maxa(x, …)" 1..=MANY => |checker, call| checker.statistic_with_booleans(call, Statistic::Max);
+    "averagea(x, …)" 1..=MANY => |checker, call| checker.statistic_with_booleans(call, Statistic::Average);
+    "vara(x, …)" 1..=MANY => |checker, call| checker.statistic_with_booleans(call, Statistic::Variance(Of::Sample));
+    "varpa(x, …)" 1..=MANY => |checker, call| checker.statistic_with_booleans(call, Statistic::Variance(Of::Population));
+    "stdeva(x, …)" 1..=MANY => |checker, call| checker.statistic_with_booleans(call, Statistic::Deviation(Of::Sample));
+    "stdevpa(x, …)" 1..=MANY => |checker, call| checker.statistic_with_booleans(call, Statistic::Deviation(Of::Population));
+    "counta(x, …)" 1..=MANY => |checker, call| checker.count_filled(call);
+    "countblank(column, …)" 1..=MANY => |checker, call| checker.count_blank(call);
+    "countif(column, criterion)" 2..=2 => |checker, call| checker.tally(call, None);
+    "sumif(column, criterion, summed)" 2..=3 => |checker, call| checker.tally(call, call.arguments.get(2).or(call.arguments.first()));
+
+    "concatenate(text, …)" 1..=MANY => |checker, call| checker.concatenate(call);
+    "len(text)" 1..=1 => |checker, call| checker.textual(call, Builtin::Length);
+    "left(text, count)" 1..=2 => |checker, call| checker.textual(call, Builtin::Left);
+    "right(text, count)" 1..=2 => |checker, call| checker.textual(call, Builtin::Right);
+    "mid(text, start, count)" 3..=3 => |checker, call| checker.textual(call, Builtin::Middle);
+    "find(part, text, start)" 2..=3 => |checker, call| checker.textual(call, Builtin::Find);
+    "search(pattern, text, start)" 2..=3 => |checker, call| checker.textual(call, Builtin::Search);
+    "replace(text, start, count, new)" 4..=4 => |checker, call| checker.textual(call, Builtin::Replace);
+    "rept(text, count)" 2..=2 => |checker, call| checker.textual(call, Builtin::Repeat);
+    "lower(text)" 1..=1 => |checker, call| checker.textual(call, Builtin::Lower);
+    "upper(text)" 1..=1 => |checker, call| checker.textual(call, Builtin::Upper);
+    "proper(text)" 1..=1 => |checker, call| checker.textual(call, Builtin::Proper);
+    "trim(text)" 1..=1 => |checker, call| checker.textual(call, Builtin::Trim);
+    "char(code)" 1..=1 => |checker, call| checker.textual(call, Builtin::Character);
+    "code(text)" 1..=1 => |checker, call| checker.textual(call, Builtin::Code);
+    "substitute(text, old, new, occurrence)" 3..=4 => |checker, call| checker.textual(call, if call.arguments.len() == 3 { Builtin::Substitute } else { Builtin::SubstituteNth });
+    "t(x)" 1..=1 => |checker, call| checker.only_text(call);
+    "text(x, picture)" 2..=2 => |checker, call| checker.write_number(call);
+
     "lookup(table, key, …, column, mode)" 3..=MANY => |checker, call| checker.lookup(call);
     "get(format, text)" 2..=2 => |checker, call| checker.get(call);
-    "value()" 0..=0 => |checker, call| checker.running(call);
+    "value(text)" 0..=1 => |checker, call| if call.arguments.is_empty() { checker.running(call) } else { checker.read_number(call) };
     "arg(position)" 1..=1 => |checker, call| checker.argument(call);
+}
+
+/// How each built-in function is written, with all of its arguments.
+pub fn built_in_functions() -> impl Iterator<Item = &'static str> {
+    LIBRARY.iter().map(|built_in| built_in.usage)
 }
 
 pub(in crate::check) fn find_built_in(callee: &Word, functions: &Functions) -> Result<&'static BuiltIn, Diagnostic> {

@@ -36,22 +36,6 @@ impl Checker<'_> {
         terms[1..].iter().fold(terms[0], |so_far, &next| self.apply(builtin, [so_far, next], span))
     }
 
-    /// `min` or `max`, of numbers or of one roll of dice.
-    pub(super) fn extreme(&mut self, call: &Call<'_>, of_numbers: Builtin, of_dice: Builtin) -> Typed {
-        let [only] = call.arguments else { return self.fold(call, of_numbers) };
-        let term = self.value(only, Some(Format::Number))?;
-        if self.format(term) == Format::Dice {
-            Ok(self.apply(of_dice, [term], call.span))
-        } else {
-            self.convert(term, Format::Number, only.span)
-        }
-    }
-
-    pub(super) fn average(&mut self, call: &Call<'_>) -> Typed {
-        let (sum, count) = (self.fold(call, Builtin::Add)?, self.number(call.arguments.len() as f64, call.span));
-        Ok(self.apply(Builtin::Divide, [sum, count], call.span))
-    }
-
     pub(super) fn quotient(&mut self, call: &Call<'_>) -> Typed {
         let quotient = self.direct(call, Builtin::Divide)?;
         Ok(self.round(Rounding::TowardZero, quotient, call.span))
@@ -83,7 +67,7 @@ impl Checker<'_> {
     }
 
     /// Rounds to a multiple of the second argument.
-    pub(super) fn to_step(&mut self, call: &Call<'_>, rounding: Rounding) -> Typed {
+    pub(super) fn round_to_step(&mut self, call: &Call<'_>, rounding: Rounding) -> Typed {
         let span = call.span;
         let (x, step) = match self.expect_all(call.arguments, Format::Number)?[..] {
             [x, step] => (x, step),
@@ -105,7 +89,7 @@ impl Checker<'_> {
     }
 
     /// Rounds to as many decimals as the second argument says, or to tens if that is negative.
-    pub(super) fn to_digits(&mut self, call: &Call<'_>, rounding: Rounding) -> Typed {
+    pub(super) fn round_to_decimals(&mut self, call: &Call<'_>, rounding: Rounding) -> Typed {
         let terms = self.expect_all(call.arguments, Format::Number)?;
         Ok(match terms[..] {
             [x, digits] => self.round_to_digits(rounding, x, digits, call.span),

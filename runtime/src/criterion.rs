@@ -1,0 +1,81 @@
+//! The criteria of `countif` and `sumif`, like `">5"` or `"Iron*"`.
+
+use crate::statistics::Sum;
+use crate::text::wildcard::Pattern;
+use crate::{Dice, Value, case, number, text};
+use core::cmp::Ordering::{self, Equal, Greater, Less};
+
+/// Each operator, with the orders of a cell and the operand that satisfy it.
+const RELATIONS: [(&str, &[Ordering]); 6] = [
+    ("<>", &[Less, Greater]),
+    ("<=", &[Less, Equal]),
+    (">=", &[Equal, Greater]),
+    ("<", &[Less]),
+    (">", &[Greater]),
+    ("=", &[Equal]),
+];
+
+/// A test of one cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Criterion<'a> {
+    accepted: &'static [Ordering],
+    operand: &'a str,
+    number: Option<f64>,
+}
+
+/// Whether `text` is a criterion's operator and no more.
+pub fn is_operator(text: &str) -> bool {
+    RELATIONS.iter().any(|&(operator, _)| operator == text)
+}
+
+impl<'a> Criterion<'a> {
+    /// An operator, which is `=` if it is left out, and then its operand.
+    #[inline(always)]
+    pub fn read(criterion: &'a str) -> Self {
+        let (accepted, operand) = relation(criterion);
+        Self { accepted, operand, number: text::to_number(operand) }
+    }
+
+    /// An operator and a number, which is spared the way through text.
+    #[inline(always)]
+    pub fn compare(operator: &'a str, number: f64) -> Self {
+        Self { accepted: relation(operator).0, operand: "", number: Some(number) }
+    }
+
+    /// The sum of the `amount` of each row whose `cell` passes. It fails if the criterion makes no
+    /// sense for a cell, or if the sum is not finite.
+    #[inline(always)]
+    pub fn sum(self, rows: usize, cell: impl Fn(usize) -> Option<Value>, amount: impl Fn(usize) -> f64) -> Option<f64> {
+        let mut sum = Sum::default();
+        for row in 0..rows {
+            sum = sum.plus(number::select(self.passes(cell(row).as_ref())?, amount(row), 0.0));
+        }
+        sum.total()
+    }
+
+    #[inline(always)]
+    fn passes(self, cell: Option<&Value>) -> Option<bool> {
+        let is_equality = matches!(self.accepted, [Equal] | [Less, Greater]);
+        let if_same = |is_same: bool| is_equality.then_some(is_same == matches!(self.accepted, [Equal]));
+        match cell {
+            _ if self.operand.is_empty() && self.number.is_none() => if_same(cell.is_none()),
+            None => Some(if_same(false).unwrap_or(false)),
+            Some(&Value::Number(x)) => Some(self.accepted.contains(&number::compare(x, self.number?))),
+            Some(Value::Text(text)) if is_equality => if_same(Pattern::new(self.operand)?.matches(text)),
+            Some(Value::Text(text)) => Some(self.accepted.contains(&case::compare(text, self.operand))),
+            Some(&Value::Boolean(holds)) => {
+                let word = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(self.operand.trim()))?;
+                if_same(word == usize::from(holds))
+            }
+            Some(&Value::Dice(dice)) => if_same(self.operand.trim().parse::<Dice>().ok()? == dice),
+            Some(Value::Pair(_)) => None,
+        }
+    }
+}
+
+#[inline(always)]
+fn relation(criterion: &str) -> (&'static [Ordering], &str) {
+    let written =
+        RELATIONS.iter().find_map(|&(operator, accepted)| Some((accepted, criterion.strip_prefix(operator)?)));
+    written.unwrap_or((&[Equal], criterion))
+}
