@@ -45,7 +45,7 @@ pub(crate) fn expand(Invocation { crate_path, layers, derives }: Invocation) -> 
     let name = layers.iter().map(LitStr::value).collect::<Vec<_>>().join("/");
     let items = match Rules::compile(sources) {
         Ok(rules) => rules.to_tokens(&Output { name, crate_path: crate_path.into(), derives }),
-        Err(problems) => report::errors(&problems, &layers, &name),
+        Err(problems) => report::failed_items(&problems, &layers, &name),
     };
     Ok(quote!(#tracking #items))
 }

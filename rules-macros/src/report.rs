@@ -25,12 +25,17 @@ pub(crate) fn load(layers: &[LitStr]) -> syn::Result<(Sources, TokenStream)> {
 }
 
 /// One error for each problem, on the path of the layer that has it.
-pub(crate) fn errors(report: &Report, layers: &[LitStr], name: &str) -> TokenStream {
-    let errors: Vec<TokenStream> = report.problems().iter().filter(|problem| !problem.is_warning).map(|problem| {
+pub(crate) fn errors(report: &Report, layers: &[LitStr]) -> Vec<TokenStream> {
+    report.problems().iter().filter(|problem| !problem.is_warning).map(|problem| {
         let holds = |layer: &&LitStr| problem.place.as_ref().is_some_and(|(file, ..)| Path::new(file).starts_with(layer.value()));
         let message = problem.rendered.strip_prefix("error: ").unwrap_or(&problem.rendered);
         quote_spanned!(layers.iter().rfind(holds).unwrap_or(&layers[0]).span()=> ::core::compile_error! { #message })
-    }).collect();
+    }).collect()
+}
+
+/// The [`errors`], in place of the items that the rules would have declared.
+pub(crate) fn failed_items(report: &Report, layers: &[LitStr], name: &str) -> TokenStream {
+    let errors = errors(report, layers);
     // rustc does not report names that are missing from a module with an error in it. Importing
     // the items from such a module keeps it quiet about every use of them, even through a glob.
     let (first, rest) = (&errors[0], &errors[1..]);
