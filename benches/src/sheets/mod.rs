@@ -3,6 +3,7 @@
 //! include-rules forgives binary noise when it rounds: `floor(100*1.15)` is 115. To get the same
 //! results the peers add a small nudge before each rounding that noise can tip.
 
+mod derived;
 mod entities;
 mod fasteval;
 mod fighter;

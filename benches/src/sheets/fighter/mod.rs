@@ -1,7 +1,7 @@
 //! Five short formulas, where any overhead of the generated API shows.
 
 use super::entities::{COUNT, Entities};
-use super::{luajit, ours, plain};
+use super::{derived, luajit, ours, plain};
 use crate::harness::{Work, not_inlined};
 use rules::{Fighter, FighterInputs};
 
@@ -10,6 +10,7 @@ mod rules {
 }
 
 ours::generated!(Fighter, FighterInputs { skill_level });
+derived::derived!(Status, "data/fighter/", [skill_level], { str: f64, dex: f64, itl: f64, hp: f64, mp: f64 });
 
 pub fn called() -> Work {
     let entities = draw();
@@ -17,7 +18,10 @@ pub fn called() -> Work {
         name: "Fighter, a call per entity",
         items: COUNT,
         rounds: Work::ROUNDS,
-        ours: ours::called::<Fighter, _>(&entities),
+        ours: ours::called::<Fighter, _>(&entities)
+            .into_iter()
+            .chain([derived::called::<Status, _>(derived::NAME, &entities)])
+            .collect(),
         peers: vec![plain::contender(&entities, not_inlined(by_hand)).with_target(1.0)],
     }
 }
@@ -28,7 +32,10 @@ pub fn inlined() -> Work {
         name: "Fighter, inlined in the loop",
         items: COUNT,
         rounds: Work::ROUNDS,
-        ours: ours::inlined::<Fighter, _>(&entities),
+        ours: ours::inlined::<Fighter, _>(&entities)
+            .into_iter()
+            .chain([derived::inlined::<Status, _>(derived::NAME, &entities)])
+            .collect(),
         peers: vec![
             plain::contender(&entities, by_hand).with_target(1.0),
             luajit::contender(&entities, &[], include_str!("formulas.lua")).without_target(),

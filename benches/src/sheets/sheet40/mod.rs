@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use super::entities::{COUNT, Entities};
 use super::ours::{Generated, NO_FAULT};
-use super::{fasteval, luajit, ours, plain};
+use super::{derived, fasteval, luajit, ours, plain};
 use crate::harness::{Contender, Work, batch, not_inlined};
 use by_hand::TABLES;
 use rules::{Sheet40, Sheet40Inputs};
@@ -20,6 +20,20 @@ mod rules {
 
 ours::generated!(Sheet40, Sheet40Inputs { level, bstr, bdex, bcon, bint, bwis, armor, size });
 
+macro_rules! status {
+    ($name:ident, $whole:ty) => {
+        derived::derived!($name, "data/sheet40/", [level, bstr, bdex, bcon, bint, bwis, armor, size], {
+            stre: $whole, dexe: $whole, cone: $whole, inte: $whole, wise: $whole, strm: $whole, dexm: $whole, conm: $whole, intm: $whole, wism: $whole,
+            prof: $whole, bab: $whole, szm: f64, cap: f64, light: $whole, load: f64, enc: $whole, dexcap: $whole, ac: $whole, touch: $whole,
+            hp: $whole, mp: f64, fort: $whole, refl: $whole, will: $whole, melee: $whole, ranged: $whole, speed: f64, crit: f64, dmg: f64,
+            hit: f64, dps: f64, mit: f64, ehp: f64, regen: f64, dc: $whole, skill: $whole, nxt: $whole, bounty: $whole, power: $whole,
+        });
+    };
+}
+
+status!(Status, f64);
+status!(WholeStatus, i32);
+
 const MAX_ARMOR: i32 = 8;
 
 pub fn recompute() -> Work {
@@ -28,7 +42,7 @@ pub fn recompute() -> Work {
         name: "Sheet40",
         items: COUNT,
         rounds: Work::ROUNDS,
-        ours: ours::called::<Sheet40, _>(&entities),
+        ours: every_interface(&entities),
         peers: vec![
             plain::contender(&entities, not_inlined(by_hand::compute)).with_target(3.0),
             luajit::contender(&entities, TABLES, include_str!("formulas.lua")).with_target(3.0),
@@ -44,7 +58,7 @@ pub fn huge_inputs() -> Work {
         name: "Sheet40, huge inputs",
         items: COUNT,
         rounds: Work::ROUNDS,
-        ours: ours::called::<Sheet40, _>(&entities),
+        ours: every_interface(&entities),
         peers: vec![plain::contender(&entities, not_inlined(by_hand::compute)).without_target()],
     }
 }
@@ -59,6 +73,13 @@ pub fn set_one_input() -> Work {
         ours: vec![set_armor(&entities)],
         peers: vec![set_armor_by_hand(&entities).without_target()],
     }
+}
+
+fn every_interface(entities: &Entities<8>) -> Vec<Contender> {
+    let mut contenders = ours::called::<Sheet40, _>(entities);
+    contenders.push(derived::called::<Status, _>(derived::NAME, entities));
+    contenders.push(derived::called::<WholeStatus, _>("include-rules, `calculate` into `i32`s", entities));
+    contenders
 }
 
 fn set_armor(entities: &Entities<8>) -> Contender {
