@@ -36,6 +36,9 @@ pub(crate) fn errors(report: &Report, layers: &[LitStr]) -> Vec<TokenStream> {
 /// The [`errors`], in place of the items that the rules would have declared.
 pub(crate) fn failed_items(report: &Report, layers: &[LitStr], name: &str) -> TokenStream {
     let errors = errors(report, layers);
+    if report.items().is_empty() {
+        return quote!(#(#errors)*);
+    }
     // rustc does not report names that are missing from a module with an error in it. Importing
     // the items from such a module keeps it quiet about every use of them, even through a glob.
     let (first, rest) = (&errors[0], &errors[1..]);
