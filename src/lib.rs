@@ -2,6 +2,7 @@
 
 #![no_std]
 
+pub use rules_macros::Formulas;
 pub use rules_runtime::dice::ParseDiceError;
 pub use rules_runtime::{Dice, Error, ErrorKind, Names, Pair, Rows, Sheet, Text, Value};
 
@@ -9,6 +10,10 @@ pub use rules_runtime::{Dice, Error, ErrorKind, Names, Pair, Rows, Sheet, Text, 
 pub use rules_macros::expand as __expand;
 #[doc(hidden)]
 pub use rules_runtime as __runtime;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/derive.md")]
+struct DeriveManual;
 
 /// Compiles the rules at one or more paths into Rust items.
 ///

@@ -19,6 +19,7 @@ mod source;
 mod datum;
 mod diagnostic;
 mod formula;
+mod host;
 mod id;
 mod ir;
 mod limits;
@@ -33,8 +34,10 @@ mod view;
 
 #[cfg(feature = "format")]
 pub use build_script::Build;
+pub use check::built_in_functions;
 pub use diagnostic::{Problem, Report};
 pub use emit::Output;
+pub use host::{Calculation, Host, HostField, Unfilled};
 pub use interpret::{Argument, Instance, Interpreter, Query, Tuning};
 pub use rules::Rules;
 pub use rules_runtime::{Error, ErrorKind, Value};

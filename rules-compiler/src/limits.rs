@@ -12,6 +12,8 @@ pub(crate) const NESTING: usize = 100;
 pub(crate) const BRANCH_DEPTH: usize = 256;
 /// Operations in one formula, once its functions are expanded.
 pub(crate) const EXPANDED_TERMS: usize = 100_000;
+/// Numbers in a statistic that is worked out at run time, counting the cells of its columns.
+pub(crate) const LISTED_NUMBERS: usize = 1_000;
 /// Diagnostics that are shown in full.
 pub(crate) const DIAGNOSTICS: usize = 200;
 /// Bad cells that are reported for one column.

@@ -5,6 +5,7 @@ use crate::diagnostic::{Diagnostics, Outcome, Report};
 use crate::emit::{self, Idents};
 use crate::ir::Program;
 use crate::lower::lower;
+use crate::model::Model;
 use crate::optimize::optimize;
 use crate::read::read;
 use crate::source::Sources;
@@ -30,10 +31,21 @@ impl Rules {
     /// # Errors
     /// With every mistake in them.
     pub fn compile(sources: Sources) -> Result<Self, Report> {
+        Self::compile_with(sources, |_, _| {})
+    }
+
+    /// Lets `adapt` change what was read before it is checked.
+    pub(crate) fn compile_with(
+        sources: Sources,
+        adapt: impl for<'a> FnOnce(&mut Model<'a>, &'a Sources),
+    ) -> Result<Self, Report> {
         let mut diagnostics = sources.problems.clone();
         // After a file that could not be read, any other problem might only be its echo.
         let mut unreliable = Diagnostics::default();
-        let model = read(&sources, if sources.incomplete { &mut unreliable } else { &mut diagnostics });
+        let mut model = read(&sources, if sources.incomplete { &mut unreliable } else { &mut diagnostics });
+        if !sources.incomplete {
+            adapt(&mut model, &sources);
+        }
         let stages = |diagnostics: &mut Diagnostics| -> Outcome<_> {
             if sources.incomplete {
                 return Err(diagnostics.earlier());

@@ -10,11 +10,14 @@ extern crate alloc;
 
 pub mod case;
 pub mod cpu;
+pub mod criterion;
 pub mod dice;
 pub mod error;
+pub mod field;
 pub mod number;
 pub mod pair;
 pub mod sheet;
+pub mod statistics;
 pub mod table;
 pub mod text;
 pub mod value;

@@ -9,6 +9,7 @@ mod table;
 pub(crate) mod term;
 mod variable;
 
+pub use formula::built_in_functions;
 pub(crate) use function::{Export, Functions, Parameter, ParameterKind};
 pub(crate) use sheet::Sheet;
 pub(crate) use variable::{Modifier, Start, Variable};

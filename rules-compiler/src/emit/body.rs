@@ -157,6 +157,7 @@ impl Writer<'_> {
             &Op::Cell(table, column) if ty == Type::Name => return self.emitter.name_cell(table, column, first),
             &Op::Cell(table, column) => return self.emitter.cell(table, column, first).into_type(ty),
             &Op::Search(table, search) => self.emitter.search(table, search, operands),
+            &Op::Tally(tally) => self.emitter.tally(tally, operands),
             &Op::NextRow(table) => {
                 let module = &self.emitter.idents.tables[table].module;
                 quote!(#module::next_row(#first))
@@ -215,7 +216,8 @@ fn builtin_call(builtin: Builtin, operands: &[Code]) -> Code {
             let parent = matches!(module, "math" | "whole").then(|| quote!(number::));
             let (module, function, arguments) =
                 (format_ident!("{module}"), format_ident!("{function}"), operands.iter().map(Code::borrowed));
-            Code::atom(quote!(rt::#parent #module::#function(#(#arguments),*)), builtin.result())
+            let arguments = if builtin.takes_list() { quote!([#(#arguments),*]) } else { quote!(#(#arguments),*) };
+            Code::atom(quote!(rt::#parent #module::#function(#arguments)), builtin.result())
         }
     }
 }

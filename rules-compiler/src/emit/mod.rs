@@ -6,6 +6,7 @@
 mod blob;
 mod body;
 mod function;
+mod host;
 mod ident;
 mod perfect_hash;
 mod sheet;
@@ -17,7 +18,7 @@ pub(crate) use ident::{Idents, items};
 use crate::check::{Checked, ParameterKind};
 use crate::datum::Format;
 use crate::id::with_ids;
-use crate::ir::{Body, Builtin, Instruction, Op, Program, Type};
+use crate::ir::{Body, Instruction, Op, Program, Type};
 use crate::rules::Rules;
 use crate::source::{Sources, Span};
 use proc_macro2::TokenStream;
@@ -44,7 +45,7 @@ impl Rules {
     /// The Rust items for these rules, for a macro to expand to.
     pub fn to_tokens(&self, output: &Output) -> TokenStream {
         // rustc does not lint a macro's output for being unused, and `allow` would clash with `forbid`.
-        self.emitter(output).module(&TokenStream::new())
+        self.emitter(output).module(&TokenStream::new(), &TokenStream::new())
     }
 
     /// The Rust items for these rules, formatted as a file.
@@ -53,7 +54,9 @@ impl Rules {
     /// If a path in `output` is not valid Rust.
     #[cfg(feature = "format")]
     pub fn to_rust(&self, output: &Output) -> Result<String, String> {
-        let tokens = self.emitter(output).module(&quote!(#[allow(dead_code, unused_imports, unreachable_pub)]));
+        let tokens = self
+            .emitter(output)
+            .module(&quote!(#[allow(dead_code, unused_imports, unreachable_pub)]), &TokenStream::new());
         let file = syn::parse2(tokens)
             .map_err(|cause| format!("error: a crate path or a derive is not valid Rust: {cause}"))?;
         Ok(format!(
@@ -82,7 +85,7 @@ struct Emitter<'e> {
 }
 
 impl Emitter<'_> {
-    fn module(&self, allow_unused: &TokenStream) -> TokenStream {
+    fn module(&self, allow_unused: &TokenStream, more_items: &TokenStream) -> TokenStream {
         let (module, crate_path) = (ident::module(&self.output.name), &self.output.crate_path);
         let (version, items) = (env!("CARGO_PKG_VERSION"), self.idents.public_items());
         let derives_in_scope = (!self.output.derives.is_empty()).then(|| {
@@ -91,7 +94,7 @@ impl Emitter<'_> {
             )
         });
         let needs_alloc =
-            self.makes_text().then(|| quote!(rt::require_alloc! { "these rules take or join text at run time" }));
+            self.makes_text().then(|| quote!(rt::require_alloc! { "these rules take or make text at run time" }));
         let uses = table::Uses::of(self.bodies());
         let names = self.names();
         let tables = with_ids(&self.checked.tables.all).map(|(table, _)| self.table(table, &uses));
@@ -111,6 +114,7 @@ impl Emitter<'_> {
                 #(#tables)*
                 #(#sheets)*
                 #(#functions)*
+                #more_items
             }
         }
     }
@@ -123,7 +127,7 @@ impl Emitter<'_> {
     fn makes_text(&self) -> bool {
         let allocates = |instruction: &Instruction| {
             matches!(instruction, Instruction::Apply(op, _) | Instruction::Attempt(op, ..)
-                if matches!(op, Op::Builtin(Builtin::Join | Builtin::NumberText | Builtin::DiceText)))
+                if matches!(op, Op::Builtin(builtin) if builtin.makes_text()))
         };
         let takes_text = |export: &crate::check::Export| {
             export.parameters.iter().any(|parameter| matches!(parameter.kind, ParameterKind::Value(Format::Text)))

@@ -187,6 +187,7 @@ impl Emitter<'_> {
         let variant = match code.ty {
             Type::Number | Type::Whole => quote!(Number),
             Type::Boolean => quote!(Boolean),
+            Type::Text if code.text == TextForm::Borrowed => return quote!(rt::error::name_value(#code)),
             Type::Text | Type::Name => quote!(Text),
             Type::Dice => quote!(Dice),
             Type::Pair => quote!(Pair),

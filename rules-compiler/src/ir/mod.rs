@@ -8,12 +8,14 @@ mod builtin;
 mod dependents;
 mod names;
 mod op;
+mod tally;
 
 pub(crate) use builder::Builder;
 pub(crate) use builtin::{Builtin, Spelling};
 pub(crate) use dependents::dependents;
 pub(crate) use names::Names;
 pub(crate) use op::{Op, Rounding};
+pub(crate) use tally::Tally;
 
 use crate::datum::{Datum, Format};
 use crate::id::{Reg, SheetId, TableId, VariableId};
@@ -152,7 +154,7 @@ impl Fault {
     }
 }
 
-fn site(stat: &str, span: Span, message: &str, sources: &Sources) -> String {
+pub(crate) fn site(stat: &str, span: Span, message: &str, sources: &Sources) -> String {
     format!("{stat}\n{}\n{message}", sources.place(span).replace(char::is_control, " "))
 }
 

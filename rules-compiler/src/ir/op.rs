@@ -37,6 +37,8 @@ pub(crate) enum Op {
     Translate(Arc<[(usize, i64)]>),
     /// The text of a name.
     Spell,
+    /// It can fail.
+    Tally(super::Tally),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +107,7 @@ impl Op {
                 let name = operands.next()?;
                 Datum::Whole(positions.iter().find(|&&(known, _)| *name == Datum::Name(known))?.1)
             }
+            Self::Tally(tally) => Datum::Number(tally.apply(operands.next()?, operands.next(), tables)?),
             Self::Spell => {
                 let &Datum::Name(name) = operands.next()? else { return None };
                 Datum::Text(names[name].clone())

@@ -37,16 +37,10 @@ impl Lowering<'_> {
     /// Applies `op` with all the checks that it needs.
     pub(super) fn operation(&mut self, op: &Op, operands: &[Reg], ty: Type, span: Span) -> Reg {
         let (kind, message, shown) = match *op {
-            Op::Builtin(Builtin::Join) => (
-                ErrorKind::OutOfRange,
-                format!("the text is longer than {} bytes", rules_runtime::text::LIMIT),
-                &[][..],
-            ),
-            Op::Builtin(Builtin::DicePlus) => (
-                ErrorKind::OutOfRange,
-                with_holes("the dice {} take a whole number that keeps their rolls within 32 bits, not {}"),
-                operands,
-            ),
+            Op::Builtin(builtin) if let Some(message) = builtin.refusal() => {
+                (ErrorKind::OutOfRange, with_holes(&message), &operands[..message.matches("{}").count()])
+            }
+            Op::Tally(tally) => (ErrorKind::OutOfRange, tally.refusal(self.tables), &operands[..1]),
             Op::Builtin(builtin) => return self.arithmetic(builtin, operands, span),
             Op::Search(table, search) => {
                 let message = format!(

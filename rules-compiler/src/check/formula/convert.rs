@@ -23,7 +23,7 @@ impl Checker<'_> {
     }
 
     /// The format of the key that stands for a row of this format.
-    fn key_format(&self, format: Format) -> Option<Format> {
+    pub(super) fn key_format(&self, format: Format) -> Option<Format> {
         let Format::Row(table) = format else { return None };
         Some(self.rules.tables[table].single_key()?.format.in_formulas())
     }

@@ -42,12 +42,12 @@ impl Checker<'_> {
         diagnostic::all(exprs.iter().map(|expr| Ok((self.value(expr, None)?, expr.span))))
     }
 
-    fn table(&mut self, name: &str, span: Span) -> Outcome<TableId> {
+    pub(super) fn table(&mut self, name: &str, span: Span) -> Outcome<TableId> {
         let table = self.rules.tables.names.find(name).or_else(|problem| self.fail(problem.placed(span)))?;
         if self.rules.tables[table].damaged { Err(self.diagnostics.earlier()) } else { Ok(table) }
     }
 
-    fn column(&self, table: TableId, name: &str) -> Result<ColumnId, Diagnostic> {
+    pub(super) fn column(&self, table: TableId, name: &str) -> Result<ColumnId, Diagnostic> {
         let (names, table) = (&self.rules.tables[table].column_names, &self.rules.tables[table].name);
         names.get(name).ok_or_else(|| {
             Diagnostic::general(format!("the table `{table}` has no column called `{name}`"))

@@ -1,13 +1,17 @@
 //! Types one formula: [`Expr`] → [`Formula`].
 
 mod call;
+mod column;
 mod convert;
 mod library;
 mod logic;
 mod lookup;
 mod math;
 mod operator;
+mod statistics;
+mod text;
 
+pub use library::built_in_functions;
 pub(super) use library::find_built_in;
 
 use super::Checked;

@@ -2,6 +2,7 @@
 
 mod column;
 mod index;
+mod tally;
 
 use super::value::{Code, TextForm};
 use super::{Emitter, ident, prose};
