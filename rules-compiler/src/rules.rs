@@ -7,6 +7,7 @@ use crate::interpret::Tuning;
 use crate::ir::{Layout, Program};
 use crate::lower::lower;
 use crate::merge::merge;
+use crate::model::Model;
 use crate::optimize::optimize;
 use crate::read::read;
 use crate::source::Sources;
@@ -51,11 +52,22 @@ impl Rules {
     /// # Errors
     /// With every mistake in them.
     pub fn compile(sources: Sources) -> Result<Self, Report> {
+        Self::compile_with(sources, |_, _| {})
+    }
+
+    /// Lets `adapt` change what was read before it is checked.
+    pub(crate) fn compile_with(
+        sources: Sources,
+        adapt: impl for<'a> FnOnce(&mut Model<'a>, &'a Sources),
+    ) -> Result<Self, Report> {
         let mut diagnostics = sources.problems.clone();
         // After a file that could not be read, any other problem might only be its echo.
         let mut unreliable = Diagnostics::default();
         let while_reading = if sources.incomplete { &mut unreliable } else { &mut diagnostics };
-        let model = merge(read(&sources, while_reading), &sources, while_reading);
+        let mut model = merge(read(&sources, while_reading), &sources, while_reading);
+        if !sources.incomplete {
+            adapt(&mut model, &sources);
+        }
         let stages = |diagnostics: &mut Diagnostics| -> Outcome<_> {
             if sources.incomplete {
                 return Err(diagnostics.earlier());
@@ -74,7 +86,16 @@ impl Rules {
             return Err(report);
         };
         let stored = { model }.stored;
-        Ok(Self(Arc::new(Compiled { sources, checked, idents, plain, optimized, stored, layouts: Default::default(), warnings: report })))
+        Ok(Self(Arc::new(Compiled {
+            sources,
+            checked,
+            idents,
+            plain,
+            optimized,
+            stored,
+            layouts: Default::default(),
+            warnings: report,
+        })))
     }
 
     /// What is allowed, but probably not meant.

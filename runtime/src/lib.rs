@@ -12,10 +12,12 @@ mod api;
 
 pub mod case;
 pub mod cpu;
+pub mod criterion;
 pub mod dice;
 pub mod error;
 #[cfg(feature = "alloc")]
 pub mod explain;
+pub mod field;
 pub mod modifier;
 pub mod number;
 pub mod objects;
@@ -23,6 +25,7 @@ pub mod pair;
 #[cfg(feature = "alloc")]
 pub mod save;
 pub mod sheet;
+pub mod statistics;
 pub mod table;
 pub mod text;
 pub mod value;

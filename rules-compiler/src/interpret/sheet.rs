@@ -37,7 +37,7 @@ impl Interpreter {
         let mut values = Values::blank(self, id);
         values.inputs = values.with_inputs(inputs)?;
         let all = values.all_steps();
-        State::new(|| values.clone(), &all, Instance)
+        State::build(|| values.clone(), &all, Instance)
     }
 
     /// Reads `text` as a value for an input, as it would be written in a cell.

@@ -10,6 +10,7 @@ mod dependents;
 mod names;
 mod op;
 mod schedule;
+mod tally;
 
 pub(crate) use builder::Builder;
 pub(crate) use builtin::{Builtin, Spelling};
@@ -17,6 +18,7 @@ pub(crate) use catalog::{Layout, line};
 pub(crate) use names::Names;
 pub(crate) use op::{Ask, List, Op, Rounding};
 pub(crate) use schedule::Schedule;
+pub(crate) use tally::Tally;
 
 use crate::check::object::ObjectId;
 use crate::datum::{Datum, Format};

@@ -39,6 +39,8 @@ pub(crate) enum Op {
     Translate(Arc<[(usize, i64)]>),
     /// The text of a name.
     Spell,
+    /// It can fail.
+    Tally(super::Tally),
     /// The constant at a position or row.
     Element(Arc<List>),
     /// Only the sheet can answer.
@@ -146,6 +148,7 @@ impl Op {
                     .clone()?
             }
             Self::Ask(_) | Self::Note(_) => return None,
+            Self::Tally(tally) => Datum::Number(tally.apply(operands.next()?, operands.next(), tables)?),
             Self::Spell => {
                 let &Datum::Name(name) = operands.next()? else { return None };
                 Datum::Text(names[name].clone())

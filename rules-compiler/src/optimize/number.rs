@@ -22,7 +22,7 @@ impl Code {
         Number { float: self.builder.number(x), facts, ratio: if x.is_finite() { self.fraction(x) } else { None } }
     }
 
-    pub(super) fn from_float(&mut self, float: Reg, facts: Facts) -> Number {
+    pub(super) fn of_float(&mut self, float: Reg, facts: Facts) -> Number {
         let whole = facts.fits_integer().then(|| self.builder.apply(Builtin::ToWhole, &[float]));
         Number {
             float,
@@ -31,7 +31,7 @@ impl Code {
         }
     }
 
-    pub(super) fn from_whole(&mut self, whole: Whole) -> Number {
+    pub(super) fn of_whole(&mut self, whole: Whole) -> Number {
         let float = match self.builder.as_constant(whole.reg).and_then(|constant| constant.as_number()) {
             Some(constant) => self.builder.number(constant),
             None => self.builder.apply(Builtin::FromWhole, &[whole.reg]),
@@ -117,7 +117,7 @@ impl Code {
         ratio: Option<Ratio>,
     ) -> Number {
         let float = self.builder.apply(builtin, &operands.map(|operand| operand.float));
-        let number = self.from_float(float, facts);
+        let number = self.of_float(float, facts);
         Number {
             ratio: ratio.filter(|ratio| number.ratio.is_none() || ratio.as_whole().is_some()).or(number.ratio),
             ..number
@@ -133,9 +133,7 @@ impl Code {
         whole: Option<Whole>,
     ) -> Number {
         match whole {
-            Some(whole) if operands.iter().all(|&operand| self.native_whole(operand).is_some()) => {
-                self.from_whole(whole)
-            }
+            Some(whole) if operands.iter().all(|&operand| self.native_whole(operand).is_some()) => self.of_whole(whole),
             Some(whole) => self.computed(
                 builtin,
                 operands,
@@ -218,7 +216,7 @@ impl Code {
         let size = (y.size() - 1).max(0);
         let (low, high) = (if signed.low < 0 { -size } else { 0 }, if signed.high > 0 { size } else { 0 });
         let reg = self.builder.apply(builtin, &[x.reg, y.reg]);
-        Some(self.from_whole(Whole { reg, low, high }))
+        Some(self.of_whole(Whole { reg, low, high }))
     }
 
     fn round(&mut self, rounding: Rounding, mut x: Number) -> Number {
@@ -226,7 +224,7 @@ impl Code {
             return x;
         }
         if let Some(whole) = x.ratio.and_then(|ratio| self.round_ratio(rounding, ratio)) {
-            return self.from_whole(whole);
+            return self.of_whole(whole);
         }
         let is_bounded = |x: Number| x.facts.size() < (whole::LIMIT / 2) as f64;
         if !is_bounded(x) && self.can_guard() {
@@ -234,14 +232,14 @@ impl Code {
         }
         let op = Op::Round { rounding, is_bounded: is_bounded(x) };
         let float = self.builder.push(Instruction::Apply(op, vec![x.float]), Type::Number);
-        self.from_float(float, Facts { grain: Some(0), ..Facts::range(x.facts.low.floor(), x.facts.high.ceil()) })
+        self.of_float(float, Facts { grain: Some(0), ..Facts::range(x.facts.low.floor(), x.facts.high.ceil()) })
     }
 
     /// Leaves the tuned path unless `x` is small.
     fn small(&mut self, x: Number) -> Number {
         let limit = self.builder.number(SMALL_FLOAT);
         let float = self.attempt(Builtin::Bounded, &[x.float, limit], None);
-        self.from_float(float, x.facts.narrowed(-SMALL_FLOAT, SMALL_FLOAT))
+        self.of_float(float, x.facts.narrowed(-SMALL_FLOAT, SMALL_FLOAT))
     }
 
     /// Guards the ends of an `INTEGER` input's range that the rules leave open.
@@ -250,7 +248,7 @@ impl Code {
         let low = if whole.low == i32::MIN.into() { -SMALL_INPUT } else { whole.low };
         let high = if whole.high == i32::MAX.into() { SMALL_INPUT } else { whole.high };
         let guarded = self.guard(whole, low, high);
-        self.from_whole(guarded)
+        self.of_whole(guarded)
     }
 
     fn finite(&mut self, x: Number, fault: Option<&Fault>) -> Number {
@@ -260,7 +258,7 @@ impl Code {
             self.small(x)
         } else {
             let float = self.attempt(Builtin::Finite, &[x.float], fault.cloned());
-            self.from_float(float, x.facts.narrowed(f64::MIN, f64::MAX))
+            self.of_float(float, x.facts.narrowed(f64::MIN, f64::MAX))
         }
     }
 
@@ -273,16 +271,16 @@ impl Code {
             // Games divide by positive numbers, and the general path serves those that do not.
             Some(whole) if self.can_guard() && whole.high > 0 => {
                 let positive = self.guard(whole, 1, whole.high);
-                self.from_whole(positive)
+                self.of_whole(positive)
             }
             Some(whole) => {
                 let reg = self.attempt(Builtin::WholeNonzero, &[whole.reg], fault.cloned());
                 // Widening keeps a certain zero from passing for a constant divisor.
-                self.from_whole(Whole { reg, low: whole.low, high: whole.high + i64::from(whole.size() == 0) })
+                self.of_whole(Whole { reg, low: whole.low, high: whole.high + i64::from(whole.size() == 0) })
             }
             None => {
                 let float = self.attempt(Builtin::Nonzero, &[x.float], fault.cloned());
-                self.from_float(float, x.facts)
+                self.of_float(float, x.facts)
             }
         };
         Number { facts: Facts { is_checked_nonzero: true, ..checked.facts }, ..checked }
@@ -297,13 +295,13 @@ impl Code {
             let ends = [round::ceil(Portable, low.facts.low), round::floor(Portable, high.facts.high)];
             let [low, high] = ends.map(|end| end.clamp(-(whole::LIMIT as f64), whole::LIMIT as f64) as i64);
             let checked = self.whole_within(whole, low, high, fault.cloned());
-            return self.from_whole(checked);
+            return self.of_whole(checked);
         }
         let float = self.attempt(Builtin::Within, &[x.float, low.float, high.float], fault.cloned());
         let slack = |bound: Number, end: f64| {
             if x.facts.is_whole() && bound.facts.is_whole() { 0.0 } else { end.abs() * 2.0 * TOLERANCE }
         };
         let (least, greatest) = (low.facts.low, high.facts.high);
-        self.from_float(float, x.facts.narrowed(least - slack(low, least), greatest + slack(high, greatest)))
+        self.of_float(float, x.facts.narrowed(least - slack(low, least), greatest + slack(high, greatest)))
     }
 }

@@ -43,9 +43,9 @@ impl Code {
     /// All the forms of a register.
     fn know(&mut self, reg: Reg, facts: Facts) -> Known {
         match self.builder.type_of(reg) {
-            Type::Number => Known::Number(self.from_float(reg, facts)),
+            Type::Number => Known::Number(self.of_float(reg, facts)),
             Type::Whole => {
-                let number = self.from_whole(Whole { reg, low: facts.low as i64, high: facts.high as i64 });
+                let number = self.of_whole(Whole { reg, low: facts.low as i64, high: facts.high as i64 });
                 Known::Number(Number {
                     facts: Facts { is_checked_nonzero: facts.is_checked_nonzero, ..number.facts },
                     ..number

@@ -55,11 +55,6 @@ impl<'a> Snippet<'a> {
         Self { text: Cow::Owned(text), span, spelling: Spelling::Implied }
     }
 
-    /// Text that the compiler wrote in place of what stands at `span`.
-    pub(crate) fn standing_for(text: String, span: Span) -> Self {
-        Self { text: Cow::Owned(text), span, quotes_doubled: false }
-    }
-
     /// Maps ranges of this text to their spans.
     pub(crate) fn locator(&self) -> impl Fn(Range<usize>) -> Span + use<> {
         let (span, spelling) = (self.span, self.spelling);

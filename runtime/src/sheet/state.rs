@@ -48,7 +48,7 @@ fn is_within_limits(values: &impl Recompute) -> bool {
 impl<Values: Recompute> State<Values> {
     /// Derives all values, starting from the `blank` ones that hold only the inputs.
     #[inline(always)]
-    pub fn new<S>(blank: impl Fn() -> Values, all: &[u64], wrap: impl FnOnce(Self) -> S) -> Result<S, Error> {
+    pub fn build<S>(blank: impl Fn() -> Values, all: &[u64], wrap: impl FnOnce(Self) -> S) -> Result<S, Error> {
         // The cold path shares no memory with the hot one, which can then stay in registers.
         let mut values = blank();
         if values.tuned(all).is_some() && is_within_limits(&values) {

@@ -1,6 +1,7 @@
 //! Types one formula: [`Expr`] → [`Formula`].
 
 mod call;
+mod column;
 mod convert;
 mod library;
 mod logic;
@@ -8,7 +9,10 @@ mod lookup;
 mod math;
 mod object;
 mod operator;
+mod statistics;
+mod text;
 
+pub use library::built_in_functions;
 pub(super) use library::find_built_in;
 
 use super::Checked;
@@ -170,7 +174,9 @@ impl<'c> Checker<'c> {
 
     fn unknown_name(&self, name: &str, span: Span) -> Diagnostic {
         let parameters = self.scope.parameters.iter().map(|&(name, _)| name);
-        let known = parameters.chain(self.scope.stats.into_iter().flat_map(|stats| stats.names.iter())).chain(self.owner_names());
+        let known = parameters
+            .chain(self.scope.stats.into_iter().flat_map(|stats| stats.names.iter()))
+            .chain(self.owner_names());
         // The message leaves out the sheet, so that a line which several sheets use is one mistake.
         let label = self.scope.stats.map(|stats| format!("not a stat of the sheet `{}`", stats.sheet));
         let problem = Diagnostic::at(span, format!("there is nothing called `{name}` here"));

@@ -14,7 +14,7 @@ use rules_compiler::Rules;
 use std::fs;
 
 /// The groups of rows in `formulas.tsv` and `modifiers.tsv` that are run. Every `.case` file is.
-const GROUPS: &[&str] = &["core"];
+const GROUPS: &[&str] = &["core", "library"];
 
 /// Every set of rules that a case runs, by its name among the generated code, unless it is refused.
 pub fn rule_sets() -> impl Iterator<Item = (String, Option<Rules>)> {
