@@ -45,15 +45,15 @@ fn cells(column: &Column, data: &str) -> (TokenStream, TokenStream) {
     let ty = stored_type(column);
     match ty {
         Type::Number => floats("", Datum::as_number),
-        Type::Text | Type::Name => blob::texts(&data, cells.clone().map(text), &row),
-        Type::Boolean => blob::bits(&data, &cells.clone().map(|cell| integer(cell) != 0).collect::<Vec<_>>(), &row),
+        Type::Text | Type::Name => blob::texts(data, cells.clone().map(text), &row),
+        Type::Boolean => blob::bits(data, &cells.clone().map(|cell| integer(cell) != 0).collect::<Vec<_>>(), &row),
         Type::Pair => {
             let (xs, x) = floats("_X", |cell| if let Datum::Pair(pair) = cell { Some(pair.x) } else { None });
             let (ys, y) = floats("_Y", |cell| if let Datum::Pair(pair) = cell { Some(pair.y) } else { None });
             (quote!(#xs #ys), quote!(rt::Pair { x: #x, y: #y }))
         }
         Type::Whole | Type::Dice | Type::Row(_) => {
-            let (statics, read) = blob::integers(&data, &cells.clone().map(integer).collect::<Vec<_>>(), &row);
+            let (statics, read) = blob::integers(data, &cells.clone().map(integer).collect::<Vec<_>>(), &row);
             match ty {
                 Type::Dice => (statics, quote!(rt::dice::unpack(#read))),
                 Type::Row(_) => (statics, quote!(#read as usize)),
