@@ -10,6 +10,7 @@ pub use rules_runtime::save::{LeftOut, LoadError, NoPieces, Save, Saveable};
 pub use rules_runtime::{Dice, Error, ErrorKind, Names, Objects, Operation, Pair, Rows, Sheet, Text, Value};
 #[cfg(feature = "alloc")]
 pub use rules_runtime::{
+    batch::{Batch, Block, Faults, Part},
     explain::{Explanation, Step, Suppression},
     objects::{InstalledPiece, Modifier, Piece, PieceId},
 };

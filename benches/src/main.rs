@@ -19,6 +19,7 @@ type Group = (&'static str, fn() -> Vec<Work>);
 
 const GROUPS: &[Group] = &[
     ("sheets", sheets::works),
+    ("batches", sheets::batch_works),
     ("lookups", lookups::works),
     ("reading", reading::works),
     ("build", build_time::works),

@@ -20,6 +20,7 @@ pub struct Build {
     name: String,
     crate_path: String,
     derives: Vec<String>,
+    batches: bool,
 }
 
 /// The files written by this build script so far.
@@ -30,7 +31,7 @@ impl Build {
     pub fn new(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
         let name = path.file_stem().map_or("rules".into(), |stem| stem.to_string_lossy().into_owned());
-        Self { layers: vec![path.to_owned()], name, crate_path: "::include_rules".to_owned(), derives: Vec::new() }
+        Self { layers: vec![path.to_owned()], name, crate_path: "::include_rules".to_owned(), derives: Vec::new(), batches: false }
     }
 
     /// Adds a further folder or file.
@@ -54,6 +55,12 @@ impl Build {
     /// Adds a derive, such as `Component`, to each sheet.
     pub fn derive(mut self, path: &str) -> Self {
         self.derives.push(path.to_owned());
+        self
+    }
+
+    /// Gives each sheet a batch type.
+    pub fn batches(mut self) -> Self {
+        self.batches = true;
         self
     }
 
@@ -91,7 +98,7 @@ impl Build {
         let tokens = |path: &String| path.parse().map_err(|_| format!("error: `{path}` is not a Rust path"));
         let derives = self.derives.iter().map(tokens).collect::<Result<_, _>>()?;
         let code =
-            rules.to_rust(&Output { name: self.name.clone(), crate_path: tokens(&self.crate_path)?, derives })?;
+            rules.to_rust(&Output { name: self.name.clone(), crate_path: tokens(&self.crate_path)?, derives, batches: self.batches })?;
         // An unchanged file keeps its time, and so the crate is not compiled again.
         if fs::read(&file).is_ok_and(|old| old == code.as_bytes()) {
             return Ok(());

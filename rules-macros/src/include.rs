@@ -9,26 +9,29 @@ use syn::{LitStr, Path, Token};
 
 const USAGE: &str = r#"expected paths and options, like `include_rules!("data/", derive(Component))`"#;
 
+syn::custom_keyword!(batches);
 syn::custom_keyword!(derive);
 
 pub(crate) struct Invocation {
-    crate_path: TokenTree,
     layers: Vec<LitStr>,
-    derives: Vec<TokenStream>,
+    output: Output,
 }
 
 impl Parse for Invocation {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let mut invocation = Self { crate_path: input.parse()?, layers: Vec::new(), derives: Vec::new() };
+        let output = Output { crate_path: input.parse::<TokenTree>()?.into(), ..Output::default() };
+        let mut invocation = Self { layers: Vec::new(), output };
         while !input.is_empty() || invocation.layers.is_empty() {
             if input.peek(LitStr) {
                 invocation.layers.push(input.parse()?);
             } else if input.parse::<Option<derive>>()?.is_some() {
                 let paths;
                 syn::parenthesized!(paths in input);
-                invocation.derives.extend(
+                invocation.output.derives.extend(
                     paths.parse_terminated(Path::parse_mod_style, Token![,])?.iter().map(Path::to_token_stream),
                 );
+            } else if input.parse::<Option<batches>>()?.is_some() {
+                invocation.output.batches = true;
             } else {
                 return Err(input.error(USAGE));
             }
@@ -40,11 +43,11 @@ impl Parse for Invocation {
     }
 }
 
-pub(crate) fn expand(Invocation { crate_path, layers, derives }: Invocation) -> syn::Result<TokenStream> {
+pub(crate) fn expand(Invocation { layers, output }: Invocation) -> syn::Result<TokenStream> {
     let (sources, tracking) = report::load(&layers)?;
     let name = layers.iter().map(LitStr::value).collect::<Vec<_>>().join("/");
     let items = match Rules::compile(sources) {
-        Ok(rules) => rules.to_tokens(&Output { name, crate_path: crate_path.into(), derives }),
+        Ok(rules) => rules.to_tokens(&Output { name, ..output }),
         Err(problems) => report::failed_items(&problems, &layers, &name),
     };
     Ok(quote!(#tracking #items))

@@ -48,13 +48,15 @@ impl Cpu for Bounded {
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(target_env = "sgx"), not(miri)))]
 #[allow(unsafe_code, reason = "instructions beyond the target's baseline need a run-time check")]
 mod arch {
-    use super::{Cpu, Kernel, Portable};
-    use core::arch::x86_64::{__cpuid, _MM_FROUND_NO_EXC, _mm_cvtsd_f64, _mm_round_pd, _mm_set_sd};
+    use super::{Cpu, Kernel, Level, Portable};
+    use core::arch::x86_64::{__cpuid, __cpuid_count, _MM_FROUND_NO_EXC, _mm_cvtsd_f64, _mm_round_pd, _mm_set_sd, _xgetbv};
     use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
     const UNKNOWN: u8 = 0;
     const BASELINE: u8 = 1;
     const SSE41: u8 = 2;
+    const AVX2: u8 = 3;
+    const AVX512: u8 = 4;
 
     static LEVEL: AtomicU8 = AtomicU8::new(UNKNOWN);
 
@@ -65,7 +67,7 @@ mod arch {
     impl Cpu for Sse41 {
         #[inline(always)]
         fn nearest(self, x: f64) -> f64 {
-            // SAFETY: only `run_sse41` makes an `Sse41`.
+            // SAFETY: an `Sse41` is only made in functions that have SSE4.1.
             unsafe { _mm_cvtsd_f64(_mm_round_pd::<_MM_FROUND_NO_EXC>(_mm_set_sd(x))) }
         }
     }
@@ -80,39 +82,77 @@ mod arch {
         kernel.run(Portable)
     }
 
-    #[cold]
+    #[target_feature(enable = "avx2")]
+    fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run(Sse41(()))
+    }
+
+    #[target_feature(enable = "avx512f,avx512dq,avx512vl,avx512bw")]
+    fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run(Sse41(()))
+    }
+
     fn detect() -> u8 {
-        let level = if __cpuid(1).ecx & (1 << 19) == 0 { BASELINE } else { SSE41 };
-        LEVEL.store(level, Relaxed);
-        level
+        let has = |flags: u32, bits: &[u8]| bits.iter().all(|bit| flags >> bit & 1 != 0);
+        let basic = __cpuid(1).ecx;
+        if !has(basic, &[19]) {
+            return BASELINE;
+        }
+        if !has(basic, &[20, 27, 28]) || __cpuid(0).eax < 7 {
+            return SSE41;
+        }
+        // SAFETY: bit 27 says that the system has turned this instruction on.
+        let (saved_registers, extended) = (unsafe { _xgetbv(0) } as u32, __cpuid_count(7, 0).ebx);
+        let has_avx2 = has(saved_registers, &[1, 2]) && has(extended, &[5]);
+        let has_avx512 = has(basic, &[12, 29]) && has(saved_registers, &[5, 6, 7]) && has(extended, &[16, 17, 30, 31]);
+        if !has_avx2 { SSE41 } else if has_avx512 { AVX512 } else { AVX2 }
+    }
+
+    #[inline]
+    fn level() -> u8 {
+        let level = LEVEL.load(Relaxed);
+        if level == UNKNOWN { limit(Level::Best) } else { level }
     }
 
     #[inline]
     pub(super) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
-        let level = LEVEL.load(Relaxed);
-        if level == SSE41 || (level == UNKNOWN && detect() == SSE41) {
-            // SAFETY: `cpuid` reported SSE4.1.
-            unsafe { run_sse41(kernel) }
-        } else {
-            run_portable(kernel)
+        // SAFETY: `cpuid` reported SSE4.1.
+        if level() >= SSE41 { unsafe { run_sse41(kernel) } } else { run_portable(kernel) }
+    }
+
+    #[inline]
+    pub(super) fn dispatch_wide<K: Kernel>(kernel: K) -> K::Output {
+        match level() {
+            // SAFETY: `cpuid` reported these instructions, and the system saves their registers.
+            AVX512 => unsafe { run_avx512(kernel) },
+            // SAFETY: likewise.
+            AVX2 => unsafe { run_avx2(kernel) },
+            _ => run_portable(kernel),
         }
     }
 
-    pub(super) fn force_portable(forced: bool) {
-        LEVEL.store(if forced { BASELINE } else { UNKNOWN }, Relaxed);
+    #[cold]
+    pub(super) fn limit(most: Level) -> u8 {
+        let level = detect().min([BASELINE, AVX2, AVX512][most as usize]);
+        LEVEL.store(level, Relaxed);
+        level
     }
 }
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(target_env = "sgx"), not(miri))))]
 mod arch {
-    use super::{Kernel, Portable};
+    use super::{Kernel, Level, Portable};
 
     #[inline(never)]
     pub(super) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
         kernel.run(Portable)
     }
 
-    pub(super) fn force_portable(_: bool) {}
+    pub(super) use dispatch as dispatch_wide;
+
+    pub(super) fn limit(_: Level) -> u8 {
+        0
+    }
 }
 
 /// Runs `kernel` on the best path that this CPU has.
@@ -121,9 +161,26 @@ pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     arch::dispatch(kernel)
 }
 
-/// Makes the whole process take the portable path, so that tests can compare it with the others.
-pub fn force_portable(forced: bool) {
-    arch::force_portable(forced);
+/// Runs `kernel` with the widest vectors that this CPU has.
+#[inline]
+pub fn dispatch_wide<K: Kernel>(kernel: K) -> K::Output {
+    arch::dispatch_wide(kernel)
+}
+
+/// How much of a CPU is used.
+#[derive(Clone, Copy, Debug)]
+pub enum Level {
+    /// What every CPU of the target has.
+    Portable,
+    /// Up to AVX2.
+    Avx2,
+    /// All that it has.
+    Best,
+}
+
+/// Holds the whole process to a level, so that tests and benchmarks can compare the paths.
+pub fn limit(most: Level) {
+    arch::limit(most);
 }
 
 #[cfg(test)]

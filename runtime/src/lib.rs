@@ -10,6 +10,8 @@ extern crate alloc;
 
 mod api;
 
+#[cfg(feature = "alloc")]
+pub mod batch;
 pub mod case;
 pub mod cpu;
 pub mod criterion;

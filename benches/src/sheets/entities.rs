@@ -32,6 +32,12 @@ impl<const N: usize> Entities<N> {
         }
     }
 
+    /// `count` entities, which repeat these if they are too few.
+    pub fn repeated(&self, count: usize) -> Self {
+        let inputs = self.inputs.iter().cycle().take(count).copied().collect();
+        Self { input_names: self.input_names.clone(), stat_names: self.stat_names.clone(), inputs }
+    }
+
     /// The inputs as the peers want them, so that converting is not timed.
     pub fn float_inputs(&self) -> Vec<[f64; N]> {
         self.inputs.iter().map(|inputs| inputs.map(f64::from)).collect()

@@ -3,6 +3,7 @@
 //! include-rules forgives binary noise when it rounds: `floor(100*1.15)` is 115. To get the same
 //! results the peers add a small nudge before each rounding that noise can tip.
 
+mod batches;
 mod derived;
 mod entities;
 mod fasteval;
@@ -24,4 +25,8 @@ pub fn works() -> Vec<Work> {
         sheet40::set_one_input(),
         sheet40::huge_inputs(),
     ]
+}
+
+pub fn batch_works() -> Vec<Work> {
+    [sheet40::batches(), skirmish::batches()].into_iter().flatten().collect()
 }

@@ -2,7 +2,7 @@
 
 use include_rules::Sheet;
 
-use super::entities::{COUNT, Entities};
+use super::entities::Entities;
 use crate::harness::{Contender, batch, not_inlined};
 
 pub const NO_FAULT: &str = "no entity faults";
@@ -86,7 +86,7 @@ fn recomputing<S: Generated<N>, const N: usize>(
     step: impl Fn(&S::Inputs, &mut S) + 'static,
 ) -> Contender {
     let inputs = entities.inputs.iter().copied().map(S::inputs_from).collect();
-    let sheets = vec![S::create(S::Inputs::default()); COUNT];
+    let sheets = vec![S::create(S::Inputs::default()); entities.inputs.len()];
     let read = reader(entities.stat_names.clone());
     Contender::new(name, batch(inputs, sheets, step, read))
 }

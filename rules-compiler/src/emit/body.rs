@@ -25,11 +25,20 @@ pub(super) struct Context<'c> {
 impl Emitter<'_> {
     /// Faults `return` an `Err`, and other failures `None`.
     pub(super) fn body(&self, body: &Body, context: &Context<'_>) -> (TokenStream, Code) {
+        self.write(body, context, false)
+    }
+
+    /// For the loop `'lanes`, which must not branch: a failure sets `strayed` and goes on with a blank value.
+    pub(super) fn lane_body(&self, body: &Body, context: &Context<'_>) -> (TokenStream, Code) {
+        self.write(body, context, true)
+    }
+
+    fn write(&self, body: &Body, context: &Context<'_>, is_lane: bool) -> (TokenStream, Code) {
         let mut uses = vec![0_u32; body.registers.len()];
         let results = body.instructions().flat_map(Instruction::blocks).chain([&body.root]).map(|block| block.result);
         body.instructions().flat_map(Instruction::operands).chain(results).for_each(|reg| uses[reg] += 1);
         let values = vec![None; body.registers.len()];
-        Writer { emitter: self, body, context, uses, values, recovering: Vec::new(), variables: 0 }.block(&body.root)
+        Writer { emitter: self, body, context, is_lane, uses, values, recovering: Vec::new(), variables: 0 }.block(&body.root)
     }
 }
 
@@ -43,6 +52,7 @@ struct Writer<'w> {
     emitter: &'w Emitter<'w>,
     body: &'w Body,
     context: &'w Context<'w>,
+    is_lane: bool,
     uses: Vec<u32>,
     /// The expression for each register, and how deep it is.
     values: Vec<Option<(Code, usize)>>,
@@ -108,7 +118,7 @@ impl Writer<'_> {
                     Op::Cell(table, column) => self.emitter.optional_cell(table, column, &operands[0], ty),
                     _ => self.apply(op, &operands, ty),
                 };
-                let failure = self.failure(fault.as_ref());
+                let failure = self.failure(fault.as_ref(), ty);
                 Code::compound(quote!(match #attempt { rt::Some(value) => value, rt::None => #failure }), ty)
                     .with_text(attempt.text)
             }
@@ -133,10 +143,17 @@ impl Writer<'_> {
         }
     }
 
-    fn failure(&mut self, fault: Option<&Fault>) -> TokenStream {
+    fn failure(&mut self, fault: Option<&Fault>, ty: Type) -> TokenStream {
         if let Some((label, is_used)) = self.recovering.last_mut() {
             *is_used = true;
             return quote!(break #label);
+        }
+        if self.is_lane {
+            let has_no_blank = matches!(ty, Type::Row(table) if self.emitter.checked.tables[table].len() == 0);
+            return match has_no_blank {
+                true => quote!(if true { strays[lane] = 1; continue 'lanes } else { 0 }),
+                false => quote!({ strayed = 1; rt::Default::default() }),
+            };
         }
         let Some(fault) = fault else { return quote!(return rt::None) };
         let (kind, site) =
@@ -168,6 +185,12 @@ impl Writer<'_> {
                 let function = format_ident!("{}", rounding.function());
                 quote!(rt::number::round::#function(#cpu, #first))
             }
+            // After a blank value, nothing that was proved of a lane holds.
+            Op::Element(list) if self.is_lane => {
+                let (position, last) = (first.cast(&quote!(usize)), list.values.cells.len() - 1);
+                let position = Code::atom(quote!(::core::cmp::min(#position, #last)), Type::Name);
+                return Emitter::element(list, &position).into_type(ty);
+            }
             Op::Element(list) => return Emitter::element(list, first).into_type(ty),
             Op::Ask(question) => return ask(question, first, ty),
             Op::Note(line) => {
@@ -175,7 +198,7 @@ impl Writer<'_> {
                 quote!(notes.push((#line, #amount)))
             }
             Op::FloorDivide => quote!(rt::number::whole::floor_divide(#(#arguments),*)),
-            Op::Select if ty == Type::Number => quote!(rt::number::select(#(#arguments),*)),
+            Op::Select if ty == Type::Number && !self.is_lane => quote!(rt::number::select(#(#arguments),*)),
             Op::Select => quote!(rt::select(#(#arguments),*)),
             Op::Pick { names, .. } => {
                 let names = names.iter().map(|name| name.as_str());
@@ -237,7 +260,7 @@ fn builtin_call(builtin: Builtin, operands: &[Code]) -> Code {
             Code::compound(quote!(#operator #operand), builtin.result())
         }
         Spelling::Call(module, function) => {
-            let parent = matches!(module, "math" | "whole").then(|| quote!(number::));
+            let parent = matches!(module, "math" | "small" | "whole").then(|| quote!(number::));
             let (module, function, arguments) =
                 (format_ident!("{module}"), format_ident!("{function}"), operands.iter().map(Code::borrowed));
             let arguments = if builtin.takes_list() { quote!([#(#arguments),*]) } else { quote!(#(#arguments),*) };

@@ -137,16 +137,16 @@ pub(super) fn module(name: &str) -> Name {
     Name(format!("include_rules_{}", snake(name).trim_end_matches('_')))
 }
 
-/// The sheets' types and their inputs' types, which a table's type must make way for.
-fn sheet_types<'n>(sheets: impl Iterator<Item = &'n str>) -> Vec<[Name; 2]> {
-    sheets.map(|sheet| ["", "Inputs"].map(|suffix| Name::new(camel(sheet) + suffix, &[]))).collect()
+/// The types of each sheet, of its inputs and of its batch, which a table's type must make way for.
+fn sheet_types<'n>(sheets: impl Iterator<Item = &'n str>) -> Vec<[Name; 4]> {
+    sheets.map(|sheet| ["", "Inputs", "Batch", "BatchEntity"].map(|suffix| Name::new(camel(sheet) + suffix, &[]))).collect()
 }
 
 fn slot_type(has_slots: bool) -> Option<Name> {
     has_slots.then(|| Name("Slot".to_owned()))
 }
 
-fn table_type(table: &str, sheets: &[[Name; 2]], slot: Option<&Name>) -> Name {
+fn table_type(table: &str, sheets: &[[Name; 4]], slot: Option<&Name>) -> Name {
     let plain = Name::new(camel(table), &[]);
     if sheets.as_flattened().contains(&plain) || slot == Some(&plain) {
         Name::new(camel(table) + "Table", &[])
@@ -196,6 +196,8 @@ pub(super) struct TableIdents {
 pub(super) struct SheetIdents {
     pub(super) sheet: Name,
     pub(super) inputs: Name,
+    /// The types of its batch, and of an entity in that.
+    pub(super) batch: [Name; 2],
     pub(super) module: Name,
     pub(super) variables: Vec<VariableIdents>,
     /// For each scope that has locals, their type and their getters.
@@ -246,7 +248,7 @@ impl Idents {
             items.claim(slot, sheet.variables.last().map_or(sheet.span, |size| size.span), diagnostics);
         }
         for (sheet, types) in checked.sheets.iter().zip(&sheet_types) {
-            let [name, inputs] = types.clone().map(|name| items.claim(name, sheet.span, diagnostics));
+            let [name, inputs, batch @ ..] = types.clone().map(|name| items.claim(name, sheet.span, diagnostics));
             let is_input = |variable: &&crate::check::Variable| variable.input_default().is_some();
             let setters: HashSet<String> =
                 sheet.variables.iter().filter(is_input).map(|input| format!("set_{}", snake(&input.name))).collect();
@@ -277,7 +279,7 @@ impl Idents {
                 ))
             });
             let (locals, module) = (locals.collect(), Name(format!("sheet_{}", snake(&sheet.name))));
-            idents.sheets.push(SheetIdents { sheet: name, inputs, module, variables, locals });
+            idents.sheets.push(SheetIdents { sheet: name, inputs, batch, module, variables, locals });
         }
         for table in &checked.tables.all {
             let handle =
@@ -311,13 +313,14 @@ impl Idents {
     }
 
     /// Without repeats: in a script without case, a function and a type can share a name.
-    pub(super) fn public_items(&self) -> Vec<&Name> {
+    pub(super) fn public_items(&self, batches: bool) -> Vec<&Name> {
         let sheets = self
             .sheets
             .iter()
             .flat_map(|sheet| {
                 [&sheet.sheet, &sheet.inputs].into_iter().chain(sheet.locals.iter().flatten().map(|(locals, _)| locals))
             })
+            .chain(self.sheets.iter().filter(|_| batches).flat_map(|sheet| &sheet.batch))
             .chain(&self.slot);
         let all = self
             .tables

@@ -18,8 +18,9 @@ pub(crate) use ident::{Idents, items};
 
 use crate::check::{Checked, ParameterKind};
 use crate::datum::Format;
-use crate::id::with_ids;
+use crate::id::{VariableId, with_ids};
 use crate::ir::{Body, Instruction, Layout, Op, Program, Routine, SheetProgram, Type};
+use crate::optimize;
 use crate::rules::Rules;
 use crate::source::{Sources, Span};
 use proc_macro2::TokenStream;
@@ -34,11 +35,13 @@ pub struct Output {
     pub crate_path: TokenStream,
     /// Further derives for each sheet.
     pub derives: Vec<TokenStream>,
+    /// Whether each sheet gets a batch type.
+    pub batches: bool,
 }
 
 impl Default for Output {
     fn default() -> Self {
-        Self { name: "data".to_owned(), crate_path: quote!(::include_rules), derives: Vec::new() }
+        Self { name: "data".to_owned(), crate_path: quote!(::include_rules), derives: Vec::new(), batches: false }
     }
 }
 
@@ -68,9 +71,12 @@ impl Rules {
     }
 
     fn emitter<'e>(&'e self, output: &'e Output) -> Emitter<'e> {
+        let (checked, plain) = (&self.0.checked, &self.0.plain.sheets);
+        let batched = plain.iter().zip(&checked.sheets).filter(|_| output.batches);
         Emitter {
+            lanes: batched.map(|(plain, sheet)| optimize::lanes(plain, sheet, &checked.tables)).collect(),
             sources: &self.0.sources,
-            checked: &self.0.checked,
+            checked,
             program: &self.0.optimized,
             layouts: self.0.layouts(crate::Tuning::Optimized),
             idents: &self.0.idents,
@@ -84,6 +90,8 @@ struct Emitter<'e> {
     checked: &'e Checked,
     program: &'e Program,
     layouts: &'e [Layout],
+    /// The steps of each sheet's batch, if there are batches.
+    lanes: Vec<Vec<(VariableId, Body)>>,
     idents: &'e Idents,
     output: &'e Output,
 }
@@ -91,13 +99,15 @@ struct Emitter<'e> {
 impl Emitter<'_> {
     fn module(&self, allow_unused: &TokenStream, more_items: &TokenStream) -> TokenStream {
         let (module, crate_path) = (ident::module(&self.output.name), &self.output.crate_path);
-        let (version, items) = (env!("CARGO_PKG_VERSION"), self.idents.public_items());
+        let (version, items) = (env!("CARGO_PKG_VERSION"), self.idents.public_items(self.output.batches));
         // The game's names are in scope for its derives, and for nothing else.
         let (derives, aliases): (Vec<_>, Vec<_>) = self.derives().unzip();
         let derives_in_scope = (!derives.is_empty())
             .then(|| quote!(mod derives { pub(super) use super::super::*; #(pub(super) use #derives as #aliases;)* }));
         let needs_alloc =
             self.makes_text().then(|| quote!(rt::require_alloc! { "these rules take or make text at run time" }));
+        let needs_alloc =
+            needs_alloc.or_else(|| self.output.batches.then(|| quote!(rt::require_alloc! { "a batch grows at run time" })));
         let uses = table::Uses::of(self.bodies());
         let (names, lists, slot) = (self.names(), self.lists(), self.slot_type());
         let tables = with_ids(&self.checked.tables.all).map(|(table, _)| self.table(table, &uses));
@@ -130,6 +140,7 @@ impl Emitter<'_> {
             .iter()
             .flat_map(SheetProgram::bodies)
             .chain(self.program.exports.iter().flat_map(Routine::bodies))
+            .chain(self.lanes.iter().flatten().map(|(_, body)| body))
     }
 
     fn makes_text(&self) -> bool {

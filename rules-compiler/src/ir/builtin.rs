@@ -3,7 +3,7 @@
 
 use super::Type;
 use crate::datum::Datum;
-use rules_runtime::number::{math, whole};
+use rules_runtime::number::{math, small, whole};
 use rules_runtime::{Dice, Pair, Text, case, dice, number, pair, statistics, text};
 
 /// How generated code writes an operation.
@@ -142,6 +142,10 @@ builtins! {
     Bounded(f64, f64) -> Option<f64> = [number::bounded];
     ExactlySubtract(f64, f64) -> f64 = [_ - _];
     ExactlyLess(f64, f64) -> bool = [_ < _];
+    ExactlyWithin(f64, f64, f64) -> Option<f64> = [small::exactly_within];
+    SmallSubtract(f64, f64) -> f64 = [small::subtract];
+    SmallLess(f64, f64) -> bool = [small::less];
+    SmallEqual(f64, f64) -> bool = [small::equal];
     ToWhole(f64) -> i64 = [whole::from_float];
     FromWhole(i64) -> f64 = [whole::to_float];
     WholeFromBoolean(bool) -> i64 = [whole::from_boolean];
@@ -163,6 +167,14 @@ builtins! {
 }
 
 impl Builtin {
+    /// Whether it takes a call, and not a few instructions.
+    pub(crate) fn is_costly(self) -> bool {
+        use Builtin::*;
+        self.operands().contains(&Type::Text)
+            || matches!(self, Remainder | Modulo | Power | Sqrt | Exp | Ln | Log10 | Log)
+            || matches!(self, Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh)
+    }
+
     /// Whether it needs an allocator.
     pub(crate) fn makes_text(self) -> bool {
         self.result() == Type::Text

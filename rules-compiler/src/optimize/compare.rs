@@ -17,6 +17,11 @@ impl Code {
         self.builder.push(Instruction::Apply(Op::Same, vec![a, b]), Type::Boolean)
     }
 
+    fn compare(&mut self, forms: [Builtin; 2], operands: [Number; 2]) -> Reg {
+        let (builtin, operands) = self.tolerant(forms, operands);
+        self.builder.apply(builtin, &operands.map(|operand| operand.float))
+    }
+
     /// Integers that compare as `a` and `b` do, unless the floats do so for less.
     fn integers(&mut self, a: Number, b: Number) -> Option<[Whole; 2]> {
         if let Some(wholes) = self.native_whole(a).zip(self.native_whole(b)) {
@@ -42,7 +47,7 @@ impl Code {
             _ if a.facts.needs_no_tolerance(b.facts) => [a.float, b.float],
             (Some(edge), _) => [self.builder.number(edge), b.float],
             (_, Some(edge)) => [a.float, self.builder.number(edge)],
-            _ => return self.builder.apply(Builtin::Less, &[a.float, b.float]),
+            _ => return self.compare([Builtin::Less, Builtin::SmallLess], [a, b]),
         };
         self.builder.apply(Builtin::ExactlyLess, &operands)
     }
@@ -54,7 +59,7 @@ impl Code {
         match self.integers(a, b) {
             Some([x, y]) => self.same(x.reg, y.reg),
             None if a.facts.needs_no_tolerance(b.facts) => self.same(a.float, b.float),
-            None => self.builder.apply(Builtin::Equal, &[a.float, b.float]),
+            None => self.compare([Builtin::Equal, Builtin::SmallEqual], [a, b]),
         }
     }
 }

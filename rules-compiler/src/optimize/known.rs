@@ -3,9 +3,10 @@
 
 use super::facts::Facts;
 use super::ratio::Ratio;
+use crate::check::Sheet;
 use crate::datum::{Datum, Format};
 use crate::id::Reg;
-use crate::ir::{Accumulator, Storage, Type};
+use crate::ir::{Accumulator, Place, SheetProgram, Storage, Type};
 use rules_runtime::objects::catalog::Fold;
 
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +63,17 @@ impl Summary {
         }
     }
 
-    pub(super) fn of_accumulator(accumulator: &Accumulator) -> Self {
+    /// What a step of a sheet reads, given what is known of the stats so far.
+    pub(super) fn of_place(place: Place, stats: &[Self], program: &SheetProgram, sheet: &Sheet) -> Self {
+        match place {
+            Place::Stat(stat) => stats[stat].clone(),
+            Place::Accumulator(position) => Self::of_accumulator(&program.accumulators[position]),
+            Place::Input(input) => Self::from_game(sheet.variables[input].format),
+            Place::Parameter(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
+        }
+    }
+
+    fn of_accumulator(accumulator: &Accumulator) -> Self {
         let facts = accumulator.range.map_or(Facts::ANYTHING, |[low, high]| Facts::range(low, high));
         let facts = Facts { grain: accumulator.is_whole.then_some(0), ..facts };
         Self { ty: if accumulator.fold == Fold::Tally { Type::Whole } else { Type::Number }, facts, constant: None }

@@ -6,11 +6,14 @@
 mod compare;
 mod facts;
 mod known;
+mod lanes;
 mod number;
 mod prune;
 mod ratio;
 mod rewrite;
 mod whole;
+
+pub(crate) use lanes::lanes;
 
 use crate::check::{Checked, Parameter, ParameterKind, Sheet};
 use crate::datum::Format;
@@ -41,12 +44,7 @@ struct Optimizer<'o> {
 impl Optimizer<'_> {
     fn sheet(&mut self, program: &SheetProgram, sheet: &Sheet) -> SheetProgram {
         let variables = &sheet.variables;
-        let summary = |place, stats: &[Summary]| match place {
-            Place::Stat(stat) => stats[stat].clone(),
-            Place::Accumulator(position) => Summary::of_accumulator(&program.accumulators[position]),
-            Place::Input(input) => Summary::from_game(variables[input].format),
-            Place::Parameter(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
-        };
+        let summary = |place, stats: &[Summary]| Summary::of_place(place, stats, program, sheet);
         let unknown: Vec<Summary> = variables.iter().map(|variable| Summary::of_format(variable.format)).collect();
         let (mut summaries, mut storage) = ([unknown.clone(), unknown], program.storage.clone());
         let mut steps = Vec::new();

@@ -19,11 +19,12 @@ const SMALL_FLOAT: f64 = (1_u64 << 44) as f64;
 impl Code {
     pub(super) fn constant(&mut self, x: f64) -> Number {
         let facts = Facts::constant(x);
-        Number { float: self.builder.number(x), facts, ratio: if x.is_finite() { self.fraction(x) } else { None } }
+        let ratio = if x.is_finite() && self.path != Path::Lanes { self.fraction(x) } else { None };
+        Number { float: self.builder.number(x), facts, ratio }
     }
 
     pub(super) fn of_float(&mut self, float: Reg, facts: Facts) -> Number {
-        let whole = facts.fits_integer().then(|| self.builder.apply(Builtin::ToWhole, &[float]));
+        let whole = (facts.fits_integer() && self.path != Path::Lanes).then(|| self.builder.apply(Builtin::ToWhole, &[float]));
         Number {
             float,
             facts,
@@ -36,7 +37,14 @@ impl Code {
             Some(constant) => self.builder.number(constant),
             None => self.builder.apply(Builtin::FromWhole, &[whole.reg]),
         };
-        Number { float, facts: Facts::whole(whole.low as f64, whole.high as f64), ratio: Some(Ratio::whole(whole)) }
+        let ratio = (self.path != Path::Lanes).then(|| Ratio::whole(whole));
+        Number { float, facts: Facts::whole(whole.low as f64, whole.high as f64), ratio }
+    }
+
+    /// The integer that finds a row or an element, on any path.
+    pub(super) fn as_index(&mut self, number: Number) -> Option<Reg> {
+        let whole = self.as_whole(number).map(|whole| whole.reg);
+        whole.or_else(|| number.facts.fits_integer().then(|| self.builder.apply(Builtin::ToWhole, &[number.float])))
     }
 
     pub(super) fn as_whole(&self, number: Number) -> Option<Whole> {
@@ -163,7 +171,8 @@ impl Code {
             return self.integral(Builtin::ExactlySubtract, [a, b], facts, whole);
         }
         if !a.facts.needs_no_tolerance(b.facts) {
-            return self.computed(Builtin::Subtract, [a, b], facts.either(Facts::constant(0.0)), None);
+            let (builtin, operands) = self.tolerant([Builtin::Subtract, Builtin::SmallSubtract], [a, b]);
+            return self.computed(builtin, operands, facts.either(Facts::constant(0.0)), None);
         }
         let ratio = a.ratio.zip(b.ratio).and_then(|(a, b)| self.ratio_sum(a, b.negated()));
         self.computed(Builtin::ExactlySubtract, [a, b], facts, ratio)
@@ -242,6 +251,14 @@ impl Code {
         self.of_float(float, x.facts.narrowed(-SMALL_FLOAT, SMALL_FLOAT))
     }
 
+    /// Chooses between an operation that forgives noise and its form for small numbers, which needs no branch.
+    pub(super) fn tolerant(&mut self, [any, small]: [Builtin; 2], operands: [Number; 2]) -> (Builtin, [Number; 2]) {
+        let is_small = |x: Number| x.facts.size() <= SMALL_FLOAT;
+        let should_guard = self.path == Path::Lanes && self.can_guard();
+        let operands = operands.map(|x| if should_guard && !is_small(x) { self.small(x) } else { x });
+        (if operands.into_iter().all(is_small) { small } else { any }, operands)
+    }
+
     /// Guards the ends of an `INTEGER` input's range that the rules leave open.
     pub(super) fn small_input(&mut self, x: Number) -> Number {
         let Some(whole) = self.native_whole(x) else { return x };
@@ -264,7 +281,7 @@ impl Code {
 
     fn nonzero(&mut self, x: Number, fault: Option<&Fault>) -> Number {
         // Where nobody asks why, the check of the quotient also catches a division by zero.
-        if x.facts.is_nonzero() || self.path == Path::Tuned && x.facts.grain.is_none() {
+        if x.facts.is_nonzero() || self.path != Path::General && x.facts.grain.is_none() {
             return x;
         }
         let checked = match self.native_whole(x) {
@@ -297,7 +314,9 @@ impl Code {
             let checked = self.whole_within(whole, low, high, fault.cloned());
             return self.of_whole(checked);
         }
-        let float = self.attempt(Builtin::Within, &[x.float, low.float, high.float], fault.cloned());
+        // A lane within noise of a bound strays.
+        let check = if self.path == Path::Lanes && self.can_guard() { Builtin::ExactlyWithin } else { Builtin::Within };
+        let float = self.attempt(check, &[x.float, low.float, high.float], fault.cloned());
         let slack = |bound: Number, end: f64| {
             if x.facts.is_whole() && bound.facts.is_whole() { 0.0 } else { end.abs() * 2.0 * TOLERANCE }
         };

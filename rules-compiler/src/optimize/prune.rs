@@ -58,8 +58,8 @@ fn cost((instruction, ty): &(Instruction, Type)) -> usize {
         Instruction::Constant(_) | Instruction::Read(_) => 0,
         Instruction::Apply(..) if *ty == Type::Text => COSTLY,
         Instruction::Apply(Op::Builtin(builtin), _) => match builtin {
-            Remainder | Modulo | Power | Sqrt | Exp | Ln | Log10 | Log | TextIdentical | TextEqual => COSTLY,
-            Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh => COSTLY,
+            _ if builtin.is_costly() => COSTLY,
+            SmallSubtract | SmallLess | SmallEqual => 4,
             Divide | Subtract | Less | Equal | PairEqual | WholeRemainder | WholeModulo => 5,
             _ => 1,
         },

@@ -20,6 +20,8 @@ const MOST_NAMED_ROWS: usize = 1024;
 pub(super) enum Path {
     General,
     Tuned,
+    /// Guarded too, but all in floats and without names, which is what vectorises.
+    Lanes,
 }
 
 /// The new body so far, and the arithmetic that appends to it.
@@ -33,7 +35,7 @@ pub(super) struct Code {
 impl Code {
     /// Whether a guard here would leave the tuned path.
     pub(super) fn can_guard(&self) -> bool {
-        self.path == Path::Tuned && self.recovering == 0
+        self.path != Path::General && self.recovering == 0
     }
 
     pub(super) fn attempt(&mut self, builtin: Builtin, operands: &[Reg], fault: Option<Fault>) -> Reg {
@@ -178,10 +180,8 @@ impl<'r> Rewriter<'r> {
         }
         let reg = self.code.builder.constant(datum.clone(), ty);
         let Datum::Text(text) = datum else { return Known::Other(reg) };
-        Known::Text {
-            text: reg,
-            name: Some(self.code.builder.constant(Datum::Name(self.names.intern(text)), Type::Name)),
-        }
+        let name = (self.code.path != Path::Lanes).then(|| Datum::Name(self.names.intern(text)));
+        Known::Text { text: reg, name: name.map(|name| self.code.builder.constant(name, Type::Name)) }
     }
 
     fn operation(&mut self, op: &Op, operands: &[Reg], can_fail: bool, fault: Option<&Fault>, ty: Type) -> Known {
@@ -219,18 +219,18 @@ impl<'r> Rewriter<'r> {
                 )
             }
             (&Op::Cell(table, column), _) => {
-                let (ty, facts) = self.cell_form(&self.tables[table].columns[column], ty, true);
+                let (ty, facts) = self.cell_form(&self.tables[table].columns[column], ty, self.code.path != Path::Lanes);
                 (op.clone(), plain(), ty, facts)
             }
             (Op::Element(list), _) => {
                 let (ty, facts) = self.cell_form(&list.values, ty, false);
-                let position = operands[0].as_number().and_then(|position| self.code.as_whole(position));
-                (op.clone(), position.map_or_else(plain, |position| vec![position.reg]), ty, facts)
+                let position = operands[0].as_number().and_then(|position| self.code.as_index(position));
+                (op.clone(), position.map_or_else(plain, |position| vec![position]), ty, facts)
             }
             (Op::Ask(Ask::Stacks(_)), _) => (op.clone(), plain(), Type::Whole, Facts::whole(0.0, MOST_PIECES.into())),
             (Op::Search(..), _) => {
                 let keys = operands.iter().map(|&key| {
-                    key.as_number().and_then(|key| self.code.as_whole(key)).map_or(key.plain(), |key| key.reg)
+                    key.as_number().and_then(|key| self.code.as_index(key)).unwrap_or(key.plain())
                 });
                 (op.clone(), keys.collect(), ty, Facts::ANYTHING)
             }

@@ -5,6 +5,7 @@
 mod display;
 pub mod math;
 pub mod round;
+pub mod small;
 pub mod whole;
 
 pub use display::Digits;
@@ -76,9 +77,8 @@ pub fn equal(a: f64, b: f64) -> bool {
     fn has_fraction(a: f64, b: f64) -> bool {
         !is_whole(a) || !is_whole(b)
     }
-    let gap = (a - b).abs();
-    // The sum is twice the size of two close numbers. If it overflows, both are whole.
-    gap <= (a + b).abs() * (TOLERANCE / 2.0) && (gap < 1.0 || has_fraction(a, b))
+    // Numbers whose sum overflows are both whole.
+    small::equal(a, b) && ((a - b).abs() < 1.0 || has_fraction(a, b))
 }
 
 /// `a < b`, by more than noise.

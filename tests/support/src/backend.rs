@@ -2,6 +2,7 @@
 
 use crate::generated::Generated;
 use rules_compiler::{Error, Instance, Interpreter, Rules, Tuning, Value};
+use rules_runtime::cpu::Level;
 use std::any::Any;
 use std::sync::{Mutex, PoisonError};
 
@@ -59,8 +60,8 @@ pub fn on_each_cpu_path(mut test: impl FnMut(&str)) {
     // The choice holds for the whole process.
     static CHOICE: Mutex<()> = Mutex::new(());
     let _choice = CHOICE.lock().unwrap_or_else(PoisonError::into_inner);
-    for (path, is_portable) in [("portable", true), ("best", false)] {
-        rules_runtime::cpu::force_portable(is_portable);
+    for (path, level) in [("portable", Level::Portable), ("AVX2", Level::Avx2), ("best", Level::Best)] {
+        rules_runtime::cpu::limit(level);
         test(path);
     }
 }

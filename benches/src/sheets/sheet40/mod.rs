@@ -9,13 +9,13 @@ use fastrand::Rng;
 
 use super::entities::{COUNT, Entities};
 use super::ours::{Generated, NO_FAULT};
-use super::{derived, fasteval, luajit, ours, plain};
+use super::{batches, derived, fasteval, luajit, ours, plain};
 use crate::harness::{Contender, Work, batch, not_inlined};
 use by_hand::TABLES;
-use rules::{Sheet40, Sheet40Inputs};
+use rules::{Sheet40, Sheet40Batch, Sheet40Inputs};
 
 mod rules {
-    include_rules::include_rules!("data/sheet40/");
+    include_rules::include_rules!("data/sheet40/", batches);
 }
 
 ours::generated!(Sheet40, Sheet40Inputs { level, bstr, bdex, bcon, bint, bwis, armor, size });
@@ -73,6 +73,11 @@ pub fn set_one_input() -> Work {
         ours: vec![set_armor(&entities)],
         peers: vec![set_armor_by_hand(&entities).without_target()],
     }
+}
+
+pub fn batches() -> Vec<Work> {
+    let names = ["Sheet40, batch of 100,000", "Sheet40, batch of 1,000"];
+    batches::works(names, |len| Sheet40Batch::new(Sheet40::create(Sheet40Inputs::default()), len), &draw(0..=MAX_ARMOR), by_hand::compute)
 }
 
 fn every_interface(entities: &Entities<8>) -> Vec<Contender> {

@@ -1,5 +1,6 @@
 //! A sheet: its public types, and a private module with its values and steps.
 
+mod batch;
 mod by_name;
 mod contents;
 mod objects;
@@ -48,6 +49,7 @@ impl Emitter<'_> {
         let (methods, scopes, contents, saves) =
             (self.holder_methods(id), self.scopes(id), self.contents(id, layout), self.saves(id));
         let ((by_name, name_index), debug_name) = (self.by_name(id), name.as_str());
+        let (batch, block) = self.output.batches.then(|| self.batch(id)).unzip();
         quote! {
             #inputs
 
@@ -115,6 +117,7 @@ impl Emitter<'_> {
             #by_name
             #scopes
             #saves
+            #batch
 
             mod #module {
                 use super::*;
@@ -122,6 +125,7 @@ impl Emitter<'_> {
                 #steps
                 #contents
                 #name_index
+                #block
             }
         }
     }

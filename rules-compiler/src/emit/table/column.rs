@@ -87,7 +87,7 @@ impl Emitter<'_> {
     pub(in crate::emit) fn element(list: &List, position: &Code) -> Code {
         let name = format_ident!("list{}", list.number);
         let position =
-            if matches!(position.ty, Type::Row(_)) { quote!(#position) } else { position.cast(&quote!(usize)) };
+            if matches!(position.ty, Type::Row(_) | Type::Name) { quote!(#position) } else { position.cast(&quote!(usize)) };
         Code::atom(quote!(constants::#name(#position)), stored_type(&list.values)).with_text(TextForm::Static)
     }
 

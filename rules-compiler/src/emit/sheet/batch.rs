@@ -1,0 +1,232 @@
+//! A sheet's batch: a block with an array for each value, and loops over its lanes that vectorise.
+
+use crate::datum::Format;
+use crate::emit::body::Context;
+use crate::emit::value::{self, Code, TextForm, entry_type, register_type};
+use crate::emit::{Emitter, prose};
+use crate::id::{SheetId, VariableId, with_ids};
+use crate::ir::{Body, Builtin, Instruction, Op, Place, Storage, Type};
+use crate::table::Search;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+/// Whether a loop that holds this body can still be vectorised.
+fn vectorises(body: &Body) -> bool {
+    body.typed_instructions().all(|(instruction, ty)| match instruction {
+        _ if matches!(ty, Type::Text | Type::Dice | Type::Pair) => false,
+        Instruction::Apply(op, operands) | Instruction::Attempt(op, operands, _) => match op {
+            Op::Builtin(builtin) => !builtin.is_costly() && !matches!(builtin, Builtin::Less | Builtin::Equal | Builtin::Subtract),
+            Op::Search(_, search) => *search == Search::Exact && operands.iter().all(|&key| body.type_of(key) != Type::Text),
+            Op::Round { .. } | Op::Same | Op::Select | Op::Cell(..) | Op::Element(_) | Op::Ask(crate::ir::Ask::Has(_)) => true,
+            _ => false,
+        },
+        _ => true,
+    })
+}
+
+impl Emitter<'_> {
+    /// The public types of a batch. `getter` gives a stat of the entity `self`.
+    pub(in crate::emit) fn batch_types(&self, id: SheetId, getter: impl Fn(VariableId) -> TokenStream) -> TokenStream {
+        let (sheet, idents) = (&self.checked.sheets[id], &self.idents.sheets[id]);
+        let (module, [batch, entity]) = (&idents.module, &idents.batch);
+        let getters = with_ids::<VariableId, _>(sheet.declared()).map(|(variable, stat)| {
+            let (name, doc) = (&idents.variables[variable].getter, self.variable_doc(stat, "The stat"));
+            let (ty, value) = (self.public_type(stat.format, &quote!(&'a str)), getter(variable));
+            quote!(#doc #[inline] pub fn #name(self) -> #ty { #value })
+        });
+        let batch_doc = format!(" Many of the sheet {} that share their objects.", prose(&sheet.name));
+        let (entity_doc, debug_name) = (format!(" The stats of one entity in a [`{}`].", batch.as_str()), entity.as_str());
+        quote! {
+            #[doc = #batch_doc]
+            pub type #batch = rt::batch::Batch<#module::Block>;
+
+            #[doc = #entity_doc]
+            #[derive(::core::clone::Clone, ::core::marker::Copy)]
+            pub struct #entity<'a> {
+                block: &'a #module::Block,
+                lane: usize,
+            }
+
+            impl<'a> #entity<'a> { #(#getters)* }
+
+            impl ::core::fmt::Debug for #entity<'_> {
+                #[inline]
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    f.debug_tuple(#debug_name).field(&rt::batch::Block::inputs(self.block, self.lane)).finish()
+                }
+            }
+        }
+    }
+
+    /// The parts of `impl Block` that do not depend on how it stores its lanes.
+    pub(in crate::emit) fn block_basics(&self, id: SheetId) -> TokenStream {
+        let idents = &self.idents.sheets[id];
+        let (sheet, inputs, [_, entity]) = (&idents.sheet, &idents.inputs, &idents.batch);
+        quote! {
+            type Sheet = super::#sheet;
+            type Inputs = super::#inputs;
+            type Entity<'a> = super::#entity<'a>;
+
+            #[inline]
+            fn single(shared: &Self::Sheet, inputs: Self::Inputs) -> rt::Result<Self::Sheet, rt::Error> {
+                let mut sheet = rt::Clone::clone(shared);
+                super::#sheet::update(&mut sheet, |old| *old = inputs).map(|()| sheet)
+            }
+
+            #[inline(always)]
+            fn entity(&self, lane: usize) -> Self::Entity<'_> {
+                super::#entity { block: self, lane }
+            }
+        }
+    }
+
+    /// How a block holds a stat, unless it is an input or a constant: the type in its array, and in a register.
+    fn lane_type(&self, id: SheetId, variable: VariableId) -> Option<(TokenStream, Type)> {
+        match self.program.sheets[id].storage[variable] {
+            Storage::Input | Storage::Constant(_) => None,
+            Storage::Narrow => Some((quote!(i32), Type::Whole)),
+            Storage::Field(ty) => Some(Type::of(ty.format())).map(|ty| (register_type(ty), ty)),
+        }
+    }
+
+    fn lane_input(&self, id: SheetId, input: VariableId, [block, lane]: &[TokenStream; 2]) -> Code {
+        let field = self.idents.sheets[id].variables[input].field.prefixed("input_");
+        self.entering(quote!(#block.#field[#lane]), self.checked.sheets[id].variables[input].format, TextForm::Place)
+    }
+
+    fn lane_stat(&self, id: SheetId, variable: VariableId, at @ [block, lane]: &[TokenStream; 2]) -> Code {
+        let field = self.idents.sheets[id].variables[variable].getter.prefixed("stat_");
+        match (self.lane_type(id, variable), &self.program.sheets[id].storage[variable]) {
+            (Some((_, Type::Whole)), _) => Code::compound(quote!(#block.#field[#lane] as i64), Type::Whole),
+            (Some((_, ty)), _) => Code::atom(quote!(#block.#field[#lane]), ty).with_text(TextForm::Place),
+            (None, Storage::Constant(datum)) => value::constant(datum, entry_type(self.checked.sheets[id].variables[variable].format)),
+            (None, _) => self.lane_input(id, variable, at),
+        }
+    }
+
+    /// `value` as an element of a stat's array.
+    fn as_element(&self, id: SheetId, variable: VariableId, value: Code) -> Option<TokenStream> {
+        let (element, ty) = self.lane_type(id, variable)?;
+        Some(if ty == Type::Whole { value.into_type(ty).cast(&element) } else { value.into_type(ty).owned() })
+    }
+
+    /// The public types, and the block for the sheet's private module.
+    pub(super) fn batch(&self, id: SheetId) -> (TokenStream, TokenStream) {
+        let (sheet, idents) = (&self.checked.sheets[id], &self.idents.sheets[id]);
+        let types = self.batch_types(id, |variable| {
+            let (stat, format) = (self.lane_stat(id, variable, &[quote!(self.block), quote!(self.lane)]), sheet.variables[variable].format);
+            let is_raw = format == Format::Number && self.program.sheets[id].storage[variable] == Storage::Input;
+            if is_raw { quote!(rt::number::unsigned_zero(#stat)) } else { self.leaving(stat, format).borrowed() }
+        });
+        let fields: Vec<_> = sheet.inputs().map(|(input, _)| &idents.variables[input].field).collect();
+        let inputs: Vec<_> = fields.iter().map(|field| field.prefixed("input_")).collect();
+        let input_types = sheet.inputs().map(|(_, input)| match input.format {
+            Format::Row(table) => Some(&self.idents.tables[table].handle).map(|handle| quote!(super::#handle)),
+            format => Some(self.public_type(format, &quote!(rt::Text))),
+        });
+        let (mut stats, mut stat_types, mut singles) = (Vec::new(), Vec::new(), Vec::new());
+        for (variable, _) in with_ids::<VariableId, _>(&sheet.variables) {
+            let Some((element, _)) = self.lane_type(id, variable) else { continue };
+            stats.push(idents.variables[variable].getter.prefixed("stat_"));
+            stat_types.push(element);
+            singles.push(self.as_element(id, variable, self.stat(id, variable, &quote!(values))));
+        }
+        let (parts, basics) = (self.wide_parts(id), self.block_basics(id));
+        let names: Vec<_> = (0..parts.len()).map(|part| format_ident!("Wide{part}")).collect();
+        let block = quote! {
+            #[derive(::core::clone::Clone, ::core::fmt::Debug)]
+            #[repr(align(64))]
+            pub struct Block {
+                #(pub(super) #inputs: [#input_types; rt::batch::LANES],)*
+                #(pub(super) #stats: [#stat_types; rt::batch::LANES],)*
+            }
+
+            impl rt::batch::Block for Block {
+                #basics
+
+                #[inline]
+                fn filled(sheet: &Self::Sheet) -> Self {
+                    let values = sheet.state.values();
+                    _ = values;
+                    Self {
+                        #(#inputs: ::core::array::repeat(rt::Clone::clone(&values.inputs.#fields)),)*
+                        #(#stats: ::core::array::repeat(#singles),)*
+                    }
+                }
+
+                #[inline]
+                fn store(&mut self, lane: usize, sheet: &Self::Sheet) {
+                    let values = sheet.state.values();
+                    self.set_inputs(lane, rt::Clone::clone(&values.inputs));
+                    #(self.#stats[lane] = #singles;)*
+                }
+
+                #[inline(always)]
+                fn inputs(&self, lane: usize) -> Self::Inputs {
+                    _ = lane;
+                    Self::Inputs { #(#fields: rt::Clone::clone(&self.#inputs[lane])),* }
+                }
+
+                #[inline(always)]
+                fn set_inputs(&mut self, lane: usize, inputs: Self::Inputs) {
+                    _ = (lane, &inputs);
+                    #(self.#inputs[lane] = inputs.#fields;)*
+                }
+
+                #[inline]
+                fn compute(&mut self, shared: &Self::Sheet, strays: &mut rt::batch::Strays) {
+                    #(rt::batch::wide::<#names>(self, shared, strays);)*
+                }
+            }
+
+            #(
+                struct #names;
+
+                impl rt::batch::Wide for #names {
+                    type Block = Block;
+
+                    #[inline(always)]
+                    fn run(block: &mut Block, shared: &<Block as rt::batch::Block>::Sheet, strays: &mut rt::batch::Strays) {
+                        let values = shared.state.values();
+                        _ = (&block, values, &strays);
+                        #parts
+                    }
+                }
+            )*
+        };
+        (types, block)
+    }
+
+    /// The loops of each chunk. A step that cannot be vectorised gets a loop apart, so the others still are.
+    fn wide_parts(&self, id: SheetId) -> Vec<TokenStream> {
+        let (bodies, at) = (&self.lanes[id], [quote!(block), quote!(lane)]);
+        let read = |place, ty| match place {
+            Place::Stat(stat) => self.lane_stat(id, stat, &at).into_type(ty),
+            Place::Input(input) => self.lane_input(id, input, &at).into_type(ty),
+            _ => self.read_place(id, place, ty),
+        };
+        let step = |(variable, body): &(VariableId, Body)| {
+            let (statements, result) = self.lane_body(body, &Context { subject: "", cpu: quote!(rt::cpu::Portable), read: &read });
+            let field = self.idents.sheets[id].variables[*variable].getter.prefixed("stat_");
+            let store = self.as_element(id, *variable, result.clone()).map(|element| quote!(block.#field[lane] = #element;));
+            let (result, limit) = (result.borrowed(), self.lane_limit(id, *variable, &at));
+            let store = store.unwrap_or_else(|| quote!(_ = #result;));
+            quote!({ #statements #store #limit })
+        };
+        let in_loop = |steps: &[(VariableId, Body)]| {
+            let steps = steps.iter().map(step);
+            quote!('lanes: for lane in 0..rt::batch::LANES { if false { continue 'lanes; } let mut strayed = strays[lane]; _ = &mut strayed; #(#steps)* strays[lane] = strayed; })
+        };
+        let chunks = bodies.chunks(64).map(|chunk| chunk.chunk_by(|a, b| vectorises(&a.1) == vectorises(&b.1)).map(in_loop).collect());
+        chunks.chain(bodies.is_empty().then(TokenStream::new)).collect()
+    }
+
+    /// Leaves it to the single sheet to judge a lane that exceeds a limit or a slot.
+    fn lane_limit(&self, id: SheetId, variable: VariableId, at: &[TokenStream; 2]) -> Option<TokenStream> {
+        let (holdings, value) = (&self.checked.sheets[id].holdings, self.lane_stat(id, variable, at).into_type(Type::Number).operand());
+        let slot = holdings.slots.iter().position(|&size| size == Some(variable));
+        let is_over = slot.map(|slot| quote!(values.__holdings.cells[#slot] as f64 > #value));
+        let is_over = is_over.or_else(|| holdings.limits.iter().any(|limit| limit.excess == variable).then(|| quote!(#value > 0.0)))?;
+        Some(quote!(strayed |= (#is_over) as u64;))
+    }
+}
