@@ -1,6 +1,7 @@
 //! The `DICE` format.
 
 use crate::number::whole;
+use crate::random::{self, Generator};
 use core::fmt::{self, Debug, Display, Formatter};
 use core::str::FromStr;
 
@@ -43,6 +44,27 @@ impl Dice {
     /// The number that is added to the roll.
     pub fn bonus(self) -> i32 {
         self.bonus
+    }
+
+    /// Rolls the dice. Every face is exactly as likely as any other.
+    #[inline]
+    pub fn roll(self, rng: &mut (impl Generator + ?Sized)) -> i32 {
+        let sides = u64::from(self.sides);
+        let (mut sum, mut left) = (self.min(), if sides > 1 { self.count } else { 0 });
+        while left > 0 {
+            // One word serves as many dice as have at most 2^32 outcomes together.
+            let (mut dice, mut outcomes) = (1, sides);
+            while dice < left && outcomes * sides <= 1 << 32 {
+                (dice, outcomes) = (dice + 1, outcomes * sides);
+            }
+            let mut word = random::fair_word(rng, outcomes);
+            for _ in 0..dice {
+                let (face, rest) = random::split(word, sides);
+                (sum, word) = (sum + face as i32, rest);
+            }
+            left -= dice;
+        }
+        sum
     }
 
     /// The lowest roll.

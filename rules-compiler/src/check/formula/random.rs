@@ -1,0 +1,171 @@
+//! `rand`, `randbetween` and `roll`, and the formulas of random lists.
+
+use super::library::Call;
+use super::{Checker, Typed};
+use crate::check::term::{Formula, Term};
+use crate::datum::Format;
+use crate::diagnostic::{Diagnostic, Outcome};
+use crate::formula::Expr;
+use crate::id::TermId;
+use crate::ir::{Builtin, Rounding};
+use crate::source::Span;
+use rules_runtime::ErrorKind;
+use rules_runtime::list::CERTAIN;
+
+/// A call that takes a word from the generator.
+pub(super) struct Draw {
+    term: TermId,
+    /// Where each call that leads to it ends, and then where it does.
+    ends: Vec<u32>,
+}
+
+/// What a number in a list is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::check) enum Role {
+    /// A weight, or a number of rolls.
+    Count,
+    Percent,
+    Property,
+}
+
+impl Role {
+    /// What the number is multiplied by to make it whole.
+    pub(in crate::check) fn scale(self) -> f64 {
+        if self == Self::Percent { f64::from(CERTAIN / 100) } else { 1.0 }
+    }
+}
+
+/// What else decides a number in a list.
+pub(in crate::check) enum Proviso {
+    /// It is 0 unless this holds.
+    Condition(Expr),
+    /// It is the top of a range that starts here.
+    AtLeast(Expr),
+}
+
+impl Checker<'_> {
+    fn word(&mut self, span: Span) -> Typed {
+        let term = self.push(Term::Draw(0), Format::Number, span);
+        let ends = self.calls.iter().chain([&span]).map(|call| call.end).collect();
+        let Some(draws) = &mut self.draws else {
+            let problem = Diagnostic::at(span, "a random number cannot be used here: a stat must follow from its inputs");
+            return self.fail(problem.help("draw it in the game or in a function with parameters, and pass it as an input"));
+        };
+        draws.push(Draw { term, ends });
+        Ok(term)
+    }
+
+    /// Gives the calls their words in the order of their closing brackets, whatever order they are worked out in.
+    pub(super) fn number_draws(&mut self) {
+        let mut draws = self.draws.take().unwrap_or_default();
+        draws.sort_by(|a, b| a.ends.cmp(&b.ends));
+        for (position, same) in draws.chunk_by(|a, b| a.ends == b.ends).enumerate() {
+            same.iter().for_each(|draw| self.nodes[draw.term].term = Term::Draw(position));
+        }
+    }
+
+    pub(super) fn rand(&mut self, call: &Call<'_>) -> Typed {
+        let word = self.word(call.span)?;
+        Ok(self.apply(Builtin::DrawFraction, [word], call.span))
+    }
+
+    pub(super) fn rand_between(&mut self, call: &Call<'_>) -> Typed {
+        let (span, ends) = (call.span, self.expect_all(call.arguments, Format::Number));
+        let (word, ends) = (self.word(span)?, ends?);
+        let [low, high] = [(Rounding::Ceil, ends[0]), (Rounding::Floor, ends[1])].map(|(rounding, end)| {
+            let end = self.round(rounding, end, span);
+            self.integer(end, span)
+        });
+        let is_filled = self.at_most(low, high, "there is no whole number from {} to {}", &ends, span);
+        let drawn = self.apply(Builtin::DrawBetween, [word, low, high], span);
+        let drawn = self.held_within(drawn, low, high, span);
+        Ok(self.after(is_filled, drawn))
+    }
+
+    pub(super) fn roll(&mut self, call: &Call<'_>) -> Typed {
+        let (span, dice) = (call.span, self.expect(&call.arguments[0], Format::Dice));
+        let (word, dice) = (self.word(span)?, dice?);
+        let [low, high] = [Builtin::DiceLowest, Builtin::DiceHighest].map(|end| self.apply(end, [dice], span));
+        let rolled = self.apply(Builtin::DrawRoll, [word, dice], span);
+        Ok(self.held_within(rolled, low, high, span))
+    }
+
+    /// Clamps `x`. Around a draw this changes nothing, but tells the optimiser its range.
+    fn held_within(&mut self, x: TermId, low: TermId, high: TermId, span: Span) -> TermId {
+        let raised = self.apply(Builtin::Max, [x, low], span);
+        self.apply(Builtin::Min, [raised, high], span)
+    }
+
+    /// A term that faults if `low` is above `high`, which are both whole.
+    fn at_most(&mut self, low: TermId, high: TermId, message: &str, shown: &[TermId], span: Span) -> TermId {
+        let is_above = self.apply(Builtin::Less, [high, low], span);
+        let holds = self.apply(Builtin::Not, [is_above], span);
+        self.require(holds, ErrorKind::OutOfRange, message, shown, span)
+    }
+
+    /// The whole number `x`, once it is known to fit an `INTEGER`.
+    fn integer(&mut self, x: TermId, span: Span) -> TermId {
+        let [least, greatest] = [i32::MIN, i32::MAX].map(|end| self.number(end.into(), span));
+        [(least, x), (x, greatest)].into_iter().fold(x, |result, (low, high)| {
+            let fits = self.at_most(low, high, "{} does not fit an INTEGER", &[x], span);
+            self.after(fits, result)
+        })
+    }
+
+    /// Types a number in a list, and makes it whole and in range for its `role`.
+    pub(in crate::check) fn quantity(
+        mut self,
+        expr: &Expr,
+        role: Role,
+        proviso: Option<&Proviso>,
+    ) -> Outcome<Formula> {
+        let (span, value) = (expr.span, self.in_role(expr, role));
+        let root = match proviso {
+            None => value?,
+            Some(Proviso::Condition(condition)) => {
+                let (condition, zero) = (self.expect(condition, Format::Boolean)?, self.number(0.0, span));
+                self.branch(condition, value?, zero, span)
+            }
+            Some(Proviso::AtLeast(low)) => {
+                let (low, high) = (self.in_role(low, role)?, value?);
+                if let Some(draw) = self.draws.iter().flatten().next() {
+                    let problem = Diagnostic::at(self.nodes[draw.term].span, "the end of a range cannot be random");
+                    return self.fail(problem.help("write one formula, like `amount=(randbetween(1, roll(2d6)))`"));
+                }
+                let is_filled = self.at_most(low, high, "the range {}..{} is empty", &[low, high], span);
+                self.after(is_filled, high)
+            }
+        };
+        self.finish_at(root, span)
+    }
+
+    fn in_role(&mut self, expr: &Expr, role: Role) -> Typed {
+        let (x, span) = (self.expect(expr, Format::Number)?, expr.span);
+        let [zero, hundred, scale, most] = [0.0, 100.0, role.scale(), u32::MAX.into()].map(|x| self.number(x, span));
+        Ok(match role {
+            Role::Count => {
+                let count = self.round(Rounding::Floor, x, span);
+                let count = self.apply(Builtin::Max, [count, zero], span);
+                let fits = self.at_most(count, most, "{} is above the maximum of {}", &[count, most], span);
+                self.after(fits, count)
+            }
+            Role::Percent => {
+                let percent = self.held_within(x, zero, hundred, span);
+                let scaled = self.apply(Builtin::Multiply, [percent, scale], span);
+                self.round(Rounding::HalfAway, scaled, span)
+            }
+            Role::Property => {
+                let whole = self.round(Rounding::Floor, x, span);
+                self.integer(whole, span)
+            }
+        })
+    }
+}
+
+impl Formula {
+    /// How many words it takes from the generator.
+    pub(crate) fn draws(&self) -> usize {
+        let after = |node: &crate::check::term::Node| if let Term::Draw(position) = node.term { position + 1 } else { 0 };
+        self.nodes.iter().map(after).max().unwrap_or(0)
+    }
+}

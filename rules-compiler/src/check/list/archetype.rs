@@ -1,0 +1,96 @@
+//! What lists drop. A path like `weapons/stone_axe` must be a row, if there is such a table.
+
+use crate::check::{literal, table};
+use crate::datum::{Datum, Format};
+use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
+use crate::id::TableId;
+use crate::model::Notation;
+use crate::model::list::Word;
+use crate::source::Span;
+use crate::table::Tables;
+use rules_runtime::case;
+use std::collections::HashMap;
+
+#[derive(Debug)]
+pub(crate) struct Archetype {
+    /// As it was first written, without quotes.
+    pub(crate) name: String,
+    pub(crate) row: Option<(TableId, usize)>,
+}
+
+#[derive(Default)]
+pub(super) struct Archetypes {
+    all: Vec<Archetype>,
+    by_name: HashMap<String, u32>,
+    by_row: HashMap<(TableId, usize), u32>,
+    /// The rows of a table by the letters and digits of their keys.
+    loose_keys: HashMap<TableId, HashMap<String, Vec<(usize, String)>>>,
+}
+
+fn loosely(key: &str) -> String {
+    key.chars().filter(|character| character.is_alphanumeric()).map(case::fold).collect()
+}
+
+impl Archetypes {
+    pub(super) fn add(&mut self, path: &[Word], span: Span, tables: &Tables, diagnostics: &mut Diagnostics) -> Outcome<u32> {
+        let row = match path {
+            [table, key] if let Some(table) = tables.names.get(&table.text) => {
+                Some((table, self.row(table, key, span, tables, diagnostics)?))
+            }
+            _ => None,
+        };
+        let name = path.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join("/");
+        if let Some(&known) = row.and_then(|row| self.by_row.get(&row)) {
+            return Ok(known);
+        }
+        let index = *self.by_name.entry(name.clone()).or_insert_with(|| {
+            self.all.push(Archetype { name, row });
+            self.all.len() as u32 - 1
+        });
+        if let Some(row) = row {
+            self.all[index as usize].row = Some(row);
+            self.by_row.insert(row, index);
+        }
+        Ok(index)
+    }
+
+    fn row(&mut self, table: TableId, key: &Word, span: Span, tables: &Tables, diagnostics: &mut Diagnostics) -> Outcome<usize> {
+        table::refer(Format::Row(table), span, tables, diagnostics)?;
+        if let Some(Datum::Row(row)) = literal::parse(&key.text, Format::Row(table), Notation::Point, tables) {
+            return Ok(row);
+        }
+        let loose_keys = self.loose_keys.entry(table).or_insert_with(|| {
+            let mut rows = HashMap::<_, Vec<_>>::new();
+            for (row, cell) in tables[table].single_key().into_iter().flat_map(|column| &column.cells).enumerate() {
+                if let Some(Datum::Text(text)) = cell {
+                    rows.entry(loosely(text)).or_default().push((row, text.to_string()));
+                }
+            }
+            rows
+        });
+        // A sign in what is written is meant: `sword+1` is not `Sword-1`.
+        let is_plain = !key.is_quoted && case::significant(&key.text).all(char::is_alphanumeric);
+        let mut candidates: Vec<_> = loose_keys.get(&loosely(&key.text)).into_iter().flatten().collect();
+        candidates.retain(|(_, text)| is_plain || !key.is_quoted && case::same_name(text, &key.text));
+        let problem = match candidates[..] {
+            [&(row, _)] => return Ok(row),
+            [] if tables[table].damaged || diagnostics.is_full() => return Err(diagnostics.earlier()),
+            [] => literal::no_row(&key.text, table, tables),
+            [(_, first), ..] => {
+                let keys = diagnostic::list(candidates.iter().map(|(_, text)| text), "or");
+                Diagnostic::general(format!("`{}` could be {keys}", key.text))
+                    .help(format!("write the key in quotes, like `{}/\"{first}\"`", tables[table].name))
+            }
+        };
+        diagnostics.fail(problem.placed(span))
+    }
+
+    /// All in the order of their names, and the new index of each.
+    pub(super) fn sorted(self) -> (Vec<Archetype>, Vec<u32>) {
+        let mut numbered: Vec<_> = self.all.into_iter().enumerate().collect();
+        numbered.sort_by(|(_, a), (_, b)| a.name.cmp(&b.name));
+        let mut renumbered = vec![0; numbered.len()];
+        numbered.iter().zip(0..).for_each(|(&(old, _), new)| renumbered[old] = new);
+        (numbered.into_iter().map(|(_, archetype)| archetype).collect(), renumbered)
+    }
+}

@@ -1,0 +1,139 @@
+//! The groups and lines of one list.
+
+use super::{Given, Group, Line, ListChecker, Setting};
+use crate::check::Export;
+use crate::check::formula::{Checker, Proviso, Role};
+use crate::diagnostic::{self, Diagnostic, Outcome};
+use crate::formula::{Expr, ExprKind, parse};
+use crate::limits;
+use crate::model::list::{self as model, Mode};
+use crate::source::Snippet;
+use rules_runtime::case;
+use rules_runtime::list::record::{Amount, Quantity, Target};
+
+impl ListChecker<'_> {
+    pub(super) fn groups(&mut self, list: usize) -> Outcome<Vec<Group>> {
+        let written = self.written[list];
+        let groups = diagnostic::all(written.groups.iter().map(|group| self.group(list, group)))?;
+        if written.damaged {
+            return Err(self.diagnostics.earlier());
+        }
+        if groups.is_empty() {
+            let problem = Diagnostic::at(written.name.span, format!("the list `{}` is empty", written.name));
+            return self.diagnostics.fail(problem.help("if it is meant to drop nothing, write the line `nothing`"));
+        }
+        Ok(groups)
+    }
+
+    fn group(&mut self, list: usize, group: &model::Group<'_>) -> Outcome<Group> {
+        let once = Ok(Amount::Exactly(Quantity::Fixed(1)));
+        let rolls = group.rolls.as_ref().map_or(once, |rolls| self.amount(list, rolls, Role::Count));
+        let lines = diagnostic::all(group.lines.iter().map(|line| self.line(list, group.mode, line)))?;
+        let group = Group { mode: group.mode, span: group.span, rolls: rolls?, lines, steps: 0 };
+        if self.written[list].damaged {
+            return Err(self.diagnostics.earlier());
+        }
+        let fixed = |line: &Line| if let Quantity::Fixed(chance) = line.chance { chance } else { 0 };
+        let (message, help) = if group.lines.is_empty() {
+            ("there are no lines under this", "add some, or remove it")
+        } else if group.lines.iter().all(|line| line.chance == Quantity::Fixed(0)) {
+            ("no line here can ever drop", "raise a chance above 0; the line `nothing` is for a miss that is meant")
+        } else if group.mode == Mode::One && group.lines.iter().map(fixed).sum::<i64>() > u32::MAX.into() {
+            ("the weights here add up to more than 4294967295", "weights are relative, so scale them all down")
+        } else if group.has_formula_rolls() && self.written[list].parameters.is_empty() {
+            ("in a list without parameters, `rolls` cannot be this formula", "write a number, a range or dice")
+        } else {
+            return Ok(group);
+        };
+        self.diagnostics.fail(Diagnostic::at(group.span, message).help(help))
+    }
+
+    fn line(&mut self, list: usize, mode: Mode, line: &model::Line<'_>) -> Outcome<Line> {
+        let target = match &line.target {
+            model::Target::Nothing => Ok(Target::Nothing),
+            model::Target::List(name) => self.nested(list, name, line.span).map(|list| Target::List(list as u32)),
+            model::Target::Archetype(path) => {
+                self.archetypes.add(path, line.span, &self.checked.tables, self.diagnostics).map(Target::Archetype)
+            }
+        };
+        let (role, usual) = if mode == Mode::One { (Role::Count, 1.0) } else { (Role::Percent, 100.0) };
+        let usual = model::Quantity::Fixed(usual, line.span);
+        let condition = line.condition.as_ref().map(|condition| self.parse(condition).map(Proviso::Condition));
+        let chance = self.quantity(list, line.chance.as_ref().unwrap_or(&usual), role, condition);
+        let settings = diagnostic::all(line.settings.iter().map(|setting| self.setting(list, setting)));
+        let line = Line { target: target?, span: line.span, chance: chance?, settings: settings? };
+        if line.amounts() > limits::ROLLED_PROPERTIES {
+            let message = format!("this line has more than {} random or computed properties", limits::ROLLED_PROPERTIES);
+            return self.diagnostics.fail(Diagnostic::at(line.span, message));
+        }
+        Ok(line)
+    }
+
+    fn setting(&mut self, list: usize, setting: &model::Setting<'_>) -> Outcome<Setting> {
+        let property = self.properties.index(&setting.name);
+        let value = match &setting.value {
+            model::Given::Rolled(amount) => Given::Rolled(self.amount(list, amount, Role::Property)?),
+            model::Given::Fixed(word) => {
+                let is_named = |(name, _): &(Snippet<'_>, _)| !word.is_quoted && case::equal(name, &word.text);
+                if self.written[list].parameters.iter().any(is_named) {
+                    let problem = Diagnostic::at(setting.span, format!("`{}` could be text or the parameter", word.text));
+                    return self.diagnostics.fail(problem.help(format!("write `({0})` or `\"{0}\"`", word.text)));
+                }
+                Given::Fixed(self.properties.value(property, word)?)
+            }
+        };
+        Ok(Setting { property, value })
+    }
+
+    fn amount(&mut self, list: usize, amount: &model::Amount<'_>, role: Role) -> Outcome<Amount> {
+        Ok(match amount {
+            model::Amount::Exactly(value) => Amount::Exactly(self.quantity(list, value, role, None)?),
+            model::Amount::Between(low, high) => {
+                let is_fixed = [low, high].iter().all(|end| matches!(end, model::Quantity::Fixed(..)));
+                let proviso = (!is_fixed).then(|| self.expr(low).map(Proviso::AtLeast));
+                let ends = (self.quantity(list, low, role, None), self.quantity(list, high, role, proviso));
+                Amount::Between(ends.0?, ends.1?)
+            }
+            model::Amount::Dice(dice) => Amount::Dice(*dice),
+        })
+    }
+
+    fn parse(&mut self, formula: &Snippet<'_>) -> Outcome<Expr> {
+        parse(formula).map_err(|problem| self.diagnostics.report(problem))
+    }
+
+    fn expr(&mut self, quantity: &model::Quantity<'_>) -> Outcome<Expr> {
+        match quantity {
+            &model::Quantity::Fixed(number, span) => Ok(Expr { kind: ExprKind::Number(number), span }),
+            model::Quantity::Formula(formula) => self.parse(formula),
+        }
+    }
+
+    fn quantity(
+        &mut self,
+        list: usize,
+        quantity: &model::Quantity<'_>,
+        role: Role,
+        proviso: Option<Outcome<Proviso>>,
+    ) -> Outcome<Quantity> {
+        if let (model::Quantity::Fixed(number, _), None) = (quantity, &proviso) {
+            return Ok(Quantity::Fixed((number * role.scale()).round() as i64));
+        }
+        let (expr, proviso) = (self.expr(quantity)?, proviso.transpose()?);
+        let parameters = self.parameters[list].clone()?;
+        let checker = Checker::new(self.checked, None, self.diagnostics).with_parameters(&parameters);
+        let formula = checker.quantity(&expr, role, proviso.as_ref())?;
+        if let Some(number) = formula.as_constant().filter(|_| formula.draws() == 0).and_then(|datum| datum.as_number()) {
+            return Ok(Quantity::Fixed(number as i64));
+        }
+        let name = crate::check::tidy(&self.written[list].name);
+        self.formulas.push((list, Export { name, span: expr.span, description: None, parameters, formula }));
+        Ok(Quantity::Formula(self.formulas.len() as u32 - 1))
+    }
+}
+
+impl Group {
+    pub(super) fn has_formula_rolls(&self) -> bool {
+        matches!(self.rolls, Amount::Exactly(Quantity::Formula(_)) | Amount::Between(_, Quantity::Formula(_)))
+    }
+}

@@ -1,0 +1,199 @@
+//! Random lists: their references to each other and to tables, their formulas and their properties.
+
+mod archetype;
+mod group;
+mod nesting;
+mod property;
+
+pub(crate) use archetype::Archetype;
+pub(crate) use property::{Given, Property, Setting};
+
+use super::{Checked, Export, Parameter, ParameterKind, function};
+use crate::datum::Format;
+use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
+use crate::model::list::{self as model, Mode};
+use crate::names::Names;
+use crate::source::Span;
+use rules_runtime::case;
+use rules_runtime::list::record::{Amount, Quantity, Target};
+use std::collections::BTreeMap;
+
+/// All lists. It is empty if a problem was reported for any.
+#[derive(Debug, Default)]
+pub(crate) struct Lists {
+    /// In the order of the significant characters of their names.
+    pub(crate) all: Vec<List>,
+    /// Each list comes after all that it uses.
+    pub(crate) order: Vec<usize>,
+    /// In the order of their names.
+    pub(crate) archetypes: Vec<Archetype>,
+    pub(crate) properties: Vec<Property>,
+    /// The name and format of each parameter. Lists that agree on both share it.
+    pub(crate) slots: Vec<(String, Format)>,
+    /// Each is a function of the parameters of the list at this index.
+    pub(crate) formulas: Vec<(usize, Export)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct List {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) parameters: Vec<Parameter>,
+    /// For each parameter.
+    pub(crate) slots: Vec<usize>,
+    pub(crate) groups: Vec<Group>,
+    pub(crate) drops_at_most_one: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Group {
+    pub(crate) mode: Mode,
+    pub(crate) span: Span,
+    pub(crate) rolls: Amount,
+    pub(crate) lines: Vec<Line>,
+    /// If a formula sets `rolls`, the most steps that one roll takes. Otherwise 0.
+    pub(crate) steps: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Line {
+    pub(crate) target: Target,
+    pub(crate) span: Span,
+    pub(crate) chance: Quantity,
+    pub(crate) settings: Vec<Setting>,
+}
+
+impl Lists {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.all.iter().flat_map(|list| &list.groups).flat_map(|group| &group.lines)
+    }
+}
+
+impl Line {
+    /// How many of its properties are rolled for each drop.
+    pub(crate) fn amounts(&self) -> usize {
+        self.settings.iter().filter(|setting| matches!(setting.value, Given::Rolled(_))).count()
+    }
+}
+
+struct ListChecker<'c> {
+    checked: &'c Checked,
+    diagnostics: &'c mut Diagnostics,
+    written: &'c [&'c model::List<'c>],
+    names: Names<usize>,
+    /// For each list.
+    parameters: Vec<Outcome<Vec<Parameter>>>,
+    archetypes: archetype::Archetypes,
+    properties: property::Properties,
+    formulas: Vec<(usize, Export)>,
+}
+
+pub(super) fn check(written: &[model::List<'_>], checked: &Checked, diagnostics: &mut Diagnostics) -> Lists {
+    let mut names = Names::new("list");
+    let mut written = in_effect(written);
+    written.retain(|list| names.declare(&list.name, list.name.span, diagnostics).is_ok());
+    let parameters = written.iter().map(|list| parameters(list, checked, diagnostics)).collect();
+    let properties = property::Properties::infer(&written, diagnostics);
+    let (archetypes, formulas) = Default::default();
+    let checker =
+        ListChecker { checked, diagnostics, written: &written, names, parameters, archetypes, properties, formulas };
+    checker.finish().unwrap_or_default()
+}
+
+/// The lists that no later layer replaces, in the order of their names.
+fn in_effect<'w, 'a>(written: &'w [model::List<'a>]) -> Vec<&'w model::List<'a>> {
+    let mut by_name = BTreeMap::<String, Vec<&model::List<'_>>>::new();
+    for list in written {
+        let namesakes = by_name.entry(case::significant(&list.name).collect()).or_default();
+        // Two in one layer stay, to be reported.
+        if matches!(namesakes[..], [earlier] if earlier.layer < list.layer) {
+            namesakes.clear();
+        }
+        namesakes.push(list);
+    }
+    by_name.into_values().flatten().collect()
+}
+
+fn parameters(list: &model::List<'_>, checked: &Checked, diagnostics: &mut Diagnostics) -> Outcome<Vec<Parameter>> {
+    let parameters = function::parameters(&list.parameters, &checked.tables, &checked.sheet_names, diagnostics)?;
+    if list.lacks_parameters {
+        return Err(diagnostics.earlier());
+    }
+    diagnostic::all(parameters.into_iter().map(|parameter| match parameter.kind {
+        ParameterKind::Value(_) => Ok(parameter),
+        ParameterKind::Sheet(_) => diagnostics.fail(
+            Diagnostic::at(parameter.span, "a list cannot take a whole sheet")
+                .help("give it a parameter for each stat that it needs"),
+        ),
+    }))
+}
+
+/// The format of a list's parameter.
+fn format(parameter: &Parameter) -> Format {
+    match parameter.kind {
+        ParameterKind::Value(format) => format,
+        ParameterKind::Sheet(_) => unreachable!("a list takes no sheets"),
+    }
+}
+
+impl ListChecker<'_> {
+    fn finish(mut self) -> Outcome<Lists> {
+        let mut groups: Vec<_> = (0..self.written.len()).map(|list| self.groups(list)).collect();
+        let order = self.order(&mut groups);
+        let sizes = nesting::measure(&order, &mut groups, self.written, self.diagnostics)?;
+        let (archetypes, renumbered) = self.archetypes.sorted();
+        let (mut all, mut slots) = (Vec::new(), Vec::<(String, Format)>::new());
+        for (((written, groups), parameters), size) in self.written.iter().zip(groups).zip(self.parameters).zip(sizes) {
+            let (mut groups, parameters) = (groups?, parameters?);
+            for line in groups.iter_mut().flat_map(|group| &mut group.lines) {
+                if let Target::Archetype(archetype) = &mut line.target {
+                    *archetype = renumbered[*archetype as usize];
+                }
+            }
+            let slot = |parameter: &Parameter| {
+                let key = (case::significant(&parameter.name).collect(), format(parameter));
+                slots.iter().position(|known| *known == key).unwrap_or_else(|| {
+                    slots.push(key);
+                    slots.len() - 1
+                })
+            };
+            let (name, span) = (super::tidy(&written.name), written.name.span);
+            let slots = parameters.iter().map(slot).collect();
+            all.push(List { name, span, parameters, slots, groups, drops_at_most_one: size.drops <= 1 });
+        }
+        Ok(Lists { all, order, archetypes, properties: self.properties.finish()?, slots, formulas: self.formulas })
+    }
+
+    fn find(&self, name: &str) -> Result<usize, Diagnostic> {
+        let without_extension = name.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("list"));
+        let find = || self.names.find(without_extension.map_or(name, |(name, _)| name));
+        self.names.get(name).map_or_else(find, Ok)
+    }
+
+    /// The list that a line of `user` names, which gets its parameters from there.
+    fn nested(&mut self, user: usize, name: &str, span: Span) -> Outcome<usize> {
+        let list = self.find(name).map_err(|problem| {
+            let ends_so = |path: &&str| path.rsplit_once('/').is_some_and(|(_, end)| case::same_name(end, name));
+            let problem = match self.names.iter().find(ends_so) {
+                Some(path) => problem.help(format!("a list is named by its whole path, like `list:{path}`")),
+                None => problem,
+            };
+            self.diagnostics.report(problem.placed(span))
+        })?;
+        let (Ok(given), Ok(wanted)) = (&self.parameters[user], &self.parameters[list])
+        else {
+            return Ok(list);
+        };
+        let passed = wanted.iter().map(|wanted| {
+            let declaration = format!("{}:{}", wanted.name, self.checked.tables.format_name(format(wanted)));
+            let problem = Diagnostic::at(span, format!("the list `{name}` needs the parameter `{declaration}`"))
+                .related(wanted.span, "declared here");
+            match given.iter().find(|given| case::same_name(&given.name, &wanted.name)) {
+                Some(given) if format(given) == format(wanted) => Ok(()),
+                Some(given) => self.diagnostics.fail(problem.related(given.span, "this has another format")),
+                None => self.diagnostics.fail(problem.help(format!("add `@params {declaration}` to this list"))),
+            }
+        });
+        diagnostic::all(passed).map(|_| list)
+    }
+}

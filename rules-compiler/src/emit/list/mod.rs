@@ -1,0 +1,219 @@
+//! Random lists: a type for each, and a private module with their book and their formulas.
+
+mod formulas;
+mod loot;
+
+use super::ident::ListIdents;
+use super::{Emitter, prose};
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+/// The pages that are constants, so that the optimiser can read them wherever a list is rolled.
+const CONSTANT_PAGES: [&str; 3] = ["lists", "groups", "totals"];
+
+/// The type of a parameter that takes any generator.
+pub(super) fn generator() -> TokenStream {
+    quote!(&mut (impl rt::random::Generator + ?::core::marker::Sized))
+}
+
+fn handle_derives() -> TokenStream {
+    quote! {
+        #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash, ::core::cmp::PartialEq, ::core::cmp::Eq)]
+    }
+}
+
+/// `Debug` and `Display`, where `show` writes `self` to `f`.
+fn shown(ty: &impl quote::ToTokens, show: &TokenStream) -> TokenStream {
+    let traits = [quote!(Debug), quote!(Display)];
+    quote! {#(
+        impl ::core::fmt::#traits for #ty {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #show }
+        }
+    )*}
+}
+
+impl Emitter<'_> {
+    pub(super) fn lists(&self) -> Option<TokenStream> {
+        let idents = self.idents.lists.as_ref()?;
+        let types = (0..idents.lists.len()).map(|list| self.list(list, idents));
+        let (loot, archetype, handle) = (self.loot(idents), self.archetype(idents), self.handle(idents));
+        let (book, formulas) = (self.book(), self.list_formulas());
+        let (archetype_type, groups) = (&idents.archetype, Literal::u32_unsuffixed(self.pages.groups.count()));
+        Some(quote! {
+            #(#types)*
+            #handle
+            #loot
+            #archetype
+
+            mod lists {
+                use super::*;
+                #book
+                #formulas
+
+                #[inline]
+                pub(super) fn odds(
+                    arguments: &__Arguments<'_>,
+                    list: u32,
+                    visit: &mut dyn ::core::ops::FnMut(#archetype_type, rt::list::Odds),
+                ) -> rt::Result<(), rt::Error> {
+                    rt::list::odds(arguments, list, &mut [rt::None; #groups], |index, odds| visit(#archetype_type { index }, odds))
+                }
+            }
+        })
+    }
+
+    fn book(&self) -> TokenStream {
+        let (statics, fields): (TokenStream, Vec<TokenStream>) = self
+            .pages
+            .bytes()
+            .map(|(name, bytes)| {
+                let (field, data) = (format_ident!("{name}"), format_ident!("PAGE_OF_{}", name.to_uppercase()));
+                let (length, bytes) = (Literal::usize_unsuffixed(bytes.len()), Literal::byte_string(bytes));
+                let is_constant = CONSTANT_PAGES.contains(&name);
+                let keyword = if is_constant { quote!(const) } else { quote!(static) };
+                (quote!(#keyword #data: [u8; #length] = *#bytes;), quote!(#field: rt::list::record::Records::new(&#data)))
+            })
+            .unzip();
+        let text = &self.pages.text;
+        quote! {
+            #statics
+            static TEXT_OF_LISTS: &str = #text;
+            pub(super) const THE_BOOK: rt::list::Book<'static> =
+                rt::list::Book { #(#fields,)* text: TEXT_OF_LISTS, keep: rt::Text::from_static };
+        }
+    }
+
+    fn list(&self, index: usize, idents: &ListIdents) -> TokenStream {
+        let (list, (name, parameters)) = (&self.checked.lists.all[index], &idents.lists[index]);
+        let ListIdents { loot, archetype, handle, .. } = idents;
+        let (index, generator) = (Literal::usize_unsuffixed(index), generator());
+        let formats = list.slots.iter().map(|&slot| self.checked.lists.slots[slot].1);
+        let types: Vec<_> = formats.map(|format| self.public_type(format, &quote!(&str))).collect();
+        let slots = list.slots.iter().map(|&slot| formulas::slot(slot));
+        let arguments = quote!(&lists::__Arguments { #(#slots: #parameters,)* ..lists::NO_ARGUMENTS });
+
+        // The compiler has proved that a list without parameters cannot fault.
+        let (errors, generated, rolled, settle) = match parameters.is_empty() {
+            true => (None, quote!(rt::Option<#loot>), None, Some(quote!(.unwrap_or_default()))),
+            false => (
+                Some(quote!(#[doc = ""] #[doc = " # Errors"] #[doc = " If a formula faults."])),
+                quote!(rt::Result<rt::Option<#loot>, rt::Error>),
+                Some(quote!(-> rt::Result<(), rt::Error>)),
+                None,
+            ),
+        };
+        let generate = list.drops_at_most_one.then(|| {
+            quote! {
+                /// Rolls the list, which drops at most one thing.
+                #errors
+                #[inline]
+                pub fn generate(rng: #generator, #(#parameters: #types),*) -> #generated {
+                    rt::list::generate(#arguments, #index, rng).map(|loot| loot.map(|loot| #loot { loot })) #settle
+                }
+            }
+        });
+        let doc = self.doc(&format!("The random list {}.", prose(&list.name)), None, list.span);
+        quote! {
+            #doc
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
+            pub enum #name {}
+
+            impl #name {
+                #generate
+
+                /// Rolls the list, and hands each drop to `sink`.
+                #errors
+                #[inline]
+                pub fn roll(rng: #generator, #(#parameters: #types,)* mut sink: impl ::core::ops::FnMut(#loot)) #rolled {
+                    rt::list::roll(#arguments, #index, rng, |loot| sink(#loot { loot })) #settle
+                }
+
+                /// Visits each archetype that the list can drop, with how many one roll gives on average.
+                ///
+                /// # Errors
+                /// If a formula faults, or if there are no exact odds.
+                #[inline]
+                pub fn odds(
+                    #(#parameters: #types,)*
+                    mut visit: impl ::core::ops::FnMut(#archetype, rt::list::Odds),
+                ) -> rt::Result<(), rt::Error> {
+                    lists::odds(#arguments, #index, &mut visit)
+                }
+
+                /// The list as a value.
+                #[inline]
+                pub fn list() -> #handle {
+                    #handle { index: #index }
+                }
+            }
+        }
+    }
+
+    fn handle(&self, idents: &ListIdents) -> TokenStream {
+        let ListIdents { loot, archetype, handle, .. } = idents;
+        let (derives, generator, shown) = (handle_derives(), generator(), shown(handle, &quote!(f.pad(self.name()))));
+        quote! {
+            /// A random list that is chosen at run time.
+            #derives
+            pub struct #handle {
+                index: u32,
+            }
+
+            #shown
+
+            impl #handle {
+                /// The list with this path, with or without `.list`.
+                #[inline]
+                pub fn get(name: &str) -> rt::Option<Self> {
+                    lists::THE_BOOK.find_list(name).map(|index| Self { index })
+                }
+
+                /// Every list, in the order of their names.
+                #[inline]
+                pub fn iter() -> rt::Rows<Self> {
+                    rt::table::rows(lists::THE_BOOK.lists.count(), |index| Self { index })
+                }
+
+                /// Its path, without `.list`.
+                #[inline]
+                pub fn name(self) -> &'static str {
+                    lists::THE_BOOK.list_name(self.index)
+                }
+
+                /// The names of its parameters.
+                #[inline]
+                pub fn parameters(self) -> impl ::core::iter::ExactSizeIterator<Item = &'static str> {
+                    lists::THE_BOOK.parameter_names(self.index)
+                }
+
+                /// Rolls the list, and hands each drop to `sink`. It takes those of `arguments` that it names.
+                ///
+                /// # Errors
+                /// If an argument is missing or has the wrong format, or if a formula faults.
+                #[inline]
+                pub fn roll(
+                    self,
+                    rng: #generator,
+                    arguments: &[(&str, rt::Value)],
+                    mut sink: impl ::core::ops::FnMut(#loot),
+                ) -> rt::Result<(), rt::Error> {
+                    rt::list::roll(&lists::bind(self.index, arguments)?, self.index, rng, |loot| sink(#loot { loot }))
+                }
+
+                /// Visits each archetype that the list can drop, with how many one roll gives on average.
+                ///
+                /// # Errors
+                /// As for `roll`, and if there are no exact odds.
+                #[inline]
+                pub fn odds(
+                    self,
+                    arguments: &[(&str, rt::Value)],
+                    mut visit: impl ::core::ops::FnMut(#archetype, rt::list::Odds),
+                ) -> rt::Result<(), rt::Error> {
+                    lists::odds(&lists::bind(self.index, arguments)?, self.index, &mut visit)
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The bytes of the runtime's [`Book`] of lists.
+
+use rules_runtime::Text;
+use rules_runtime::list::Book;
+use rules_runtime::list::record::{
+    Archetype, Column, Group, Line, List, Parameter, Record, Records, Run, RunningTotal, Setting,
+};
+use std::marker::PhantomData;
+
+/// Records of one kind.
+#[derive(Debug)]
+pub(crate) struct Page<T>(Vec<u8>, PhantomData<T>);
+
+impl<T> Default for Page<T> {
+    fn default() -> Self {
+        Self(Vec::new(), PhantomData)
+    }
+}
+
+impl<T: Record> Page<T> {
+    pub(crate) fn count(&self) -> u32 {
+        (self.0.len() / T::SIZE) as u32
+    }
+
+    pub(crate) fn add(&mut self, records: &[T]) -> Run {
+        let (start, mut at) = (self.count(), self.0.len());
+        self.0.resize(at + records.len() * T::SIZE, 0);
+        for record in records {
+            record.write(&mut self.0[at..]);
+            at += T::SIZE;
+        }
+        Run { start, count: records.len() as u32 }
+    }
+}
+
+macro_rules! pages {
+    ($($name:ident: $record:ty),*) => {
+        #[derive(Debug, Default)]
+        pub(crate) struct Pages {
+            $(pub(crate) $name: Page<$record>,)*
+            pub(crate) text: String,
+        }
+
+        impl Pages {
+            pub(crate) fn book(&self) -> Book<'_> {
+                Book { $($name: Records::new(&self.$name.0),)* text: &self.text, keep: Text::from }
+            }
+
+            /// Each page's field in the book, and its bytes.
+            pub(crate) fn bytes(&self) -> impl Iterator<Item = (&'static str, &[u8])> {
+                [$((stringify!($name), self.$name.0.as_slice())),*].into_iter()
+            }
+        }
+    };
+}
+
+pages! {
+    lists: List, parameters: Parameter, groups: Group, lines: Line, settings: Setting, properties: Run,
+    archetypes: Archetype, tickets: u16, columns: Column, totals: RunningTotal, by_target: u32
+}
+
+impl Pages {
+    pub(crate) fn add_text(&mut self, text: &str) -> Run {
+        let start = self.text.len() as u32;
+        self.text.push_str(text);
+        Run { start, count: text.len() as u32 }
+    }
+}

@@ -1,0 +1,86 @@
+//! One drop, and its properties.
+
+use super::Book;
+use super::record::{Given, Setting, Target};
+use crate::{Dice, Value, case};
+use core::fmt::{self, Formatter};
+
+/// The line that dropped, and up to `N` amounts that were rolled for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Loot<const N: usize> {
+    pub(super) line: u32,
+    pub(super) amounts: [i32; N],
+}
+
+/// The value of a property of one drop.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "one variant for each format")]
+pub enum Property<'b> {
+    Integer(i32),
+    Number(f64),
+    Boolean(bool),
+    Text(&'b str),
+    Dice(Dice),
+}
+
+impl<const N: usize> Loot<N> {
+    /// What dropped.
+    #[inline]
+    pub fn archetype(self, book: &Book<'_>) -> u32 {
+        match book.lines.at(self.line).target {
+            Target::Archetype(archetype) => archetype,
+            _ => unreachable!("only archetypes drop"),
+        }
+    }
+
+    #[inline]
+    fn settings<'b>(self, book: &Book<'b>) -> impl ExactSizeIterator<Item = Setting> + Clone + use<'b, N> {
+        book.settings.part(book.lines.at(self.line).settings).iter()
+    }
+
+    #[inline]
+    fn resolve<'b>(self, book: &Book<'b>, given: Given) -> Property<'b> {
+        match given {
+            Given::Integer(value) => Property::Integer(value),
+            Given::Number(value) => Property::Number(value),
+            Given::Boolean(value) => Property::Boolean(value),
+            Given::Text(text) => Property::Text(book.text(text)),
+            Given::Dice(dice) => Property::Dice(dice),
+            Given::Rolled(position, _) => Property::Integer(self.amounts[usize::from(position)]),
+        }
+    }
+
+    /// The value of the book's property at `index`, if this drop has it.
+    #[inline]
+    pub fn property<'b>(self, book: &Book<'b>, index: u32) -> Option<Property<'b>> {
+        Some(self.resolve(book, self.settings(book).find(|setting| setting.property == index)?.value))
+    }
+
+    /// The name and value of each property, in the order they were written.
+    pub fn properties<'b>(self, book: Book<'b>) -> impl ExactSizeIterator<Item = (&'b str, Value)> + Clone {
+        self.settings(&book).map(move |setting| {
+            let value = match self.resolve(&book, setting.value) {
+                Property::Integer(value) => value.into(),
+                Property::Number(value) => value.into(),
+                Property::Boolean(value) => value.into(),
+                Property::Text(text) => (book.keep)(text).into(),
+                Property::Dice(dice) => dice.into(),
+            };
+            (book.text(book.properties.at(setting.property)), value)
+        })
+    }
+
+    /// The value of the property called `name`.
+    pub fn get(self, book: Book<'_>, name: &str) -> Option<Value> {
+        self.properties(book).find(|(known, _)| case::same_name(known, name)).map(|(_, value)| value)
+    }
+
+    /// Writes the archetype, and then `name=value` for each property.
+    pub fn show(self, book: Book<'_>, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(book.archetype_name(self.archetype(&book)))?;
+        self.properties(book).try_for_each(|(name, value)| match value.as_text() {
+            Some(text) if text.is_empty() || text.contains(char::is_whitespace) => write!(f, " {name}={text:?}"),
+            _ => write!(f, " {name}={value}"),
+        })
+    }
+}

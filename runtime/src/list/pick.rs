@@ -1,0 +1,50 @@
+//! One weighted pick. Each function gives the position of a line in its group.
+
+use super::record::{Column, Records, RunningTotal};
+use crate::random::{Generator, below, fair_word, split};
+
+/// Up to this many lines, comparing with all beats a search.
+const SHORT: u32 = 16;
+
+#[inline(always)]
+pub(super) fn ticket(tickets: Records<'_, u16>, rng: &mut (impl Generator + ?Sized)) -> u32 {
+    tickets.at(below(rng, tickets.count().into()) as u32).into()
+}
+
+#[inline(always)]
+pub(super) fn alias(columns: Records<'_, Column>, total: u32, rng: &mut (impl Generator + ?Sized)) -> u32 {
+    let (count, total) = (u64::from(columns.count()), u64::from(total));
+    let (position, rest) = split(fair_word(rng, count * total), count);
+    let Column { threshold, alias } = columns.at(position as u32);
+    crate::select(split(rest, total).0 < threshold.into(), position as u32, alias)
+}
+
+/// Picks among lines of which some have formulas. `weights` holds a zero, and then the values of those.
+#[inline(always)]
+pub fn weighed(
+    totals: Records<'_, RunningTotal>,
+    weights: &mut [i64],
+    rng: &mut (impl Generator + ?Sized),
+) -> Option<u32> {
+    for index in 1..weights.len() {
+        weights[index] += weights[index - 1];
+    }
+    let up_to = |position: u32| {
+        let RunningTotal { fixed, formulas } = totals.at(position);
+        u64::from(fixed) + weights[formulas as usize] as u64
+    };
+    let last = totals.count() - 1;
+    if up_to(last) == 0 {
+        return None;
+    }
+    let ticket = below(rng, up_to(last));
+    if last < SHORT {
+        return Some((0..last).map(|position| u32::from(up_to(position) <= ticket)).sum());
+    }
+    let (mut first, mut count) = (0, last + 1);
+    while count > 1 {
+        let half = count / 2;
+        (first, count) = (crate::select(up_to(first + half - 1) <= ticket, first + half, first), count - half);
+    }
+    Some(first)
+}

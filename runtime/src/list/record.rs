@@ -1,0 +1,282 @@
+//! What a book holds, and its form as bytes, which rustc compiles far faster than struct literals.
+
+use crate::{Dice, dice};
+use core::marker::PhantomData;
+use core::ops::Range;
+
+/// A value with a fixed number of bytes.
+pub trait Record: Copy {
+    /// How many.
+    const SIZE: usize;
+
+    /// Reads the value at the start of `bytes`.
+    fn read(bytes: &[u8]) -> Self;
+
+    /// Writes the value at the start of `bytes`.
+    fn write(self, bytes: &mut [u8]);
+}
+
+/// An array of records.
+#[derive(Clone, Copy, Debug)]
+pub struct Records<'b, T>(&'b [u8], PhantomData<T>);
+
+impl<'b, T: Record> Records<'b, T> {
+    /// The records that were written to `bytes`.
+    pub const fn new(bytes: &'b [u8]) -> Self {
+        Self(bytes, PhantomData)
+    }
+
+    /// How many there are.
+    #[inline(always)]
+    pub fn count(self) -> u32 {
+        (self.0.len() / T::SIZE) as u32
+    }
+
+    /// The one at `index`.
+    #[inline(always)]
+    pub fn at(self, index: u32) -> T {
+        T::read(&self.0[index as usize * T::SIZE..][..T::SIZE])
+    }
+
+    /// Those in `run`.
+    #[inline(always)]
+    pub fn part(self, run: Run) -> Self {
+        Self::new(&self.0[run.start as usize * T::SIZE..][..run.count as usize * T::SIZE])
+    }
+
+    /// Each in turn.
+    #[inline(always)]
+    pub fn iter(self) -> impl ExactSizeIterator<Item = T> + Clone + use<'b, T> {
+        self.0.chunks_exact(T::SIZE).map(T::read)
+    }
+}
+
+macro_rules! numbers {
+    ($($number:ty),*) => {$(
+        impl Record for $number {
+            const SIZE: usize = size_of::<Self>();
+
+            #[inline(always)]
+            fn read(bytes: &[u8]) -> Self {
+                Self::from_le_bytes(bytes.as_chunks().0[0])
+            }
+
+            #[inline(always)]
+            fn write(self, bytes: &mut [u8]) {
+                bytes[..Self::SIZE].copy_from_slice(&self.to_le_bytes());
+            }
+        }
+    )*};
+}
+
+numbers!(u16, u32, i32, i64, f64);
+
+impl Record for bool {
+    const SIZE: usize = 1;
+
+    #[inline(always)]
+    fn read(bytes: &[u8]) -> Self {
+        bytes[0] != 0
+    }
+
+    fn write(self, bytes: &mut [u8]) {
+        bytes[0] = self.into();
+    }
+}
+
+impl Record for Dice {
+    const SIZE: usize = i64::SIZE;
+
+    #[inline(always)]
+    fn read(bytes: &[u8]) -> Self {
+        dice::unpack(i64::read(bytes))
+    }
+
+    fn write(self, bytes: &mut [u8]) {
+        dice::pack(self).write(bytes);
+    }
+}
+
+/// Moves `at` past a `T`, and gives where that starts.
+#[inline(always)]
+fn pass<T: Record>(at: &mut usize) -> usize {
+    *at += T::SIZE;
+    *at - T::SIZE
+}
+
+macro_rules! structs {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $ty:ty,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[allow(missing_docs, reason = "most fields explain themselves")]
+        pub struct $name { $($(#[$field_doc])* pub $field: $ty),* }
+
+        impl Record for $name {
+            const SIZE: usize = 0 $(+ <$ty>::SIZE)*;
+
+            #[inline(always)]
+            fn read(bytes: &[u8]) -> Self {
+                let mut at = 0;
+                Self { $($field: <$ty>::read(&bytes[pass::<$ty>(&mut at)..])),* }
+            }
+
+            fn write(self, bytes: &mut [u8]) {
+                let mut at = 0;
+                $(self.$field.write(&mut bytes[pass::<$ty>(&mut at)..]);)*
+            }
+        }
+    )*};
+}
+
+/// An enum is a byte for its variant, and then that variant's fields.
+macro_rules! enums {
+    ($($(#[$doc:meta])* $name:ident {
+        $($(#[$variant_doc:meta])* $tag:literal => $variant:ident $(($($field:ident: $ty:ty),*))?,)*
+    })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[allow(missing_docs, reason = "most variants explain themselves")]
+        pub enum $name { $($(#[$variant_doc])* $variant $(($($ty),*))?),* }
+
+        impl Record for $name {
+            const SIZE: usize = 1 + largest(&[$(0 $($(+ <$ty>::SIZE)*)?),*]);
+
+            #[inline(always)]
+            fn read(bytes: &[u8]) -> Self {
+                let mut at = 1;
+                match bytes[0] {
+                    $($tag => Self::$variant $(($(<$ty>::read(&bytes[pass::<$ty>(&mut at)..])),*))?,)*
+                    _ => unreachable!("only `write` makes records"),
+                }
+            }
+
+            fn write(self, bytes: &mut [u8]) {
+                let mut at = 1;
+                match self {
+                    $(Self::$variant $(($($field),*))? => {
+                        bytes[0] = $tag;
+                        $($($field.write(&mut bytes[pass::<$ty>(&mut at)..]);)*)?
+                    })*
+                }
+            }
+        }
+    )*};
+}
+
+const fn largest(sizes: &[usize]) -> usize {
+    let [first, rest @ ..] = sizes else { return 0 };
+    if *first > largest(rest) { *first } else { largest(rest) }
+}
+
+structs! {
+    /// Consecutive records, or bytes of the book's text.
+    Run { start: u32, count: u32, }
+
+    /// One file.
+    List { name: Run, groups: Run, parameters: Run, }
+
+    /// A parameter of one list.
+    Parameter {
+        name: Run,
+        /// Where its value is kept. Lists share a slot if they agree on a name and a format.
+        slot: u32,
+        /// The site of the error for a value of another format.
+        wrong_format: Run,
+    }
+
+    /// The lines under one `@one` or `@each`.
+    Group {
+        method: Method,
+        rolls: Amount,
+        lines: Run,
+        /// Whether every line is an archetype with nothing more to roll.
+        is_plain: bool,
+        /// If a formula sets `rolls`, the most steps that one roll takes. Otherwise 0.
+        steps: u32,
+        /// The site of the error for too many of them.
+        too_many: Run,
+    }
+
+    /// One line of a group.
+    Line {
+        target: Target,
+        group: u32,
+        /// Its weight, or its share of [`CERTAIN`](super::CERTAIN).
+        chance: Quantity,
+        settings: Run,
+    }
+
+    /// A property on one line.
+    Setting { property: u32, value: Given, }
+
+    /// Something that can drop.
+    Archetype { name: Run, link: Link, }
+
+    /// One column of an alias table. The values below `threshold` are for its own line.
+    Column { threshold: u32, alias: u32, }
+
+    /// The weights of a group up to and including one line.
+    RunningTotal {
+        fixed: u32,
+        /// How many of them are formulas.
+        formulas: u32,
+    }
+}
+
+enums! {
+    /// How a group chooses among its lines.
+    Method {
+        0 => Each,
+        /// A line for each unit of weight.
+        1 => Tickets(tickets: Run),
+        /// Columns, and the total weight.
+        2 => Alias(columns: Run, total: u32),
+        /// Some weights are formulas.
+        3 => Weighed(totals: Run),
+    }
+
+    /// A whole number.
+    Quantity {
+        0 => Fixed(value: i64),
+        1 => Formula(formula: u32),
+    }
+
+    /// A whole number that may be random.
+    Amount {
+        0 => Exactly(value: Quantity),
+        1 => Between(low: Quantity, high: Quantity),
+        2 => Dice(dice: Dice),
+    }
+
+    /// What a line drops.
+    Target {
+        0 => Nothing,
+        1 => Archetype(archetype: u32),
+        2 => List(list: u32),
+    }
+
+    /// The value that a line gives a property.
+    Given {
+        0 => Integer(value: i32),
+        1 => Number(value: f64),
+        2 => Boolean(value: bool),
+        3 => Text(text: Run),
+        4 => Dice(dice: Dice),
+        /// It is rolled for each drop, which keeps it at this position.
+        5 => Rolled(position: u16, amount: Amount),
+    }
+
+    /// What an archetype stands for in the rest of the rules.
+    Link {
+        0 => None,
+        1 => Row(table: u32, row: u32),
+    }
+}
+
+impl Run {
+    /// The indices that it covers.
+    #[inline(always)]
+    pub fn indices(self) -> Range<u32> {
+        self.start..self.start + self.count
+    }
+}
