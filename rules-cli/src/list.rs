@@ -18,7 +18,10 @@ pub(crate) struct Choice {
 
 impl Choice {
     /// Runs `command` with the list and the values of its parameters.
-    pub(crate) fn run(&self, command: impl FnOnce(List<'_>, &[(&str, Value)]) -> Result<(), Failure>) -> Result<(), Failure> {
+    pub(crate) fn run(
+        &self,
+        command: impl FnOnce(List<'_>, &[(&str, Value)]) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         let interpreter = Interpreter::new(&self.paths.compile()?, Tuning::Plain);
         let list = interpreter.list(&self.list)?;
         let arguments = self.arguments.iter().map(|(name, text)| Ok((name.as_str(), list.parse_argument(name, text)?)));

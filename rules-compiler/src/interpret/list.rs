@@ -130,10 +130,16 @@ impl<'i> List<'i> {
     ///
     /// # Errors
     /// As [`List::roll`], and if a formula that decides what drops is random, or the odds do not fit a `T`.
-    pub fn odds<T: Exact>(self, arguments: &[(&str, Value)], mut visit: impl FnMut(Archetype<'i>, T)) -> Result<(), Error> {
+    pub fn odds<T: Exact>(
+        self,
+        arguments: &[(&str, Value)],
+        mut visit: impl FnMut(Archetype<'i>, T),
+    ) -> Result<(), Error> {
         let rules = &self.interpreter.rules;
         let mut shares: Vec<_> = (0..rules.book().groups.count()).map(|_| None).collect();
-        list::odds(&self.bind(arguments)?, self.index, &mut shares, |index, odds| visit(Archetype { rules, index }, odds))
+        list::odds(&self.bind(arguments)?, self.index, &mut shares, |index, odds| {
+            visit(Archetype { rules, index }, odds)
+        })
     }
 
     fn bind(self, arguments: &[(&str, Value)]) -> Result<Bound<'i>, Error> {
@@ -169,8 +175,8 @@ impl<'i> Formulas<'i> for Bound<'i> {
             Place::Draw(position) => Datum::Word(words[position]),
             _ => unreachable!("a list reads only its parameters"),
         };
-        let body = &self.interpreter.program().list_formulas[index as usize].general;
-        let result = self.interpreter.machine(&mut self.registers.borrow_mut(), &read).run(body);
+        let routine = &self.interpreter.program().list_formulas[index as usize];
+        let result = self.interpreter.machine(&mut self.registers.borrow_mut(), &read).run_routine(routine);
         let result = result.map_err(|failure| failure.into_error(&export.name, &rules.sources))?;
         Ok(result.as_number().expect("the formulas of lists are numbers") as i64)
     }

@@ -6,20 +6,22 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Instruction, Routine};
 
 impl Optimizer<'_> {
-    /// These are small and many, so they do without a tuned form.
     pub(super) fn list_formula(&mut self, routine: &Routine, formula: &Export) -> Routine {
         let errors_before = self.diagnostics.error_count();
-        let Routine { general, .. } = self.export(routine, &formula.name, &formula.parameters);
+        let Routine { general, tuned } = self.export(routine, &formula.name, &formula.parameters);
         let fault = general.instructions().find_map(|instruction| match instruction {
             Instruction::Attempt(_, _, fault) => fault.as_ref(),
             _ => None,
         });
         // Only a list with parameters returns a `Result`.
-        if let Some(fault) = fault.filter(|_| formula.parameters.is_empty() && self.diagnostics.error_count() == errors_before) {
+        if let Some(fault) =
+            fault.filter(|_| formula.parameters.is_empty() && self.diagnostics.error_count() == errors_before)
+        {
             let problem = Diagnostic::at(fault.span, "this might fault, which a list without parameters cannot report")
                 .label(rules_runtime::error::Message(&fault.message, &[]).to_string());
             self.diagnostics.report(problem.help("give it a fallback with `iferror`, and bounds with `clamp`"));
         }
-        Routine { general, tuned: None }
+        // These are small and many, so one without checks is not worth a second form.
+        Routine { tuned: tuned.filter(|_| fault.is_some()), general }
     }
 }

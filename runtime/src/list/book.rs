@@ -49,7 +49,8 @@ impl<'b> Book<'b> {
 
     /// The list called `name`, with or without `.list`.
     pub fn find_list(&self, name: &str) -> Option<u32> {
-        let named = |name| find(self.lists, |list| case::significant(self.text(list.name)).cmp(case::significant(name)));
+        let named =
+            |name| find(self.lists, |list| case::significant(self.text(list.name)).cmp(case::significant(name)));
         named(name).or_else(|| named(name.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("list"))?.0))
     }
 

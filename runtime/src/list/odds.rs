@@ -64,8 +64,12 @@ impl Exact for Odds {
     }
 
     fn times(&self, other: &Self) -> Option<Self> {
-        let (a, b) = (Self::reduced(self.numerator, other.denominator), Self::reduced(other.numerator, self.denominator));
-        Some(Self { numerator: a.numerator.checked_mul(b.numerator)?, denominator: a.denominator.checked_mul(b.denominator)? })
+        let (a, b) =
+            (Self::reduced(self.numerator, other.denominator), Self::reduced(other.numerator, self.denominator));
+        Some(Self {
+            numerator: a.numerator.checked_mul(b.numerator)?,
+            denominator: a.denominator.checked_mul(b.denominator)?,
+        })
     }
 }
 
@@ -103,7 +107,8 @@ pub fn odds<'b, T: Exact>(
             let Some(share) = &tally.shares[line.group as usize] else { continue };
             let chance @ 1.. = tally.settled(line.chance)? else { continue };
             let part = share.times(&T::ratio(chance, 1));
-            sum = Some(tally.fitting(if let Some(sum) = sum { part.and_then(|part| sum.plus(&part)) } else { part })?);
+            sum =
+                Some(tally.fitting(if let Some(sum) = sum { part.and_then(|part| sum.plus(&part)) } else { part })?);
         }
         match (target, sum) {
             (Target::List(list), Some(sum)) => tally.reach(list, &sum)?,
@@ -164,7 +169,8 @@ impl<'b, F: Formulas<'b>, T: Exact> Tally<'_, F, T> {
     }
 
     fn fitting(&self, result: Option<T>) -> Result<T, Error> {
-        result.ok_or_else(|| self.refusal("\n\nthe odds of the list \t need more than 128 bits: `rules odds` shows them"))
+        result
+            .ok_or_else(|| self.refusal("\n\nthe odds of the list \t need more than 128 bits: `rules odds` shows them"))
     }
 
     fn refusal(&self, site: &'static str) -> Error {

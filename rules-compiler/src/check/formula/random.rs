@@ -48,8 +48,10 @@ impl Checker<'_> {
         let term = self.push(Term::Draw(0), Format::Number, span);
         let ends = self.calls.iter().chain([&span]).map(|call| call.end).collect();
         let Some(draws) = &mut self.draws else {
-            let problem = Diagnostic::at(span, "a random number cannot be used here: a stat must follow from its inputs");
-            return self.fail(problem.help("draw it in the game or in a function with parameters, and pass it as an input"));
+            let problem =
+                Diagnostic::at(span, "a random number cannot be used here: a stat must follow from its inputs");
+            return self
+                .fail(problem.help("draw it in the game or in a function with parameters, and pass it as an input"));
         };
         draws.push(Draw { term, ends });
         Ok(term)
@@ -113,12 +115,7 @@ impl Checker<'_> {
     }
 
     /// Types a number in a list, and makes it whole and in range for its `role`.
-    pub(in crate::check) fn quantity(
-        mut self,
-        expr: &Expr,
-        role: Role,
-        proviso: Option<&Proviso>,
-    ) -> Outcome<Formula> {
+    pub(in crate::check) fn quantity(mut self, expr: &Expr, role: Role, proviso: Option<&Proviso>) -> Outcome<Formula> {
         let (span, value) = (expr.span, self.in_role(expr, role));
         let root = match proviso {
             None => value?,
@@ -165,7 +162,8 @@ impl Checker<'_> {
 impl Formula {
     /// How many words it takes from the generator.
     pub(crate) fn draws(&self) -> usize {
-        let after = |node: &crate::check::term::Node| if let Term::Draw(position) = node.term { position + 1 } else { 0 };
+        let after =
+            |node: &crate::check::term::Node| if let Term::Draw(position) = node.term { position + 1 } else { 0 };
         self.nodes.iter().map(after).max().unwrap_or(0)
     }
 }

@@ -32,7 +32,13 @@ fn loosely(key: &str) -> String {
 }
 
 impl Archetypes {
-    pub(super) fn add(&mut self, path: &[Word], span: Span, tables: &Tables, diagnostics: &mut Diagnostics) -> Outcome<u32> {
+    pub(super) fn add(
+        &mut self,
+        path: &[Word],
+        span: Span,
+        tables: &Tables,
+        diagnostics: &mut Diagnostics,
+    ) -> Outcome<u32> {
         let row = match path {
             [table, key] if let Some(table) = tables.names.get(&table.text) => {
                 Some((table, self.row(table, key, span, tables, diagnostics)?))
@@ -54,7 +60,14 @@ impl Archetypes {
         Ok(index)
     }
 
-    fn row(&mut self, table: TableId, key: &Word, span: Span, tables: &Tables, diagnostics: &mut Diagnostics) -> Outcome<usize> {
+    fn row(
+        &mut self,
+        table: TableId,
+        key: &Word,
+        span: Span,
+        tables: &Tables,
+        diagnostics: &mut Diagnostics,
+    ) -> Outcome<usize> {
         table::refer(Format::Row(table), span, tables, diagnostics)?;
         if let Some(Datum::Row(row)) = literal::parse(&key.text, Format::Row(table), Notation::Point, tables) {
             return Ok(row);

@@ -63,7 +63,8 @@ impl ListChecker<'_> {
         let settings = diagnostic::all(line.settings.iter().map(|setting| self.setting(list, setting)));
         let line = Line { target: target?, span: line.span, chance: chance?, settings: settings? };
         if line.amounts() > limits::ROLLED_PROPERTIES {
-            let message = format!("this line has more than {} random or computed properties", limits::ROLLED_PROPERTIES);
+            let message =
+                format!("this line has more than {} random or computed properties", limits::ROLLED_PROPERTIES);
             return self.diagnostics.fail(Diagnostic::at(line.span, message));
         }
         Ok(line)
@@ -76,7 +77,8 @@ impl ListChecker<'_> {
             model::Given::Fixed(word) => {
                 let is_named = |(name, _): &(Snippet<'_>, _)| !word.is_quoted && case::equal(name, &word.text);
                 if self.written[list].parameters.iter().any(is_named) {
-                    let problem = Diagnostic::at(setting.span, format!("`{}` could be text or the parameter", word.text));
+                    let problem =
+                        Diagnostic::at(setting.span, format!("`{}` could be text or the parameter", word.text));
                     return self.diagnostics.fail(problem.help(format!("write `({0})` or `\"{0}\"`", word.text)));
                 }
                 Given::Fixed(self.properties.value(property, word)?)
@@ -123,7 +125,8 @@ impl ListChecker<'_> {
         let parameters = self.parameters[list].clone()?;
         let checker = Checker::new(self.checked, None, self.diagnostics).with_parameters(&parameters);
         let formula = checker.quantity(&expr, role, proviso.as_ref())?;
-        if let Some(number) = formula.as_constant().filter(|_| formula.draws() == 0).and_then(|datum| datum.as_number()) {
+        if let Some(number) = formula.as_constant().filter(|_| formula.draws() == 0).and_then(|datum| datum.as_number())
+        {
             return Ok(Quantity::Fixed(number as i64));
         }
         let name = crate::check::tidy(&self.written[list].name);

@@ -119,12 +119,14 @@ fn parameters(list: &model::List<'_>, checked: &Checked, diagnostics: &mut Diagn
     if list.lacks_parameters {
         return Err(diagnostics.earlier());
     }
-    diagnostic::all(parameters.into_iter().map(|parameter| match parameter.kind {
-        ParameterKind::Value(_) => Ok(parameter),
-        ParameterKind::Sheet(_) => diagnostics.fail(
-            Diagnostic::at(parameter.span, "a list cannot take a whole sheet")
-                .help("give it a parameter for each stat that it needs"),
-        ),
+    diagnostic::all(parameters.into_iter().map(|parameter| {
+        match parameter.kind {
+            ParameterKind::Value(_) => Ok(parameter),
+            ParameterKind::Sheet(_) => diagnostics.fail(
+                Diagnostic::at(parameter.span, "a list cannot take a whole sheet")
+                    .help("give it a parameter for each stat that it needs"),
+            ),
+        }
     }))
 }
 
@@ -180,8 +182,7 @@ impl ListChecker<'_> {
             };
             self.diagnostics.report(problem.placed(span))
         })?;
-        let (Ok(given), Ok(wanted)) = (&self.parameters[user], &self.parameters[list])
-        else {
+        let (Ok(given), Ok(wanted)) = (&self.parameters[user], &self.parameters[list]) else {
             return Ok(list);
         };
         let passed = wanted.iter().map(|wanted| {

@@ -15,7 +15,8 @@ impl ListChecker<'_> {
             model::Target::List(name) => Some((self.find(name).ok()?, line.span)),
             _ => None,
         };
-        let uses = |list: &&model::List<'_>| list.groups.iter().flat_map(|group| &group.lines).filter_map(used).collect();
+        let uses =
+            |list: &&model::List<'_>| list.groups.iter().flat_map(|group| &group.lines).filter_map(used).collect();
         let uses: Vec<Vec<(usize, Span)>> = self.written.iter().map(uses).collect();
         let order = order::sort(uses.len(), 0..uses.len(), |list| uses[list].iter().map(|&(used, _)| used));
         for cycle in &order.cycles {
@@ -27,7 +28,8 @@ impl ListChecker<'_> {
             });
             let mut problem = Diagnostic::general(format!("a list cannot use itself: {}", order::route(cycle, name)));
             if let Some((span, label)) = links.next() {
-                problem = links.fold(problem.placed(span).label(label), |problem, (span, label)| problem.related(span, label));
+                problem = links
+                    .fold(problem.placed(span).label(label), |problem, (span, label)| problem.related(span, label));
             }
             groups[cycle[0]] = self.diagnostics.fail(problem);
         }
@@ -52,7 +54,11 @@ impl Size {
     }
 
     fn either(self, other: Self) -> Self {
-        Self { drops: self.drops.max(other.drops), steps: self.steps.max(other.steps), depth: self.depth.max(other.depth) }
+        Self {
+            drops: self.drops.max(other.drops),
+            steps: self.steps.max(other.steps),
+            depth: self.depth.max(other.depth),
+        }
     }
 }
 
@@ -68,11 +74,13 @@ pub(super) fn measure(
         let groups = groups[list].as_mut().map_err(|&mut reported| reported);
         let size = groups.and_then(|groups| {
             groups.iter_mut().try_fold(Size::default(), |so_far, group| {
-                let size = so_far.both(group_size(group, |list| sizes[list].unwrap_or_else(|| Err(diagnostics.earlier())))?);
+                let size =
+                    so_far.both(group_size(group, |list| sizes[list].unwrap_or_else(|| Err(diagnostics.earlier())))?);
                 let name = &written[list].name;
                 let problem = if size.steps > limits::LIST_STEPS.into() {
                     let message = format!("one roll of `{name}` could pick or try {} lines", size.steps);
-                    let help = format!("the limit is {}: `rolls` multiply with those of nested lists", limits::LIST_STEPS);
+                    let help =
+                        format!("the limit is {}: `rolls` multiply with those of nested lists", limits::LIST_STEPS);
                     Diagnostic::at(group.span, message).help(help)
                 } else if size.depth > limits::NESTING {
                     Diagnostic::at(group.span, format!("`{name}` nests more than {} lists deep", limits::NESTING))

@@ -89,7 +89,8 @@ fn unify(uses: &[&model::Setting<'_>], diagnostics: &mut Diagnostics) -> Outcome
         let own = formats(&setting.value);
         let shared: Vec<Format> = possible.iter().copied().filter(|format| own.contains(format)).collect();
         if shared.is_empty() {
-            let named = |format| Format::BUILT_IN.iter().find(|&&(_, known)| known == format).map_or("", |&(name, _)| name);
+            let named =
+                |format| Format::BUILT_IN.iter().find(|&&(_, known)| known == format).map_or("", |&(name, _)| name);
             let problem = Diagnostic::at(setting.span, format!("the property `{name}` has two formats"))
                 .label(format!("{} here", named(own[0])))
                 .related(decisive.span, format!("{} here", named(possible[0])));

@@ -5,7 +5,7 @@ use crate::datum::Format;
 use crate::emit::Emitter;
 use crate::emit::body::Context;
 use crate::emit::value::{self, TextForm};
-use crate::ir::{Place, Type};
+use crate::ir::{Body, Place, Type};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use rules_runtime::list::record::{Method, Quantity, Run};
@@ -88,12 +88,14 @@ impl Emitter<'_> {
                 pub(super) texts: ::core::marker::PhantomData<&'a str>,
             }
 
-            pub(super) const NO_ARGUMENTS: __Arguments<'static> =
-                __Arguments { #(#slots: #zeros,)* texts: ::core::marker::PhantomData };
+            #[inline(always)]
+            pub(super) fn no_arguments() -> __Arguments<'static> {
+                __Arguments { #(#slots: #zeros,)* texts: ::core::marker::PhantomData }
+            }
 
             #[inline]
             pub(super) fn bind<'a>(list: u32, given: &'a [(&str, rt::Value)]) -> rt::Result<__Arguments<'a>, rt::Error> {
-                THE_BOOK.bind::<__Arguments<'a>>(list, given, NO_ARGUMENTS, #set)
+                THE_BOOK.bind::<__Arguments<'a>>(list, given, no_arguments(), #set)
             }
         }
     }
@@ -107,15 +109,32 @@ impl Emitter<'_> {
             self.entering(quote!(_arguments.#field), *format, TextForm::Borrowed).into_type(ty)
         };
         let context = Context { subject: &export.name, cpu: quote!(rt::cpu::Portable), read: &read };
-        let (statements, value) = self.body(&self.program.list_formulas[index].general, &context);
-        let (name, generator, value) = (formula_name(index), generator(), value.into_type(Type::Whole));
-        let draws = Some(export.formula.draws()).filter(|&draws| draws > 0).map(Literal::usize_unsuffixed).into_iter();
+        let (routine, name, generator) = (&self.program.list_formulas[index], formula_name(index), generator());
+        let draws = Literal::usize_unsuffixed(export.formula.draws());
+        let code = |body: &Body, wrap: TokenStream| {
+            let (statements, value) = self.body(body, &context);
+            let value = value.into_type(Type::Whole);
+            quote!(#statements #wrap(#value))
+        };
+        let (mut result, parameters) =
+            (code(&routine.general, quote!(rt::Ok)), quote!((_arguments: &__Arguments<'_>, _words: [u64; #draws])));
+        if let Some(tuned) = routine.tuned.as_ref().map(|tuned| code(tuned, quote!(rt::Some))) {
+            result = quote! {
+                #[inline(always)]
+                fn tuned #parameters -> rt::Option<i64> { #tuned }
+
+                #[cold]
+                #[inline]
+                fn general #parameters -> rt::Result<i64, rt::Error> { #result }
+
+                tuned(_arguments, _words).map_or_else(|| general(_arguments, _words), rt::Ok)
+            };
+        }
         quote! {
             #[inline]
-            fn #name(_arguments: &__Arguments<'_>, _rng: #generator) -> rt::Result<i64, rt::Error> {
-                #(let _words = rt::draw::words::<#draws>(_rng);)*
-                #statements
-                rt::Ok(#value)
+            fn #name(_arguments: &__Arguments<'_>, rng: #generator) -> rt::Result<i64, rt::Error> {
+                let _words = rt::draw::words::<#draws>(rng);
+                #result
             }
         }
     }

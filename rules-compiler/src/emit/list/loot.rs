@@ -133,6 +133,7 @@ fn property_arms(format: Format) -> TokenStream {
         Format::Dice => quote!(Dice),
         _ => quote!(Number),
     };
-    let rolled = (format == Format::Number).then(|| quote!(rt::list::Property::Integer(value) => rt::Some(value as f64),));
+    let rolled =
+        (format == Format::Number).then(|| quote!(rt::list::Property::Integer(value) => rt::Some(value as f64),));
     quote!(rt::list::Property::#variant(value) => rt::Some(value), #rolled)
 }

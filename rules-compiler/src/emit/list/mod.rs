@@ -72,7 +72,10 @@ impl Emitter<'_> {
                 let (length, bytes) = (Literal::usize_unsuffixed(bytes.len()), Literal::byte_string(bytes));
                 let is_constant = CONSTANT_PAGES.contains(&name);
                 let keyword = if is_constant { quote!(const) } else { quote!(static) };
-                (quote!(#keyword #data: [u8; #length] = *#bytes;), quote!(#field: rt::list::record::Records::new(&#data)))
+                (
+                    quote!(#keyword #data: [u8; #length] = *#bytes;),
+                    quote!(#field: rt::list::record::Records::new(&#data)),
+                )
             })
             .unzip();
         let text = &self.pages.text;
@@ -91,7 +94,7 @@ impl Emitter<'_> {
         let formats = list.slots.iter().map(|&slot| self.checked.lists.slots[slot].1);
         let types: Vec<_> = formats.map(|format| self.public_type(format, &quote!(&str))).collect();
         let slots = list.slots.iter().map(|&slot| formulas::slot(slot));
-        let arguments = quote!(&lists::__Arguments { #(#slots: #parameters,)* ..lists::NO_ARGUMENTS });
+        let arguments = quote!(&lists::__Arguments { #(#slots: #parameters,)* ..lists::no_arguments() });
 
         // The compiler has proved that a list without parameters cannot fault.
         let (errors, generated, rolled, settle) = match parameters.is_empty() {

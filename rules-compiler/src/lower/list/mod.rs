@@ -25,7 +25,8 @@ pub(crate) fn pages(checked: &Checked, sources: &Sources) -> Pages {
         pages.archetypes.add(&[record::Archetype { name, link }]);
     }
 
-    let (mut of_lists, mut of_archetypes) = (vec![Vec::new(); lists.all.len()], vec![Vec::new(); lists.archetypes.len()]);
+    let (mut of_lists, mut of_archetypes) =
+        (vec![Vec::new(); lists.all.len()], vec![Vec::new(); lists.archetypes.len()]);
     for (line, index) in lists.lines().zip(0..) {
         match line.target {
             Target::List(list) => of_lists[list as usize].push(index),
@@ -64,7 +65,12 @@ impl Writer<'_> {
         let lines: Vec<_> = group.lines.iter().map(|line| self.line(line)).collect();
         let too_many = match group.steps {
             0 => String::new(),
-            _ => site(&list.name, group.span, &format!("{HOLE} more rolls are too many for one roll of a list"), self.sources),
+            _ => site(
+                &list.name,
+                group.span,
+                &format!("{HOLE} more rolls are too many for one roll of a list"),
+                self.sources,
+            ),
         };
         let record = record::Group {
             method: self.method(group),
@@ -109,7 +115,9 @@ impl Writer<'_> {
                 (&Given::Fixed(Datum::Number(number)), _) => record::Given::Number(number),
                 (&Given::Fixed(Datum::Boolean(boolean)), _) => record::Given::Boolean(boolean),
                 (&Given::Fixed(Datum::Dice(dice)), _) => record::Given::Dice(dice),
-                (Given::Fixed(text), _) => record::Given::Text(self.pages.add_text(text.as_text().map_or("", |text| text))),
+                (Given::Fixed(text), _) => {
+                    record::Given::Text(self.pages.add_text(text.as_text().map_or("", |text| text)))
+                }
             };
             record::Setting { property: setting.property as u32, value }
         });

@@ -7,7 +7,8 @@ const MOST_TICKETS: usize = 2048;
 
 /// The position of each line, as often as its weight says, unless that would be too many.
 pub(super) fn tickets(weights: &[u32], total: u32) -> Option<Vec<u16>> {
-    let tickets = weights.iter().enumerate().flat_map(|(line, &weight)| std::iter::repeat_n(line as u16, weight as usize));
+    let tickets =
+        weights.iter().enumerate().flat_map(|(line, &weight)| std::iter::repeat_n(line as u16, weight as usize));
     (weights.len().max(total as usize) <= MOST_TICKETS).then(|| tickets.collect())
 }
 
@@ -38,7 +39,8 @@ mod tests {
         for round in 0..2000 {
             let count = 1 + below(&mut rng, if round % 100 == 0 { 10_000 } else { 40 });
             let most = (u64::from(u32::MAX) / count) >> below(&mut rng, 32);
-            let mut weights: Vec<u32> = (0..count).map(|_| (below(&mut rng, most + 1) >> below(&mut rng, 8)) as u32).collect();
+            let mut weights: Vec<u32> =
+                (0..count).map(|_| (below(&mut rng, most + 1) >> below(&mut rng, 8)) as u32).collect();
             weights[0] = weights[0].max(1);
             let total = weights.iter().sum();
             let mut units = vec![0; weights.len()];

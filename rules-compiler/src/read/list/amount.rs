@@ -37,7 +37,9 @@ pub(super) fn weight<'a>(value: &Snippet<'a>) -> Read<Quantity<'a>> {
         value.parse::<u32>().map(f64::from).map_err(|_| {
             let help = match decimal(value) {
                 _ if value.ends_with('%') => "`chance` is a weight; for a percentage, use `percent` under `@each`",
-                Some(number) if number.fract() != 0.0 => "weights are relative, so multiply them all until they are whole",
+                Some(number) if number.fract() != 0.0 => {
+                    "weights are relative, so multiply them all until they are whole"
+                }
                 Some(_) => "a weight is written in digits, from 0 to 4294967295",
                 None => BRACKETS,
             };
@@ -115,5 +117,9 @@ pub(super) fn rolls<'a>(value: &Snippet<'a>) -> Read<Amount<'a>> {
         Amount::Dice(dice) => dice.min().into(),
         _ => 0.0,
     };
-    if least < 0.0 { Err(Diagnostic::at(value.span, format!("`{value}` can be fewer than 0 rolls"))) } else { Ok(rolls) }
+    if least < 0.0 {
+        Err(Diagnostic::at(value.span, format!("`{value}` can be fewer than 0 rolls")))
+    } else {
+        Ok(rolls)
+    }
 }

@@ -15,8 +15,13 @@ pub(super) fn line<'a>(
 ) -> Outcome<Line<'a>> {
     let target = target(name).map_err(|problem| diagnostics.report(problem))?;
     let mut line = Line { target, span: name.span, chance: None, condition: None, settings: Vec::new() };
-    let fields = fields.iter().map(|field| add(&mut line, field, mode).map_err(|problem| diagnostics.report(problem)));
-    diagnostic::all(fields).map(|_| line)
+    // After a stray space, the rest of the line is in pieces.
+    let fields: Result<Vec<_>, _> = fields.iter().map(assignment).collect();
+    let fields = fields.map_err(|problem| diagnostics.report(problem))?;
+    let added = fields
+        .iter()
+        .map(|(name, value)| add(&mut line, name, value, mode).map_err(|problem| diagnostics.report(problem)));
+    diagnostic::all(added).map(|_| line)
 }
 
 fn target(name: &Snippet<'_>) -> Result<Target, Diagnostic> {
@@ -54,25 +59,29 @@ pub(super) fn repeated(name: &str, span: Span) -> Diagnostic {
     Diagnostic::at(span, format!("this line sets `{name}` twice"))
 }
 
-fn add<'a>(line: &mut Line<'a>, field: &Snippet<'a>, mode: Mode) -> Result<(), Diagnostic> {
-    let (name, value) = assignment(field)?;
+fn add<'a>(line: &mut Line<'a>, name: &Snippet<'a>, value: &Snippet<'a>, mode: Mode) -> Result<(), Diagnostic> {
     let misplaced = |help: &str| Err(Diagnostic::at(name.span, format!("`{name}` cannot be used here")).help(help));
     let is_repeated = match (name.to_ascii_lowercase().as_str(), mode) {
-        ("chance", Mode::One) => line.chance.replace(amount::weight(&value)?).is_some(),
-        ("percent", Mode::Each) => line.chance.replace(amount::percent(&value)?).is_some(),
-        ("chance", Mode::Each) => return misplaced("under `@each`, lines have a `percent`; `@one` starts a weighted pick"),
-        ("percent", Mode::One) => return misplaced("in a weighted pick, lines have a `chance`; `@each` allows `percent`"),
+        ("chance", Mode::One) => line.chance.replace(amount::weight(value)?).is_some(),
+        ("percent", Mode::Each) => line.chance.replace(amount::percent(value)?).is_some(),
+        ("chance", Mode::Each) => {
+            return misplaced("under `@each`, lines have a `percent`; `@one` starts a weighted pick");
+        }
+        ("percent", Mode::One) => {
+            return misplaced("in a weighted pick, lines have a `chance`; `@each` allows `percent`");
+        }
         ("rolls", _) => return misplaced("put it on a line above, like `@one rolls=2`"),
         ("random-chance" | "random-percent" | "random-if" | "random-rolls", _) => {
             return misplaced("only a property can be `random-`");
         }
         ("if", _) => {
-            let unbracketed = || Diagnostic::at(value.span, "a condition goes in brackets").help(format!("write `if=({value})`"));
-            line.condition.replace(amount::formula(&value).ok_or_else(unbracketed)??).is_some()
+            let unbracketed =
+                || Diagnostic::at(value.span, "a condition goes in brackets").help(format!("write `if=({value})`"));
+            line.condition.replace(amount::formula(value).ok_or_else(unbracketed)??).is_some()
         }
-        _ => return add_setting(line, &name, &value),
+        _ => return add_setting(line, name, value),
     };
-    if is_repeated { Err(repeated(&name, field.span)) } else { Ok(()) }
+    if is_repeated { Err(repeated(name, name.span.to(value.span))) } else { Ok(()) }
 }
 
 fn add_setting<'a>(line: &mut Line<'a>, written: &Snippet<'a>, value: &Snippet<'a>) -> Result<(), Diagnostic> {
@@ -80,7 +89,9 @@ fn add_setting<'a>(line: &mut Line<'a>, written: &Snippet<'a>, value: &Snippet<'
     // Any name can be a property, so a slip would otherwise pass as one, and change the odds.
     let is_near = |keyword: &&str| strsim::osa_distance(&written.to_ascii_lowercase(), keyword) == 1;
     let is_numeric = value.starts_with(|first: char| first.is_ascii_digit() || first == '(');
-    if let Some(keyword) = ["chance", "percent"].into_iter().filter(|_| is_numeric && line.chance.is_none()).find(is_near) {
+    if let Some(keyword) =
+        ["chance", "percent"].into_iter().filter(|_| is_numeric && line.chance.is_none()).find(is_near)
+    {
         return Err(Diagnostic::at(written.span, format!("`{written}` looks like a slip"))
             .help(format!("did you mean `{keyword}`?"))
             .help(format!("if it is a property, put its name in quotes: `\"{written}\"={value}`")));

@@ -16,13 +16,17 @@ enum Directive {
     Group(Mode),
 }
 
-const DIRECTIVES: [(&str, Directive); 3] =
-    [("@params", Directive::Parameters), ("@one", Directive::Group(Mode::One)), ("@each", Directive::Group(Mode::Each))];
+const DIRECTIVES: [(&str, Directive); 3] = [
+    ("@params", Directive::Parameters),
+    ("@one", Directive::Group(Mode::One)),
+    ("@each", Directive::Group(Mode::Each)),
+];
 
 pub(super) fn read<'a>(sources: &'a Sources, file: FileId, diagnostics: &mut Diagnostics) -> List<'a> {
-    let (text, (layer, path)) = (sources.whole(file), sources.within_layer(file));
-    let name = Snippet::new(path.rsplit_once('.').map_or(path, |(name, _)| name), Span::new(file, 0..0));
-    let mut list = List { name, layer, parameters: Vec::new(), groups: Vec::new(), damaged: false, lacks_parameters: false };
+    let (text, layer) = (sources.whole(file), sources.files[file].layer);
+    let name = Snippet::new(&sources.files[file].name, Span::new(file, 0..0));
+    let mut list =
+        List { name, layer, parameters: Vec::new(), groups: Vec::new(), damaged: false, lacks_parameters: false };
     let (mut start, mut is_lost) = (0, false);
     for length in text.split('\n').map(str::len) {
         let words = words::words(&text.slice(start..start + length).trimmed());
@@ -32,7 +36,7 @@ pub(super) fn read<'a>(sources: &'a Sources, file: FileId, diagnostics: &mut Dia
                 // After an unknown directive, nothing tells how the lines are meant.
                 let directive = keyword::resolve(first, "directive", &DIRECTIVES, diagnostics);
                 is_lost = directive.is_err();
-list.lacks_parameters |= is_lost;
+                list.lacks_parameters |= is_lost;
                 match directive? {
                     Directive::Parameters => parameters(&mut list, rest, diagnostics),
                     Directive::Group(mode) => group(&mut list, mode, first.span, rest, diagnostics),

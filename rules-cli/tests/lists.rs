@@ -1,0 +1,54 @@
+//! `rules odds` and `rules roll`.
+
+use std::path::Path;
+use std::process::Command;
+
+/// The exit code, and what was printed to each stream.
+fn rules<'a>(arguments: impl IntoIterator<Item = &'a str>) -> (Option<i32>, String, String) {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let output = Command::new(env!("CARGO_BIN_EXE_rules")).current_dir(root).args(arguments).output().unwrap();
+    (output.status.code(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn the_manual_shows_what_is_printed() {
+    let manual = include_str!("../../docs/lists.md").replace('\r', "");
+    let session = manual.split("```").find_map(|block| block.strip_prefix("console\n$ rules ")).unwrap();
+    for step in session.split("$ rules ") {
+        let (command, printed) = step.split_once('\n').unwrap();
+        assert_eq!(rules(command.split(' ')), (Some(0), printed.to_owned(), String::new()));
+    }
+}
+
+#[test]
+fn a_roll_without_a_seed_can_be_repeated() {
+    let command = "roll docs/loot weapons.list -n 50".split(' ');
+    let (_, drops, note) = rules(command.clone());
+    assert_eq!(drops.lines().count(), 50);
+    assert_eq!(rules(command.chain(note.split_whitespace().skip(2))).1, drops);
+}
+
+#[test]
+fn odds_of_any_size_are_exact() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("deep");
+    std::fs::create_dir_all(&folder).unwrap();
+    for level in 0..8 {
+        let target = if level == 7 { "gem".to_owned() } else { format!("list:l{}", level + 1) };
+        std::fs::write(folder.join(format!("l{level}.list")), format!("{target}\nnothing chance=999999")).unwrap();
+    }
+    let (_, odds, _) = rules(["odds", folder.to_str().unwrap(), "l0"]);
+    assert!(odds.starts_with(&format!("gem\t1/1{}\t", "0".repeat(48))), "{odds}");
+}
+
+#[test]
+fn wrong_names_and_values_are_explained() {
+    for (command, explanation) in [
+        ("odds docs/loot gobin", "did you mean `goblin`?"),
+        ("odds docs/loot goblin --set depth=1", "needs a value for \"luck\""),
+        ("roll docs/loot goblin --set dept=1", "did you mean `depth`?"),
+        ("roll docs/loot goblin --set depth=1.5", "`1.5` is not an INTEGER"),
+    ] {
+        let (code, printed, error) = rules(command.split(' '));
+        assert!(code == Some(1) && printed.is_empty() && error.contains(explanation), "{command}: {error}");
+    }
+}
