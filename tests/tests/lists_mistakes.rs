@@ -1,6 +1,8 @@
 //! Mistakes in random lists. The snapshot shows each set of files beside what its author is told.
 
-use rules_compiler::{Rules, Sources};
+use include_rules::Rng;
+use include_rules::rand_core::Rng as _;
+use rules_compiler::{Interpreter, Rules, Sources, Tuning};
 use std::fmt::Write;
 
 const SNAPSHOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lists_mistakes.txt");
@@ -110,8 +112,21 @@ fn nesting_has_a_limit() {
 }
 
 #[test]
+fn the_deepest_nesting_rolls_on_a_small_stack() {
+    let mut sources = Sources::default();
+    (0..100).for_each(|level| sources.add(&format!("l{level}.list"), format!("@each\nlist:l{}", level + 1).as_bytes()));
+    sources.add("l100.list", b"gem");
+    let interpreter = Interpreter::new(&Rules::compile(sources).unwrap(), Tuning::Plain);
+    let roll = move || {
+        let mut drops = Vec::new();
+        interpreter.list("l0").unwrap().roll(&mut Rng::new(1), &[], |loot| drops.push(loot.to_string())).map(|()| drops)
+    };
+    let drops = std::thread::Builder::new().stack_size(1 << 20).spawn(roll).unwrap().join().unwrap();
+    assert_eq!(drops.unwrap(), ["gem"]);
+}
+
+#[test]
 fn any_text_is_refused_or_rolls() {
-    use include_rules::rand_core::Rng as _;
     const PIECES: &[&str] = &[
         " ",
         " ",
@@ -147,13 +162,13 @@ fn any_text_is_refused_or_rolls() {
         "rand()",
         "1e99",
     ];
-    let (mut rng, mut accepted) = (include_rules::Rng::new(1), 0);
+    let (mut rng, mut accepted) = (Rng::new(1), 0);
     for _ in 0..10_000 {
         let text: String = (0..rng.next_u32() % 8).map(|_| PIECES[rng.next_u32() as usize % PIECES.len()]).collect();
         let mut sources = Sources::default();
         sources.add("b.list", format!("@params n:INTEGER\nb{text}").as_bytes());
         let Ok(rules) = Rules::compile(sources) else { continue };
-        let interpreter = rules_compiler::Interpreter::new(&rules, rules_compiler::Tuning::Optimized);
+        let interpreter = Interpreter::new(&rules, Tuning::Optimized);
         let roll =
             interpreter.list("b").unwrap().roll(&mut rng, &[("n", 7.into())], |loot| assert_ne!(loot.to_string(), ""));
         accepted += usize::from(roll.is_ok());

@@ -1,7 +1,8 @@
 //! All the lists of one set of rules, and finding things in them by name.
 
-use super::record::{Archetype, Column, Group, Line, List, Record, Records, Run, RunningTotal, Setting};
-use super::record::{Link, Parameter};
+use super::record::{
+    Archetype, Column, Group, Line, Link, List, Parameter, Record, Records, Run, RunningTotal, Setting,
+};
 use crate::error::{at_site, fault};
 use crate::table::search;
 use crate::{Error, ErrorKind, Text, Value, case};
@@ -51,7 +52,7 @@ impl<'b> Book<'b> {
     pub fn find_list(&self, name: &str) -> Option<u32> {
         let named =
             |name| find(self.lists, |list| case::significant(self.text(list.name)).cmp(case::significant(name)));
-        named(name).or_else(|| named(name.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("list"))?.0))
+        named(name).or_else(|| named(without_extension(name)))
     }
 
     /// The names of the parameters of `list`.
@@ -100,6 +101,11 @@ impl<'b> Book<'b> {
             _ => None,
         }
     }
+}
+
+/// The name of a list without the `.list` that it may end in.
+pub fn without_extension(name: &str) -> &str {
+    name.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("list")).map_or(name, |(name, _)| name)
 }
 
 fn find<T: Record>(sorted: Records<'_, T>, compare: impl Fn(T) -> Ordering) -> Option<u32> {

@@ -8,7 +8,7 @@ pub mod pick;
 pub mod record;
 mod roll;
 
-pub use book::Book;
+pub use book::{Book, without_extension};
 pub use loot::{Loot, Property};
 pub use odds::{Exact, Odds, odds};
 pub use roll::{STEPS, generate, roll};

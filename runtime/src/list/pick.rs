@@ -6,12 +6,12 @@ use crate::random::{Generator, below, fair_word, split};
 /// Up to this many lines, comparing with all beats a search.
 const SHORT: u32 = 16;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn ticket(tickets: Records<'_, u16>, rng: &mut (impl Generator + ?Sized)) -> u32 {
     tickets.at(below(rng, tickets.count().into()) as u32).into()
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn alias(columns: Records<'_, Column>, total: u32, rng: &mut (impl Generator + ?Sized)) -> u32 {
     let (count, total) = (u64::from(columns.count()), u64::from(total));
     let (position, rest) = split(fair_word(rng, count * total), count);

@@ -33,7 +33,7 @@ impl<'b, T: Record> Records<'b, T> {
     }
 
     /// The one at `index`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn at(self, index: u32) -> T {
         T::read(&self.0[index as usize * T::SIZE..][..T::SIZE])
     }

@@ -1,6 +1,7 @@
 //! Rolling a list. The order of the draws here is documented, and must not change.
 //!
-//! The way to a list's own lines is always inlined, so that its records become constants.
+//! The way to a list's own lines is always inlined, so that its records become constants. Debug builds
+//! inline less, because there each copy takes stack space at every level of nesting.
 
 use super::record::{Amount, Given, Group, Method, Target};
 use super::{CERTAIN, Formulas, Loot, pick};
@@ -64,7 +65,7 @@ impl<'b, F: Formulas<'b>, R: Generator + ?Sized> Roll<'_, F, R> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn rolls(&mut self, group: &Group) -> Result<i64, Error> {
         let rolls = self.amount(group.rolls)?;
         *self.steps = u32::try_from(i64::from(*self.steps) - rolls * i64::from(group.steps)).map_err(|_| {
@@ -73,7 +74,7 @@ impl<'b, F: Formulas<'b>, R: Generator + ?Sized> Roll<'_, F, R> {
         Ok(rolls)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn amount(&mut self, amount: Amount) -> Result<i64, Error> {
         Ok(match amount {
             Amount::Exactly(value) => value.get(self.formulas, self.rng)?,

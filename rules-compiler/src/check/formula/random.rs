@@ -133,7 +133,7 @@ impl Checker<'_> {
                 self.after(is_filled, high)
             }
         };
-        self.finish_at(root, span)
+        self.into_formula(root, span)
     }
 
     fn in_role(&mut self, expr: &Expr, role: Role) -> Typed {

@@ -16,6 +16,7 @@ use crate::names::Names;
 use crate::source::Span;
 use rules_runtime::case;
 use rules_runtime::list::record::{Amount, Quantity, Target};
+use rules_runtime::list::without_extension;
 use std::collections::BTreeMap;
 
 /// All lists. It is empty if a problem was reported for any.
@@ -167,9 +168,7 @@ impl ListChecker<'_> {
     }
 
     fn find(&self, name: &str) -> Result<usize, Diagnostic> {
-        let without_extension = name.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("list"));
-        let find = || self.names.find(without_extension.map_or(name, |(name, _)| name));
-        self.names.get(name).map_or_else(find, Ok)
+        self.names.get(name).map_or_else(|| self.names.find(without_extension(name)), Ok)
     }
 
     /// The list that a line of `user` names, which gets its parameters from there.
