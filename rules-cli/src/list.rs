@@ -1,6 +1,6 @@
 //! The arguments that say which random list a command is about.
 
-use crate::.rs::assignment;
+use crate::state::assignment;
 use crate::failure::Failure;
 use crate::load::Paths;
 use rules_compiler::{Interpreter, List, Tuning, Value};

@@ -15,6 +15,9 @@ mod game {
 mod modded {
     include_rules::include_rules!("data/lists/game/", "data/lists/mod/");
 }
+mod ship {
+    include_rules::include_rules!("data/lists/ship/");
+}
 mod awkward {
     include_rules::include_rules!("data/lists/awkward/");
 }
@@ -254,6 +257,18 @@ fn a_later_layer_replaces_a_list() {
     let loot = modded::ArmsList::generate(&mut Rng::new(1)).unwrap();
     assert_eq!(loot.to(), Some(modded::Weapons::BULLWHIP));
     assert_eq!(modded::List::iter().len(), List::iter().len());
+}
+
+#[test]
+fn a_drop_can_be_granted_or_installed() {
+    use ship::{Buff, Item, Ship, WreckList};
+    let mut ship = Ship::new(Default::default()).unwrap();
+    WreckList::roll(&mut Rng::new(1), |loot| match (loot.to::<Item>(), loot.to::<Buff>()) {
+        (Some(item), None) => ship.install(item, loot.count().unwrap() as u32).unwrap(),
+        (None, Some(buff)) => ship.grant(buff).unwrap(),
+        other => panic!("{other:?}"),
+    });
+    assert_eq!((ship.count(Item::HOMING_MISSILE), ship.power()), (3, 16.0));
 }
 
 #[test]

@@ -72,7 +72,7 @@ impl Emitter<'_> {
         let zeros = formats().map(|format| self.leaving(value::constant(&format.zero(), Type::of(format)), format));
         let values = formats().map(|format| match format {
             Format::Text => quote!(value.as_text().map(rt::Text::as_str)),
-            _ => self.from_dynamic(format),
+            _ => self.typed_value(format),
         });
         let indices = (0..slots.len()).map(Literal::usize_unsuffixed);
         let set = match slots.is_empty() {

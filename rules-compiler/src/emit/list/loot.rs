@@ -21,11 +21,11 @@ impl Emitter<'_> {
                 #doc
                 #[inline]
                 pub fn #name(self) -> rt::Option<#ty> {
-                    match self.loot.property(&lists::THE_BOOK, #index)? { #arms _ => rt::None }
+                    match self.loot.property(&random_lists::THE_BOOK, #index)? { #arms _ => rt::None }
                 }
             }
         });
-        let (derives, shown) = (handle_derives(), shown(loot, &quote!(self.loot.show(lists::THE_BOOK, f))));
+        let (derives, shown) = (handle_derives(), shown(loot, &quote!(self.loot.show(random_lists::THE_BOOK, f))));
         quote! {
             /// One drop from a random list.
             #derives
@@ -39,7 +39,7 @@ impl Emitter<'_> {
                 /// What dropped.
                 #[inline]
                 pub fn archetype(self) -> #archetype {
-                    #archetype { index: self.loot.archetype(&lists::THE_BOOK) }
+                    #archetype { index: self.loot.archetype(&random_lists::THE_BOOK) }
                 }
 
                 /// The row or object that dropped, if it is one of this type.
@@ -51,13 +51,13 @@ impl Emitter<'_> {
                 /// The name and value of each property, in the order they were written.
                 #[inline]
                 pub fn properties(self) -> impl ::core::iter::ExactSizeIterator<Item = (&'static str, rt::Value)> {
-                    self.loot.properties(lists::THE_BOOK)
+                    self.loot.properties(random_lists::THE_BOOK)
                 }
 
                 /// The value of the property called `name`.
                 #[inline]
                 pub fn get(self, name: &str) -> rt::Option<rt::Value> {
-                    self.loot.get(lists::THE_BOOK, name)
+                    self.loot.get(random_lists::THE_BOOK, name)
                 }
 
                 #(#getters)*
@@ -77,7 +77,7 @@ impl Emitter<'_> {
 
                     #[inline]
                     fn try_from(source: #sources) -> rt::Result<Self, #sources> {
-                        lists::THE_BOOK.row(#indices, #table).map(|row| Self { row }).ok_or(source)
+                        random_lists::THE_BOOK.row(#indices, #table).map(|row| Self { row }).ok_or(source)
                     }
                 }
             )*}
@@ -97,19 +97,19 @@ impl Emitter<'_> {
                 /// The archetype with exactly this name.
                 #[inline]
                 pub fn get(name: &str) -> rt::Option<Self> {
-                    lists::THE_BOOK.find_archetype(name).map(|index| Self { index })
+                    random_lists::THE_BOOK.find_archetype(name).map(|index| Self { index })
                 }
 
                 /// Every archetype, in the order of their names.
                 #[inline]
                 pub fn iter() -> rt::Rows<Self> {
-                    rt::table::rows(lists::THE_BOOK.archetypes.count(), |index| Self { index })
+                    rt::table::rows(random_lists::THE_BOOK.archetypes.count(), |index| Self { index })
                 }
 
                 /// Its path or class name, as it was written.
                 #[inline]
                 pub fn name(self) -> &'static str {
-                    lists::THE_BOOK.archetype_name(self.index)
+                    random_lists::THE_BOOK.archetype_name(self.index)
                 }
 
                 /// The row or object that it stands for, if that is one of this type.

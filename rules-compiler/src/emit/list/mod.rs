@@ -34,7 +34,7 @@ fn shown(ty: &impl quote::ToTokens, show: &TokenStream) -> TokenStream {
 }
 
 impl Emitter<'_> {
-    pub(super) fn lists(&self) -> Option<TokenStream> {
+    pub(super) fn random_lists(&self) -> Option<TokenStream> {
         let idents = self.idents.lists.as_ref()?;
         let types = (0..idents.lists.len()).map(|list| self.list(list, idents));
         let (loot, archetype, handle) = (self.loot(idents), self.archetype(idents), self.handle(idents));
@@ -46,7 +46,7 @@ impl Emitter<'_> {
             #loot
             #archetype
 
-            mod lists {
+            mod random_lists {
                 use super::*;
                 #book
                 #formulas
@@ -94,7 +94,7 @@ impl Emitter<'_> {
         let formats = list.slots.iter().map(|&slot| self.checked.lists.slots[slot].1);
         let types: Vec<_> = formats.map(|format| self.public_type(format, &quote!(&str))).collect();
         let slots = list.slots.iter().map(|&slot| formulas::slot(slot));
-        let arguments = quote!(&lists::__Arguments { #(#slots: #parameters,)* ..lists::no_arguments() });
+        let arguments = quote!(&random_lists::__Arguments { #(#slots: #parameters,)* ..random_lists::no_arguments() });
 
         // The compiler has proved that a list without parameters cannot fault.
         let (errors, generated, rolled, settle) = match parameters.is_empty() {
@@ -141,7 +141,7 @@ impl Emitter<'_> {
                     #(#parameters: #types,)*
                     mut visit: impl ::core::ops::FnMut(#archetype, rt::list::Odds),
                 ) -> rt::Result<(), rt::Error> {
-                    lists::odds(#arguments, #index, &mut visit)
+                    random_lists::odds(#arguments, #index, &mut visit)
                 }
 
                 /// The list as a value.
@@ -169,25 +169,25 @@ impl Emitter<'_> {
                 /// The list with this path, with or without `.list`.
                 #[inline]
                 pub fn get(name: &str) -> rt::Option<Self> {
-                    lists::THE_BOOK.find_list(name).map(|index| Self { index })
+                    random_lists::THE_BOOK.find_list(name).map(|index| Self { index })
                 }
 
                 /// Every list, in the order of their names.
                 #[inline]
                 pub fn iter() -> rt::Rows<Self> {
-                    rt::table::rows(lists::THE_BOOK.lists.count(), |index| Self { index })
+                    rt::table::rows(random_lists::THE_BOOK.lists.count(), |index| Self { index })
                 }
 
                 /// Its path, without `.list`.
                 #[inline]
                 pub fn name(self) -> &'static str {
-                    lists::THE_BOOK.list_name(self.index)
+                    random_lists::THE_BOOK.list_name(self.index)
                 }
 
                 /// The names of its parameters.
                 #[inline]
                 pub fn parameters(self) -> impl ::core::iter::ExactSizeIterator<Item = &'static str> {
-                    lists::THE_BOOK.parameter_names(self.index)
+                    random_lists::THE_BOOK.parameter_names(self.index)
                 }
 
                 /// Rolls the list, and hands each drop to `sink`. It takes those of `arguments` that it names.
@@ -201,7 +201,7 @@ impl Emitter<'_> {
                     arguments: &[(&str, rt::Value)],
                     mut sink: impl ::core::ops::FnMut(#loot),
                 ) -> rt::Result<(), rt::Error> {
-                    rt::list::roll(&lists::bind(self.index, arguments)?, self.index, rng, |loot| sink(#loot { loot }))
+                    rt::list::roll(&random_lists::bind(self.index, arguments)?, self.index, rng, |loot| sink(#loot { loot }))
                 }
 
                 /// Visits each archetype that the list can drop, with how many one roll gives on average.
@@ -214,7 +214,7 @@ impl Emitter<'_> {
                     arguments: &[(&str, rt::Value)],
                     mut visit: impl ::core::ops::FnMut(#archetype, rt::list::Odds),
                 ) -> rt::Result<(), rt::Error> {
-                    lists::odds(&lists::bind(self.index, arguments)?, self.index, &mut visit)
+                    random_lists::odds(&random_lists::bind(self.index, arguments)?, self.index, &mut visit)
                 }
             }
         }
