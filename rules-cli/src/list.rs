@@ -1,8 +1,8 @@
 //! The arguments that say which random list a command is about.
 
-use crate::state::assignment;
 use crate::failure::Failure;
 use crate::load::Paths;
+use crate::state::assignment;
 use rules_compiler::{Interpreter, List, Tuning, Value};
 
 #[derive(clap::Args)]
