@@ -1,5 +1,7 @@
 //! Generates the tables of the `lookups` group, each as a CSV for include-rules and as a phf map.
 
+#[path = "src/lists/weights.rs"]
+mod weights;
 #[path = "src/words.rs"]
 mod words;
 
@@ -25,6 +27,15 @@ fn main() -> io::Result<()> {
     write_table(&data, "text_keys", text, &mut rng)?;
 
     rules_compiler::Build::new(data).run();
+
+    let lists = out.join("lists");
+    fs::create_dir_all(&lists)?;
+    for count in [3, 100, 10_000] {
+        let lines =
+            weights::of(count).into_iter().enumerate().map(|(item, weight)| format!("item{item} chance={weight}\n"));
+        write_if_changed(&lists.join(format!("of_{count}.list")), &lines.collect::<String>())?;
+    }
+    rules_compiler::Build::new(lists).run();
     Ok(())
 }
 

@@ -4,7 +4,9 @@
 
 pub use rules_macros::Formulas;
 pub use rules_runtime::dice::ParseDiceError;
+pub use rules_runtime::list::Odds;
 pub use rules_runtime::objects::{Object, Removed, Scope, ScopeOf};
+pub use rules_runtime::random::{Rng, rand_core};
 #[cfg(feature = "serde")]
 pub use rules_runtime::save::{LeftOut, LoadError, NoPieces, Save, Saveable};
 pub use rules_runtime::{Dice, Error, ErrorKind, Names, Objects, Operation, Pair, Rows, Sheet, Text, Value};
@@ -22,6 +24,10 @@ pub use rules_runtime as __runtime;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/derive.md")]
 struct DeriveManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/lists.md")]
+struct ListsManual;
 
 /// Compiles the rules at one or more paths into Rust items.
 ///

@@ -4,6 +4,7 @@
 
 mod build_time;
 mod harness;
+mod lists;
 mod lookups;
 mod reading;
 mod sheets;
@@ -20,6 +21,7 @@ type Group = (&'static str, fn() -> Vec<Work>);
 const GROUPS: &[Group] = &[
     ("sheets", sheets::works),
     ("lookups", lookups::works),
+    ("lists", lists::works),
     ("reading", reading::works),
     ("build", build_time::works),
 ];

@@ -27,6 +27,9 @@ pub(crate) fn run(paths: &Paths, out: &mut impl Write) -> Result<(), Failure> {
             count(sheet.inputs().count(), "input")
         )?;
     }
+    for list in rules_compiler::Interpreter::new(&rules, rules_compiler::Tuning::Plain).lists() {
+        writeln!(out, "  list {}: {}", list.name(), count(list.parameters().len(), "parameter"))?;
+    }
     if rules.function_count() > 0 {
         writeln!(out, "  {}", count(rules.function_count(), "function"))?;
     }

@@ -4,7 +4,10 @@ mod check;
 mod eval;
 mod explain;
 mod failure;
+mod list;
 mod load;
+mod odds;
+mod roll;
 mod show;
 mod state;
 
@@ -32,6 +35,10 @@ enum Command {
     Explain(explain::Arguments),
     /// Show tables as they were understood
     Show(show::Arguments),
+    /// Print how many of each archetype one roll of a list drops on average
+    Odds(list::Choice),
+    /// Roll a list
+    Roll(roll::Arguments),
     /// Print the generated Rust
     Emit(Paths),
 }
@@ -43,6 +50,8 @@ fn main() -> ExitCode {
         Command::Eval(arguments) => eval::run(&arguments, &mut out),
         Command::Explain(arguments) => explain::run(&arguments, &mut out),
         Command::Show(arguments) => show::run(&arguments, &mut out),
+        Command::Odds(choice) => odds::run(&choice, &mut out),
+        Command::Roll(arguments) => roll::run(&arguments, &mut out),
         Command::Emit(paths) => emit(&paths, &mut out),
     };
     let flushed = out.flush();

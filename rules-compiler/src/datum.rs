@@ -61,6 +61,8 @@ pub(crate) enum Datum {
     Whole(i64),
     /// A text that the IR holds as an index into the texts known at build time.
     Name(usize),
+    /// What one call of a random function gets from the generator.
+    Word(u64),
 }
 
 impl Datum {

@@ -21,3 +21,9 @@ pub(crate) const LISTED_NUMBERS: usize = 1_000;
 pub(crate) const DIAGNOSTICS: usize = 200;
 /// Bad cells that are reported for one column.
 pub(crate) const BAD_CELLS: usize = 20;
+/// Properties on one line of a list.
+pub(crate) const PROPERTIES: usize = 256;
+/// Those of them that are random or computed, which every drop has room for.
+pub(crate) const ROLLED_PROPERTIES: usize = 16;
+/// Lines that one roll of a list picks or tries, counting those of nested lists.
+pub(crate) const LIST_STEPS: u32 = rules_runtime::list::STEPS;

@@ -1,5 +1,7 @@
 //! The rules as they were written. Every kind of file is read into this one model.
 
+pub(crate) mod list;
+
 use crate::source::{Snippet, Span};
 pub(crate) use rules_runtime::Operation;
 use rules_runtime::case;
@@ -10,6 +12,7 @@ pub(crate) struct Model<'a> {
     pub(crate) sheets: Vec<Sheet<'a>>,
     pub(crate) scopes: Vec<Scope<'a>>,
     pub(crate) functions: Vec<Function<'a>>,
+    pub(crate) lists: Vec<list::List<'a>>,
     pub(crate) format_defaults: Vec<FormatDefault<'a>>,
     pub(crate) stored: Vec<crate::stored::StoredValue>,
 }

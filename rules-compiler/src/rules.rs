@@ -4,7 +4,7 @@ use crate::check::{Checked, check};
 use crate::diagnostic::{Diagnostics, Outcome, Report};
 use crate::emit::{self, Idents};
 use crate::interpret::Tuning;
-use crate::ir::{Layout, Program};
+use crate::ir::{Layout, Pages, Program};
 use crate::lower::lower;
 use crate::merge::merge;
 use crate::model::Model;
@@ -24,6 +24,7 @@ pub(crate) struct Compiled {
     pub(crate) idents: Idents,
     pub(crate) plain: Program,
     pub(crate) optimized: Program,
+    pub(crate) pages: Pages,
     /// For each [`Tuning`], once it is needed.
     layouts: [OnceLock<Vec<Layout>>; 2],
     pub(crate) stored: Vec<crate::stored::StoredValue>,
@@ -85,6 +86,7 @@ impl Rules {
             report.items = emit::items(&model);
             return Err(report);
         };
+        let pages = crate::lower::list::pages(&checked, &sources);
         let stored = { model }.stored;
         Ok(Self(Arc::new(Compiled {
             sources,
@@ -92,6 +94,7 @@ impl Rules {
             idents,
             plain,
             optimized,
+            pages,
             stored,
             layouts: Default::default(),
             warnings: report,

@@ -49,6 +49,8 @@ pub enum ErrorKind {
     NotOpen,
     /// A save would lose one of the game's own pieces.
     UnsavedPiece,
+    /// The odds of a list depend on a random formula, or are too fine to hold.
+    NoExactOdds,
 }
 
 /// A fault in the rules or a refused change. Whatever returned it has changed nothing.

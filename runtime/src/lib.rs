@@ -18,10 +18,12 @@ pub mod error;
 #[cfg(feature = "alloc")]
 pub mod explain;
 pub mod field;
+pub mod list;
 pub mod modifier;
 pub mod number;
 pub mod objects;
 pub mod pair;
+pub mod random;
 #[cfg(feature = "alloc")]
 pub mod save;
 pub mod sheet;
@@ -34,6 +36,7 @@ pub use dice::Dice;
 pub use error::{Error, ErrorKind};
 pub use modifier::Operation;
 pub use pair::Pair;
+pub use random::draw;
 pub use sheet::{Names, Objects, Sheet};
 pub use table::Rows;
 pub use text::Text;

@@ -142,7 +142,7 @@ fn read(
     Ok(Function { name, span: function.name.span, description, signature, body, free_names: BTreeSet::new() })
 }
 
-fn parameters(
+pub(super) fn parameters(
     written: &[(Snippet<'_>, Snippet<'_>)],
     tables: &Tables,
     sheets: &Names<SheetId>,

@@ -4,6 +4,7 @@ mod amount;
 mod dependencies;
 mod formula;
 mod function;
+pub(crate) mod list;
 pub(crate) mod literal;
 mod modifier;
 pub(crate) mod object;
@@ -37,6 +38,7 @@ pub(crate) struct Checked {
     pub(crate) scopes: Vec<crate::id::TableId>,
     pub(crate) sheets: Vec<Sheet>,
     pub(crate) exports: Vec<Export>,
+    pub(crate) lists: list::Lists,
 }
 
 pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked {
@@ -50,12 +52,21 @@ pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked
     let functions = function::declare(&model.functions, &tables, &sheet_names, diagnostics);
     let slot_names = object::slot_names(&sheets, diagnostics);
     let scopes = model.scopes.iter().filter_map(|scope| tables.names.get(&scope.name)).collect();
-    let mut checked =
-        Checked { tables, functions, sheet_names, slot_names, scopes, sheets: Vec::new(), exports: Vec::new() };
+    let mut checked = Checked {
+        tables,
+        functions,
+        sheet_names,
+        slot_names,
+        scopes,
+        sheets: Vec::new(),
+        exports: Vec::new(),
+        lists: list::Lists::default(),
+    };
     let defaults = variable::format_defaults(&model.format_defaults, &checked.tables, diagnostics);
     checked.sheets =
         sheets.iter().map(|sheet| sheet::check(sheet, (model, &sheets), &checked, &defaults, diagnostics)).collect();
     checked.exports = function::exports(&checked, diagnostics);
+    checked.lists = list::check(&model.lists, &checked, diagnostics);
     checked
 }
 

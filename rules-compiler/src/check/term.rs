@@ -54,6 +54,8 @@ pub(crate) enum Term {
         object: TermId,
     },
     Parameter(usize),
+    /// One of the words that are drawn before the formula runs.
+    Draw(usize),
     /// A parameter that is a whole sheet. It is never a value itself.
     Sheet(usize, SheetId),
     /// A stat of such a parameter.

@@ -102,6 +102,10 @@ impl Diagnostics {
         self.errors.len() >= limits::DIAGNOSTICS
     }
 
+    pub(crate) fn error_count(&self) -> usize {
+        self.errors.len()
+    }
+
     /// The proof for a problem that an earlier stage reported.
     pub(crate) fn earlier(&mut self) -> Reported {
         self.outcome().err().unwrap_or_else(|| self.report(Diagnostic::general("the compiler lost track of an error")))

@@ -100,6 +100,7 @@ impl Writer<'_> {
     fn instruction(&mut self, instruction: &Instruction, ty: Type) -> Code {
         match instruction {
             Instruction::Constant(datum) => value::constant(datum, ty),
+            Instruction::Read(Place::Draw(position)) => Code::atom(quote!(_words[#position]), ty),
             Instruction::Read(place) => (self.context.read)(*place, ty),
             Instruction::Apply(op, operands) => self.operation(op, operands, ty),
             Instruction::Attempt(op, operands, fault) => {

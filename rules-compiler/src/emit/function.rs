@@ -27,6 +27,17 @@ impl Emitter<'_> {
         let format = export.formula.result().format;
         let result = self.public_type(format, &quote!(rt::Text));
 
+        // The words are drawn once, for whichever path gives the result.
+        let draws = Some(export.formula.draws()).filter(|&draws| draws > 0);
+        let generator = super::list::generator();
+        let [rng, draw, words, words_parameter] = draws.map_or_else(Default::default, |draws| {
+            [
+                quote!(rng: #generator,),
+                quote!(let rng = rt::draw::words(rng);),
+                quote!(rng,),
+                quote!(_words: [u64; #draws],),
+            ]
+        });
         let private = |position: usize| format_ident!("p{position}");
         let read = |place: Place, ty: Type| match place {
             Place::StatOf(position, sheet, stat) => {
@@ -48,7 +59,7 @@ impl Emitter<'_> {
                 (0..types.len()).map(|position| if is_read(position) { private(position) } else { format_ident!("_") });
             let (statements, value) = self.body(body, &context);
             let value = self.leaving(value, format).owned();
-            quote!((#(#names: #types),*) -> #returns { #statements #wrap(#value) })
+            quote!((#words_parameter #(#names: #types),*) -> #returns { #statements #wrap(#value) })
         };
         let tuned =
             routine.tuned.as_ref().map(|tuned| definition(tuned, quote!(rt::Option<#result>), quote!(rt::Some)));
@@ -61,10 +72,11 @@ impl Emitter<'_> {
             /// # Errors
             /// If its formula faults.
             #[inline]
-            pub fn #name(#(#parameters: #types),*) -> rt::Result<#result, rt::Error> {
-                match #module::tuned(#(#parameters),*) {
+            pub fn #name(#rng #(#parameters: #types),*) -> rt::Result<#result, rt::Error> {
+                #draw
+                match #module::tuned(#words #(#parameters),*) {
                     rt::Some(result) => rt::Ok(result),
-                    rt::None => #module::general(#(#parameters),*),
+                    rt::None => #module::general(#words #(#parameters),*),
                 }
             }
 

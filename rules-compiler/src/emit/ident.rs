@@ -1,5 +1,9 @@
 //! The Rust name of everything. No name is ever numbered, so none changes as the data grows.
 
+mod list;
+
+pub(super) use list::ListIdents;
+
 use crate::check::{Checked, Sheet};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::Model;
@@ -172,7 +176,11 @@ pub(crate) fn items(model: &Model<'_>) -> Vec<String> {
         .map(|function| &*function.name)
         .filter(named)
         .map(|function| Name::new(snake(function), &[]));
-    let all = tables.chain(slot.clone()).chain(functions).chain(sheets.as_flattened().iter().cloned());
+    let all = tables
+        .chain(slot.clone())
+        .chain(functions)
+        .chain(sheets.as_flattened().iter().cloned())
+        .chain(list::items(model));
     let written = all.map(|Name(name)| if KEYWORDS.contains(&name.as_str()) { format!("r#{name}") } else { name });
     written.collect::<BTreeSet<_>>().into_iter().collect()
 }
@@ -183,6 +191,7 @@ pub(crate) struct Idents {
     pub(super) sheets: Vec<SheetIdents>,
     pub(super) functions: Vec<FunctionIdents>,
     pub(super) slot: Option<Name>,
+    pub(super) lists: Option<ListIdents>,
 }
 
 #[derive(Debug)]
@@ -240,6 +249,7 @@ impl Idents {
             tables: Vec::new(),
             sheets: Vec::new(),
             functions: Vec::new(),
+            lists: None,
             slot: slot_type(checked.sheets.iter().any(Sheet::has_slots)),
         };
         if let Some((slot, sheet)) = idents.slot.clone().zip(checked.sheets.iter().find(|sheet| sheet.has_slots())) {
@@ -293,14 +303,16 @@ impl Idents {
                 columns: columns.collect(),
             });
         }
+        idents.lists = ListIdents::new(&checked.lists, &items, diagnostics);
         let mut functions = Namespace::default();
         for export in &checked.exports {
             let function = functions.claim(Name::new(snake(&export.name), &[]), export.span, diagnostics);
-            let mut names = Namespace::default();
+            let (mut names, reserved) =
+                (Namespace::default(), if export.formula.draws() > 0 { &["rng"][..] } else { &[] });
             let parameters = export
                 .parameters
                 .iter()
-                .map(|parameter| names.claim(Name::new(snake(&parameter.name), &[]), parameter.span, diagnostics));
+                .map(|parameter| names.claim(Name::new(snake(&parameter.name), reserved), parameter.span, diagnostics));
             idents.functions.push(FunctionIdents {
                 module: function.prefixed("function_"),
                 parameters: parameters.collect(),
@@ -324,6 +336,7 @@ impl Idents {
             .iter()
             .map(|table| &table.handle)
             .chain(sheets)
+            .chain(self.lists.iter().flat_map(ListIdents::public_items))
             .chain(self.functions.iter().map(|function| &function.function));
         let mut seen = HashSet::new();
         all.filter(|&name| seen.insert(name)).collect()

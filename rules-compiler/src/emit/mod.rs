@@ -8,6 +8,7 @@ mod body;
 mod function;
 mod host;
 mod ident;
+mod list;
 mod perfect_hash;
 mod sheet;
 mod slot;
@@ -19,7 +20,7 @@ pub(crate) use ident::{Idents, items};
 use crate::check::{Checked, ParameterKind};
 use crate::datum::Format;
 use crate::id::with_ids;
-use crate::ir::{Body, Instruction, Layout, Op, Program, Routine, SheetProgram, Type};
+use crate::ir::{Body, Instruction, Layout, Op, Pages, Program, Routine, SheetProgram, Type};
 use crate::rules::Rules;
 use crate::source::{Sources, Span};
 use proc_macro2::TokenStream;
@@ -73,6 +74,7 @@ impl Rules {
             checked: &self.0.checked,
             program: &self.0.optimized,
             layouts: self.0.layouts(crate::Tuning::Optimized),
+            pages: &self.0.pages,
             idents: &self.0.idents,
             output,
         }
@@ -84,6 +86,7 @@ struct Emitter<'e> {
     checked: &'e Checked,
     program: &'e Program,
     layouts: &'e [Layout],
+    pages: &'e Pages,
     idents: &'e Idents,
     output: &'e Output,
 }
@@ -103,6 +106,7 @@ impl Emitter<'_> {
         let tables = with_ids(&self.checked.tables.all).map(|(table, _)| self.table(table, &uses));
         let sheets = with_ids(&self.checked.sheets).map(|(sheet, _)| self.sheet(sheet));
         let functions = (0..self.checked.exports.len()).map(|export| self.function(export));
+        let random_lists = self.random_lists();
         let exports = (!items.is_empty()).then(|| quote!(#allow_unused pub use #module::{#(#items),*};));
         quote! {
             #exports
@@ -119,6 +123,7 @@ impl Emitter<'_> {
                 #(#tables)*
                 #(#sheets)*
                 #(#functions)*
+                #random_lists
                 #more_items
             }
         }
@@ -129,7 +134,7 @@ impl Emitter<'_> {
             .sheets
             .iter()
             .flat_map(SheetProgram::bodies)
-            .chain(self.program.exports.iter().flat_map(Routine::bodies))
+            .chain(self.program.exports.iter().chain(&self.program.list_formulas).flat_map(Routine::bodies))
     }
 
     fn makes_text(&self) -> bool {

@@ -90,6 +90,7 @@ pub(super) fn register_type(ty: Type) -> TokenStream {
     match ty {
         Type::Number => quote!(f64),
         Type::Whole => quote!(i64),
+        Type::Word => quote!(u64),
         Type::Boolean => quote!(bool),
         Type::Text => quote!(rt::Text),
         Type::Dice => quote!(rt::Dice),
@@ -118,6 +119,7 @@ pub(super) fn constant(datum: &Datum, ty: Type) -> Code {
             let size = Literal::i64_suffixed(whole.abs());
             if whole < 0 { quote!(-#size) } else { quote!(#size) }
         }
+        Datum::Word(word) => quote!(#word),
         Datum::Boolean(boolean) => quote!(#boolean),
         Datum::Text(ref text) => {
             return Code::atom(text.as_str().to_token_stream(), Type::Text).with_text(TextForm::Static);
@@ -185,7 +187,7 @@ impl Emitter<'_> {
     pub(super) fn dynamic(&self, code: Code) -> TokenStream {
         let code = code.clone().into_type(Type::of(code.ty.format()));
         let variant = match code.ty {
-            Type::Number | Type::Whole => quote!(Number),
+            Type::Number | Type::Whole | Type::Word => quote!(Number),
             Type::Boolean => quote!(Boolean),
             Type::Text if code.text == TextForm::Borrowed => return quote!(rt::error::name_value(#code)),
             Type::Text | Type::Name => quote!(Text),

@@ -2,7 +2,7 @@
 
 use crate::datum::Datum;
 use crate::id::Reg;
-use crate::ir::{Block, Body, Fault, Instruction, Names, Op, Place, Type};
+use crate::ir::{Block, Body, Fault, Instruction, Names, Op, Place, Routine, Type};
 use crate::source::Sources;
 use crate::table::Tables;
 use rules_runtime::error::at_site;
@@ -53,6 +53,11 @@ impl<'m> Machine<'m> {
             Datum::Name(name) => Datum::Text(self.names[name].clone()),
             other => other,
         })
+    }
+
+    /// The result of the tuned body if that gives one, or else of the general one.
+    pub(super) fn run_routine(&mut self, routine: &Routine) -> Result<Datum, Failure> {
+        routine.tuned.as_ref().and_then(|tuned| self.run(tuned).ok()).map_or_else(|| self.run(&routine.general), Ok)
     }
 
     fn block(&mut self, body: &Body, block: &Block) -> Result<Datum, Failure> {

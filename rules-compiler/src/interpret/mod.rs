@@ -1,9 +1,11 @@
 //! Runs the IR without compiling it, for the CLI and for tests of generated code.
 
+mod list;
 mod machine;
 mod sheet;
 mod values;
 
+pub use list::{Archetype, List, Loot};
 pub use sheet::Instance;
 
 use crate::check::ParameterKind;
@@ -15,6 +17,7 @@ use crate::rules::Rules;
 use crate::source::{FileKind, Sources};
 use machine::Machine;
 use rules_runtime::error::{at_site, name_value};
+use rules_runtime::random::Generator;
 use rules_runtime::{Error, ErrorKind, Value};
 
 /// Which form of the IR to run. All give the same results.
@@ -112,8 +115,21 @@ impl Interpreter {
     /// Calls an exported function.
     ///
     /// # Errors
-    /// If there is no such function, if the arguments do not suit it, or if it faults.
+    /// If there is no such function, if the arguments do not suit it, or if it faults or draws.
     pub fn call(&self, name: &str, arguments: &[Argument<'_>]) -> Result<Value, Error> {
+        self.call_with(None, name, arguments)
+    }
+
+    /// Calls an exported function, which may draw from `rng`.
+    ///
+    /// # Errors
+    /// As [`Interpreter::call`], if there is no `rng`.
+    pub fn call_with(
+        &self,
+        mut rng: Option<&mut dyn Generator>,
+        name: &str,
+        arguments: &[Argument<'_>],
+    ) -> Result<Value, Error> {
         let checked = &self.rules.0.checked;
         let position = checked.exports.iter().position(|export| rules_runtime::case::same_name(&export.name, name));
         let position = position
@@ -130,20 +146,18 @@ impl Interpreter {
         let values = values.collect::<Option<Vec<Datum>>>().filter(|_| arguments.len() == export.parameters.len());
         let values = values
             .ok_or_else(|| refusal(ErrorKind::WrongFormat, "the arguments do not suit \t", &[name_value(name)]))?;
+        let words: Option<Vec<u64>> = (0..export.formula.draws()).map(|_| Some(rng.as_mut()?.next_u64())).collect();
+        let words =
+            words.ok_or_else(|| refusal(ErrorKind::WrongFormat, "\t needs a generator", &[name_value(name)]))?;
         let read = |place| match place {
+            Place::Draw(position) => Datum::Word(words[position]),
             Place::StatOf(position, _, stat) if let Argument::Sheet(instance) = arguments[position] => {
                 instance.values().read(Place::Stat(stat))
             }
             Place::Parameter(position) => values[position].clone(),
             _ => Datum::Boolean(false),
         };
-        let mut registers = Vec::new();
-        let mut machine = self.machine(&mut registers, &read);
-        let result = routine
-            .tuned
-            .as_ref()
-            .and_then(|tuned| machine.run(tuned).ok())
-            .map_or_else(|| machine.run(&routine.general), Ok);
+        let result = self.machine(&mut Vec::new(), &read).run_routine(routine);
         self.result(
             result.map_err(|failure| failure.into_error(&export.name, &self.rules.0.sources))?,
             &routine.general,

@@ -85,7 +85,7 @@ impl Values {
                 accumulator if accumulator.fold == Fold::Tally => Datum::Whole(self.view().tally(position)),
                 accumulator => Datum::Number(self.view().gathered(position, accumulator.operation)),
             },
-            Place::Parameter(_) | Place::StatOf(..) => Datum::Boolean(false),
+            Place::Parameter(_) | Place::Draw(_) | Place::StatOf(..) => Datum::Boolean(false),
         }
     }
 

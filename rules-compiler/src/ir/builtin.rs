@@ -4,7 +4,7 @@
 use super::Type;
 use crate::datum::Datum;
 use rules_runtime::number::{math, whole};
-use rules_runtime::{Dice, Pair, Text, case, dice, number, pair, statistics, text};
+use rules_runtime::{Dice, Pair, Text, case, dice, draw, number, pair, statistics, text};
 
 /// How generated code writes an operation.
 pub(crate) enum Spelling {
@@ -127,6 +127,10 @@ builtins! {
     DiceLowest(Dice) -> f64 = [dice::lowest];
     DiceHighest(Dice) -> f64 = [dice::highest];
 
+    DrawFraction(u64) -> f64 = [draw::fraction];
+    DrawBetween(u64, f64, f64) -> f64 = [draw::between];
+    DrawRoll(u64, Dice) -> f64 = [draw::roll];
+
     PairX(Pair) -> f64 = [pair::x];
     PairY(Pair) -> f64 = [pair::y];
     PairEqual(Pair, Pair) -> bool = [pair::equal];
@@ -230,7 +234,7 @@ macro_rules! plain_types {
     )*};
 }
 
-plain_types!(f64: Number, i64: Whole, bool: Boolean, Dice: Dice, Pair: Pair);
+plain_types!(f64: Number, i64: Whole, bool: Boolean, Dice: Dice, Pair: Pair, u64: Word);
 
 impl<'d> Operand<'d> for &'d str {
     const TYPE: Type = Type::Text;

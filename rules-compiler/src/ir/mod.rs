@@ -9,6 +9,7 @@ mod catalog;
 mod dependents;
 mod names;
 mod op;
+mod pages;
 mod schedule;
 mod tally;
 
@@ -17,6 +18,7 @@ pub(crate) use builtin::{Builtin, Spelling};
 pub(crate) use catalog::{Layout, line};
 pub(crate) use names::Names;
 pub(crate) use op::{Ask, List, Op, Rounding};
+pub(crate) use pages::Pages;
 pub(crate) use schedule::Schedule;
 pub(crate) use tally::Tally;
 
@@ -33,6 +35,7 @@ use std::sync::Arc;
 pub(crate) struct Program {
     pub(crate) sheets: Vec<SheetProgram>,
     pub(crate) exports: Vec<Routine>,
+    pub(crate) list_formulas: Vec<Routine>,
     /// The texts that [`Type::Name`] indexes.
     pub(crate) names: Names,
 }
@@ -113,6 +116,8 @@ pub(crate) enum Type {
     Dice,
     Pair,
     Row(TableId),
+    /// 64 random bits.
+    Word,
 }
 
 impl Type {
@@ -129,7 +134,7 @@ impl Type {
 
     pub(crate) fn format(self) -> Format {
         match self {
-            Self::Number | Self::Whole => Format::Number,
+            Self::Number | Self::Whole | Self::Word => Format::Number,
             Self::Boolean => Format::Boolean,
             Self::Text | Self::Name => Format::Text,
             Self::Dice => Format::Dice,
@@ -171,6 +176,8 @@ pub(crate) enum Place {
     Stat(VariableId),
     Accumulator(usize),
     Parameter(usize),
+    /// One of the words that were drawn for this run.
+    Draw(usize),
     /// A stat of a parameter that is a sheet.
     StatOf(usize, SheetId, VariableId),
 }

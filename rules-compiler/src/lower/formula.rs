@@ -65,6 +65,7 @@ impl Lowering<'_, '_> {
             &Term::StatOf(parameter, sheet, variable) => Instruction::Read(Place::StatOf(parameter, sheet, variable)),
             Term::Owner => Instruction::Constant(Datum::Row(self.owner?.row)),
             &Term::Local { scope, local, .. } => return Some(self.local(scope, local, operands[0], ty)),
+            &Term::Draw(position) => return Some(self.code.push(Instruction::Read(Place::Draw(position)), Type::Word)),
             Term::Running => return available.running,
             &Term::Parameter(position) | &Term::Sheet(position, _) => return self.parameters[position],
             Term::After { .. } => return Some(operands[1]),

@@ -3,6 +3,7 @@
 mod accumulator;
 mod fault;
 mod formula;
+pub(crate) mod list;
 mod object;
 mod sheet;
 mod stack;
@@ -21,12 +22,13 @@ pub(crate) fn lower(checked: &Checked, diagnostics: &mut Diagnostics) -> Outcome
     let sheets = diagnostic::all(
         checked.sheets.iter().map(|sheet| sheet::lower(sheet, &checked.tables, &mut lists, diagnostics)),
     );
-    let exports =
-        diagnostic::all(checked.exports.iter().map(|export| match Lowering::new(&checked.tables).export(export) {
-            Ok(general) => Ok(Routine { general, tuned: None }),
-            Err(problem) => diagnostics.fail(problem),
-        }));
-    Ok(Program { sheets: sheets?, exports: exports?, names: Default::default() })
+    let mut routine = |export| match Lowering::new(&checked.tables).export(export) {
+        Ok(general) => Ok(Routine { general, tuned: None }),
+        Err(problem) => diagnostics.fail(problem),
+    };
+    let exports = diagnostic::all(checked.exports.iter().map(&mut routine));
+    let list_formulas = diagnostic::all(checked.lists.formulas.iter().map(|(_, formula)| routine(formula)))?;
+    Ok(Program { sheets: sheets?, exports: exports?, list_formulas, names: Default::default() })
 }
 
 /// A formula that stands alone. It may read a sheet, which comes with its lowered form.

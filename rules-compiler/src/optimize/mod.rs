@@ -6,6 +6,7 @@
 mod compare;
 mod facts;
 mod known;
+mod list;
 mod number;
 mod prune;
 mod ratio;
@@ -27,7 +28,9 @@ pub(crate) fn optimize(program: &Program, checked: &Checked, diagnostics: &mut D
     let exports = program.exports.iter().zip(&checked.exports);
     let exports =
         exports.map(|(routine, export)| optimizer.export(routine, &export.name, &export.parameters)).collect();
-    Program { sheets, exports, names: optimizer.names }
+    let list_formulas = program.list_formulas.iter().zip(&checked.lists.formulas);
+    let list_formulas = list_formulas.map(|(routine, (_, formula))| optimizer.list_formula(routine, formula)).collect();
+    Program { sheets, exports, list_formulas, names: optimizer.names }
 }
 
 struct Optimizer<'o> {
@@ -45,7 +48,7 @@ impl Optimizer<'_> {
             Place::Stat(stat) => stats[stat].clone(),
             Place::Accumulator(position) => Summary::of_accumulator(&program.accumulators[position]),
             Place::Input(input) => Summary::from_game(variables[input].format),
-            Place::Parameter(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
+            Place::Parameter(_) | Place::Draw(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
         };
         let unknown: Vec<Summary> = variables.iter().map(|variable| Summary::of_format(variable.format)).collect();
         let (mut summaries, mut storage) = ([unknown.clone(), unknown], program.storage.clone());

@@ -58,6 +58,8 @@ impl Code {
             Builtin::Sign => Facts::whole(-1.0, 1.0),
             Builtin::Sin | Builtin::Cos | Builtin::Tanh | Builtin::Atan | Builtin::Atan2 => Facts::range(-4.0, 4.0),
             Builtin::DiceLowest | Builtin::DiceHighest => Facts::whole(least, greatest),
+            Builtin::DrawBetween | Builtin::DrawRoll => Facts::whole(least, greatest),
+            Builtin::DrawFraction => Facts::range(0.0, 1.0),
             Builtin::DiceMean => Facts { grain: Some(1), ..Facts::range(least, greatest) },
             Builtin::PairX | Builtin::PairY => Facts::FINITE,
             _ => Facts::ANYTHING,

@@ -59,7 +59,7 @@ fn cost((instruction, ty): &(Instruction, Type)) -> usize {
         Instruction::Apply(..) if *ty == Type::Text => COSTLY,
         Instruction::Apply(Op::Builtin(builtin), _) => match builtin {
             Remainder | Modulo | Power | Sqrt | Exp | Ln | Log10 | Log | TextIdentical | TextEqual => COSTLY,
-            Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh => COSTLY,
+            Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | DrawBetween | DrawRoll => COSTLY,
             Divide | Subtract | Less | Equal | PairEqual | WholeRemainder | WholeModulo => 5,
             _ => 1,
         },

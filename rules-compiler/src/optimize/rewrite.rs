@@ -119,6 +119,7 @@ impl<'r> Rewriter<'r> {
         let ty = self.old.type_of(reg);
         match self.old.instruction(reg) {
             Instruction::Constant(datum) => self.constant(datum, ty),
+            read @ Instruction::Read(Place::Draw(_)) => Known::Other(self.code.builder.push(read.clone(), ty)),
             &Instruction::Read(place) => match (self.read)(place) {
                 Summary { constant: Some(datum), .. } => self.constant(&datum, ty),
                 Summary { ty, facts, .. } => {

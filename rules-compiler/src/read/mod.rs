@@ -5,6 +5,7 @@ mod formula_table;
 mod grid;
 mod header;
 mod keyword;
+mod list;
 mod live;
 pub(crate) mod number;
 pub(crate) mod object;
@@ -29,6 +30,7 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
             FileKind::Table => table::read(&text, file.stem(), &mut model, diagnostics),
             FileKind::Workbook => workbook::read(sources, id, &mut model, diagnostics),
             FileKind::Tokens => tokens::read(&text, &mut model, diagnostics),
+            FileKind::List => model.lists.push(list::read(sources, id, diagnostics)),
             FileKind::Input => tokens::add_input(&text, &mut model),
             FileKind::Tab | FileKind::Quoted => {}
         }

@@ -128,6 +128,7 @@ const KINDS: &[(&str, FileKind)] = &[
     ("ods", FileKind::Workbook),
     // Files that are not tables.
     ("lst", FileKind::Tokens),
+    ("list", FileKind::List),
 ];
 
 fn kind_of(path: &str) -> Option<FileKind> {

@@ -49,6 +49,7 @@ pub(crate) enum FileKind {
     #[cfg_attr(not(feature = "workbooks"), expect(dead_code))]
     Tab,
     Tokens,
+    List,
     /// The declaration of an input for every sheet that lacks it.
     Input,
     /// Text that is only pointed at, such as a formula on the command line.

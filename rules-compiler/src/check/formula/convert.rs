@@ -84,7 +84,9 @@ impl Checker<'_> {
             (Format::Boolean, Format::Number) => problem.help("write `if(condition, 1, 0)`"),
             (Format::Text, Format::Number) => problem.help("text is never a number; to join it to one, write `&`"),
             (Format::Number, Format::Text) => problem.help("`\"\" & x` writes a number as text"),
-            (Format::Dice, Format::Number) => problem.help("`mean(dice)` is the average roll"),
+            (Format::Dice, Format::Number) => {
+                problem.help("`mean(dice)` is the average roll, and `roll(dice)` rolls them")
+            }
             (Format::Pair, Format::Number) => problem.help("`.x` and `.y` read its parts"),
             (Format::Row(_), _) => problem.help("name one of its columns after a `.`"),
             _ => problem,

@@ -129,6 +129,10 @@ library! {
     "t(x)" 1..=1 => |checker, call| checker.only_text(call);
     "text(x, picture)" 2..=2 => |checker, call| checker.write_number(call);
 
+    "rand()" 0..=0 => |checker, call| checker.rand(call);
+    "randbetween(low, high)" 2..=2 => |checker, call| checker.rand_between(call);
+    "roll(dice)" 1..=1 => |checker, call| checker.roll(call);
+
     "lookup(table, key, …, column, mode)" 3..=MANY => |checker, call| checker.lookup(call);
     "get(format, text)" 2..=2 => |checker, call| checker.get(call);
     "has(object)" 1..=1 => |checker, call| checker.holds(call, false);
@@ -145,13 +149,6 @@ pub fn built_in_functions() -> impl Iterator<Item = &'static str> {
 pub(in crate::check) fn find_built_in(callee: &Word, functions: &Functions) -> Result<&'static BuiltIn, Diagnostic> {
     let name = &callee.text;
     LIBRARY.iter().find(|built_in| case::same_name(built_in.name(), name)).ok_or_else(|| {
-        if ["rand", "randbetween", "roll"].iter().any(|random| case::same_name(random, name)) {
-            let problem = Diagnostic::at(
-                callee.span,
-                format!("`{name}` cannot be used here: a stat must follow from its inputs"),
-            );
-            return problem.help("draw the number in the game, and pass it as an input");
-        }
         let known = functions.names.iter().chain(LIBRARY.iter().map(|built_in| built_in.name()));
         Diagnostic::at(callee.span, format!("there is no function called `{name}`")).suggest(name, known)
     })

@@ -9,11 +9,13 @@ mod lookup;
 mod math;
 mod object;
 mod operator;
+mod random;
 mod statistics;
 mod text;
 
 pub use library::built_in_functions;
 pub(super) use library::find_built_in;
+pub(super) use random::{Proviso, Role};
 
 use super::Checked;
 use super::function::{Parameter, ParameterKind};
@@ -43,6 +45,8 @@ pub(in crate::check) struct Checker<'c> {
     visited: usize,
     /// Set once a limit is passed, which ends all further work.
     exhausted: Option<Reported>,
+    /// `None` where nothing may be random.
+    draws: Option<Vec<random::Draw>>,
 }
 
 /// What names mean.
@@ -61,7 +65,18 @@ struct Scope<'c> {
 impl<'c> Checker<'c> {
     pub(super) fn new(rules: &'c Checked, stats: Option<&'c Stats>, diagnostics: &'c mut Diagnostics) -> Self {
         let (nodes, calls, scope) = (Vec::new(), Vec::new(), Scope { stats, ..Scope::default() });
-        Self { rules, diagnostics, nodes, scope, calls, expects_faults: false, depth: 0, visited: 0, exhausted: None }
+        Self {
+            rules,
+            diagnostics,
+            nodes,
+            scope,
+            calls,
+            expects_faults: false,
+            depth: 0,
+            visited: 0,
+            exhausted: None,
+            draws: None,
+        }
     }
 
     pub(super) fn with_running(mut self, running: Option<(Format, &'c [Origin])>) -> Self {
@@ -70,6 +85,7 @@ impl<'c> Checker<'c> {
     }
 
     pub(super) fn with_parameters(mut self, parameters: &'c [Parameter]) -> Self {
+        self.draws = Some(Vec::new());
         for (position, Parameter { name, span, kind }) in parameters.iter().enumerate() {
             let term = match *kind {
                 ParameterKind::Value(format) => self.source(Term::Parameter(position), format, &[Origin::Open], *span),
@@ -89,6 +105,7 @@ impl<'c> Checker<'c> {
     }
 
     fn into_formula(mut self, root: TermId, span: Span) -> Outcome<Formula> {
+        self.number_draws();
         if self.nodes[root].branch_depth > limits::BRANCH_DEPTH {
             let problem =
                 Diagnostic::at(span, format!("this formula chains more than {} conditions", limits::BRANCH_DEPTH));

@@ -85,7 +85,7 @@ impl Emitter<'_> {
                     Code::atom(quote!(#view.gathered(#position, rt::Operation::#operation)), Type::Number)
                 }
             },
-            Place::Parameter(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
+            Place::Parameter(_) | Place::Draw(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
         };
         code.into_type(ty)
     }

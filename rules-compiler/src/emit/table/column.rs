@@ -52,7 +52,7 @@ fn cells(column: &Column, data: &str) -> (TokenStream, TokenStream) {
             let (ys, y) = floats("_Y", |cell| if let Datum::Pair(pair) = cell { Some(pair.y) } else { None });
             (quote!(#xs #ys), quote!(rt::Pair { x: #x, y: #y }))
         }
-        Type::Whole | Type::Dice | Type::Row(_) => {
+        Type::Whole | Type::Word | Type::Dice | Type::Row(_) => {
             let (statics, read) = blob::integers(data, &cells.clone().map(integer).collect::<Vec<_>>(), &row);
             match ty {
                 Type::Dice => (statics, quote!(rt::dice::unpack(#read))),
