@@ -4,6 +4,7 @@
 
 mod build_time;
 mod harness;
+mod lists;
 mod lookups;
 mod reading;
 mod sheets;
@@ -21,6 +22,7 @@ const GROUPS: &[Group] = &[
     ("sheets", sheets::works),
     ("batches", sheets::batch_works),
     ("lookups", lookups::works),
+    ("lists", lists::works),
     ("reading", reading::works),
     ("build", build_time::works),
 ];

@@ -8,6 +8,7 @@ mod body;
 mod function;
 mod host;
 mod ident;
+mod list;
 mod perfect_hash;
 mod sheet;
 mod slot;
@@ -19,7 +20,7 @@ pub(crate) use ident::{Idents, items};
 use crate::check::{Checked, ParameterKind};
 use crate::datum::Format;
 use crate::id::{VariableId, with_ids};
-use crate::ir::{Body, Instruction, Layout, Op, Program, Routine, SheetProgram, Type};
+use crate::ir::{Body, Instruction, Layout, Op, Pages, Program, Routine, SheetProgram, Type};
 use crate::optimize;
 use crate::rules::Rules;
 use crate::source::{Sources, Span};
@@ -79,6 +80,7 @@ impl Rules {
             checked,
             program: &self.0.optimized,
             layouts: self.0.layouts(crate::Tuning::Optimized),
+            pages: &self.0.pages,
             idents: &self.0.idents,
             output,
         }
@@ -92,6 +94,7 @@ struct Emitter<'e> {
     layouts: &'e [Layout],
     /// The steps of each sheet's batch, if there are batches.
     lanes: Vec<Vec<(VariableId, Body)>>,
+    pages: &'e Pages,
     idents: &'e Idents,
     output: &'e Output,
 }
@@ -113,6 +116,7 @@ impl Emitter<'_> {
         let tables = with_ids(&self.checked.tables.all).map(|(table, _)| self.table(table, &uses));
         let sheets = with_ids(&self.checked.sheets).map(|(sheet, _)| self.sheet(sheet));
         let functions = (0..self.checked.exports.len()).map(|export| self.function(export));
+        let random_lists = self.random_lists();
         let exports = (!items.is_empty()).then(|| quote!(#allow_unused pub use #module::{#(#items),*};));
         quote! {
             #exports
@@ -129,6 +133,7 @@ impl Emitter<'_> {
                 #(#tables)*
                 #(#sheets)*
                 #(#functions)*
+                #random_lists
                 #more_items
             }
         }
@@ -139,7 +144,7 @@ impl Emitter<'_> {
             .sheets
             .iter()
             .flat_map(SheetProgram::bodies)
-            .chain(self.program.exports.iter().flat_map(Routine::bodies))
+            .chain(self.program.exports.iter().chain(&self.program.list_formulas).flat_map(Routine::bodies))
             .chain(self.lanes.iter().flatten().map(|(_, body)| body))
     }
 

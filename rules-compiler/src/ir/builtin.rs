@@ -4,7 +4,7 @@
 use super::Type;
 use crate::datum::Datum;
 use rules_runtime::number::{math, small, whole};
-use rules_runtime::{Dice, Pair, Text, case, dice, number, pair, statistics, text};
+use rules_runtime::{Dice, Pair, Text, case, dice, draw, number, pair, statistics, text};
 
 /// How generated code writes an operation.
 pub(crate) enum Spelling {
@@ -127,6 +127,10 @@ builtins! {
     DiceLowest(Dice) -> f64 = [dice::lowest];
     DiceHighest(Dice) -> f64 = [dice::highest];
 
+    DrawFraction(u64) -> f64 = [draw::fraction];
+    DrawBetween(u64, f64, f64) -> f64 = [draw::between];
+    DrawRoll(u64, Dice) -> f64 = [draw::roll];
+
     PairX(Pair) -> f64 = [pair::x];
     PairY(Pair) -> f64 = [pair::y];
     PairEqual(Pair, Pair) -> bool = [pair::equal];
@@ -171,7 +175,7 @@ impl Builtin {
     pub(crate) fn is_costly(self) -> bool {
         use Builtin::*;
         self.operands().contains(&Type::Text)
-            || matches!(self, Remainder | Modulo | Power | Sqrt | Exp | Ln | Log10 | Log)
+            || matches!(self, Remainder | Modulo | Power | Sqrt | Exp | Ln | Log10 | Log | DrawBetween | DrawRoll)
             || matches!(self, Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh)
     }
 
@@ -242,7 +246,7 @@ macro_rules! plain_types {
     )*};
 }
 
-plain_types!(f64: Number, i64: Whole, bool: Boolean, Dice: Dice, Pair: Pair);
+plain_types!(f64: Number, i64: Whole, bool: Boolean, Dice: Dice, Pair: Pair, u64: Word);
 
 impl<'d> Operand<'d> for &'d str {
     const TYPE: Type = Type::Text;

@@ -69,7 +69,7 @@ impl Summary {
             Place::Stat(stat) => stats[stat].clone(),
             Place::Accumulator(position) => Self::of_accumulator(&program.accumulators[position]),
             Place::Input(input) => Self::from_game(sheet.variables[input].format),
-            Place::Parameter(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
+            Place::Parameter(_) | Place::Draw(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
         }
     }
 

@@ -7,6 +7,7 @@ mod compare;
 mod facts;
 mod known;
 mod lanes;
+mod list;
 mod number;
 mod prune;
 mod ratio;
@@ -30,7 +31,9 @@ pub(crate) fn optimize(program: &Program, checked: &Checked, diagnostics: &mut D
     let exports = program.exports.iter().zip(&checked.exports);
     let exports =
         exports.map(|(routine, export)| optimizer.export(routine, &export.name, &export.parameters)).collect();
-    Program { sheets, exports, names: optimizer.names }
+    let list_formulas = program.list_formulas.iter().zip(&checked.lists.formulas);
+    let list_formulas = list_formulas.map(|(routine, (_, formula))| optimizer.list_formula(routine, formula)).collect();
+    Program { sheets, exports, list_formulas, names: optimizer.names }
 }
 
 struct Optimizer<'o> {
