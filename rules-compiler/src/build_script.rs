@@ -31,7 +31,13 @@ impl Build {
     pub fn new(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
         let name = path.file_stem().map_or("rules".into(), |stem| stem.to_string_lossy().into_owned());
-        Self { layers: vec![path.to_owned()], name, crate_path: "::include_rules".to_owned(), derives: Vec::new(), batches: false }
+        Self {
+            layers: vec![path.to_owned()],
+            name,
+            crate_path: "::include_rules".to_owned(),
+            derives: Vec::new(),
+            batches: false,
+        }
     }
 
     /// Adds a further folder or file.
@@ -97,8 +103,12 @@ impl Build {
             .for_each(|line| println!("cargo::warning={line}"));
         let tokens = |path: &String| path.parse().map_err(|_| format!("error: `{path}` is not a Rust path"));
         let derives = self.derives.iter().map(tokens).collect::<Result<_, _>>()?;
-        let code =
-            rules.to_rust(&Output { name: self.name.clone(), crate_path: tokens(&self.crate_path)?, derives, batches: self.batches })?;
+        let code = rules.to_rust(&Output {
+            name: self.name.clone(),
+            crate_path: tokens(&self.crate_path)?,
+            derives,
+            batches: self.batches,
+        })?;
         // An unchanged file keeps its time, and so the crate is not compiled again.
         if fs::read(&file).is_ok_and(|old| old == code.as_bytes()) {
             return Ok(());

@@ -1,15 +1,9 @@
 //! Many entities of one sheet, stored so that the CPU works on several at once.
 
-use crate::Error;
-use crate::cpu::{self, Cpu, Kernel};
+use crate::cpu::{LANES, Strays};
+use crate::{Error, Value};
 use alloc::vec::Vec;
 use core::fmt::{self, Debug, Display, Formatter};
-
-/// The entities in one block.
-pub const LANES: usize = 32;
-
-/// For each lane, whether it has left the vectorised path. It is as wide as a number, so that it vectorises too.
-pub type Strays = [u64; LANES];
 
 /// [`LANES`] entities, with an array for each input and stat.
 pub trait Block: Clone + 'static {
@@ -38,34 +32,11 @@ pub trait Block: Clone + 'static {
     /// `shared` with other inputs.
     fn single(shared: &Self::Sheet, inputs: Self::Inputs) -> Result<Self::Sheet, Error>;
 
+    /// One stat of one lane.
+    fn stat(&self, lane: usize, name: &str) -> Option<Value>;
+
     /// One lane, for reading.
     fn entity(&self, lane: usize) -> Self::Entity<'_>;
-}
-
-/// A part of [`Block::compute`], which is compiled once for each kind of vector.
-pub trait Wide {
-    /// The block.
-    type Block: Block;
-
-    /// Does this part for every lane. Mark it `#[inline(always)]`.
-    fn run(block: &mut Self::Block, shared: &<Self::Block as Block>::Sheet, strays: &mut Strays);
-}
-
-/// Runs a part with the widest vectors that this CPU has.
-#[inline]
-pub fn wide<W: Wide>(block: &mut W::Block, shared: &<W::Block as Block>::Sheet, strays: &mut Strays) {
-    struct Run<'a, W: Wide>(&'a mut W::Block, &'a <W::Block as Block>::Sheet, &'a mut Strays);
-
-    impl<W: Wide> Kernel for Run<'_, W> {
-        type Output = ();
-
-        #[inline(always)]
-        fn run<C: Cpu>(self, _: C) {
-            W::run(self.0, self.1, self.2);
-        }
-    }
-
-    cpu::dispatch_wide(Run::<W>(block, shared, strays));
 }
 
 /// The entities whose change was refused. They are as they were, and all others have changed.
@@ -151,6 +122,11 @@ impl<B: Block> Batch<B> {
     #[inline]
     pub fn get(&self, entity: usize) -> Option<B::Entity<'_>> {
         (entity < self.len).then(|| self.blocks[entity / LANES].entity(entity % LANES))
+    }
+
+    /// One stat of one entity, by name.
+    pub fn stat(&self, entity: usize, name: &str) -> Option<Value> {
+        (entity < self.len).then(|| self.blocks[entity / LANES].stat(entity % LANES, name))?
     }
 
     /// The stats of every entity.
@@ -241,7 +217,14 @@ impl<B: Block> Part<'_, B> {
 /// Works out the lanes that strayed as single sheets, and takes back the changes that fault.
 #[cold]
 #[inline(never)]
-fn settle<B: Block>(block: &mut B, shared: &B::Sheet, strays: &Strays, before: &[B::Inputs], first: usize, faults: &mut Faults) {
+fn settle<B: Block>(
+    block: &mut B,
+    shared: &B::Sheet,
+    strays: &Strays,
+    before: &[B::Inputs],
+    first: usize,
+    faults: &mut Faults,
+) {
     for lane in (0..LANES).filter(|&lane| strays[lane] != 0) {
         let sheet = B::single(shared, block.inputs(lane)).or_else(|error| {
             faults.0.push((first + lane, error));

@@ -15,6 +15,30 @@ pub trait Kernel {
     fn run<C: Cpu>(self, cpu: C) -> Self::Output;
 }
 
+/// The entities in one block of a batch.
+pub const LANES: usize = 32;
+
+/// For each lane, whether it has left the vectorised path. It is as wide as a number, so that it vectorises too.
+pub type Strays = [u64; LANES];
+
+/// Loops over lanes, which are compiled once for each kind of vector.
+///
+/// A [`Kernel`] would not do: loops only vectorise over separate arguments, which are known not to overlap.
+pub trait Wide {
+    /// What differs from lane to lane.
+    type Block;
+    /// What does not.
+    type Shared;
+
+    /// Runs the loops. Mark it `#[inline(always)]`.
+    fn run(block: &mut Self::Block, shared: &Self::Shared, strays: &mut Strays);
+}
+
+#[inline(never)]
+fn wide_portable<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays) {
+    W::run(block, shared, strays);
+}
+
 /// Any CPU.
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
@@ -48,8 +72,10 @@ impl Cpu for Bounded {
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(target_env = "sgx"), not(miri)))]
 #[allow(unsafe_code, reason = "instructions beyond the target's baseline need a run-time check")]
 mod arch {
-    use super::{Cpu, Kernel, Level, Portable};
-    use core::arch::x86_64::{__cpuid, __cpuid_count, _MM_FROUND_NO_EXC, _mm_cvtsd_f64, _mm_round_pd, _mm_set_sd, _xgetbv};
+    use super::{Cpu, Kernel, Level, Portable, Strays, Wide};
+    use core::arch::x86_64::{
+        __cpuid, __cpuid_count, _MM_FROUND_NO_EXC, _mm_cvtsd_f64, _mm_round_pd, _mm_set_sd, _xgetbv,
+    };
     use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
     const UNKNOWN: u8 = 0;
@@ -67,7 +93,7 @@ mod arch {
     impl Cpu for Sse41 {
         #[inline(always)]
         fn nearest(self, x: f64) -> f64 {
-            // SAFETY: an `Sse41` is only made in functions that have SSE4.1.
+            // SAFETY: only `run_sse41` makes an `Sse41`.
             unsafe { _mm_cvtsd_f64(_mm_round_pd::<_MM_FROUND_NO_EXC>(_mm_set_sd(x))) }
         }
     }
@@ -83,13 +109,13 @@ mod arch {
     }
 
     #[target_feature(enable = "avx2")]
-    fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
-        kernel.run(Sse41(()))
+    fn wide_avx2<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays) {
+        W::run(block, shared, strays);
     }
 
     #[target_feature(enable = "avx512f,avx512dq,avx512vl,avx512bw")]
-    fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
-        kernel.run(Sse41(()))
+    fn wide_avx512<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays) {
+        W::run(block, shared, strays);
     }
 
     fn detect() -> u8 {
@@ -105,7 +131,13 @@ mod arch {
         let (saved_registers, extended) = (unsafe { _xgetbv(0) } as u32, __cpuid_count(7, 0).ebx);
         let has_avx2 = has(saved_registers, &[1, 2]) && has(extended, &[5]);
         let has_avx512 = has(basic, &[12, 29]) && has(saved_registers, &[5, 6, 7]) && has(extended, &[16, 17, 30, 31]);
-        if !has_avx2 { SSE41 } else if has_avx512 { AVX512 } else { AVX2 }
+        if !has_avx2 {
+            SSE41
+        } else if has_avx512 {
+            AVX512
+        } else {
+            AVX2
+        }
     }
 
     #[inline]
@@ -121,13 +153,13 @@ mod arch {
     }
 
     #[inline]
-    pub(super) fn dispatch_wide<K: Kernel>(kernel: K) -> K::Output {
+    pub(super) fn wide<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays) {
         match level() {
             // SAFETY: `cpuid` reported these instructions, and the system saves their registers.
-            AVX512 => unsafe { run_avx512(kernel) },
+            AVX512 => unsafe { wide_avx512::<W>(block, shared, strays) },
             // SAFETY: likewise.
-            AVX2 => unsafe { run_avx2(kernel) },
-            _ => run_portable(kernel),
+            AVX2 => unsafe { wide_avx2::<W>(block, shared, strays) },
+            _ => super::wide_portable::<W>(block, shared, strays),
         }
     }
 
@@ -148,7 +180,9 @@ mod arch {
         kernel.run(Portable)
     }
 
-    pub(super) use dispatch as dispatch_wide;
+    pub(super) fn wide<W: super::Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut super::Strays) {
+        super::wide_portable::<W>(block, shared, strays);
+    }
 
     pub(super) fn limit(_: Level) -> u8 {
         0
@@ -161,10 +195,10 @@ pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     arch::dispatch(kernel)
 }
 
-/// Runs `kernel` with the widest vectors that this CPU has.
+/// Runs loops with the widest vectors that this CPU has.
 #[inline]
-pub fn dispatch_wide<K: Kernel>(kernel: K) -> K::Output {
-    arch::dispatch_wide(kernel)
+pub fn wide<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays) {
+    arch::wide::<W>(block, shared, strays);
 }
 
 /// How much of a CPU is used.

@@ -23,7 +23,7 @@ where
         let entities = entities.repeated(count);
         let mut inputs: Vec<_> = entities.inputs.iter().copied().map(B::Sheet::inputs_from).collect();
         inputs.push(inputs[0].clone());
-        let job = Batched { batch: new(count), inputs, shift: 0, read: ours::reader(entities.stat_names.clone()) };
+        let job = Batched { batch: new(count), inputs, shift: 0, stats: entities.stat_names.clone() };
         let floats = batch(entities.float_inputs(), vec![[0.0; STATS]; count], not_inlined(by_hand), |&stats| stats);
         let peers = [Contender::new(plain::NAME, floats), ours::called::<B::Sheet, N>(&entities).remove(1)];
         let peers = peers.into_iter().zip(targets).map(|(peer, target)| match target {
@@ -37,14 +37,14 @@ where
 }
 
 /// Like the harness's own loop, it shifts the inputs on every other pass.
-struct Batched<B: Block, Read> {
+struct Batched<B: Block> {
     batch: Batch<B>,
     inputs: Vec<B::Inputs>,
     shift: usize,
-    read: Read,
+    stats: Vec<String>,
 }
 
-impl<B: Block, Read: Fn(&B::Sheet) -> Vec<f64>> Job for Batched<B, Read> {
+impl<B: Block> Job for Batched<B> {
     fn run(&mut self) {
         let inputs = &self.inputs[self.shift..];
         self.batch.update(|entity, old| *old = inputs[entity].clone()).expect(NO_FAULT);
@@ -53,6 +53,7 @@ impl<B: Block, Read: Fn(&B::Sheet) -> Vec<f64>> Job for Batched<B, Read> {
     }
 
     fn results(&self) -> Vec<f64> {
-        (0..self.batch.len()).filter_map(|entity| self.batch.sheet(entity)).flat_map(|sheet| (self.read)(&sheet)).collect()
+        let stats = |entity| self.stats.iter().filter_map(move |name| self.batch.stat(entity, name)?.as_number());
+        (0..self.batch.len()).flat_map(stats).collect()
     }
 }

@@ -38,7 +38,8 @@ impl Emitter<'_> {
         let results = body.instructions().flat_map(Instruction::blocks).chain([&body.root]).map(|block| block.result);
         body.instructions().flat_map(Instruction::operands).chain(results).for_each(|reg| uses[reg] += 1);
         let values = vec![None; body.registers.len()];
-        Writer { emitter: self, body, context, is_lane, uses, values, recovering: Vec::new(), variables: 0 }.block(&body.root)
+        Writer { emitter: self, body, context, is_lane, uses, values, recovering: Vec::new(), variables: 0 }
+            .block(&body.root)
     }
 }
 
@@ -152,8 +153,16 @@ impl Writer<'_> {
         if self.is_lane {
             let has_no_blank = matches!(ty, Type::Row(table) if self.emitter.checked.tables[table].len() == 0);
             return match has_no_blank {
-                true => quote!(if true { strays[lane] = 1; continue 'lanes } else { 0 }),
-                false => quote!({ strayed = 1; rt::Default::default() }),
+                true => quote!(if true {
+                    strays[lane] = 1;
+                    continue 'lanes;
+                } else {
+                    0
+                }),
+                false => quote!({
+                    strayed = 1;
+                    rt::Default::default()
+                }),
             };
         }
         let Some(fault) = fault else { return quote!(return rt::None) };

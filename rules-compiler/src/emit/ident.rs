@@ -143,7 +143,9 @@ pub(super) fn module(name: &str) -> Name {
 
 /// The types of each sheet, of its inputs and of its batch, which a table's type must make way for.
 fn sheet_types<'n>(sheets: impl Iterator<Item = &'n str>) -> Vec<[Name; 4]> {
-    sheets.map(|sheet| ["", "Inputs", "Batch", "BatchEntity"].map(|suffix| Name::new(camel(sheet) + suffix, &[]))).collect()
+    sheets
+        .map(|sheet| ["", "Inputs", "Batch", "BatchEntity"].map(|suffix| Name::new(camel(sheet) + suffix, &[])))
+        .collect()
 }
 
 fn slot_type(has_slots: bool) -> Option<Name> {

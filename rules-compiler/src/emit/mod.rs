@@ -109,8 +109,8 @@ impl Emitter<'_> {
             .then(|| quote!(mod derives { pub(super) use super::super::*; #(pub(super) use #derives as #aliases;)* }));
         let needs_alloc =
             self.makes_text().then(|| quote!(rt::require_alloc! { "these rules take or make text at run time" }));
-        let needs_alloc =
-            needs_alloc.or_else(|| self.output.batches.then(|| quote!(rt::require_alloc! { "a batch grows at run time" })));
+        let needs_alloc = needs_alloc
+            .or_else(|| self.output.batches.then(|| quote!(rt::require_alloc! { "a batch grows at run time" })));
         let uses = table::Uses::of(self.bodies());
         let (names, lists, slot) = (self.names(), self.lists(), self.slot_type());
         let tables = with_ids(&self.checked.tables.all).map(|(table, _)| self.table(table, &uses));

@@ -148,6 +148,7 @@ builtins! {
     ExactlyLess(f64, f64) -> bool = [_ < _];
     ExactlyWithin(f64, f64, f64) -> Option<f64> = [small::exactly_within];
     SmallSubtract(f64, f64) -> f64 = [small::subtract];
+    Nearest(f64) -> f64 = [small::nearest];
     SmallLess(f64, f64) -> bool = [small::less];
     SmallEqual(f64, f64) -> bool = [small::equal];
     ToWhole(f64) -> i64 = [whole::from_float];

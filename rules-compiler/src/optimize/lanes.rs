@@ -1,10 +1,11 @@
 //! The form of a sheet's steps for a batch.
 
-use super::known::Summary;
-use super::rewrite::{Path, Rewriter};
+use super::facts::Facts;
+use super::known::{Number, Summary};
+use super::rewrite::{Code, Path, Rewriter};
 use crate::check::Sheet;
 use crate::id::VariableId;
-use crate::ir::{Body, Names, SheetProgram, Step};
+use crate::ir::{Body, Builtin, Names, Rounding, SheetProgram, Step, Storage};
 use crate::table::Tables;
 
 /// Each stat of an unoptimised sheet with its body, in the order of the steps.
@@ -12,10 +13,34 @@ pub(crate) fn lanes(plain: &SheetProgram, sheet: &Sheet, tables: &Tables) -> Vec
     let mut stats: Vec<Summary> = sheet.variables.iter().map(|variable| Summary::of_format(variable.format)).collect();
     let step = |&Step { variable, ref routine }: &Step| {
         let read = |place| Summary::of_place(place, &stats, plain, sheet);
-        let (body, summary) =
-            Rewriter::run(&routine.general, Path::Lanes, tables, &mut Names::default(), &read).finish(false, false);
+        let mut rewritten = Rewriter::run(&routine.general, Path::Lanes, tables, &mut Names::default(), &read);
+        if plain.storage[variable] == Storage::Input {
+            rewritten.guard_input();
+        }
+        let (body, summary) = rewritten.finish(false, false);
         stats[variable] = summary;
         (variable, body)
     };
     plain.steps.iter().map(step).collect()
+}
+
+impl Code {
+    /// The floor of a whole number over a whole constant, without dividing.
+    ///
+    /// Moved down by just under a half, the quotient is nearest to its floor, with a margin far above any noise.
+    pub(super) fn floored_in_lanes(&mut self, rounding: Rounding, x: Number) -> Option<Number> {
+        let (quotient, [a, b]) = self.last_quotient?;
+        let divisor = self.builder.as_constant(b.float)?.as_number()?;
+        let applies =
+            self.path == Path::Lanes && self.can_guard() && rounding == Rounding::Floor && quotient == x.float;
+        if !(applies && a.facts.is_whole() && b.facts.is_whole() && (1.0..1e9).contains(&divisor)) {
+            return None;
+        }
+        let (a, shift, reciprocal) =
+            (self.small(a), self.builder.number(0.5 - divisor / 2.0), self.builder.number(1.0 / divisor));
+        let moved = self.builder.apply(Builtin::Add, &[a.float, shift]);
+        let scaled = self.builder.apply(Builtin::Multiply, &[moved, reciprocal]);
+        let float = self.builder.apply(Builtin::Nearest, &[scaled]);
+        Some(self.of_float(float, Facts::whole((a.facts.low / divisor).floor(), (a.facts.high / divisor).floor())))
+    }
 }

@@ -24,7 +24,8 @@ impl Code {
     }
 
     pub(super) fn of_float(&mut self, float: Reg, facts: Facts) -> Number {
-        let whole = (facts.fits_integer() && self.path != Path::Lanes).then(|| self.builder.apply(Builtin::ToWhole, &[float]));
+        let whole =
+            (facts.fits_integer() && self.path != Path::Lanes).then(|| self.builder.apply(Builtin::ToWhole, &[float]));
         Number {
             float,
             facts,
@@ -90,7 +91,9 @@ impl Code {
             (Builtin::Multiply, &[a, b]) => self.multiply(a, b),
             (Builtin::Divide, &[a, b]) => {
                 let ratio = a.ratio.zip(b.ratio).filter(|_| b.facts.is_nonzero()).and_then(|(a, b)| a.over(b));
-                self.computed(builtin, [a, b], a.facts.over(b.facts), ratio)
+                let quotient = self.computed(builtin, [a, b], a.facts.over(b.facts), ratio);
+                self.last_quotient = Some((quotient.float, [a, b]));
+                quotient
             }
             (Builtin::Remainder | Builtin::Modulo, &[a, b]) => self.remainder(builtin, a, b)?,
             (Builtin::Min | Builtin::Max, &[a, b]) => self.extreme(builtin, a, b),
@@ -237,6 +240,9 @@ impl Code {
         if let Some(whole) = x.ratio.and_then(|ratio| self.round_ratio(rounding, ratio)) {
             return self.of_whole(whole);
         }
+        if let Some(floored) = self.floored_in_lanes(rounding, x) {
+            return floored;
+        }
         let is_bounded = |x: Number| x.facts.size() < (whole::LIMIT / 2) as f64;
         if !is_bounded(x) && self.can_guard() {
             x = self.small(x);
@@ -247,22 +253,32 @@ impl Code {
     }
 
     /// Leaves the tuned path unless `x` is small.
-    fn small(&mut self, x: Number) -> Number {
-        let limit = self.builder.number(SMALL_FLOAT);
+    pub(super) fn small(&mut self, x: Number) -> Number {
+        self.at_most(x, SMALL_FLOAT)
+    }
+
+    fn at_most(&mut self, x: Number, size: f64) -> Number {
+        if x.facts.size() <= size {
+            return x;
+        }
+        let limit = self.builder.number(size);
         let float = self.attempt(Builtin::Bounded, &[x.float, limit], None);
-        self.of_float(float, x.facts.narrowed(-SMALL_FLOAT, SMALL_FLOAT))
+        self.of_float(float, x.facts.narrowed(-size, size))
     }
 
     /// Chooses between an operation that forgives noise and its form for small numbers, which needs no branch.
     pub(super) fn tolerant(&mut self, [any, small]: [Builtin; 2], operands: [Number; 2]) -> (Builtin, [Number; 2]) {
         let is_small = |x: Number| x.facts.size() <= SMALL_FLOAT;
         let should_guard = self.path == Path::Lanes && self.can_guard();
-        let operands = operands.map(|x| if should_guard && !is_small(x) { self.small(x) } else { x });
+        let operands = operands.map(|x| if should_guard { self.small(x) } else { x });
         (if operands.into_iter().all(is_small) { small } else { any }, operands)
     }
 
     /// Guards the ends of an `INTEGER` input's range that the rules leave open.
     pub(super) fn small_input(&mut self, x: Number) -> Number {
+        if self.path == Path::Lanes && x.facts.is_whole() && x.facts.size() >= i32::MAX.into() {
+            return self.at_most(x, SMALL_INPUT as f64);
+        }
         let Some(whole) = self.native_whole(x) else { return x };
         let low = if whole.low == i32::MIN.into() { -SMALL_INPUT } else { whole.low };
         let high = if whole.high == i32::MAX.into() { SMALL_INPUT } else { whole.high };

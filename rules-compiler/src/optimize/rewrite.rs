@@ -30,6 +30,8 @@ pub(super) struct Code {
     pub(super) path: Path,
     /// How many `Recover`s would catch a failure here.
     recovering: usize,
+    /// The result and the operands of the latest division.
+    pub(super) last_quotient: Option<(Reg, [Number; 2])>,
 }
 
 impl Code {
@@ -93,7 +95,7 @@ impl<'r> Rewriter<'r> {
         names: &'r mut Names,
         read: &'r dyn Fn(Place) -> Summary,
     ) -> Rewritten {
-        let code = Code { builder: Builder::default(), path, recovering: 0 };
+        let code = Code { builder: Builder::default(), path, recovering: 0, last_quotient: None };
         let mut rewriter =
             Self { old, tables, names, read, code, known: vec![None; old.registers.len()], certain_fault: None };
         let result = rewriter.block(&old.root);
@@ -220,7 +222,8 @@ impl<'r> Rewriter<'r> {
                 )
             }
             (&Op::Cell(table, column), _) => {
-                let (ty, facts) = self.cell_form(&self.tables[table].columns[column], ty, self.code.path != Path::Lanes);
+                let (ty, facts) =
+                    self.cell_form(&self.tables[table].columns[column], ty, self.code.path != Path::Lanes);
                 (op.clone(), plain(), ty, facts)
             }
             (Op::Element(list), _) => {
@@ -230,9 +233,9 @@ impl<'r> Rewriter<'r> {
             }
             (Op::Ask(Ask::Stacks(_)), _) => (op.clone(), plain(), Type::Whole, Facts::whole(0.0, MOST_PIECES.into())),
             (Op::Search(..), _) => {
-                let keys = operands.iter().map(|&key| {
-                    key.as_number().and_then(|key| self.code.as_index(key)).unwrap_or(key.plain())
-                });
+                let keys = operands
+                    .iter()
+                    .map(|&key| key.as_number().and_then(|key| self.code.as_index(key)).unwrap_or(key.plain()));
                 (op.clone(), keys.collect(), ty, Facts::ANYTHING)
             }
             (Op::Builtin(builtin), _) => (op.clone(), plain(), ty, Code::range_of(*builtin)),

@@ -3,6 +3,13 @@
 //! Noise is then less than 1, so different whole numbers cannot pass for equal.
 
 use super::TOLERANCE;
+use crate::cpu::{Bounded, Cpu};
+
+/// The nearest whole number. It is never a negative zero.
+#[inline(always)]
+pub fn nearest(x: f64) -> f64 {
+    Bounded.nearest(x)
+}
 
 /// [`equal`](super::equal).
 #[inline(always)]

@@ -10,14 +10,27 @@ use crate::table::Search;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+/// Steps wait for each other. In a short loop, the CPU overlaps them with those of the next lanes.
+const STEPS_IN_A_LOOP: usize = 6;
+const STEPS_IN_A_FUNCTION: usize = 60;
+
 /// Whether a loop that holds this body can still be vectorised.
 fn vectorises(body: &Body) -> bool {
     body.typed_instructions().all(|(instruction, ty)| match instruction {
         _ if matches!(ty, Type::Text | Type::Dice | Type::Pair) => false,
         Instruction::Apply(op, operands) | Instruction::Attempt(op, operands, _) => match op {
-            Op::Builtin(builtin) => !builtin.is_costly() && !matches!(builtin, Builtin::Less | Builtin::Equal | Builtin::Subtract),
-            Op::Search(_, search) => *search == Search::Exact && operands.iter().all(|&key| body.type_of(key) != Type::Text),
-            Op::Round { .. } | Op::Same | Op::Select | Op::Cell(..) | Op::Element(_) | Op::Ask(crate::ir::Ask::Has(_)) => true,
+            Op::Builtin(builtin) => {
+                !builtin.is_costly() && !matches!(builtin, Builtin::Less | Builtin::Equal | Builtin::Subtract)
+            }
+            Op::Search(_, search) => {
+                *search == Search::Exact && operands.iter().all(|&key| body.type_of(key) != Type::Text)
+            }
+            Op::Round { .. }
+            | Op::Same
+            | Op::Select
+            | Op::Cell(..)
+            | Op::Element(_)
+            | Op::Ask(crate::ir::Ask::Has(_)) => true,
             _ => false,
         },
         _ => true,
@@ -35,7 +48,8 @@ impl Emitter<'_> {
             quote!(#doc #[inline] pub fn #name(self) -> #ty { #value })
         });
         let batch_doc = format!(" Many of the sheet {} that share their objects.", prose(&sheet.name));
-        let (entity_doc, debug_name) = (format!(" The stats of one entity in a [`{}`].", batch.as_str()), entity.as_str());
+        let (entity_doc, debug_name) =
+            (format!(" The stats of one entity in a [`{}`].", batch.as_str()), entity.as_str());
         quote! {
             #[doc = #batch_doc]
             pub type #batch = rt::batch::Batch<#module::Block>;
@@ -99,7 +113,9 @@ impl Emitter<'_> {
         match (self.lane_type(id, variable), &self.program.sheets[id].storage[variable]) {
             (Some((_, Type::Whole)), _) => Code::compound(quote!(#block.#field[#lane] as i64), Type::Whole),
             (Some((_, ty)), _) => Code::atom(quote!(#block.#field[#lane]), ty).with_text(TextForm::Place),
-            (None, Storage::Constant(datum)) => value::constant(datum, entry_type(self.checked.sheets[id].variables[variable].format)),
+            (None, Storage::Constant(datum)) => {
+                value::constant(datum, entry_type(self.checked.sheets[id].variables[variable].format))
+            }
             (None, _) => self.lane_input(id, variable, at),
         }
     }
@@ -113,11 +129,12 @@ impl Emitter<'_> {
     /// The public types, and the block for the sheet's private module.
     pub(super) fn batch(&self, id: SheetId) -> (TokenStream, TokenStream) {
         let (sheet, idents) = (&self.checked.sheets[id], &self.idents.sheets[id]);
+        let public = |variable, at| self.as_public(id, variable, self.lane_stat(id, variable, &at));
         let types = self.batch_types(id, |variable| {
-            let (stat, format) = (self.lane_stat(id, variable, &[quote!(self.block), quote!(self.lane)]), sheet.variables[variable].format);
-            let is_raw = format == Format::Number && self.program.sheets[id].storage[variable] == Storage::Input;
-            if is_raw { quote!(rt::number::unsigned_zero(#stat)) } else { self.leaving(stat, format).borrowed() }
+            self.leaving(public(variable, [quote!(self.block), quote!(self.lane)]), sheet.variables[variable].format)
+                .borrowed()
         });
+        let by_name = self.stat_by_name(id, |variable| public(variable, [quote!(self), quote!(lane)]));
         let fields: Vec<_> = sheet.inputs().map(|(input, _)| &idents.variables[input].field).collect();
         let inputs: Vec<_> = fields.iter().map(|field| field.prefixed("input_")).collect();
         let input_types = sheet.inputs().map(|(_, input)| match input.format {
@@ -137,8 +154,8 @@ impl Emitter<'_> {
             #[derive(::core::clone::Clone, ::core::fmt::Debug)]
             #[repr(align(64))]
             pub struct Block {
-                #(pub(super) #inputs: [#input_types; rt::batch::LANES],)*
-                #(pub(super) #stats: [#stat_types; rt::batch::LANES],)*
+                #(pub(super) #inputs: [#input_types; rt::cpu::LANES],)*
+                #(pub(super) #stats: [#stat_types; rt::cpu::LANES],)*
             }
 
             impl rt::batch::Block for Block {
@@ -174,20 +191,26 @@ impl Emitter<'_> {
                 }
 
                 #[inline]
-                fn compute(&mut self, shared: &Self::Sheet, strays: &mut rt::batch::Strays) {
-                    #(rt::batch::wide::<#names>(self, shared, strays);)*
+                fn stat(&self, lane: usize, name: &str) -> rt::Option<rt::Value> {
+                    _ = lane;
+                    #by_name
+                }
+
+                #[inline]
+                fn compute(&mut self, shared: &Self::Sheet, strays: &mut rt::cpu::Strays) {
+                    #(rt::cpu::wide::<#names>(self, shared.state.values(), strays);)*
                 }
             }
 
             #(
                 struct #names;
 
-                impl rt::batch::Wide for #names {
+                impl rt::cpu::Wide for #names {
                     type Block = Block;
+                    type Shared = Values;
 
                     #[inline(always)]
-                    fn run(block: &mut Block, shared: &<Block as rt::batch::Block>::Sheet, strays: &mut rt::batch::Strays) {
-                        let values = shared.state.values();
+                    fn run(block: &mut Block, values: &Values, strays: &mut rt::cpu::Strays) {
                         _ = (&block, values, &strays);
                         #parts
                     }
@@ -200,33 +223,48 @@ impl Emitter<'_> {
     /// The loops of each chunk. A step that cannot be vectorised gets a loop apart, so the others still are.
     fn wide_parts(&self, id: SheetId) -> Vec<TokenStream> {
         let (bodies, at) = (&self.lanes[id], [quote!(block), quote!(lane)]);
+        // Vectors have an instruction for this, and none of the trouble that single numbers have with it.
+        let convert = |code: Code, ty| match (code.ty, ty) {
+            (Type::Whole, Type::Number) => Code::compound(code.cast(&quote!(f64)), ty),
+            _ => code.into_type(ty),
+        };
         let read = |place, ty| match place {
-            Place::Stat(stat) => self.lane_stat(id, stat, &at).into_type(ty),
-            Place::Input(input) => self.lane_input(id, input, &at).into_type(ty),
+            Place::Stat(stat) => convert(self.lane_stat(id, stat, &at), ty),
+            Place::Input(input) => convert(self.lane_input(id, input, &at), ty),
             _ => self.read_place(id, place, ty),
         };
         let step = |(variable, body): &(VariableId, Body)| {
-            let (statements, result) = self.lane_body(body, &Context { subject: "", cpu: quote!(rt::cpu::Portable), read: &read });
+            let (statements, result) =
+                self.lane_body(body, &Context { subject: "", cpu: quote!(rt::cpu::Portable), read: &read });
             let field = self.idents.sheets[id].variables[*variable].getter.prefixed("stat_");
-            let store = self.as_element(id, *variable, result.clone()).map(|element| quote!(block.#field[lane] = #element;));
+            let store =
+                self.as_element(id, *variable, result.clone()).map(|element| quote!(block.#field[lane] = #element;));
             let (result, limit) = (result.borrowed(), self.lane_limit(id, *variable, &at));
             let store = store.unwrap_or_else(|| quote!(_ = #result;));
             quote!({ #statements #store #limit })
         };
         let in_loop = |steps: &[(VariableId, Body)]| {
             let steps = steps.iter().map(step);
-            quote!('lanes: for lane in 0..rt::batch::LANES { if false { continue 'lanes; } let mut strayed = strays[lane]; _ = &mut strayed; #(#steps)* strays[lane] = strayed; })
+            quote!('lanes: for lane in 0..rt::cpu::LANES { if false { continue 'lanes; } let mut strayed = strays[lane]; _ = &mut strayed; #(#steps)* strays[lane] = strayed; })
         };
-        let chunks = bodies.chunks(64).map(|chunk| chunk.chunk_by(|a, b| vectorises(&a.1) == vectorises(&b.1)).map(in_loop).collect());
+        let chunks = bodies.chunks(STEPS_IN_A_FUNCTION).map(|chunk| {
+            chunk
+                .chunk_by(|a, b| vectorises(&a.1) == vectorises(&b.1))
+                .flat_map(|run| run.chunks(STEPS_IN_A_LOOP))
+                .map(in_loop)
+                .collect()
+        });
         chunks.chain(bodies.is_empty().then(TokenStream::new)).collect()
     }
 
     /// Leaves it to the single sheet to judge a lane that exceeds a limit or a slot.
     fn lane_limit(&self, id: SheetId, variable: VariableId, at: &[TokenStream; 2]) -> Option<TokenStream> {
-        let (holdings, value) = (&self.checked.sheets[id].holdings, self.lane_stat(id, variable, at).into_type(Type::Number).operand());
+        let (holdings, value) =
+            (&self.checked.sheets[id].holdings, self.lane_stat(id, variable, at).into_type(Type::Number).operand());
         let slot = holdings.slots.iter().position(|&size| size == Some(variable));
         let is_over = slot.map(|slot| quote!(values.__holdings.cells[#slot] as f64 > #value));
-        let is_over = is_over.or_else(|| holdings.limits.iter().any(|limit| limit.excess == variable).then(|| quote!(#value > 0.0)))?;
+        let is_over = is_over
+            .or_else(|| holdings.limits.iter().any(|limit| limit.excess == variable).then(|| quote!(#value > 0.0)))?;
         Some(quote!(strayed |= (#is_over) as u64;))
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::emit::Emitter;
 use crate::emit::perfect_hash::PerfectHash;
+use crate::emit::value::Code;
 use crate::id::{SheetId, VariableId, with_ids};
 use crate::ir;
 use proc_macro2::{Literal, TokenStream};
@@ -9,15 +10,22 @@ use quote::quote;
 use rules_runtime::table::hash;
 
 impl Emitter<'_> {
+    /// The `Option` of the value of the stat `name`.
+    pub(super) fn stat_by_name(&self, id: SheetId, read: impl Fn(VariableId) -> Code) -> TokenStream {
+        let module = &self.idents.sheets[id].module;
+        let arms = with_ids::<VariableId, _>(self.checked.sheets[id].declared()).map(|(variable, _)| {
+            let (position, value) = (Literal::usize_unsuffixed(variable.index()), self.dynamic(read(variable)));
+            quote!(rt::Some(#position) => rt::Some(#value),)
+        });
+        quote!(match #module::position(name) { #(#arms)* _ => rt::None })
+    }
+
     /// The trait's implementation, and the index of names for the sheet's private module.
     pub(super) fn by_name(&self, id: SheetId) -> (TokenStream, TokenStream) {
         let (variables, idents) = (self.checked.sheets[id].declared(), &self.idents.sheets[id]);
         let (sheet, module) = (&idents.sheet, &idents.module);
         let position = |variable: VariableId| Literal::usize_unsuffixed(variable.index());
-        let gets = with_ids(variables).map(|(variable, _)| {
-            let (position, value) = (position(variable), self.dynamic(self.public_stat(id, variable)));
-            quote!(rt::Some(#position) => rt::Some(#value),)
-        });
+        let get = self.stat_by_name(id, |variable| self.public_stat(id, variable));
         let sets: Vec<TokenStream> = self.checked.sheets[id]
             .inputs()
             .map(|(variable, input)| {
@@ -41,10 +49,7 @@ impl Emitter<'_> {
             impl rt::Sheet for #sheet {
                 #[inline]
                 fn get(&self, name: &str) -> rt::Option<rt::Value> {
-                    match #module::position(name) {
-                        #(#gets)*
-                        _ => rt::None,
-                    }
+                    #get
                 }
 
                 #[inline]

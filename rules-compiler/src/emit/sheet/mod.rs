@@ -163,7 +163,10 @@ impl Emitter<'_> {
 
     /// A stat as its getter gives it.
     fn public_stat(&self, sheet: SheetId, id: VariableId) -> value::Code {
-        let stat = self.stat(sheet, id, &quote!(self.state.values()));
+        self.as_public(sheet, id, self.stat(sheet, id, &quote!(self.state.values())))
+    }
+
+    fn as_public(&self, sheet: SheetId, id: VariableId, stat: value::Code) -> value::Code {
         match (&self.program.sheets[sheet].storage[id], stat.ty) {
             (Storage::Input, Type::Number) => value::Code::atom(quote!(rt::number::unsigned_zero(#stat)), Type::Number),
             _ => stat,

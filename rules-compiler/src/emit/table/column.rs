@@ -86,8 +86,11 @@ impl Emitter<'_> {
 
     pub(in crate::emit) fn element(list: &List, position: &Code) -> Code {
         let name = format_ident!("list{}", list.number);
-        let position =
-            if matches!(position.ty, Type::Row(_) | Type::Name) { quote!(#position) } else { position.cast(&quote!(usize)) };
+        let position = if matches!(position.ty, Type::Row(_) | Type::Name) {
+            quote!(#position)
+        } else {
+            position.cast(&quote!(usize))
+        };
         Code::atom(quote!(constants::#name(#position)), stored_type(&list.values)).with_text(TextForm::Static)
     }
 
