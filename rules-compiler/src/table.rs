@@ -94,6 +94,16 @@ pub(crate) struct Table {
 }
 
 impl Table {
+    /// The row of a text key as rules write it: in a table with a `Category` column, that may be `Category|Key`.
+    pub(crate) fn row_called(&self, name: &str) -> Option<usize> {
+        let find = |key: &str| self.search(&[&Datum::Text(key.into())], Search::Exact);
+        find(name).or_else(|| {
+            let (category, key) = name.split_once('|')?;
+            let own = |row: usize| self.columns[self.column_names.get("Category")?].cells[row].as_ref()?.as_text();
+            find(key).filter(|&row| own(row).is_some_and(|own| rules_runtime::case::equal(own, category)))
+        })
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.row_spans.len()
     }

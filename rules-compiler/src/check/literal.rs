@@ -97,7 +97,9 @@ pub(super) fn integer(x: f64) -> Option<f64> {
 pub(crate) fn parse(text: &str, format: Format, notation: Notation, tables: &Tables) -> Option<Datum> {
     let Format::Row(table) = format else { return plain(text, format, notation) };
     let key = parse(text, tables[table].single_key()?.format, notation, tables)?;
-    tables[table].search(&[&key], Search::Exact).map(Datum::Row)
+    let row =
+        key.as_text().map_or_else(|| tables[table].search(&[&key], Search::Exact), |key| tables[table].row_called(key));
+    row.map(Datum::Row)
 }
 
 /// Why [`parse`] refuses `text`.

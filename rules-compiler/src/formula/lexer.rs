@@ -10,7 +10,7 @@ use rules_runtime::Dice;
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Number(f64),
     Dice(Dice),
     Text(String),
@@ -20,11 +20,11 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Token {
-    pub(super) kind: Kind,
+pub(crate) struct Token {
+    pub(crate) kind: Kind,
     /// Where it is in the formula's text.
-    pub(super) range: Range<usize>,
-    pub(super) span: Span,
+    pub(crate) range: Range<usize>,
+    pub(crate) span: Span,
 }
 
 /// Longest first, so that `<=` is not read as `<`.
@@ -34,7 +34,7 @@ const SYMBOLS: [&str; 25] = [
 ];
 
 /// The tokens of `formula`, ending with [`Kind::End`].
-pub(super) fn tokens(formula: &Snippet<'_>) -> Result<Vec<Token>, Diagnostic> {
+pub(crate) fn tokens(formula: &Snippet<'_>) -> Result<Vec<Token>, Diagnostic> {
     let locate = formula.locator();
     let (mut tokens, mut rest) = (Vec::new(), formula.trim_start());
     while !rest.is_empty() {

@@ -1,6 +1,6 @@
 //! The syntax of formulas: text → [`Expr`].
 
-mod lexer;
+pub(crate) mod lexer;
 mod parser;
 
 pub(crate) use parser::parse;
@@ -73,6 +73,11 @@ pub(crate) enum Infix {
     Remainder,
     Quotient,
     Power,
+}
+
+/// The local of an item that stands for the local `name` of one of its parts.
+pub(crate) fn of_part(part: impl std::fmt::Display, name: &str) -> String {
+    format!("Part[{part}].{name}")
 }
 
 impl Expr {

@@ -151,7 +151,7 @@ impl Parser<'_> {
         let mut expr = self.atom()?;
         loop {
             let kind = if self.eat(".") {
-                ExprKind::Member(Box::new(expr), self.word().ok_or_else(|| self.expected("a name after `.`"))?)
+                ExprKind::Member(Box::new(expr), self.member()?)
             } else if self.symbol_at(self.next) == Some("%") && self.is_percent(first)? {
                 self.next += 1;
                 ExprKind::Percent(Box::new(expr))
@@ -161,6 +161,21 @@ impl Parser<'_> {
             self.deepen()?;
             expr = self.node(first, kind);
         }
+    }
+
+    /// The name after a `.`. That of a local of an item's part is written `Part[1].Damage`.
+    fn member(&mut self) -> Parsed<Word> {
+        let first = self.next;
+        let word = self.word().ok_or_else(|| self.expected("a name after `.`"))?;
+        if !word.text.eq_ignore_ascii_case("Part") || !self.eat("[") {
+            return Ok(word);
+        }
+        let Kind::Number(part) = self.peek().kind else { return Err(self.expected("the number of a part")) };
+        self.next += 1;
+        self.close(first + 1, "]")?;
+        let local = self.eat(".").then(|| self.word()).flatten();
+        let local = local.ok_or_else(|| self.expected("`.` and a local of the part"))?;
+        Ok(Word { text: super::of_part(part, &local.text), span: self.span_from(first) })
     }
 
     /// Whether the next `%` is a percent sign and not a remainder. Its operand starts at `first`.

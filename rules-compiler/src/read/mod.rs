@@ -1,5 +1,6 @@
 //! Text → [`Model`]. Readers know the shape of their files, but nothing about names or formats.
 
+mod campaign;
 mod fields;
 mod formula_table;
 mod grid;
@@ -32,7 +33,8 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
             FileKind::Tokens => tokens::read(&text, &mut model, diagnostics),
             FileKind::List => model.lists.push(list::read(sources, id, diagnostics)),
             FileKind::Input => tokens::add_input(&text, &mut model),
-            FileKind::Tab | FileKind::Quoted => {}
+            FileKind::Listed => campaign::read(sources, id, &mut model, diagnostics),
+            FileKind::Campaign | FileKind::Tab | FileKind::Quoted => {}
         }
     }
     model

@@ -1,11 +1,16 @@
 //! Finds the files of each layer and turns their bytes into text.
 
+use super::access::Access;
+use super::campaign::Campaigns;
 use super::{FileKind, Origin, SourceFile, Sources, Span};
 use crate::diagnostic::Diagnostic;
-use crate::limits;
+use crate::id::FileId;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 use walkdir::WalkDir;
+
+/// The path of a layer, and its files: each as it is opened, and within the layer.
+type Layer<'l> = (&'l Path, Vec<(PathBuf, PathBuf)>);
 
 impl Sources {
     /// Reads each of `layers`, a folder or a file relative to `base`.
@@ -13,24 +18,33 @@ impl Sources {
     /// Problems are kept, and reported when the sources are compiled.
     pub fn load(base: &Path, layers: &[impl AsRef<Path>]) -> Self {
         let mut sources = Self::default();
-        for (number, layer) in layers.iter().enumerate() {
-            sources.layer = number;
-            sources.load_layer(base, layer.as_ref());
+        let layers: Vec<Layer<'_>> = layers.iter().map(|layer| sources.walk(base, layer.as_ref())).collect();
+        sources.load_layers(Access::Disk(base), &layers);
+        for (layer, _) in
+            layers.iter().filter(|(_, files)| files.iter().all(|(path, _)| kind_of(&shown(path)).is_none()))
+        {
+            if !sources.incomplete {
+                let empty = Diagnostic::general(format!("`{}` holds no rules", shown(layer)));
+                let empty = empty.help(format!("rules are read from files that end in {}", extensions()));
+                if base.join(layer).is_dir() { sources.problems.warn(empty) } else { sources.refuse(empty) }
+            }
         }
         sources
     }
 
     /// Adds a file that is already in memory to the last layer. Its extension says how it is read.
     pub fn add(&mut self, path: &str, bytes: &[u8]) {
-        match kind_of(path) {
-            Some(kind) => self.decode(Origin::new(path.to_owned(), self.layer, path), kind, bytes),
-            None => self.ignored.push(path.to_owned()),
-        }
+        self.add_folder(&[(path, bytes)]);
     }
 
-    fn load_layer(&mut self, base: &Path, layer: &Path) {
-        let root = base.join(layer);
-        let files_before = self.loaded.len();
+    /// Adds the paths and contents of a folder's files to the last layer. A campaign among them reaches no others.
+    pub fn add_folder(&mut self, files: &[(&str, &[u8])]) {
+        let paths = files.iter().map(|&(path, _)| (path.into(), path.into())).collect();
+        self.load_layers(Access::Memory(files), &[(Path::new(""), paths)]);
+    }
+
+    fn walk<'l>(&mut self, base: &Path, layer: &'l Path) -> Layer<'l> {
+        let (root, mut files) = (base.join(layer), Vec::new());
         let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
             match entry {
@@ -38,7 +52,7 @@ impl Sources {
                     let inside = entry.path().strip_prefix(&root).unwrap_or(entry.path());
                     let path: PathBuf = layer.components().chain(inside.components()).collect();
                     let inside = if entry.depth() == 0 { Path::new(entry.file_name()) } else { inside };
-                    self.load_file(entry.path(), &path, inside);
+                    files.push((path, inside.to_owned()));
                 }
                 Ok(_) => {}
                 // Editors leave dangling links as locks.
@@ -52,24 +66,55 @@ impl Sources {
                 }
             }
         }
-        if self.loaded.len() == files_before && !self.incomplete {
-            let empty = Diagnostic::general(format!("`{}` holds no rules", shown(layer)));
-            let empty = empty.help(format!("rules are read from files that end in {}", extensions()));
-            if root.is_dir() { self.problems.warn(empty) } else { self.refuse(empty) }
+        (layer, files)
+    }
+
+    /// Loads `layers`, of which the first continues the present one.
+    fn load_layers(&mut self, access: Access<'_>, layers: &[Layer<'_>]) {
+        let (first, mut campaigns) = (self.layer, Campaigns::new(access));
+        let selected: Vec<Vec<PathBuf>> = layers.iter().map(top_campaigns).collect();
+        for (number, selected) in (first..).zip(&selected) {
+            self.layer = number;
+            campaigns.select(selected, self);
+        }
+        for (number, ((_, files), selected)) in (first..).zip(layers.iter().zip(&selected)) {
+            self.layer = number;
+            if selected.is_empty() {
+                files.iter().for_each(|(path, inside)| self.load_file(access, path, inside));
+            } else {
+                campaigns.load_listed(self);
+                let unlisted = files.iter().filter(|(path, _)| !self.files.iter().any(|file| file.path == shown(path)));
+                self.ignored.extend(unlisted.map(|(path, _)| shown(path)));
+            }
         }
     }
 
-    fn load_file(&mut self, full: &Path, path: &Path, within_layer: &Path) {
+    fn load_file(&mut self, access: Access<'_>, path: &Path, within_layer: &Path) {
         let name = shown(path);
-        let Some(kind) = kind_of(&name) else { return self.ignored.push(name) };
-        self.loaded.push(path.to_owned());
-        let bytes = fs::metadata(full).and_then(|file| match file.len() {
-            0..=limits::FILE_BYTES => fs::read(full),
-            _ => Err(io::Error::other(format!("it is larger than {} MiB", limits::FILE_BYTES >> 20))),
-        });
-        match bytes {
-            Ok(bytes) => self.decode(Origin::new(name, self.layer, &shown(within_layer)), kind, &bytes),
-            Err(cause) => self.refuse(Diagnostic::general(format!("cannot read `{name}`: {cause}"))),
+        match kind_of(&name) {
+            None => self.ignored.push(name),
+            Some(FileKind::Campaign) => {
+                let problem = Diagnostic::general(format!("the campaign `{name}` is not at the top of its folder"));
+                self.refuse(problem.help("give the path of the campaign itself, as a layer of its own"));
+            }
+            Some(kind) => self.open(access, path, Origin::new(name, self.layer, &shown(within_layer)), kind),
+        }
+    }
+
+    /// Loads a campaign, or a file that one names.
+    pub(super) fn load_named(&mut self, access: Access<'_>, path: &Path, kind: FileKind) -> Option<FileId> {
+        let (name, next) = (shown(path), self.files.len());
+        self.open(access, path, Origin::new(name.clone(), self.layer, &name), kind);
+        (self.files.len() > next).then(|| next.into())
+    }
+
+    fn open(&mut self, access: Access<'_>, path: &Path, origin: Origin, kind: FileKind) {
+        if matches!(access, Access::Disk(_)) {
+            self.loaded.push(path.to_owned());
+        }
+        match access.read(path) {
+            Ok(bytes) => self.decode(origin, kind, &bytes),
+            Err(cause) => self.refuse(Diagnostic::general(format!("cannot read `{}`: {cause}", origin.path))),
         }
     }
 
@@ -127,6 +172,7 @@ const KINDS: &[(&str, FileKind)] = &[
     ("xls", FileKind::Workbook),
     ("ods", FileKind::Workbook),
     // Files that are not tables.
+    ("pcc", FileKind::Campaign),
     ("lst", FileKind::Tokens),
     ("list", FileKind::List),
 ];
@@ -134,6 +180,12 @@ const KINDS: &[(&str, FileKind)] = &[
 fn kind_of(path: &str) -> Option<FileKind> {
     let (_, extension) = path.rsplit_once('.')?;
     KINDS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|&(_, kind)| kind)
+}
+
+/// The campaigns that decide which files of a layer are read.
+fn top_campaigns((_, files): &Layer<'_>) -> Vec<PathBuf> {
+    let is_one = |inside: &Path| inside.iter().count() == 1 && kind_of(&shown(inside)) == Some(FileKind::Campaign);
+    files.iter().filter(|(_, inside)| is_one(inside)).map(|(path, _)| path.clone()).collect()
 }
 
 fn extensions() -> String {

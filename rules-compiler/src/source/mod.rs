@@ -1,11 +1,14 @@
-//! The text of the rules, and places in it. Only [`load`] touches the file system.
+//! The text of the rules, and places in it. Only [`load`] and [`access`] touch the file system.
 
+mod access;
+mod campaign;
 mod load;
 mod snippet;
 mod tab;
 #[cfg(feature = "workbooks")]
 mod workbook;
 
+pub(crate) use campaign::{Content, Filter, Listing, TAGS};
 pub(crate) use snippet::Snippet;
 pub(crate) use tab::{Address, Flaw, Tab};
 
@@ -50,6 +53,10 @@ pub(crate) enum FileKind {
     Tab,
     Tokens,
     List,
+    /// A PCGen campaign, which is done with once its files are found.
+    Campaign,
+    /// A file that a campaign lists.
+    Listed,
     /// The declaration of an input for every sheet that lacks it.
     Input,
     /// Text that is only pointed at, such as a formula on the command line.
@@ -84,13 +91,24 @@ pub(crate) struct SourceFile {
     pub(crate) text: String,
     /// Set for a tab, whose lines are its rows and whose `name` ends with its own.
     pub(crate) tab: Option<Tab>,
+    /// Set for a file that a campaign lists.
+    pub(crate) listing: Option<Listing>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl SourceFile {
     fn new(origin: Origin, kind: FileKind, text: String) -> Self {
         let Origin { path, layer, name } = origin;
-        Self { path, layer, name, kind, text: with_newlines(text), tab: None, line_starts: OnceLock::new() }
+        Self {
+            path,
+            layer,
+            name,
+            kind,
+            text: with_newlines(text),
+            tab: None,
+            listing: None,
+            line_starts: OnceLock::new(),
+        }
     }
 
     /// The file's name without its extension.

@@ -115,6 +115,23 @@ impl<'a> Snippet<'a> {
         Some((self.slice(0..at).trimmed(), self.after(at + separator.len())))
     }
 
+    /// The trimmed parts between `separator`s, without the blank ones. PCGen pads its columns with long runs of tabs.
+    pub(crate) fn filled_parts(&self, separator: u8) -> Vec<Self> {
+        let (text, bytes, mut parts, mut start) = (&**self, self.as_bytes(), Vec::new(), 0);
+        while start < bytes.len() {
+            if bytes[start] != separator {
+                let end = text[start..].find(char::from(separator)).map_or(bytes.len(), |length| start + length);
+                let part = self.trimmed_slice(start..end);
+                if !part.is_empty() {
+                    parts.push(part);
+                }
+                start = end;
+            }
+            start += 1;
+        }
+        parts
+    }
+
     /// The trimmed parts between `separator`s that are outside quotes and brackets.
     pub(crate) fn parts(&self, separator: u8) -> Vec<Self> {
         let bytes = self.as_bytes();

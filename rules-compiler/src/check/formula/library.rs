@@ -56,6 +56,7 @@ library! {
     "mround(x, step)" 2..=2 => |checker, call| checker.round_to_step(call, Rounding::HalfAway);
     "int(x)" 1..=1 => |checker, call| checker.round_to_step(call, Rounding::Floor);
     "round(x, digits)" 1..=2 => |checker, call| checker.round_to_decimals(call, Rounding::HalfAway);
+    "roundhalfup(x)" 1..=1 => |checker, call| checker.round_half_up(call);
     "rounddown(x, digits)" 1..=2 => |checker, call| checker.round_to_decimals(call, Rounding::TowardZero);
     "trunc(x, digits)" 1..=2 => |checker, call| checker.round_to_decimals(call, Rounding::TowardZero);
     "roundup(x, digits)" 1..=2 => |checker, call| checker.round_to_decimals(call, Rounding::AwayFromZero);
@@ -135,6 +136,9 @@ library! {
 
     "lookup(table, key, …, column, mode)" 3..=MANY => |checker, call| checker.lookup(call);
     "get(format, text)" 2..=2 => |checker, call| checker.get(call);
+    "getother(scope, object, formula)" 3..=3 => |checker, call| checker.get_other(call);
+    "this()" 0..=0 => |checker, call| checker.this(call);
+    "key(row)" 1..=1 => |checker, call| checker.key(call);
     "has(object)" 1..=1 => |checker, call| checker.holds(call, false);
     "stacks(object)" 1..=1 => |checker, call| checker.holds(call, true);
     "value(text)" 0..=1 => |checker, call| if call.arguments.is_empty() { checker.running(call) } else { checker.read_number(call) };

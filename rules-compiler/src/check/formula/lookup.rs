@@ -85,6 +85,11 @@ impl Checker<'_> {
                 Diagnostic::at(span, format!("the key of `{}` has no order that this mode can use", table.name));
             return self.fail(problem.help("`LASTLTEQ` needs a key of numbers or text, and `LINEAR` one of numbers"));
         }
+        if let ([key], Search::Exact) = (&terms[..], search)
+            && let Some(row) = self.as_constant(*key).and_then(Datum::as_text).and_then(|key| table.row_called(key))
+        {
+            return Ok(self.constant(Datum::Row(row), Format::Row(id), span));
+        }
         let written: Option<Vec<String>> = terms
             .iter()
             .map(|&key| Some(self.rules.tables.value(self.as_constant(key)?, self.format(key))?.to_string()))

@@ -59,6 +59,18 @@ impl Checker<'_> {
         self.apply(Builtin::Add, [from, covered], span)
     }
 
+    /// PCGen's `round`: a negative half, which `round` sends down, is put back up.
+    pub(super) fn round_half_up(&mut self, call: &Call<'_>) -> Typed {
+        let (x, span) = (self.expect(&call.arguments[0], Format::Number)?, call.span);
+        let (nearest, half) = (self.round(Rounding::HalfAway, x, span), self.number(0.5, span));
+        let middle = self.apply(Builtin::Add, [nearest, half], span);
+        let signs =
+            [self.apply(Builtin::ExactlyLess, [nearest, x], span), self.apply(Builtin::Equal, [x, middle], span)];
+        let went_down = self.apply(Builtin::And, signs, span);
+        let step = self.apply(Builtin::FromBoolean, [went_down], span);
+        Ok(self.apply(Builtin::Add, [nearest, step], span))
+    }
+
     /// Rounds `x / step`, and multiplies by `step` again.
     fn in_steps(&mut self, rounding: Rounding, x: TermId, step: TermId, span: Span) -> TermId {
         let steps = self.apply(Builtin::Divide, [x, step], span);

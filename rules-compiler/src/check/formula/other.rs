@@ -1,0 +1,44 @@
+//! PCGen's functions of objects: `getOther`, `this` and `key`.
+
+use super::library::Call;
+use super::{Checker, Scope, Typed};
+use crate::datum::Format;
+use crate::diagnostic::Diagnostic;
+use crate::read::object::scope_name;
+use crate::source::Snippet;
+
+impl Checker<'_> {
+    /// `getOther(scope, object, formula)`, whose formula sees the locals of `object`.
+    pub(super) fn get_other(&mut self, call: &Call<'_>) -> Typed {
+        let (name, span) = (self.constant_text(&call.arguments[0])?, call.arguments[0].span);
+        let Some(stats) = self.scope.stats else {
+            return self.fail(Diagnostic::at(call.span, "`getOther` can only be used in a formula of a sheet"));
+        };
+        let scope = stats.scope(&scope_name(&Snippet::new(&name, span)), &self.rules.tables);
+        let scope = scope.or_else(|problem| self.fail(problem.placed(span)))?;
+        let object = self.expect(&call.arguments[1], Format::Row(stats.scopes[scope].table))?;
+        let inner = Scope { owner: Some((scope, None)), other: Some(object), ..self.scope.clone() };
+        let outer = std::mem::replace(&mut self.scope, inner);
+        let value = self.value(&call.arguments[2], call.wanted);
+        self.scope = outer;
+        Ok(self.after(object, value?))
+    }
+
+    /// `this()`
+    pub(super) fn this(&mut self, call: &Call<'_>) -> Typed {
+        match self.owner(call.span) {
+            Some((_, owner)) => Ok(owner),
+            None => self.fail(Diagnostic::at(call.span, "`this()` can only be used in a modifier of an object")),
+        }
+    }
+
+    /// `key(row)`
+    pub(super) fn key(&mut self, call: &Call<'_>) -> Typed {
+        let row = self.value(&call.arguments[0], None)?;
+        if self.key_format(self.format(row)).is_none() {
+            let problem = "`key` takes an object, or a row of a table whose key is one column";
+            return self.fail(Diagnostic::at(call.arguments[0].span, problem));
+        }
+        Ok(self.key_of(row, call.span))
+    }
+}

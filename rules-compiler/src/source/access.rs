@@ -1,0 +1,78 @@
+//! Where bytes come from. Every file is opened here, and only here is it decided where a campaign's paths may lead.
+
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use std::borrow::Cow;
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+#[derive(Clone, Copy)]
+pub(super) enum Access<'a> {
+    /// Paths are relative to this folder.
+    Disk(&'a Path),
+    /// Paths and their contents. Nothing else exists.
+    Memory(&'a [(&'a str, &'a [u8])]),
+}
+
+impl<'a> Access<'a> {
+    pub(super) fn read(self, path: &Path) -> io::Result<Cow<'a, [u8]>> {
+        match self {
+            Self::Disk(base) => match fs::metadata(base.join(path))?.len() {
+                0..=limits::FILE_BYTES => fs::read(base.join(path)).map(Cow::Owned),
+                _ => Err(io::Error::other(format!("it is larger than {} MiB", limits::FILE_BYTES >> 20))),
+            },
+            Self::Memory(files) => {
+                let file = files.iter().find(|(known, _)| Path::new(known) == path);
+                file.map(|&(_, bytes)| bytes.into()).ok_or(io::ErrorKind::NotFound.into())
+            }
+        }
+    }
+
+    /// What is equal for all paths to one file, or `None` if there is no such file.
+    pub(super) fn identity(self, path: &Path) -> Option<PathBuf> {
+        match self {
+            Self::Disk(base) => base.join(path).canonicalize().ok().filter(|path| path.is_file()),
+            Self::Memory(_) => self.read(path).is_ok().then(|| path.to_owned()),
+        }
+    }
+
+    /// The file that the campaign at `campaign` means by `written`.
+    ///
+    /// Nothing says where PCGen's data, vendor and homebrew roots are, so each is the nearest folder that has the file.
+    pub(super) fn locate(self, campaign: &Path, written: &str) -> Result<PathBuf, Diagnostic> {
+        if written.contains(':') {
+            let problem = Diagnostic::general(format!("`{written}` is a URL or names a drive, so it is not read"));
+            return Err(problem.help("put the file beside the campaign, and give its relative path"));
+        }
+        let folder = campaign.parent().unwrap_or(campaign);
+        let (inside, levels, help) = match written.strip_prefix(['@', '*', '&', '$']) {
+            Some(inside) => {
+                (inside, self.depth(folder), "it was looked for from the campaign's folder and each one above")
+            }
+            None => (written, 0, "a path starts from the campaign's folder"),
+        };
+        let mut candidates = (0..=levels).map(|level| follow(folder, &("../".repeat(level) + inside)));
+        let found = candidates.find(|path| self.identity(path).is_some());
+        found.ok_or_else(|| Diagnostic::general(format!("there is no file `{written}`")).help(help))
+    }
+
+    /// How many folders there are above `folder`.
+    fn depth(self, folder: &Path) -> usize {
+        match self {
+            Self::Disk(base) => base.join(folder).join(".").canonicalize().map_or(0, |path| path.iter().count() - 1),
+            Self::Memory(_) => folder.iter().count(),
+        }
+    }
+}
+
+/// Where `route`, with either slash, leads from `folder`.
+fn follow(folder: &Path, route: &str) -> PathBuf {
+    let mut path = folder.to_owned();
+    for step in route.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")) {
+        match (step, path.components().next_back()) {
+            ("..", Some(Component::Normal(_))) => _ = path.pop(),
+            _ => path.push(step),
+        }
+    }
+    path
+}
