@@ -33,7 +33,7 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
             FileKind::Tokens => tokens::read(&text, &mut model, diagnostics),
             FileKind::List => model.lists.push(list::read(sources, id, diagnostics)),
             FileKind::Input => tokens::add_input(&text, &mut model),
-            FileKind::Listed => campaign::read(sources, id, &mut model, diagnostics),
+            FileKind::CampaignFile => campaign::read(sources, id, &mut model, diagnostics),
             FileKind::Campaign | FileKind::Tab | FileKind::Quoted => {}
         }
     }

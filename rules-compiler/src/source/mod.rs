@@ -56,7 +56,7 @@ pub(crate) enum FileKind {
     /// A PCGen campaign, which is done with once its files are found.
     Campaign,
     /// A file that a campaign lists.
-    Listed,
+    CampaignFile,
     /// The declaration of an input for every sheet that lacks it.
     Input,
     /// Text that is only pointed at, such as a formula on the command line.

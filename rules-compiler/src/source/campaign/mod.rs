@@ -90,7 +90,7 @@ impl<'a> Campaigns<'a> {
                 continue;
             }
             self.listed.extend(listing.filter.is_none().then_some(file));
-            if let Some(file) = sources.load_named(self.access, &path, FileKind::Listed) {
+            if let Some(file) = sources.load_named(self.access, &path, FileKind::CampaignFile) {
                 Arc::make_mut(&mut sources.files[file]).listing = Some(listing.clone());
             }
         }
