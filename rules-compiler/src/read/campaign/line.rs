@@ -49,6 +49,8 @@ pub(super) fn refuse_spaced(field: &Snippet<'_>, diagnostics: &mut Diagnostics) 
         let before = &field[..colon];
         if let Some(word) =
             ACTING.iter().find(|word| before.strip_suffix(**word).is_some_and(|rest| rest.ends_with(' ')))
+            // Prose may hold such a word, but not with a name and a `|` after it.
+            && field[colon..].split(' ').next().is_some_and(|value| value.contains('|'))
         {
             let problem =
                 Diagnostic::at(field.slice(colon - word.len()..colon).span, format!("`{word}` needs a tab before it"));
