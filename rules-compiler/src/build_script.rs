@@ -26,6 +26,10 @@ pub struct Build {
 /// The files written by this build script so far.
 static WRITTEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+fn is_inside(file: &Path, layer: &Path) -> bool {
+    file.strip_prefix(layer).is_ok_and(|rest| !rest.starts_with(".."))
+}
+
 impl Build {
     /// Starts with a folder or a file, relative to the crate's `Cargo.toml`.
     pub fn new(path: impl AsRef<Path>) -> Self {
@@ -94,7 +98,11 @@ impl Build {
             written.push(file.clone());
         }
 
-        let rules = Rules::compile(Sources::load(&base, &layers)).map_err(|report| report.to_string())?;
+        let sources = Sources::load(&base, &layers);
+        // A campaign's files need not be inside its layer.
+        let outside = sources.loaded().iter().filter(|file| !layers.iter().any(|layer| is_inside(file, layer)));
+        outside.for_each(|file| println!("cargo::rerun-if-changed={}", file.display()));
+        let rules = Rules::compile(sources).map_err(|report| report.to_string())?;
         rules
             .warnings()
             .to_string()

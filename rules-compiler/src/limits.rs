@@ -17,6 +17,8 @@ pub(crate) const BRANCH_DEPTH: usize = 256;
 pub(crate) const EXPANDED_TERMS: usize = 100_000;
 /// Numbers in a statistic that is worked out at run time, counting the cells of its columns.
 pub(crate) const LISTED_NUMBERS: usize = 1_000;
+/// Parts of one item in a campaign.
+pub(crate) const PARTS: usize = 16;
 /// Diagnostics that are shown in full.
 pub(crate) const DIAGNOSTICS: usize = 200;
 /// Bad cells that are reported for one column.

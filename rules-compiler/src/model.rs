@@ -241,6 +241,8 @@ pub(crate) struct Modifier<'a> {
     pub(crate) amount: Snippet<'a>,
     pub(crate) notation: Notation,
     pub(crate) priority: i32,
+    /// The place that breaks its ties with other modifiers.
+    pub(crate) declared: Span,
     /// Its `TYPE`.
     pub(crate) kind: Option<Snippet<'a>>,
     pub(crate) condition: Option<Snippet<'a>>,
@@ -250,6 +252,7 @@ impl<'a> Modifier<'a> {
     pub(crate) fn new(variable: Snippet<'a>, operation: Operation, amount: Snippet<'a>) -> Self {
         Self {
             others: None,
+            declared: amount.span,
             variable,
             operation,
             amount,

@@ -72,7 +72,7 @@ pub(super) fn check(
     diagnostics: &mut Diagnostics,
 ) -> Outcome<Vec<Modifier>> {
     let mut ordered = modifiers.to_vec();
-    ordered.sort_by_key(|(aimed, _)| (aimed.written.priority, aimed.written.operation, aimed.written.amount.span));
+    ordered.sort_by_key(|(aimed, _)| (aimed.written.priority, aimed.written.operation, aimed.written.declared));
     let each = diagnostic::all(ordered.into_iter().map(|(Aimed { written, source, owners }, (amount, condition))| {
         let (operation, wanted) = (written.operation, format.in_formulas());
         if operation != Operation::Set && !format.is_numeric() {

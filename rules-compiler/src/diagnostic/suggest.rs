@@ -9,6 +9,10 @@ pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str
     let length = written.chars().count();
     let allowed = length.div_ceil(3).min(3);
     let distance = |name: &str| {
+        // An ability whose key is ambiguous goes by `Category|Key`.
+        if name.split_once('|').is_some_and(|(_, key)| case::same_name(key, &written)) {
+            return Some(0);
+        }
         let name: String = case::significant(name).take(LONGEST).collect();
         if name.chars().count().abs_diff(length) <= allowed {
             let edits = strsim::osa_distance(&written, &name);

@@ -97,7 +97,7 @@ pub(super) fn describe<'a>(
 }
 
 /// A scope's name, without the prefix that PCGen gives it.
-pub(super) fn scope_name<'a>(name: &Snippet<'a>) -> Snippet<'a> {
+pub(crate) fn scope_name<'a>(name: &Snippet<'a>) -> Snippet<'a> {
     if name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("PC.")) { name.after(3) } else { name.clone() }
 }
 

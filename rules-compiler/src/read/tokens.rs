@@ -10,7 +10,7 @@ use crate::source::Snippet;
 use rules_runtime::case;
 
 /// The sheet of tokens that follow no `SHEET`.
-const DEFAULT_SHEET: &str = "Character";
+pub(super) const DEFAULT_SHEET: &str = "Character";
 
 fn pieces<'a>(text: &Snippet<'a>) -> Vec<Piece<'a>> {
     fields::pieces(text, |word| Token::find(word).is_some())
@@ -56,7 +56,7 @@ pub(super) fn add_input<'a>(declaration: &Snippet<'a>, model: &mut Model<'a>) {
 }
 
 /// Reads `FORMAT=Name` or `Name`.
-fn declared<'a>(declaration: &Snippet<'a>, start: Start<'a>) -> Variable<'a> {
+pub(super) fn declared<'a>(declaration: &Snippet<'a>, start: Start<'a>) -> Variable<'a> {
     match declaration.split_around("=") {
         Some((format, name)) => Variable::new(name, Some(format), start),
         None => Variable::new(declaration.clone(), None, start),

@@ -55,7 +55,7 @@ impl Files {
     /// Compiles the files in the order they were added.
     pub fn compile(&self) -> Result<Rules, Report> {
         let mut sources = Sources::default();
-        self.0.iter().for_each(|(path, text)| sources.add(path, text.as_bytes()));
+        sources.add_folder(&self.0.iter().map(|(path, text)| (&**path, text.as_bytes())).collect::<Vec<_>>());
         Rules::compile(sources)
     }
 

@@ -9,6 +9,7 @@ mod lookup;
 mod math;
 mod object;
 mod operator;
+mod other;
 mod random;
 mod statistics;
 mod text;
@@ -58,6 +59,8 @@ struct Scope<'c> {
     arguments: Vec<TermId>,
     /// The scope, and perhaps the one row, whose locals and properties have bare names.
     owner: Option<(usize, Option<usize>)>,
+    /// The object that `getOther` has made the owner.
+    other: Option<TermId>,
     /// What `value()` is.
     running: Option<(Format, &'c [Origin])>,
 }

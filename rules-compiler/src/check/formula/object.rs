@@ -29,14 +29,20 @@ impl Checker<'_> {
             .flat_map(|scope| scope.local_names.iter().chain(self.rules.tables[scope.table].column_names.iter()))
     }
 
-    /// A local or a property of the owner, by its bare name.
-    pub(super) fn of_owner(&mut self, name: &str, span: Span) -> Option<Typed> {
+    /// The object whose locals have bare names, and its table.
+    pub(super) fn owner(&mut self, span: Span) -> Option<(TableId, TermId)> {
         let (stats, (scope, row)) = self.scope.stats.zip(self.scope.owner)?;
         let table = stats.scopes[scope].table;
-        let owner = match row {
+        let owner = self.scope.other.unwrap_or_else(|| match row {
             Some(row) => self.constant(Datum::Row(row), Format::Row(table), span),
             None => self.push(Term::Owner, Format::Row(table), span),
-        };
+        });
+        Some((table, owner))
+    }
+
+    /// A local or a property of the owner, by its bare name.
+    pub(super) fn of_owner(&mut self, name: &str, span: Span) -> Option<Typed> {
+        let (table, owner) = self.owner(span)?;
         let column = self.rules.tables[table].column_names.get(name);
         self.local(table, owner, name, span).or_else(|| Some(Ok(self.cell(table, column?, owner, span))))
     }

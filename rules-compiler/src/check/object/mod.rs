@@ -19,7 +19,7 @@ use crate::id::{TableId, VariableId};
 use crate::model;
 use crate::names::Names;
 use crate::source::Span;
-use crate::table::{Search, Tables};
+use crate::table::Tables;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -53,7 +53,7 @@ impl Scope {
     }
 
     pub(super) fn row(&self, name: &str, tables: &Tables) -> Option<usize> {
-        tables[self.table].search(&[&Datum::Text(name.into())], Search::Exact)
+        tables[self.table].row_called(name)
     }
 }
 

@@ -80,7 +80,8 @@ impl Command {
         };
         let on_disk: Vec<&String> = self.layers.iter().filter(|layer| inside(layer).is_empty()).collect();
         let mut sources = Sources::load(Path::new(""), &on_disk);
-        self.layers.iter().flat_map(|layer| inside(layer)).for_each(|(path, text)| sources.add(path, text.as_bytes()));
+        let own = self.layers.iter().flat_map(|layer| inside(layer)).map(|(path, text)| (&**path, text.as_bytes()));
+        sources.add_folder(&own.collect::<Vec<_>>());
         sources
     }
 
