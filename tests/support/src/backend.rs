@@ -1,7 +1,8 @@
 //! One interface to every way of running rules.
 
 use crate::generated::Generated;
-use rules_compiler::{Error, Instance, Interpreter, Rules, Tuning, Value};
+use crate::{Action, Change, Moved};
+use rules_compiler::{Error, Explanation, Instance, Interpreter, Object, Rules, Tuning, Value};
 use rules_runtime::cpu::Level;
 use std::any::Any;
 use std::sync::{Mutex, PoisonError};
@@ -31,6 +32,29 @@ pub trait Subject: Any {
 
     /// Changes several inputs at once.
     fn update(&mut self, inputs: &Inputs<'_>) -> Result<(), Error>;
+
+    /// Grants, revokes, installs, uninstalls or ticks.
+    fn change(&mut self, change: &Change) -> Result<Moved, Error>;
+
+    /// How a stat came to its value.
+    fn explain(&self, name: &str) -> Option<Explanation>;
+
+    /// Each granted or installed object, with its stacks or pieces.
+    fn granted(&self) -> Vec<(Object, u32)>;
+
+    /// A local of a granted object.
+    fn local(&self, scope: &str, name: &str, local: &str) -> Option<Value>;
+
+    /// The limits and slots that are exceeded.
+    fn violations(&self) -> Vec<Error>;
+
+    /// Whether it equals another sheet of its back end.
+    fn equals(&self, other: &dyn Subject) -> bool;
+}
+
+/// What a tick reported.
+pub fn expired(objects: impl IntoIterator<Item = (Object, u32)>) -> Moved {
+    objects.into_iter().map(|(object, count)| (object.name().to_owned(), count)).collect()
 }
 
 /// What is passed for one parameter of an exported function.
@@ -95,5 +119,39 @@ impl Subject for Instance {
 
     fn update(&mut self, inputs: &Inputs<'_>) -> Result<(), Error> {
         Instance::update(self, inputs)
+    }
+
+    fn change(&mut self, change: &Change) -> Result<Moved, Error> {
+        let (action, scope, name) = match change {
+            Change::Object(action, scope, name) => (action, scope, name),
+            Change::Tick(ticks) => return self.tick(*ticks).map(expired),
+        };
+        let moved = |count| vec![(name.clone(), count)];
+        match *action {
+            Action::Grant => self.grant(scope, name).map(|()| Moved::new()),
+            Action::Revoke => self.revoke(scope, name).map(|()| Moved::new()),
+            Action::Install(most) => self.install_up_to(scope, name, most).map(moved),
+            Action::Uninstall(most) => self.uninstall(scope, name, most).map(moved),
+        }
+    }
+
+    fn explain(&self, name: &str) -> Option<Explanation> {
+        Instance::explain(self, name)
+    }
+
+    fn granted(&self) -> Vec<(Object, u32)> {
+        Instance::granted(self).collect()
+    }
+
+    fn local(&self, scope: &str, name: &str, local: &str) -> Option<Value> {
+        Instance::local(self, scope, name, local)
+    }
+
+    fn violations(&self) -> Vec<Error> {
+        Instance::violations(self).collect()
+    }
+
+    fn equals(&self, other: &dyn Subject) -> bool {
+        Subject::stats(self) == other.stats() && Subject::granted(self) == other.granted()
     }
 }

@@ -5,7 +5,7 @@ use rules_compiler::{Output, Rules};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::{env, fs};
-use syn::{FnArg, Item, ItemFn, ItemStruct, Type, Visibility};
+use syn::{FnArg, Ident, ImplItem, Item, ItemFn, ItemImpl, ItemStruct, Type, Visibility};
 
 /// Several sets of rules in one file, which defines `BUNDLE: &[Generated]`. For build scripts.
 #[derive(Default)]
@@ -32,20 +32,21 @@ impl Bundle {
     }
 }
 
-/// The sheets' inputs and the exported functions, read from the code itself.
-fn interface(rules: &Rules) -> (Vec<ItemStruct>, Vec<ItemFn>) {
+/// The sheets' inputs, the exported functions and the `impl` blocks, read from the code itself.
+fn interface(rules: &Rules) -> (Vec<ItemStruct>, Vec<ItemFn>, Vec<ItemImpl>) {
     let file: syn::File = syn::parse2(rules.to_tokens(&Output::default())).unwrap();
     let modules =
         file.items.into_iter().filter_map(|item| if let Item::Mod(item) = item { item.content } else { None });
-    let (mut inputs, mut functions) = (Vec::new(), Vec::new());
+    let (mut inputs, mut functions, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
     for item in modules.flat_map(|(_, items)| items) {
         match item {
             Item::Struct(item) if item.ident.to_string().ends_with("Inputs") => inputs.push(item),
             Item::Fn(item) if matches!(item.vis, Visibility::Public(_)) => functions.push(item),
+            Item::Impl(item) => blocks.push(item),
             _ => {}
         }
     }
-    (inputs, functions)
+    (inputs, functions, blocks)
 }
 
 fn handle(ty: &Type) -> Option<String> {
@@ -54,7 +55,7 @@ fn handle(ty: &Type) -> Option<String> {
 }
 
 fn glue(name: &str, rules: &Rules) -> impl std::fmt::Display {
-    let (inputs, functions) = interface(rules);
+    let (inputs, functions, blocks) = interface(rules);
     let parameters = functions
         .iter()
         .flat_map(|function| &function.sig.inputs)
@@ -63,7 +64,7 @@ fn glue(name: &str, rules: &Rules) -> impl std::fmt::Display {
     let handles: BTreeSet<String> = fields.chain(parameters).filter_map(handle).collect();
     let handles = handles.iter().map(|handle| format_ident!("{handle}"));
 
-    let (implementations, sheets): (Vec<_>, Vec<_>) = inputs.iter().map(sheet).unzip();
+    let (implementations, sheets): (Vec<_>, Vec<_>) = inputs.iter().map(|inputs| sheet(inputs, &blocks)).unzip();
     let functions = functions.iter().map(|function| {
         let (name, positions) = (&function.sig.ident, 0..function.sig.inputs.len());
         quote!((stringify!(#name), |_given| code::#name(#(Typed::typed(_given[#positions])),*).map(Into::into)))
@@ -71,7 +72,7 @@ fn glue(name: &str, rules: &Rules) -> impl std::fmt::Display {
     quote! {
         use rules_test_support::generated as glue;
         #[allow(unused_imports)]
-        use rules_test_support::{Argument, Inputs, generated::Typed};
+        use rules_test_support::{Action, Argument, Change, Inputs, Moved, generated::Typed};
 
         #(impl Typed<'_> for code::#handles {
             fn typed(key: Argument<'_>) -> Self {
@@ -85,9 +86,10 @@ fn glue(name: &str, rules: &Rules) -> impl std::fmt::Display {
 }
 
 /// The items for one sheet, and its entry among the constructors.
-fn sheet(inputs: &ItemStruct) -> (impl ToTokens + use<>, impl ToTokens + use<>) {
+fn sheet(inputs: &ItemStruct, blocks: &[ItemImpl]) -> (impl ToTokens + use<>, impl ToTokens + use<>) {
     let (name, fields) = (&inputs.ident, inputs.fields.iter().map(|field| &field.ident).collect::<Vec<_>>());
     let sheet = format_ident!("{}", name.to_string().strip_suffix("Inputs").unwrap());
+    let objects = objects(&sheet, blocks);
     let items = quote! {
         impl code::#name {
             fn assign(&mut self, inputs: &Inputs<'_>) {
@@ -104,6 +106,7 @@ fn sheet(inputs: &ItemStruct) -> (impl ToTokens + use<>, impl ToTokens + use<>) 
             fn update_by_name(&mut self, changes: &Inputs<'_>) -> Result<(), include_rules::Error> {
                 self.update(|inputs| inputs.assign(changes))
             }
+            #objects
         }
     };
     let constructor = quote!((stringify!(#sheet), |given| {
@@ -112,4 +115,54 @@ fn sheet(inputs: &ItemStruct) -> (impl ToTokens + use<>, impl ToTokens + use<>) 
         Ok(Box::new(code::#sheet::new(inputs)?))
     }));
     (items, constructor)
+}
+
+/// The methods of `GeneratedSheet` that only sheets with scopes or limits have.
+fn objects(sheet: &Ident, blocks: &[ItemImpl]) -> impl ToTokens + use<> {
+    let has = |methods: &str| {
+        let own = blocks.iter().filter(|block| handle(&block.self_ty).is_some_and(|name| *sheet == name));
+        own.flat_map(|block| &block.items).any(
+            |item| matches!(item, ImplItem::Macro(item) if item.mac.path.segments.last().unwrap().ident == methods),
+        )
+    };
+    let scope_of = format!("ScopeOf < {sheet} >");
+    let is_scope = |block: &&ItemImpl| block.to_token_stream().to_string().contains(&scope_of);
+    let scopes = blocks.iter().filter(is_scope).map(|block| &block.self_ty);
+    let equipment = if has("equipment_methods") {
+        quote! {
+            Action::Install(most) => self.install_up_to(object, most).map(|count| vec![(name.clone(), count)]),
+            Action::Uninstall(most) => self.uninstall(object, most).map(|count| vec![(name.clone(), count)]),
+        }
+    } else {
+        quote!(_ => panic!("the sheet has no slots"),)
+    };
+    let changes = has("object_methods").then(|| {
+        quote! {
+            fn change_by_name(&mut self, change: &Change) -> Result<Moved, include_rules::Error> {
+                let (action, scope, name) = match change {
+                    Change::Object(action, scope, name) => (action, scope, name),
+                    Change::Tick(ticks) => return self.tick(*ticks).map(glue::expired),
+                };
+                #(if let Some(object) = glue::handle::<code::#scopes>(scope, name) {
+                    return match *action {
+                        Action::Grant => self.grant(object).map(|()| Moved::new()),
+                        Action::Revoke => self.revoke(object).map(|()| Moved::new()),
+                        #equipment
+                    };
+                })*
+                Err(include_rules::Objects::grant_named(self, scope, name).expect_err("it has no handle"))
+            }
+            fn as_objects(&self) -> Option<&dyn include_rules::Objects> {
+                Some(self)
+            }
+        }
+    });
+    let violations = has("limit_methods").then(|| {
+        quote!(
+            fn all_violations(&self) -> Vec<include_rules::Error> {
+                self.violations().collect()
+            }
+        )
+    });
+    quote!(#changes #violations)
 }

@@ -1,9 +1,12 @@
 //! Generated code as a [`Backend`]. A [`Bundle`](crate::Bundle) writes the glue that uses this.
 
 use crate::backend::downcast;
-use crate::{Argument, Backend, Inputs, Subject};
-use rules_runtime::{Dice, Error, Pair, Sheet, Text, Value};
+use crate::{Argument, Backend, Change, Inputs, Moved, Subject};
+use rules_runtime::explain::Explanation;
+use rules_runtime::objects::{Object, Scope};
+use rules_runtime::{Dice, Error, Objects, Pair, Sheet, Text, Value};
 
+pub use crate::backend::expired;
 pub use rules_runtime::case::same_name;
 
 type Constructor = fn(&Inputs<'_>) -> Result<Box<dyn Subject>, Error>;
@@ -41,9 +44,29 @@ impl Backend for Generated {
 }
 
 /// The part of a generated sheet that the trait `Sheet` does not reach.
-pub trait GeneratedSheet: Sheet + 'static {
+pub trait GeneratedSheet: Sheet + PartialEq + 'static {
     /// Calls `update`.
     fn update_by_name(&mut self, inputs: &Inputs<'_>) -> Result<(), Error>;
+
+    /// Calls the typed method for a change.
+    fn change_by_name(&mut self, change: &Change) -> Result<Moved, Error> {
+        panic!("a sheet without scopes cannot take {change:?}")
+    }
+
+    /// The sheet itself, if it has scopes.
+    fn as_objects(&self) -> Option<&dyn Objects> {
+        None
+    }
+
+    /// Calls `violations`, if it has limits or slots.
+    fn all_violations(&self) -> Vec<Error> {
+        Vec::new()
+    }
+}
+
+/// The handle of an object, if it is one of the scope `S`.
+pub fn handle<S: Scope>(scope: &str, name: &str) -> Option<S> {
+    same_name(scope, S::NAME).then(|| S::find(name))?
 }
 
 impl<S: GeneratedSheet> Subject for S {
@@ -61,6 +84,32 @@ impl<S: GeneratedSheet> Subject for S {
 
     fn update(&mut self, inputs: &Inputs<'_>) -> Result<(), Error> {
         self.update_by_name(inputs)
+    }
+
+    fn change(&mut self, change: &Change) -> Result<Moved, Error> {
+        self.change_by_name(change)
+    }
+
+    fn explain(&self, name: &str) -> Option<Explanation> {
+        Sheet::explain(self, name)
+    }
+
+    fn granted(&self) -> Vec<(Object, u32)> {
+        let mut granted = Vec::new();
+        self.as_objects().inspect(|sheet| sheet.for_each_granted(&mut |object, count| granted.push((object, count))));
+        granted
+    }
+
+    fn local(&self, scope: &str, name: &str, local: &str) -> Option<Value> {
+        self.as_objects()?.local(scope, name, local)
+    }
+
+    fn violations(&self) -> Vec<Error> {
+        self.all_violations()
+    }
+
+    fn equals(&self, other: &dyn Subject) -> bool {
+        self == downcast(other)
     }
 }
 

@@ -9,10 +9,12 @@ pub mod random;
 
 mod backend;
 mod bundle;
+mod change;
 mod files;
 mod host;
 
 pub use backend::{Argument, Backend, Inputs, Subject, on_each_backend, on_each_cpu_path};
 pub use bundle::Bundle;
+pub use change::{Action, Change, Moved};
 pub use files::{Files, checkout, files_in, shared_data};
 pub use host::{Host, Run};

@@ -4,7 +4,7 @@
 
 use super::wanted::{Outcome, Wanted};
 use crate::generated::Generated;
-use crate::{Backend, Files, files_in, on_each_backend, shared_data};
+use crate::{Backend, Change, Files, files_in, on_each_backend, shared_data};
 use rules_compiler::{Interpreter, Output, Report, Rules, Sources, Tuning};
 use std::path::Path;
 
@@ -18,6 +18,8 @@ pub struct Command {
     layers: Vec<String>,
     sheet: Option<String>,
     inputs: Vec<(String, String)>,
+    changes: Vec<Change>,
+    /// Or the stat to explain.
     formulas: Vec<String>,
     wanted: Wanted,
 }
@@ -58,7 +60,11 @@ impl Command {
                     command.inputs.push((name.to_owned(), value.to_owned()));
                 }
                 "--" => command.formulas.extend(&mut words),
-                _ if word.starts_with("--") => panic!("{}: the case runner does not know `{word}`", command.name),
+                _ if word.starts_with("--") => {
+                    let change = words.next().and_then(|value| Change::parse(&word, &value));
+                    let unknown = || panic!("{}: the case runner does not know `{word}`", command.name);
+                    command.changes.push(change.unwrap_or_else(unknown));
+                }
                 _ => command.formulas.push(word),
             }
         }
@@ -69,7 +75,7 @@ impl Command {
     }
 
     pub(super) fn runs_rules(&self) -> bool {
-        self.verb == "eval"
+        matches!(self.verb.as_str(), "eval" | "explain")
     }
 
     /// Layers that are not among the case's own files are on disk, and come first.
@@ -91,7 +97,7 @@ impl Command {
     /// The rules, with a stat for each formula.
     pub(super) fn compile(&self) -> Result<Rules, Report> {
         let rules = Rules::compile(self.sources())?;
-        if self.formulas.is_empty() {
+        if self.formulas.is_empty() || self.verb == "explain" {
             return Ok(rules);
         }
         let row =
@@ -109,7 +115,7 @@ impl Command {
             (Err(report), _) => outcomes.push(("the compiler".to_owned(), Err(report.to_string()))),
             (Ok(_), "check") => outcomes.push(("the compiler".to_owned(), Ok(String::new()))),
             (Ok(rules), "emit") => outcomes.push(("the emitter".to_owned(), rules.to_rust(&Output::default()))),
-            (Ok(rules), "eval") => {
+            (Ok(rules), "eval" | "explain") => {
                 on_each_backend(&rules, Some(Generated::find(bundle, &self.name)), |name, backend| {
                     outcomes.push((name.to_owned(), self.evaluate(&rules, backend)));
                 })
@@ -124,7 +130,13 @@ impl Command {
         let (sheet, parser) = (self.sheet(rules), Interpreter::new(rules, Tuning::Plain));
         let inputs = self.inputs.iter().map(|(name, text)| Ok((name.as_str(), parser.parse_input(sheet, name, text)?)));
         let inputs = inputs.collect::<Result<Vec<_>, Report>>().map_err(|report| report.to_string())?;
-        let subject = backend.instantiate(sheet, &inputs).map_err(|error| error.to_string())?;
+        let mut subject = backend.instantiate(sheet, &inputs).map_err(|error| error.to_string())?;
+        for change in &self.changes {
+            subject.change(change).map_err(|error| error.to_string())?;
+        }
+        if self.verb == "explain" {
+            return Ok(subject.explain(&self.formulas[0]).ok_or("there is no such stat")?.to_string());
+        }
         if self.formulas.is_empty() {
             return Ok(subject.stats().iter().map(|(name, value)| format!("{name}\t{value}\n")).collect());
         }
