@@ -6,7 +6,7 @@ use crate::modifier::{self, Operation, Running};
 use crate::number::Digits;
 use crate::objects::Contents;
 use crate::objects::catalog::{self, Amount, Line, NONE, Role};
-use crate::{Text, Value, case};
+use crate::{Pair, Text, Value, case};
 use alloc::format;
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -77,7 +77,8 @@ pub fn explain<Values: Contents>(
     let catalog = values.view().catalog;
     let [first, end] = catalog::words(&catalog.stacks, position);
     let lines = (first..end).filter_map(|line| {
-        pending(values, Line::read(catalog, line), notes.iter().find(|(noted, _)| *noted == line - first))
+        let note = || notes.iter().find(|(noted, _)| *noted == line - first).map(|(_, amount)| amount.clone());
+        pending(values, Line::read(catalog, line), note, &value)
     });
     let mut pending: Vec<Pending> = lines.collect();
     let open = catalog.open.clone().position(|label| values.label(label) == stat).zip(values.extras());
@@ -117,14 +118,33 @@ fn step(source: Text, operation: Operation, amount: Option<Value>, stacks: u32) 
     Step { source, operation, amount, stacks, value: Value::Boolean(false), suppressed: None }
 }
 
-fn pending<Values: Contents>(values: &Values, line: Line, note: Option<&(u32, Value)>) -> Option<Pending> {
+/// Reads a constant that has the format of `like`.
+fn constant(text: Text, like: &Value) -> Option<Value> {
+    Some(match like {
+        Value::Boolean(_) => Value::Boolean(text.parse().ok()?),
+        Value::Dice(_) => Value::Dice(text.parse().ok()?),
+        Value::Pair(_) => {
+            let (x, y) = text.split_once(',')?;
+            Value::Pair(Pair { x: x.parse().ok()?, y: y.parse().ok()? })
+        }
+        Value::Number(_) | Value::Text(_) => Value::Text(text),
+    })
+}
+
+/// The step for a line of the stat whose value is `value`, if its objects are active.
+fn pending<Values: Contents>(
+    values: &Values,
+    line: Line,
+    note: impl FnOnce() -> Option<Value>,
+    value: &Value,
+) -> Option<Pending> {
     let (label, operation) =
         (|label: u32| (label != NONE).then(|| values.label(label)), catalog::operation(line.operation));
-    let stacks =
-        Some(if line.object == NONE { 1 } else { values.view().stacks(line.object) }).filter(|&stacks| stacks > 0)?;
+    let stacks_of = |object| if object == NONE { 1 } else { values.view().stacks(object) };
+    let stacks = Some(stacks_of(line.object)).filter(|&stacks| stacks > 0 && stacks_of(line.owner) > 0)?;
     let amount = match line.amount {
-        code if code == Amount::Noted as u32 => note.map(|(_, amount)| amount.clone()),
-        code if code == Amount::Label as u32 => label(line.low).map(Value::Text),
+        code if code == Amount::Noted as u32 => note(),
+        code if code == Amount::Label as u32 => constant(label(line.low)?, value),
         _ => Some(modifier::stacked(operation, f64::from_bits(catalog::joined(line.low, line.high)), stacks).into()),
     };
     let mut step =

@@ -66,9 +66,11 @@ macro_rules! records {
             }
 
             #[inline(always)]
+            #[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "only breakdowns read lines"))]
             pub(crate) fn read(catalog: &Catalog<impl Deref<Target = [u8]>>, index: u32) -> Self {
-                let [$($field),*] = words(&catalog.$list, index as usize * Self::WORDS);
-                Self { $($field),* }
+                let records = catalog.$list.as_chunks::<4>().0.as_chunks::<{ Self::WORDS }>().0;
+                let [$($field),*] = &records[index as usize];
+                Self { $($field: u32::from_le_bytes(*$field)),* }
             }
         }
     )*};
@@ -91,7 +93,13 @@ records! {
         fold,
         /// The [`Operation`] that says how amounts stack, and what the fold starts from.
         operation,
-        /// The first of the [`Steps`] that depend on it.
+        /// The first chunk with steps that depend on it. Most targets have no other.
+        chunk,
+        /// The low half of the mask of those steps.
+        low,
+        /// The high half.
+        high,
+        /// The first of the [`Steps`] of later chunks.
         steps,
         /// The end of those.
         steps_end
@@ -143,6 +151,8 @@ records! {
         role,
         /// The object whose modifier it is.
         object,
+        /// The object that it is aimed at, which must be active too.
+        owner,
         /// The label that names its source, if no object does.
         source,
         /// The label that quotes its condition.

@@ -159,13 +159,18 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
                 let tally = &mut self.words[effect.target as usize];
                 *tally = tally.wrapping_add(joined(effect.low, effect.high).wrapping_mul(change));
             } else if target.fold != Fold::Watch as u32 {
-                self.words[effect.target as usize] = gather(self.view(), effect.target, &target);
+                self.words[effect.target as usize] = gather(self.view(), effect.target);
             }
         }
     }
 
     #[inline(always)]
     fn touch(&mut self, target: &Target) {
+        // Generated code knows the length, so a short sheet keeps its mask in a register.
+        if let [only] = self.dirty {
+            return *only |= joined(target.low, target.high);
+        }
+        self.dirty[target.chunk as usize] |= joined(target.low, target.high);
         for steps in target.steps..target.steps_end {
             let steps = Steps::read(self.catalog, steps);
             self.dirty[steps.chunk as usize] |= joined(steps.low, steps.high);
@@ -175,7 +180,8 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
 
 /// Works out an accumulator from the active objects, so its cost does not grow with the rules.
 #[inline(never)]
-fn gather<Bytes: Deref<Target = [u8]>>(view: View<'_, Bytes>, accumulator: u32, target: &Target) -> u64 {
+fn gather<Bytes: Deref<Target = [u8]>>(view: View<'_, Bytes>, accumulator: u32) -> u64 {
+    let target = Target::read(view.catalog, accumulator);
     let operation = catalog::operation(target.operation);
     let mut gathered = origin(operation);
     view.active().for_each(|object| {
