@@ -1,14 +1,21 @@
 //! The order in which a sheet's variables are worked out, and the cycles that prevent one.
 
+use super::object::Holdings;
 use super::term::Term;
-use super::{Sheet, Variable, order};
+use super::{Variable, order};
 use crate::datum::Datum;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::id::VariableId;
 use crate::source::Span;
 
 /// Orders all variables by what their checked formulas read, which for locals depends on the object.
-pub(super) fn order_with_hidden(sheet: &mut Sheet, diagnostics: &mut Diagnostics) {
+/// `stats` is the order of the declared ones alone.
+pub(super) fn order_with_hidden(
+    variables: &[Option<Variable>],
+    stats: &[VariableId],
+    holdings: &Holdings,
+    diagnostics: &mut Diagnostics,
+) -> Vec<VariableId> {
     let reads_of = |variable: &Variable| {
         let mut reads = Vec::new();
         for (formula, owner) in variable.formulas() {
@@ -19,7 +26,7 @@ pub(super) fn order_with_hidden(sheet: &mut Sheet, diagnostics: &mut Diagnostics
                         continue;
                     }
                     Term::Local { scope, local, object } => {
-                        (&sheet.holdings.locals[scope][local].instances, &formula.nodes[object].term)
+                        (&holdings.locals[scope][local].instances, &formula.nodes[object].term)
                     }
                     _ => continue,
                 };
@@ -32,14 +39,12 @@ pub(super) fn order_with_hidden(sheet: &mut Sheet, diagnostics: &mut Diagnostics
         }
         reads
     };
-    let reads: Vec<Vec<(usize, Span)>> = sheet.variables.iter().map(reads_of).collect();
-    let roots = sheet.order.iter().map(|variable| variable.index()).chain(sheet.order.len()..reads.len());
-    sheet.order = sorted(
-        roots,
-        &reads,
-        |variable| (&sheet.variables[variable].name, !sheet.variables[variable].modifiers.is_empty()),
-        diagnostics,
-    );
+    // A variable with a mistake of its own reads nothing, so it is in no cycle.
+    let reads: Vec<_> = variables.iter().map(|variable| variable.as_ref().map(reads_of).unwrap_or_default()).collect();
+    let roots = stats.iter().map(|variable| variable.index()).chain(stats.len()..reads.len());
+    let describe =
+        |id: usize| variables[id].as_ref().map_or(("", false), |known| (&known.name, !known.modifiers.is_empty()));
+    sorted(roots, &reads, describe, diagnostics)
 }
 
 /// Sorts by `reads`, and reports cycles. `describe` gives a variable's name, and whether it has modifiers.

@@ -83,12 +83,10 @@ impl Stats {
     /// The position of the scope called `name`.
     pub(crate) fn scope(&self, name: &str, tables: &Tables) -> Result<usize, Diagnostic> {
         let names = self.scopes.iter().map(|scope| tables[scope.table].name.as_str());
-        names.clone().position(|known| case::same_name(known, name)).ok_or_else(|| {
-            let problem = Diagnostic::general(format!("the sheet `{}` has no scope called `{name}`", self.sheet));
-            match tables.names.get(name) {
-                Some(_) => problem.help(format!("put `DYNAMICSCOPE:{name}` under `SHEET:{}`", self.sheet)),
-                None => problem.suggest(name, names),
-            }
+        names.clone().position(|known| case::same_name(known, name)).ok_or_else(|| match tables.names.get(name) {
+            Some(_) => Diagnostic::general(format!("the sheet `{}` has no scope called `{name}`", self.sheet))
+                .help(format!("put `DYNAMICSCOPE:{name}` under `SHEET:{}`", self.sheet)),
+            None => Diagnostic::general(format!("there is no scope called `{name}`")).suggest(name, names),
         })
     }
 
@@ -129,7 +127,7 @@ pub(super) fn check(
     let mut holdings = Holdings {
         objects: object::objects(&declared, &always, &stats, checked, diagnostics),
         always: always.iter().map(|&(object, _)| object).collect(),
-        aliases: aliases(&drafts, &declared, &stats, checked),
+        aliases: aliases(&drafts, &declared, &stats, checked, diagnostics),
         ..Holdings::default()
     };
     for (scope, drafts) in locals.iter().enumerate() {
@@ -144,15 +142,12 @@ pub(super) fn check(
     }
     holdings.limits = object::limits(written, &stats, checked, &mut variables, diagnostics);
 
-    let variables: Vec<Variable> = variables.into_iter().collect::<Option<_>>().unwrap_or_default();
     refuse_stacked_value(&variables, &holdings, diagnostics);
-    let mut sheet = Sheet { name: stats.sheet.clone(), span: written.name.span, stats, variables, order, holdings };
-    let has_all_locals =
-        sheet.holdings.locals.iter().zip(&locals).all(|(checked, written)| checked.len() == written.len());
-    if sheet.variables.len() > sheet.order.len() && has_all_locals {
-        order_with_hidden(&mut sheet, diagnostics);
-    }
-    sheet
+    let has_all_locals = holdings.locals.iter().zip(&locals).all(|(checked, written)| checked.len() == written.len());
+    let has_hidden = variables.len() > order.len() && has_all_locals;
+    let order = if has_hidden { order_with_hidden(&variables, &order, &holdings, diagnostics) } else { order };
+    let variables = variables.into_iter().collect::<Option<_>>().unwrap_or_default();
+    Sheet { name: stats.sheet.clone(), span: written.name.span, stats, variables, order, holdings }
 }
 
 fn declare<'m, 'a, Id: From<usize>>(
@@ -243,9 +238,10 @@ fn check_stats(
     (variables, order)
 }
 
-fn refuse_stacked_value(variables: &[Variable], holdings: &Holdings, diagnostics: &mut Diagnostics) {
+fn refuse_stacked_value(variables: &[Option<Variable>], holdings: &Holdings, diagnostics: &mut Diagnostics) {
     let stacked = variables
         .iter()
+        .flatten()
         .flat_map(|variable| &variable.modifiers)
         .filter(|modifier| modifier.source.is_some_and(|source| holdings.objects[source as usize].most > 1));
     for span in stacked.filter_map(Modifier::running_span) {

@@ -95,15 +95,18 @@ fn unknown(
     sheets: &[&model::Sheet<'_>],
     checked: &Checked,
 ) -> Diagnostic {
-    let problem = Diagnostic::at(name.span, format!("the sheet `{}` has no stat called `{name}`", stats.sheet));
+    let declares = |sheet: &&&model::Sheet<'_>| sheet.variables.iter().any(|other| case::same_name(&other.name, name));
+    let other = sheets.iter().find(declares);
+    // A typo on a line that several sheets share is one mistake, so its message names none of them.
+    let subject = other.map_or("there is".to_owned(), |_| format!("the sheet `{}` has", stats.sheet));
+    let problem = Diagnostic::at(name.span, format!("{subject} no stat called `{name}`"));
     if let Some(owner) = stats.scopes.iter().find(|scope| scope.local_names.get(name).is_some()) {
         let owner = &checked.tables[owner.table].name;
         return problem
             .help(format!("it is a local of `{owner}`: write `MODIFYOTHER:{owner}|ALL|{name}|…`, or name one object"));
     }
-    let declares = |sheet: &&&model::Sheet<'_>| sheet.variables.iter().any(|other| case::same_name(&other.name, name));
     let locals = scope.into_iter().flat_map(|scope| stats.scopes[scope].local_names.iter());
-    match (sheets.iter().find(declares), crate::diagnostic::closest(name, stats.names.iter().chain(locals))) {
+    match (other, crate::diagnostic::closest(name, stats.names.iter().chain(locals))) {
         (Some(sheet), _) => problem.help(format!("`{0}` has one: put `SHEET:{0}` above this line", sheet.name)),
         (None, Some(meant)) => problem.help(format!("did you mean `{meant}`?")),
         (None, None) => problem.help(format!("to declare it, write `GLOBAL:{name}`")),

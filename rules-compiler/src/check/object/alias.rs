@@ -1,45 +1,85 @@
+//! The former names that a save may hold.
+
 use super::Declared;
 use crate::check::sheet::Stats;
 use crate::check::variable::Draft;
 use crate::check::{Checked, tidy};
-use crate::datum::Format;
+use crate::datum::{Datum, Format};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::source::Span;
+use crate::table::{Search, Table};
+use rules_runtime::case;
+use std::collections::HashMap;
 
-/// The former names that a save may hold.
+struct Alias<'n> {
+    old: &'n str,
+    span: Span,
+    present: &'n str,
+}
+
+/// For each alias: its scope or input, or nothing for a stat; the old name; and the present one.
 pub(in crate::check) fn aliases(
     drafts: &[Draft<'_, '_>],
     declared: &[Declared<'_, '_>],
     stats: &Stats,
     checked: &Checked,
+    diagnostics: &mut Diagnostics,
 ) -> Vec<[String; 3]> {
-    let mut aliases = Vec::new();
-    for draft in drafts {
-        let name = tidy(&draft.written.name);
-        aliases.extend(draft.written.aliases.iter().map(|old| [String::new(), old.to_string(), name.clone()]));
-        let Some(Format::Row(id)) = draft.declared_format().filter(|_| draft.is_input()) else { continue };
+    let of_stats = drafts
+        .iter()
+        .map(|draft| draft.written)
+        .flat_map(|stat| stat.aliases.iter().map(|old| Alias { old, span: old.span, present: &stat.name }));
+    let of_stats: Vec<Alias<'_>> = of_stats.collect();
+    let is_stat = |name: &str| stats.names.get(name).is_some();
+    refuse_ambiguous(&of_stats, |name| case::significant(name).collect(), is_stat, diagnostics);
+    let mut all: Vec<_> =
+        of_stats.iter().map(|alias| [String::new(), alias.old.to_owned(), tidy(alias.present)]).collect();
+
+    let scopes = stats.scopes.iter().map(|scope| (checked.tables[scope.table].name.clone(), scope.table));
+    let inputs = drafts.iter().filter(|draft| draft.is_input()).filter_map(|draft| match draft.declared_format()? {
+        Format::Row(table) => Some((tidy(&draft.written.name), table)),
+        _ => None,
+    });
+    for (context, id) in scopes.chain(inputs) {
+        let objects = declared.iter().filter(|object| stats.scopes[object.scope].table == id);
+        let objects = objects.flat_map(|Declared { written, .. }| {
+            written.aliases.iter().map(|old| Alias { old, span: old.span, present: &written.name })
+        });
         let table = &checked.tables[id];
-        // The rows of a plain table give their former names in a column called `Alias`.
-        let cells = table
-            .column_names
-            .get("Alias")
-            .zip(table.single_key())
-            .into_iter()
-            .flat_map(|(old, key)| table.columns[old].cells.iter().zip(&key.cells));
-        for (old, key) in cells.filter_map(|(old, key)| Some((old.as_ref()?.as_text()?, key.as_ref()?.as_text()?))) {
-            aliases.extend(old.split('|').map(|old| [name.clone(), old.trim().to_owned(), key.to_string()]));
-        }
-        for object in declared.iter().filter(|object| stats.scopes[object.scope].table == id) {
-            aliases.extend(
-                object
-                    .written
-                    .aliases
-                    .iter()
-                    .map(|old| [name.clone(), old.to_string(), object.written.name.to_string()]),
-            );
-        }
+        let of_rows: Vec<Alias<'_>> = in_column(table).chain(objects).collect();
+        let is_row = |name: &str| table.search(&[&Datum::Text(name.into())], Search::Exact).is_some();
+        refuse_ambiguous(&of_rows, |name| name.chars().map(case::fold).collect(), is_row, diagnostics);
+        all.extend(of_rows.iter().map(|alias| [context.as_str(), alias.old, alias.present].map(str::to_owned)));
     }
-    for Declared { scope, written, .. } in declared {
-        let scope = &checked.tables[stats.scopes[*scope].table].name;
-        aliases.extend(written.aliases.iter().map(|old| [scope.clone(), old.to_string(), written.name.to_string()]));
+    all
+}
+
+/// The rows of a plain table give their former names in a column called `Alias`.
+fn in_column(table: &Table) -> impl Iterator<Item = Alias<'_>> {
+    let columns = table.column_names.get("Alias").zip(table.single_key()).into_iter();
+    let rows = columns.flat_map(|(old, key)| table.columns[old].cells.iter().zip(&key.cells).zip(&table.row_spans));
+    rows.filter_map(|((old, key), &span)| Some((old.as_ref()?.as_text()?, key.as_ref()?.as_text()?, span)))
+        .flat_map(|(old, present, span)| old.split('|').map(move |old| Alias { old: old.trim(), span, present }))
+}
+
+/// A name with two meanings would silently load one thing as another.
+fn refuse_ambiguous(
+    aliases: &[Alias<'_>],
+    fold: impl Fn(&str) -> String,
+    is_in_use: impl Fn(&str) -> bool,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut seen: HashMap<String, &Alias<'_>> = HashMap::new();
+    for alias @ &Alias { old, span, present } in aliases.iter().filter(|alias| fold(alias.old) != fold(alias.present)) {
+        let first = *seen.entry(fold(old)).or_insert(alias);
+        let problem = if is_in_use(old) {
+            Diagnostic::at(span, format!("`{old}` is still in use, so it cannot be a former name of `{present}`"))
+        } else if first.present != present {
+            Diagnostic::at(span, format!("`{old}` is a former name of both `{}` and `{present}`", first.present))
+                .related(first.span, "the first one")
+        } else {
+            continue;
+        };
+        diagnostics.report(problem.help("a save that holds this name could mean either"));
     }
-    aliases
 }

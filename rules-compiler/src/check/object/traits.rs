@@ -176,15 +176,20 @@ fn check_chains(grants: &[Vec<(ObjectId, Span)>], stats: &Stats, checked: &Check
         let links: Vec<_> = cycle.iter().zip(cycle.iter().cycle().skip(1)).filter_map(link).collect();
         let label =
             |&(grantor, granted, _): &(usize, usize, Span)| format!("`{}` grants `{}`", name(grantor), name(granted));
-        let grantors: Vec<usize> = links.iter().map(|&(grantor, ..)| grantor).collect();
+        // Within an `EXCLUSIVE` scope, the route goes on from the member that is granted to the one that grants.
+        let mut route: Vec<usize> = links.iter().flat_map(|&(grantor, granted, _)| [grantor, granted]).collect();
+        route.dedup();
+        let start = route[0];
+        if route.len() > 1 {
+            route.pop_if(|last| *last == start);
+        }
         let mut problem = Diagnostic::at(
             links[0].2,
-            format!("grants lead back to where they started: {}", order::route(&grantors, name)),
+            format!("grants lead back to where they started: {}", order::route(&route, name)),
         )
         .label(label(&links[0]));
         problem = links[1..].iter().take(10).fold(problem, |problem, link| problem.related(link.2, label(link)));
-        let is_direct = links.iter().all(|&(_, granted, _)| grantors.contains(&granted));
-        diagnostics.report(if is_direct {
+        diagnostics.report(if route.len() == links.len() {
             problem
         } else {
             problem.help("a member of an `EXCLUSIVE` scope cannot lead to another, which would replace it")
