@@ -1,6 +1,6 @@
 //! Generates the code of the rules that are not folders in `data/`: random ones, and those of the cases.
 
-use rules_test_support::{Bundle, cases, random, shared_data};
+use rules_test_support::{Bundle, cases, objects, random, shared_data};
 
 fn main() {
     println!("cargo::rerun-if-changed=cases");
@@ -14,6 +14,10 @@ fn main() {
     let mut bundle = Bundle::default();
     random::compiled().for_each(|set| bundle.add(&set.name, &set.rules));
     bundle.write("random.rs");
+
+    let mut bundle = Bundle::default();
+    objects::compiled().for_each(|set| bundle.add(&set.name, &set.rules));
+    bundle.write("objects.rs");
 
     // Rules that are refused have no code. The tests judge whether they should have been.
     let mut bundle = Bundle::default();

@@ -181,7 +181,7 @@ fn halt(_: &core::panic::PanicInfo) -> ! { loop {} }
 #[test]
 fn numbers_and_fixed_text_need_neither_std_nor_an_allocator() {
     for route in ROUTES {
-        let files = format!("{}{BARE_LIBRARY}", data(&["awkward", "growth"]));
+        let files = format!("{}{BARE_LIBRARY}", data(&["awkward", "awkward-objects", "growth", "objects"]));
         let host = route.host_with("bare", ", default-features = false", &files);
         host.succeed("rustc --crate-type staticlib -- -Cpanic=abort");
 
@@ -196,6 +196,17 @@ fn joined_text_needs_an_allocator_but_not_std() {
     for route in ROUTES {
         let files = format!("{}{BARE_LIBRARY}", data(&["game"]));
         route.host_with("alloc", ", default-features = false, features = ['alloc']", &files).succeed("build");
+    }
+}
+
+#[test]
+fn objects_and_saves_need_no_std() {
+    for route in ROUTES {
+        let files = format!("{}{BARE_LIBRARY}", data(&["awkward-objects", "objects"]));
+        for feature in ["alloc", "serde"] {
+            let options = format!(", default-features = false, features = ['{feature}']");
+            route.host_with("saved", &options, &files).succeed("check");
+        }
     }
 }
 
@@ -216,6 +227,13 @@ mod unused { {rules} }
         data(&["awkward"]).write(host.folder());
         host.succeed("clippy");
         host.succeed("doc --no-deps");
+
+        let objects = format!("{}{library}", data(&["awkward-objects", "objects"]));
+        for options in [", default-features = false", ", features = ['serde']"] {
+            let host = route.host_with("strict-objects", options, &objects);
+            host.succeed("clippy");
+            host.succeed("doc --no-deps");
+        }
     }
 }
 
@@ -228,14 +246,14 @@ fn nothing_in_the_game_shadows_what_generated_code_uses() {
     let files = format!(
         r#"{}{MARKER}
 -- dependencies --
-include-rules.path = '{{checkout}}'
+include-rules = {{ path = '{{checkout}}', features = ['serde'] }}
 marker.path = 'marker'
 -- src/lib.rs --
 #![allow(warnings)]
 mod plain {{ {shadows} ::include_rules::include_rules!("data/"); }}
 mod derived {{ {shadows} ::include_rules::include_rules!("data/", derive(::marker::Component)); }}
 mod no_prelude {{ #![no_implicit_prelude] ::include_rules::include_rules!("data/"); }}"#,
-        data(&["game", "growth"])
+        data(&["awkward-objects", "game", "growth"])
     );
     Host::new("shadowed", &files).succeed("build");
 }

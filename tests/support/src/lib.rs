@@ -5,6 +5,7 @@
 
 pub mod cases;
 pub mod generated;
+pub mod objects;
 pub mod random;
 
 mod backend;
@@ -18,3 +19,10 @@ pub use bundle::Bundle;
 pub use change::{Action, Change, Moved};
 pub use files::{Files, checkout, files_in, shared_data};
 pub use host::{Host, Run};
+
+/// The usual seeds, unless `RULES_SEEDS` holds a range like `1000..50000`.
+pub fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("RULES_SEEDS") else { return usual };
+    let (first, end) = range.split_once("..").expect("a range");
+    first.parse().unwrap()..end.parse().unwrap()
+}
