@@ -3,7 +3,7 @@
 //! A breakdown replays the stat's stack from the catalogue. Only formulas' amounts come from code.
 
 use crate::modifier::{self, Operation, Running};
-use crate::number::Digits;
+use crate::number::{Digits, unsigned_zero};
 use crate::objects::Contents;
 use crate::objects::catalog::{self, Amount, Line, NONE, Role};
 use crate::{Pair, Text, Value, case};
@@ -96,7 +96,7 @@ pub fn explain<Values: Contents>(
             _ if role == Role::RoundDown as u32 => (current, step.amount) = (value.clone(), Some(value.clone())),
             Some(&Value::Number(amount)) => {
                 running.apply(priority, step.operation, amount);
-                current = Value::Number(running.value() + 0.0);
+                current = Value::Number(unsigned_zero(running.value()));
             }
             Some(other) => current = other.clone(),
             None => {}
@@ -115,6 +115,7 @@ pub fn explain<Values: Contents>(
 }
 
 fn step(source: Text, operation: Operation, amount: Option<Value>, stacks: u32) -> Step {
+    let amount = amount.map(|amount| amount.as_number().map_or(amount, |number| unsigned_zero(number).into()));
     Step { source, operation, amount, stacks, value: Value::Boolean(false), suppressed: None }
 }
 

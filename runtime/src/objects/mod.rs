@@ -50,7 +50,7 @@ pub trait Contents: Recompute {
     /// What is held, for changing.
     fn parts(&mut self) -> (&Catalog<Self::Bytes>, &mut Holdings<Self::Words, Self::Cells>);
 
-    /// The mask with no step in it.
+    /// The mask that a change starts from. It has no step in it, unless the sheet is so short that all always run.
     fn clean(&self) -> Self::Dirty;
 
     /// One of the texts that the catalogue refers to.

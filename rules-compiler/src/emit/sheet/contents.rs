@@ -9,6 +9,9 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use std::ops::Range;
 
+/// Up to this many instructions, running every step costs less than choosing among them at run time.
+const SHORT_SHEET: usize = 64;
+
 pub(super) fn range(range: &Range<u32>) -> TokenStream {
     let (start, end) = (Literal::u32_unsuffixed(range.start), Literal::u32_unsuffixed(range.end));
     quote!(#start..#end)
@@ -28,6 +31,9 @@ impl Emitter<'_> {
             blob::texts("LABELS", layout.labels.iter().map(|label| label.as_str()), &quote!(label as usize)),
         );
         let (objects, requirements, slots) = (self.object_names(id), self.requirements(id), self.slot_sizes(id));
+        let steps = self.program.sheets[id].steps.iter();
+        let is_short = steps.flat_map(|step| step.routine.general.instructions()).nth(SHORT_SHEET).is_none();
+        let least = if is_short { quote!(u64::MAX) } else { quote!(0) };
         let extras = self.checked.sheets[id].has_extras().then(|| {
             quote! {
                 #[inline(always)]
@@ -53,7 +59,7 @@ impl Emitter<'_> {
                     (CATALOG, &mut self.__holdings)
                 }
                 #[inline(always)]
-                fn clean(&self) -> Self::Dirty { [0; #chunks] }
+                fn clean(&self) -> Self::Dirty { [#least; #chunks] }
                 #[inline]
                 fn label(&self, label: u32) -> rt::Text { rt::Text::from_static(#label) }
 
