@@ -7,6 +7,10 @@ mod rules {
     include_rules::include_rules!("data/objects");
 }
 
+mod layered {
+    include_rules::include_rules!("data/layered-objects/core", "data/layered-objects/hard");
+}
+
 fn hero_with(buffs: &[Buff]) -> Hero {
     let mut hero = Hero::new(Default::default()).unwrap();
     buffs.iter().for_each(|&buff| hero.grant(buff).unwrap());
@@ -125,6 +129,15 @@ fn a_table_defines_objects_and_a_refused_grant_changes_nothing() {
 }
 
 #[test]
+fn a_later_layer_replaces_an_object_and_patches_a_table_of_them() {
+    use layered::{Buff, Character, Charm};
+    let mut hero = Character::new(Default::default()).unwrap();
+    hero.grant(Buff::BLESS).unwrap();
+    Charm::iter().for_each(|charm| hero.grant(charm).unwrap());
+    assert_eq!((hero.attack(), hero.ticks_left(Charm::AMULET)), (106.0, Some(1)));
+}
+
+#[test]
 fn after_expiry_breaks_a_limit_only_what_makes_it_worse_is_refused() {
     let mut hero = hero_with(&[Buff::STRONG]);
     [Charm::ANVIL, Charm::LAMP].into_iter().for_each(|charm| hero.grant(charm).unwrap());
@@ -189,6 +202,16 @@ fn the_steps_of_a_breakdown_have_the_format_of_their_stat() {
         assert_eq!(steps, [&plain, &winged].map(|hero| (hero.get(stat), hero.get(stat).unwrap())));
         assert_ne!(steps[0], steps[1]);
     }
+}
+
+#[test]
+fn zero_has_no_sign_in_a_breakdown() {
+    let mut hero = hero_with(&[]);
+    hero.add_modifier("Nothing", Modifier::new("Load", Operation::Add, -0.0)).unwrap();
+    hero.grant(Buff::DRAINED).unwrap();
+    let steps = hero.explain("Load").unwrap().steps;
+    assert_eq!(steps.len(), 3);
+    assert!(steps.iter().all(|step| step.amount.as_ref().and_then(Value::as_number).map(f64::to_bits) == Some(0)));
 }
 
 #[test]

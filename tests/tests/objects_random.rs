@@ -20,7 +20,6 @@ fn generated_code_follows_the_model() {
     let mut tally = Tally::default();
     objects::compiled().for_each(|set| set.compare(Some(Generated::find(BUNDLE, &set.name)), 250, &mut tally));
     assert_varied(&tally);
-    assert!(tally.violated > 0, "{tally:?}");
 }
 
 #[test]
@@ -28,4 +27,5 @@ fn both_forms_of_the_ir_follow_the_model() {
     let mut tally = Tally::default();
     seeds(100..160).for_each(|seed| RuleSet::new(seed).compare(None, 50, &mut tally));
     assert_varied(&tally);
+    assert!(tally.violated > 0, "{tally:?}");
 }

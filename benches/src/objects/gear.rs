@@ -19,13 +19,16 @@ pub fn effect(object: usize) -> Effect {
     Effect { stat: kind % STATS.len(), multiplies: kind % 2 == 1, amount: (2 + kind % 5) as f32 }
 }
 
+/// `other_stats` follow from an input, and gear does not touch them.
 #[allow(dead_code, reason = "only the build script calls it")]
-pub fn rules(objects: usize) -> String {
+pub fn rules(objects: usize, other_stats: usize) -> String {
+    let others = (0..other_stats).map(|stat| format!("GLOBAL:Skill{stat}\tMODIFY:Skill{stat}|SET|Level*{stat}+1\n"));
+    let others = format!("INPUT:Level\n{}", others.collect::<String>());
     let stats = STATS.map(|(name, base, _)| format!("GLOBAL:{name}\tDEFAULT:{base}\n")).concat();
     let hp = STATS.map(|(name, _, weight)| format!("{name}*{weight}")).join("+");
     let gear = (0..objects).map(|object| {
         let Effect { stat, multiplies, amount } = effect(object);
         format!("GEAR:g{object}\tMODIFY:{}|{}|{amount}\n", STATS[stat].0, if multiplies { "MULTIPLY" } else { "ADD" })
     });
-    format!("{stats}GLOBAL:HP\nMODIFY:HP|SET|{hp}\nDYNAMICSCOPE:GEAR\n{}", gear.collect::<String>())
+    format!("{others}{stats}GLOBAL:HP\nMODIFY:HP|SET|{hp}\nDYNAMICSCOPE:GEAR\n{}", gear.collect::<String>())
 }

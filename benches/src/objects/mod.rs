@@ -35,7 +35,7 @@ macro_rules! rule_sets {
     )*};
 }
 
-rule_sets!(gear_200 gear_2000 gear_20000);
+rule_sets!(gear_200 gear_2000 gear_20000 gear_long);
 
 pub fn works() -> Vec<Work> {
     println!("| Size of a sheet, 2,000 objects | include-rules | {} bytes | | | |", size_of::<gear_2000::Character>());
@@ -45,13 +45,17 @@ pub fn works() -> Vec<Work> {
         #[cfg(feature = "bevy")]
         bevy::contender(&adding).with_target(20.0),
     ];
-    let work = |name, ours, peers| Work { name, items: 2 * PICKS, rounds: Work::ROUNDS, ours: vec![ours], peers };
+    let work = |name, ours, peers| Work { name, items: 2 * PICKS, rounds: Work::ROUNDS, ours, peers };
     let scaling = |name, picks| {
         let few = gear_200::contender("include-rules, 200 objects", picks).with_target(0.67);
-        work(name, gear_20000::contender("include-rules, 20,000 objects", picks), vec![few])
+        work(name, vec![gear_20000::contender("include-rules, 20,000 objects", picks)], vec![few])
     };
+    let ours = vec![
+        gear_200::contender("include-rules, 4 stats", &adding),
+        gear_long::contender("include-rules, 40 stats", &adding),
+    ];
     vec![
-        work("Grant or revoke, then read", gear_200::contender("include-rules", &adding), peers.into()),
+        work("Grant or revoke, then read", ours, peers.into()),
         scaling("The same in large rules", &adding),
         scaling("The same with `MULTIPLY`", &multiplying),
         checking::work(),
