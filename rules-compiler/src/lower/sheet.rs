@@ -11,13 +11,16 @@ use crate::table::{Column, Tables};
 use std::collections::HashMap;
 use std::sync::Arc;
 
+/// The position of an accumulator, and the amounts that its ranks stand for.
+type Gathered = (usize, Option<Arc<List>>);
+
 /// What the bodies of one sheet share.
 pub(super) struct SheetData<'s> {
     pub(super) checked: &'s Sheet,
     pub(super) storage: Vec<Storage>,
     pub(super) accumulators: Vec<Accumulator>,
     /// A variable can be lowered twice. This finds what was made for the run of modifiers at an address.
-    pub(super) gathered: HashMap<(usize, u8), (usize, Option<Arc<List>>)>,
+    pub(super) gathered: HashMap<(usize, u8), Gathered>,
     locals: HashMap<(usize, usize), Arc<List>>,
     lists: usize,
 }

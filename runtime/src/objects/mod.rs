@@ -33,6 +33,9 @@ use crate::sheet::Recompute;
 use crate::{Error, Text};
 use core::ops::{Deref, Range};
 
+/// What a sheet with these values holds.
+pub type HoldingsOf<Values> = Holdings<<Values as Contents>::Words, <Values as Contents>::Cells>;
+
 /// A sheet's values, with what it holds.
 pub trait Contents: Recompute {
     /// How the catalogue's data is kept.
@@ -48,7 +51,7 @@ pub trait Contents: Recompute {
     fn view(&self) -> View<'_, Self::Bytes>;
 
     /// What is held, for changing.
-    fn parts(&mut self) -> (&Catalog<Self::Bytes>, &mut Holdings<Self::Words, Self::Cells>);
+    fn parts(&mut self) -> (&Catalog<Self::Bytes>, &mut HoldingsOf<Self>);
 
     /// The mask that a change starts from. It has no step in it, unless the sheet is so short that all always run.
     fn clean(&self) -> Self::Dirty;

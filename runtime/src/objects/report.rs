@@ -1,6 +1,6 @@
 //! How a sheet tells the game about objects of any scope.
 
-use super::{Contents, Holdings, Scope};
+use super::{Contents, HoldingsOf, Scope};
 use crate::{Text, case};
 use core::fmt::{self, Debug, Display, Formatter};
 
@@ -53,7 +53,7 @@ impl Display for Object {
 /// It iterates over each with its number of stacks or pieces, and never allocates.
 pub struct Removed<Values: Contents> {
     /// The sheet before and after, unless nothing left it.
-    change: Option<(Values, Holdings<Values::Words, Values::Cells>)>,
+    change: Option<(Values, HoldingsOf<Values>)>,
     next: u32,
 }
 

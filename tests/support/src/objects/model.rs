@@ -24,6 +24,9 @@ pub(super) enum Step {
     Pick(usize),
 }
 
+/// A modifier, and the object whose locals it sees.
+type Member<'p> = (&'p Modifier, Option<usize>);
+
 /// What follows from a state.
 pub(super) struct Model<'p> {
     plan: &'p Plan,
@@ -108,7 +111,7 @@ impl<'p> Model<'p> {
     }
 
     /// The amount of a modifier with all its stacks, if it applies.
-    fn applied(&self, &(modifier, owner): &(&Modifier, Option<usize>), running: f64) -> Option<f64> {
+    fn applied(&self, &(modifier, owner): &Member<'_>, running: f64) -> Option<f64> {
         let is_active = [modifier.source, owner].into_iter().flatten().all(|object| self.stacks[object] > 0);
         (is_active && modifier.condition.is_none_or(|condition| self.holds(condition, owner))).then_some(())?;
         let (amount, stacks) =
@@ -121,7 +124,7 @@ impl<'p> Model<'p> {
     }
 
     fn value(&self, variable: usize, sense: Option<usize>) -> Option<f64> {
-        let mut stages: BTreeMap<(i32, Operation), Vec<(&Modifier, Option<usize>)>> = BTreeMap::new();
+        let mut stages: BTreeMap<(i32, Operation), Vec<Member<'_>>> = BTreeMap::new();
         for modifier in self.plan.modifiers.iter().filter(|modifier| modifier.variable == variable) {
             let owners = owners(modifier).into_iter().filter(|&owner| sense.is_none() || owner == sense);
             stages
@@ -141,12 +144,12 @@ impl<'p> Model<'p> {
         }
     }
 
-    fn stage(&self, mut value: f64, operation: Operation, members: &[(&Modifier, Option<usize>)]) -> f64 {
+    fn stage(&self, mut value: f64, operation: Operation, members: &[Member<'_>]) -> f64 {
         let kind =
             |modifier: &Modifier| modifier.kind.filter(|_| !matches!(operation, Max | Min)).map(str::to_lowercase);
         let (neutral, mut percent) = (if matches!(operation, Multiply | Divide) { 1.0 } else { 0.0 }, 0.0);
         for (position, member) in members.iter().enumerate() {
-            let is_rival = |other: &&(&Modifier, Option<usize>)| kind(other.0) == kind(member.0);
+            let is_rival = |other: &&Member<'_>| kind(other.0) == kind(member.0);
             let amounts = match kind(member.0) {
                 None => self.applied(member, value).into_iter().collect(),
                 Some(_) if members[..position].iter().any(|other| is_rival(&other)) => Vec::new(),
