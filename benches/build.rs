@@ -1,5 +1,8 @@
-//! Generates the tables of the `lookups` group, each as a CSV for include-rules and as a phf map.
+//! Generates the tables of the `lookups` group, each as a CSV for include-rules and as a phf map,
+//! and the rules of the `objects` group.
 
+#[path = "src/objects/gear.rs"]
+mod gear;
 #[path = "src/lists/weights.rs"]
 mod weights;
 #[path = "src/words.rs"]
@@ -36,6 +39,13 @@ fn main() -> io::Result<()> {
         write_if_changed(&lists.join(format!("of_{count}.list")), &lines.collect::<String>())?;
     }
     rules_compiler::Build::new(lists).run();
+
+    for (name, objects, other_stats) in [("200", 200, 0), ("2000", 2_000, 0), ("20000", 20_000, 0), ("long", 200, 36)] {
+        let data = out.join(format!("gear_{name}"));
+        fs::create_dir_all(&data)?;
+        write_if_changed(&data.join("gear.lst"), &gear::rules(objects, other_stats))?;
+        rules_compiler::Build::new(data).run();
+    }
     Ok(())
 }
 

@@ -30,6 +30,14 @@ struct DeriveManual;
 #[doc = include_str!("../docs/lists.md")]
 struct ListsManual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/objects.md")]
+struct ObjectsManual;
+
+#[cfg(all(doctest, feature = "serde"))]
+#[doc = include_str!("../docs/saves.md")]
+struct SavesManual;
+
 /// Compiles the rules at one or more paths into Rust items.
 ///
 /// Each path is a folder or a file, relative to the crate's `Cargo.toml`. Later paths are layers

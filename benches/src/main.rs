@@ -6,6 +6,7 @@ mod build_time;
 mod harness;
 mod lists;
 mod lookups;
+mod objects;
 mod reading;
 mod sheets;
 mod words;
@@ -23,6 +24,7 @@ const GROUPS: &[Group] = &[
     ("batches", sheets::batch_works),
     ("lookups", lookups::works),
     ("lists", lists::works),
+    ("objects", objects::works),
     ("reading", reading::works),
     ("build", build_time::works),
 ];

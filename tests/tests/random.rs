@@ -3,16 +3,9 @@
 use include_rules::ErrorKind::*;
 use rules_test_support::generated::Generated;
 use rules_test_support::random::{self, RuleSet, Shape, Tally};
-use std::ops::Range;
+use rules_test_support::seeds;
 
 include!(concat!(env!("OUT_DIR"), "/random.rs"));
-
-/// The usual seeds, unless `RULES_SEEDS` holds a range like `1000..50000`.
-fn seeds(usual: Range<u64>) -> Range<u64> {
-    let Ok(range) = std::env::var("RULES_SEEDS") else { return usual };
-    let (first, end) = range.split_once("..").expect("a range");
-    first.parse().unwrap()..end.parse().unwrap()
-}
 
 /// A comparison in which nearly everything faults, or nothing does, would prove little.
 #[track_caller]

@@ -1,7 +1,7 @@
 //! A debug build of a crate that holds one large table.
 
 pub mod items;
-mod scratch;
+pub mod scratch;
 
 use crate::harness::{Contender, Work};
 use scratch::Workspace;

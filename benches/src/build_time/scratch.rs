@@ -18,6 +18,8 @@ pub struct Crate {
     root: PathBuf,
     name: &'static str,
     sources: Vec<PathBuf>,
+    /// The cargo command.
+    timed: &'static str,
 }
 
 impl Workspace {
@@ -46,24 +48,41 @@ impl Workspace {
         for (path, text) in files {
             write(&folder.join(path), text);
         }
-        Crate { root: self.root.clone(), name, sources: files.iter().map(|(path, _)| folder.join(path)).collect() }
+        Crate {
+            root: self.root.clone(),
+            name,
+            timed: "build",
+            sources: files.iter().map(|(path, _)| folder.join(path)).collect(),
+        }
+    }
+}
+
+impl Crate {
+    /// Times `cargo check` in place of `cargo build`.
+    pub fn only_checked(self) -> Self {
+        Self { timed: "check", ..self }
+    }
+
+    fn cargo(&self, command: &str) {
+        let cargo = env::var_os("CARGO").expect("CARGO is set when run through cargo");
+        output_of(
+            Command::new(cargo)
+                .args([command, "--quiet", "--target-dir", "target"])
+                .args(["--package", self.name])
+                .current_dir(&self.root)
+                .env("CARGO_INCREMENTAL", "0"),
+        );
     }
 }
 
 impl Job for Crate {
     fn run(&mut self) {
         self.sources.iter().for_each(|source| touch(source));
-        let cargo = env::var_os("CARGO").expect("CARGO is set when run through cargo");
-        output_of(
-            Command::new(cargo)
-                .args(["build", "--quiet", "--target-dir", "target"])
-                .args(["--package", self.name])
-                .current_dir(&self.root)
-                .env("CARGO_INCREMENTAL", "0"),
-        );
+        self.cargo(self.timed);
     }
 
     fn results(&self) -> Vec<f64> {
+        self.cargo("build");
         let program = self.root.join("target/debug").join(self.name);
         let printed = output_of(&mut Command::new(program));
         vec![printed.trim().parse().expect("the program prints a number")]
