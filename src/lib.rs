@@ -34,6 +34,14 @@ struct ListsManual;
 #[doc = include_str!("../docs/pcgen.md")]
 struct CampaignManual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/objects.md")]
+struct ObjectsManual;
+
+#[cfg(all(doctest, feature = "serde"))]
+#[doc = include_str!("../docs/saves.md")]
+struct SavesManual;
+
 /// Compiles the rules at one or more paths into Rust items.
 ///
 /// Each path is a folder or a file, relative to the crate's `Cargo.toml`. Later paths are layers
