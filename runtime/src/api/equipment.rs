@@ -6,7 +6,7 @@ macro_rules! equipment_methods {
         ///
         /// # Errors
         /// With the reason why not all of them fit. The sheet is then unchanged.
-        #[inline]
+        #[inline(always)]
         pub fn install<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, count: u32) -> $crate::Result<(), $crate::Error> {
             self.state.install(O::number(item), $crate::None, count)
         }
@@ -15,7 +15,7 @@ macro_rules! equipment_methods {
         ///
         /// # Errors
         /// With the reason why not all of them fit. The sheet is then unchanged.
-        #[inline]
+        #[inline(always)]
         pub fn install_in<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O, count: u32) -> $crate::Result<(), $crate::Error> {
             self.state.install(O::number(item), $crate::Some(slot.number), count)
         }
@@ -39,7 +39,7 @@ macro_rules! equipment_methods {
         ///
         /// # Errors
         /// If a slot would shrink below its contents, a limit would break, or a rule faults.
-        #[inline]
+        #[inline(always)]
         pub fn uninstall<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, most: u32) -> $crate::Result<u32, $crate::Error> {
             self.state.uninstall(O::number(item), $crate::None, most)
         }
@@ -48,7 +48,7 @@ macro_rules! equipment_methods {
         ///
         /// # Errors
         /// As for [`Self::uninstall`], or if the item does not go in that slot.
-        #[inline]
+        #[inline(always)]
         pub fn uninstall_from<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O, most: u32) -> $crate::Result<u32, $crate::Error> {
             self.state.uninstall(O::number(item), $crate::Some(slot.number), most)
         }

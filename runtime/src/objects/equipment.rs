@@ -2,17 +2,18 @@
 
 use super::catalog::Traits;
 use super::edit::Edit;
-use super::{Contents, Object, Removed};
+use super::{Contents, Object, Removed, View};
 use crate::error::fault;
 use crate::sheet::State;
 use crate::{Error, ErrorKind, Value};
+use core::ops::Deref;
 
 /// The most slots that one item can list.
 pub const MOST_ALTERNATIVES: usize = 16;
 /// The most pieces of one item in one sheet.
 pub const MOST_PIECES: u32 = 1 << 24;
 
-/// How many pieces of an item are in each of its slots.
+/// How many pieces join each of an item's slots. A count that has wrapped around leaves.
 type Counts = [u32; MOST_ALTERNATIVES];
 
 /// An item, and the one slot that the game has named for it, if any.
@@ -47,7 +48,7 @@ pub(super) fn greatest_accepted(most: u32, mut attempt: impl FnMut(u32) -> Resul
 
 impl<Values: Contents> State<Values> {
     /// How many positions of a slot are free.
-    #[inline]
+    #[inline(always)]
     pub fn free_space(&self, slot: u32) -> u32 {
         (self.values.slot_size(slot) - self.values.view().taken(slot)).max(0) as u32
     }
@@ -65,13 +66,28 @@ impl<Values: Contents> State<Values> {
 
     /// The catalogue items in a slot, with their counts.
     pub fn contents(&self, slot: u32) -> impl Iterator<Item = (Object, u32)> {
-        let counted = self.values.view().active().map(move |item| (item, self.count(item, Some(slot))));
-        counted.filter(|&(_, count)| count > 0).map(|(item, count)| (self.values.object(item), count))
+        occupants(self.values.view(), slot).map(|(item, _, count)| (self.values.object(item), count))
     }
 
     /// Installs exactly `count` pieces. Each takes the first of the item's slots that has room.
-    #[inline]
+    #[inline(always)]
     pub fn install(&mut self, item: u32, slot: Option<u32>, count: u32) -> Result<(), Error> {
+        // Nearly always, the first slot takes them all.
+        let (view, traits) = (self.values.view(), self.values.view().catalog.traits_of(item));
+        if let Some(place) = first_place(view, &traits, slot)
+            && traits.grants == traits.grants_end
+            && u64::from(count) * u64::from(traits.size) <= self.free_space(place.0).into()
+            && count <= MOST_PIECES - view.cells[traits.own_cell as usize]
+        {
+            self.values.requirement(item)?;
+            return self.change_place(item, &traits, place, count);
+        }
+        self.install_across(item, slot, count)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn install_across(&mut self, item: u32, slot: Option<u32>, count: u32) -> Result<(), Error> {
         let request = self.request(item, slot)?;
         self.values.requirement(item)?;
         self.add_pieces(&request, count)
@@ -96,51 +112,61 @@ impl<Values: Contents> State<Values> {
     }
 
     /// Takes out up to `most` pieces, from the item's last slot first.
-    #[inline]
+    #[inline(always)]
     pub fn uninstall(&mut self, item: u32, slot: Option<u32>, most: u32) -> Result<u32, Error> {
+        // Nearly always, they are all in the first slot.
+        let (view, traits) = (self.values.view(), self.values.view().catalog.traits_of(item));
+        if let Some(place) = first_place(view, &traits, slot)
+            && traits.grants == traits.grants_end
+            && (slot.is_some() || view.cells[place.1] == view.cells[traits.own_cell as usize])
+        {
+            let count = most.min(view.cells[place.1]);
+            return self.change_place(item, &traits, place, count.wrapping_neg()).map(|()| count);
+        }
+        self.uninstall_across(item, slot, most)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn uninstall_across(&mut self, item: u32, slot: Option<u32>, most: u32) -> Result<u32, Error> {
         let request = self.request(item, slot)?;
         let (view, mut counts, mut left) = (self.values.view(), [0; MOST_ALTERNATIVES], most);
         for (place, (slot, cell)) in view.catalog.places(&request.traits).enumerate().rev() {
             let taken = if request.allows(slot) { left.min(view.cells[cell]) } else { 0 };
-            (counts[place], left) = (view.cells[cell] - taken, left - taken);
+            (counts[place], left) = (taken.wrapping_neg(), left - taken);
         }
-        self.replace_counts(&request, counts).map(|()| most - left)
+        self.change_places(&request, counts).map(|()| most - left)
     }
 
-    /// Installs one piece. If no slot has room, the items in the first make way, the last declared first.
+    /// Installs one piece. If no slot has room, items make way in the first where that helps, the last declared first.
     pub fn swap(&mut self, item: u32, slot: Option<u32>) -> Result<Removed<Values>, Error> {
         let request = self.request(item, slot)?;
         self.values.requirement(item)?;
-        if self.room(&request) > 0 {
+        let view = self.values.view();
+        if self.room(&request) > 0 || view.cell(request.traits.own_cell) == MOST_PIECES {
             return self.add_pieces(&request, 1).map(|()| Removed::NOTHING);
         }
-        let is_large_enough =
-            |&slot: &u32| request.allows(slot) && self.values.slot_size(slot) >= request.traits.size.into();
-        let slot = self.values.view().catalog.places(&request.traits).map(|(slot, _)| slot).find(is_large_enough);
-        let (slot, no_room) = (slot.ok_or_else(|| self.no_room(&request, 1))?, self.no_room(&request, 1));
-        let mut lacking = self.values.view().taken(slot) + i64::from(request.traits.size) - self.values.slot_size(slot);
-        let (cleared, before) = self.transact(|values, dirty| {
-            let mut edit = Edit::new(values, dirty);
-            while lacking > 0 {
-                let view = edit.view();
-                let occupant = |object| {
-                    let (traits, mut places) =
-                        (view.catalog.traits_of(object), view.catalog.places(&view.catalog.traits_of(object)));
-                    places
-                        .find(|&(place, cell)| place == slot && view.cells[cell] > 0)
-                        .map(|(_, cell)| (object, traits.size, view.cells[cell]))
-                };
-                let (occupant, size, count) =
-                    view.active().filter_map(occupant).last().ok_or_else(|| no_room.clone())?;
+        let lacking = |slot| view.taken(slot) + i64::from(request.traits.size) - self.values.slot_size(slot);
+        // The game's own pieces stay, because only their hooks can let them go.
+        let can_clear = |&(slot, _): &(u32, usize)| {
+            let movable = occupants(view, slot).map(|(_, size, count)| i64::from(size) * i64::from(count));
+            request.allows(slot) && movable.sum::<i64>() >= lacking(slot)
+        };
+        let place = view.catalog.places(&request.traits).find(can_clear).ok_or_else(|| self.no_room(&request, 1))?;
+        let (slot, mut lacking) = (place.0, lacking(place.0));
+        let (mut cleared, before) = self.transact(|values, dirty| {
+            while lacking > 0
+                && let Some((occupant, size, count)) = occupants(values.view(), slot).last()
+            {
                 let removed = count.min((lacking as u64).div_ceil(size.into()) as u32);
-                change_count(&mut edit, occupant, slot, -i64::from(removed));
+                change_count(&mut Edit::new(values, dirty), occupant, slot, -i64::from(removed));
                 lacking -= i64::from(removed) * i64::from(size);
             }
             let cleared = values.clone();
-            change_count(&mut Edit::new(values, dirty), item, slot, 1);
+            Edit::new(values, dirty).place(item, &request.traits, place, 1);
             Ok(cleared)
         })?;
-        Ok(Removed::between(before, &mut { cleared }))
+        Ok(Removed::between(before, &mut cleared))
     }
 
     /// Grants an object or installs a piece of it, whichever it takes.
@@ -185,23 +211,40 @@ impl<Values: Contents> State<Values> {
     #[inline]
     fn add_pieces(&mut self, request: &Request, count: u32) -> Result<(), Error> {
         let (view, mut counts, mut left) = (self.values.view(), [0; MOST_ALTERNATIVES], count);
-        for (place, (slot, cell)) in view.catalog.places(&request.traits).enumerate() {
+        for (place, (slot, _)) in view.catalog.places(&request.traits).enumerate() {
             let added = if request.allows(slot) { left.min(self.free_space(slot) / request.traits.size) } else { 0 };
-            (counts[place], left) = (view.cells[cell] + added, left - added);
+            (counts[place], left) = (added, left - added);
         }
         if left > 0 || count > MOST_PIECES - view.cell(request.traits.own_cell) {
             return Err(self.no_room(request, count));
         }
-        self.replace_counts(request, counts)
+        self.change_places(request, counts)
     }
 
-    fn replace_counts(&mut self, request: &Request, mut counts: Counts) -> Result<(), Error> {
+    /// [`State::change_places`] for one place of an item that grants nothing, with no call to hide the catalogue.
+    #[inline(always)]
+    fn change_place(&mut self, item: u32, traits: &Traits, place: (u32, usize), count: u32) -> Result<(), Error> {
         let mut dirty = self.values.clean();
-        Edit::new(&mut self.values, &mut dirty).place(request.item, &request.traits, &mut counts);
-        self.commit(dirty.as_ref(), |values| {
+        let mut edit = Edit::new(&mut self.values, &mut dirty);
+        let (before, after) = edit.count_pieces(traits, place, count);
+        edit.act(item, before, after);
+        self.commit(dirty.as_ref(), move |values| {
             let mut dirty = values.clean();
-            Edit::new(values, &mut dirty).place(request.item, &request.traits, &mut counts);
+            change_count(&mut Edit::new(values, &mut dirty), item, place.0, -i64::from(count));
         })
+    }
+
+    fn change_places(&mut self, request: &Request, counts: Counts) -> Result<(), Error> {
+        let change = |values: &mut Values, counts: Counts| {
+            let mut dirty = values.clean();
+            let mut edit = Edit::new(values, &mut dirty);
+            for (place, count) in edit.catalog.places(&request.traits).zip(counts) {
+                edit.place(request.item, &request.traits, place, count);
+            }
+            dirty
+        };
+        let dirty = change(&mut self.values, counts);
+        self.commit(dirty.as_ref(), |values| _ = change(values, counts.map(u32::wrapping_neg)))
     }
 
     #[cold]
@@ -236,16 +279,30 @@ impl<Values: Contents> State<Values> {
     }
 }
 
+/// An item's place in `slot`, or else in the first of its slots.
+#[inline(always)]
+fn first_place<Bytes: Deref<Target = [u8]>>(
+    view: View<'_, Bytes>,
+    traits: &Traits,
+    slot: Option<u32>,
+) -> Option<(u32, usize)> {
+    view.catalog.places(traits).find(|&(place, _)| slot.is_none_or(|slot| slot == place))
+}
+
+/// The items in a slot, each with its size and its count there.
+fn occupants<Bytes: Deref<Target = [u8]>>(view: View<'_, Bytes>, slot: u32) -> impl Iterator<Item = (u32, u32, u32)> {
+    view.active().filter_map(move |item| {
+        let traits = view.catalog.traits_of(item);
+        let (_, cell) = first_place(view, &traits, Some(slot))?;
+        (view.cells[cell] > 0).then(|| (item, traits.size, view.cells[cell]))
+    })
+}
+
 /// Adds pieces of an item to one slot, or takes some out.
-pub(crate) fn change_count<Bytes: core::ops::Deref<Target = [u8]>>(
-    edit: &mut Edit<'_, Bytes>,
-    item: u32,
-    slot: u32,
-    change: i64,
-) {
-    let (traits, mut counts) = (edit.catalog.traits_of(item), [0; MOST_ALTERNATIVES]);
-    for (count, (place, cell)) in counts.iter_mut().zip(edit.catalog.places(&traits)) {
-        *count = (i64::from(edit.view().cells[cell]) + if place == slot { change } else { 0 }) as u32;
+#[inline(never)]
+pub(crate) fn change_count<Bytes: Deref<Target = [u8]>>(edit: &mut Edit<'_, Bytes>, item: u32, slot: u32, change: i64) {
+    let traits = edit.catalog.traits_of(item);
+    if let Some(place) = first_place(edit.view(), &traits, Some(slot)) {
+        edit.place(item, &traits, place, change as u32);
     }
-    edit.place(item, &traits, &mut counts);
 }

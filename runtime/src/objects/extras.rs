@@ -72,8 +72,10 @@ pub struct Extras {
 
 impl PartialEq for Extras {
     fn eq(&self, other: &Self) -> bool {
-        let same =
-            |a: &Applied, b: &Applied| *a == Applied { piece: a.piece.filter(|_| b.piece.is_some()), ..b.clone() };
+        // The ids of pieces depend on history.
+        let same = |a: &Applied, b: &Applied| {
+            a.piece.is_some() == b.piece.is_some() && *a == Applied { piece: a.piece, ..b.clone() }
+        };
         #[cfg(feature = "alloc")]
         if !self.pieces.iter().map(Held::summary).eq(other.pieces.iter().map(Held::summary)) {
             return false;
@@ -106,6 +108,7 @@ impl Extras {
     /// Applies to `value` the modifiers of a variable from the stage `first` to the stage `last`.
     #[inline(always)]
     pub fn apply(&self, variable: u32, first: i64, last: i64, value: f64) -> f64 {
+        #[cold]
         #[inline(never)]
         fn apply(extras: &Extras, variable: u32, stages: [i64; 2], value: f64) -> f64 {
             let mut running = Running::new(value);
@@ -160,8 +163,12 @@ pub(crate) fn insert<Values: Contents>(
         .ok_or_else(closed)?;
     let (variable, &Modifier { operation, amount, priority, .. }) = (variable as u32, modifier);
     let applied = Applied { variable, priority, operation, source, amount: amount + 0.0, stacks, piece };
+    if operation == Operation::Divide && amount == 0.0 {
+        let values = [applied.source.into(), name_value(&modifier.stat)];
+        return Err(fault(ErrorKind::DivisionByZero, "\n\nthe modifier of \t divides \t by zero", &values));
+    }
     if !applied.stacked().is_finite() {
-        let values = [applied.source.into(), name_value(&modifier.stat), amount.into()];
+        let values = [applied.source.clone().into(), name_value(&modifier.stat), applied.stacked().into()];
         return Err(fault(ErrorKind::NotFinite, "\n\nthe modifier of \t on \t must be finite, but is \t", &values));
     }
     let order = |a: &Applied, b: &Applied| {

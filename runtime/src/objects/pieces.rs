@@ -26,7 +26,7 @@ pub trait Piece: Clone + Send + Sync + 'static {
     /// Where it goes unless the game names a slot.
     fn default_slot(&self) -> Self::Slot;
 
-    /// How many positions it takes.
+    /// How many positions it takes. With 0, only limits hold its count back.
     fn size(&self) -> u32 {
         1
     }
@@ -47,7 +47,7 @@ pub trait Piece: Clone + Send + Sync + 'static {
     }
 }
 
-/// Names an installed [`Piece`] within its sheet and that sheet's clones.
+/// Names an installed [`Piece`] within its sheet, and in clones made since. A loaded sheet has new ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PieceId(u64);
 
@@ -158,8 +158,21 @@ impl<Values: Contents> State<Values> {
     }
 
     fn put_piece<P: Piece>(&mut self, id: u64, piece: &P, slot: u32, count: u32) -> Result<(), Error> {
-        self.transact(|values, dirty| put(values, dirty, id, piece, slot, count)).map(drop)
+        // A hook or an update may have changed the piece's mind, and a save of it would then not load.
+        if count > 0 && !piece.is_valid_slot(P::Slot::from_number(slot)) {
+            return Err(self.wrong_slot(name_value(piece.name()), slot));
+        }
+        let most = self.values.view().taken(slot) + i64::from(self.free_space(slot));
+        let put = |values: &mut Values, dirty: &mut Values::Dirty| {
+            put(values, dirty, id, piece, slot, count)?;
+            if values.view().taken(slot) <= most { Ok(()) } else { Err(too_large(piece.name())) }
+        };
+        self.transact(put).map(drop)
     }
+}
+
+fn too_large(name: &str) -> Error {
+    fault(ErrorKind::NoRoom, "\n\nthere is no room for \t", &[name_value(name)])
 }
 
 /// Makes the piece `id` be `count` of `piece`, whatever it was before.
@@ -172,22 +185,21 @@ pub(crate) fn put<Values: Contents, P: Piece>(
     count: u32,
 ) -> Result<(), Error> {
     let (name, taken) = (Text::from(piece.name()), values.view().taken(slot));
-    let too_large = || fault(ErrorKind::NoRoom, "\n\nthere is no room for \t", &[name.clone().into()]);
+    let too_large = || too_large(&name);
     let positions = count
         .checked_mul(piece.size())
         .filter(|&positions| taken + i64::from(positions) <= u32::MAX.into())
         .ok_or_else(too_large)?;
+    // The game's code runs before anything changes, so a panic in it leaves the sheet whole.
+    let held =
+        (count > 0).then(|| Held { id, name: name.clone(), slot, count, positions, piece: Arc::new(piece.clone()) });
+    let modifiers = if count > 0 { piece.modifiers() } else { Vec::new() };
     let extras = values.extras_mut().ok_or_else(too_large)?;
     extras.next_piece = extras.next_piece.max(id + 1);
     let place = extras.pieces.partition_point(|held| held.id < id);
     let old = extras.pieces.extract_if(.., |held| held.id == id).next().map_or(0, |old| old.positions);
-    if count > 0 {
-        extras
-            .pieces
-            .insert(place, Held { id, name: name.clone(), slot, count, positions, piece: Arc::new(piece.clone()) });
-    }
+    extras.pieces.splice(place..place, held);
     Edit::new(values, dirty).occupy(slot, positions.wrapping_sub(old));
     extras::remove(values, dirty, |held| held.piece == Some(id));
-    let modifiers = if count > 0 { piece.modifiers() } else { Vec::new() };
     modifiers.iter().try_for_each(|modifier| extras::insert(values, dirty, name.clone(), modifier, count, Some(id)))
 }
