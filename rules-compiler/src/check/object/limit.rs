@@ -4,13 +4,22 @@ use super::Limit;
 use crate::check::formula::Checker;
 use crate::check::sheet::Stats;
 use crate::check::term::Formula;
-use crate::check::{Checked, Variable, tidy};
+use crate::check::{Checked, Start, Variable, tidy};
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::formula::parse;
 use crate::id::VariableId;
 use crate::model;
 use crate::names::Names;
+use crate::source::Span;
+use std::collections::BTreeMap;
+
+impl Variable {
+    /// The number that it starts from, if that is constant. For the size of a slot, that is its value.
+    pub(crate) fn constant_start(&self) -> Option<f64> {
+        if let Start::Formula(formula) = &self.start { formula.as_constant()?.as_number() } else { None }
+    }
+}
 
 /// The slots of all sheets, which share one Rust type.
 pub(in crate::check) fn slot_names(sheets: &[&model::Sheet<'_>], diagnostics: &mut Diagnostics) -> Names<usize> {
@@ -40,12 +49,15 @@ pub(in crate::check) fn slots(
         let size = expr
             .and_then(|expr| Checker::new(checked, Some(stats), diagnostics).finish(&expr, Some(Format::Number)))
             .ok();
-        if size.as_ref().and_then(|size| size.as_constant()?.as_number()).is_some_and(|size| size < 0.0) {
-            diagnostics.report(Diagnostic::at(
-                slot.size.span,
-                format!("the slot `{}` cannot have a negative size", slot.name),
-            ));
+        let written = slot.size.parse().ok().or_else(|| size.as_ref()?.as_constant()?.as_number());
+        let is_possible = written.is_none_or(|size: f64| size >= 0.0 && f64::from(size as i32) == size);
+        if !is_possible {
+            let (name, most) = (&slot.name, i32::MAX);
+            let message =
+                format!("the size of `{name}` must be a whole number from 0 to {most}, but is `{}`", slot.size);
+            diagnostics.report(Diagnostic::at(slot.size.span, message));
         }
+        let size = size.filter(|_| is_possible);
         let zero = Formula::constant(Datum::Number(0.0), Format::Number, slot.size.span);
         sizes[position] = Some(variables.len().into());
         let name = format!("the size of {}", tidy(&slot.name));
@@ -55,6 +67,41 @@ pub(in crate::check) fn slots(
         }));
     }
     sizes
+}
+
+/// Reports the items that no sheet can ever install.
+pub(in crate::check) fn refuse_homeless_items(checked: &Checked, diagnostics: &mut Diagnostics) {
+    // For each declaration of an item, the largest slot that any sheet offers it.
+    let mut items: BTreeMap<Span, (&str, u32, Option<(f64, Span)>)> = BTreeMap::new();
+    for sheet in checked.sheets.iter().filter(|sheet| !sheet.stats.damaged) {
+        let size_of = |&slot: &u32| {
+            let size = sheet.variables.get(sheet.holdings.slots[slot as usize]?.index());
+            let constant = size.and_then(|size| Some((size.constant_start()?, size.span)));
+            Some(constant.unwrap_or((f64::INFINITY, sheet.span)))
+        };
+        for (id, item) in (0..).zip(&sheet.holdings.objects).filter(|(_, object)| !object.slots.is_empty()) {
+            let (.., largest) =
+                items.entry(item.span).or_insert((sheet.object_name(id, &checked.tables), item.size, None));
+            *largest = item.slots.iter().filter_map(size_of).chain(*largest).max_by(|a, b| a.0.total_cmp(&b.0));
+        }
+    }
+    for (span, (name, needed, largest)) in items {
+        let problem = Diagnostic::at(span, format!("`{name}` fits no slot"));
+        match largest {
+            None => _ = diagnostics.report(problem.help("its slots belong to other sheets: declare one under its own")),
+            // A size of 0 is how a default says that only some hulls have the slot, and a layer may fill it in.
+            Some((0.0, slot)) => diagnostics.warn(
+                problem
+                    .related(slot, "this slot's size is always 0")
+                    .help("make the size a formula, so that hulls and items can change it"),
+            ),
+            Some((size, slot)) if size < needed.into() => {
+                let problem = problem.label(format!("it takes {needed} positions"));
+                diagnostics.report(problem.related(slot, format!("its largest slot has {size}")));
+            }
+            Some(_) => {}
+        }
+    }
 }
 
 pub(in crate::check) fn limits(

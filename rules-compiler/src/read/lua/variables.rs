@@ -1,0 +1,50 @@
+//! Lua declares no variables: a modifier's name opens the one that any file declares, or else makes one.
+
+use super::significant;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::limits;
+use crate::model::{Model, Start, Variable};
+use crate::source::Snippet;
+use std::collections::{HashMap, HashSet};
+
+/// `uses` has the sheet and the variable of each modifier.
+pub(super) fn declare<'a>(uses: &[(Snippet<'a>, Snippet<'a>)], model: &mut Model<'a>, diagnostics: &mut Diagnostics) {
+    let locals: HashSet<String> =
+        model.scopes.iter().flat_map(|scope| &scope.locals).map(|local| significant(&local.name)).collect();
+    for sheet in &mut model.sheets {
+        let own = uses.iter().filter(|(name, _)| rules_runtime::case::same_name(name, &sheet.name));
+        let (mut counts, declared) = (HashMap::<String, usize>::new(), sheet.variables.len());
+        let mut known: HashSet<String> = sheet.variables.iter().map(|variable| significant(&variable.name)).collect();
+        for (name, key) in own.map(|(_, name)| (name, significant(name))).filter(|(_, key)| !locals.contains(key)) {
+            *counts.entry(key.clone()).or_default() += 1;
+            if known.insert(key) {
+                sheet.variables.push(Variable::new(name.clone(), None, Start::Default));
+            }
+        }
+        for variable in &mut sheet.variables {
+            variable.is_open |= counts.contains_key(&significant(&variable.name));
+        }
+        if declared < sheet.variables.len() && sheet.variables.len() <= limits::COLUMNS {
+            warn_of_slips(&sheet.variables, declared, &counts, diagnostics);
+        }
+    }
+}
+
+/// A misspelt modifier makes a stat of its own, which one item sets and which looks like a better known one.
+fn warn_of_slips(all: &[Variable<'_>], declared: usize, uses: &HashMap<String, usize>, diagnostics: &mut Diagnostics) {
+    let keys: Vec<String> = all.iter().map(|variable| significant(&variable.name)).collect();
+    let is_lone = |position: usize| position >= declared && uses.get(&keys[position]) == Some(&1);
+    // Numbered names, like `level1` and `level2`, differ on purpose.
+    let is_slip = |a: &str, b: &str| {
+        let is_numbered = |name: &str| name.ends_with(|last: char| last.is_ascii_digit());
+        let is_near = a.len().abs_diff(b.len()) <= 1 && (4..64).contains(&a.len().max(b.len()));
+        is_near && !is_numbered(a) && !is_numbered(b) && strsim::osa_distance(a, b) == 1
+    };
+    for lone in (0..all.len()).filter(|&position| is_lone(position)) {
+        let is_meant = |&other: &usize| (other < lone || !is_lone(other)) && is_slip(&keys[lone], &keys[other]);
+        let Some(meant) = (0..all.len()).find(is_meant) else { continue };
+        let (name, meant) = (&all[lone].name, &all[meant].name);
+        let problem = Diagnostic::at(name.span, format!("only this item sets `{name}`, which makes a new stat"));
+        diagnostics.warn(problem.help(format!("did you mean `{meant}`? If not, declare it with `GLOBAL:{name}`")));
+    }
+}
