@@ -69,10 +69,13 @@ pub(in crate::check) fn slots(
     sizes
 }
 
+/// The size of a slot, which is infinite unless it is constant, and where that slot is declared.
+type Offer = (f64, Span);
+
 /// Reports the items that no sheet can ever install.
 pub(in crate::check) fn refuse_homeless_items(checked: &Checked, diagnostics: &mut Diagnostics) {
     // For each declaration of an item, the largest slot that any sheet offers it.
-    let mut items: BTreeMap<Span, (&str, u32, Option<(f64, Span)>)> = BTreeMap::new();
+    let mut items: BTreeMap<Span, (&str, u32, Option<Offer>)> = BTreeMap::new();
     for sheet in checked.sheets.iter().filter(|sheet| !sheet.stats.damaged) {
         let size_of = |&slot: &u32| {
             let size = sheet.variables.get(sheet.holdings.slots[slot as usize]?.index());
