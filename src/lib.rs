@@ -30,6 +30,10 @@ struct DeriveManual;
 #[doc = include_str!("../docs/lists.md")]
 struct ListsManual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/equipment.md")]
+struct EquipmentManual;
+
 /// Compiles the rules at one or more paths into Rust items.
 ///
 /// Each path is a folder or a file, relative to the crate's `Cargo.toml`. Later paths are layers

@@ -3,6 +3,7 @@
 //! `cargo run --release --manifest-path benches/Cargo.toml [-- GROUP...]`
 
 mod build_time;
+mod equipment;
 mod harness;
 mod lists;
 mod lookups;
@@ -21,6 +22,7 @@ type Group = (&'static str, fn() -> Vec<Work>);
 const GROUPS: &[Group] = &[
     ("sheets", sheets::works),
     ("batches", sheets::batch_works),
+    ("equipment", equipment::works),
     ("lookups", lookups::works),
     ("lists", lists::works),
     ("reading", reading::works),

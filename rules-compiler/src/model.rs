@@ -32,8 +32,8 @@ impl<'a> Model<'a> {
     pub(crate) fn scope(&mut self, name: &Snippet<'a>) -> &mut Scope<'a> {
         let known = self.scopes.iter().position(|scope| case::same_name(&scope.name, name));
         let position = known.unwrap_or_else(|| {
-            let (sheets, locals, objects) = Default::default();
-            self.scopes.push(Scope { name: name.clone(), is_exclusive: false, sheets, locals, objects });
+            let (is_exclusive, sheets, locals, objects, formats, damaged) = Default::default();
+            self.scopes.push(Scope { name: name.clone(), is_exclusive, sheets, locals, objects, formats, damaged });
             self.scopes.len() - 1
         });
         &mut self.scopes[position]
@@ -136,6 +136,10 @@ pub(crate) struct Scope<'a> {
     pub(crate) sheets: Vec<Snippet<'a>>,
     pub(crate) locals: Vec<Variable<'a>>,
     pub(crate) objects: Vec<Object<'a>>,
+    /// The properties whose format is known, each with that format.
+    pub(crate) formats: Vec<(Snippet<'a>, Snippet<'a>)>,
+    /// Whether a problem was reported that may have hidden some of its objects.
+    pub(crate) damaged: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -65,6 +65,7 @@ pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked
     let defaults = variable::format_defaults(&model.format_defaults, &checked.tables, diagnostics);
     checked.sheets =
         sheets.iter().map(|sheet| sheet::check(sheet, (model, &sheets), &checked, &defaults, diagnostics)).collect();
+    object::refuse_homeless_items(&checked, diagnostics);
     checked.exports = function::exports(&checked, diagnostics);
     checked.lists = list::check(&model.lists, &checked, diagnostics);
     checked

@@ -28,12 +28,13 @@ pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics:
             model.tables.len() - 1
         });
         let table = &mut model.tables[position];
-        table.is_scope = true;
+        (table.is_scope, table.damaged) = (true, table.damaged || scope.damaged);
         let declared = std::mem::take(&mut scope.objects);
         let mut rows = take_objects(table, scope, diagnostics);
         for object in declared {
             add_object(object, table, scope, &mut rows, sources, diagnostics);
         }
+        declare_formats(table, scope);
         name_every_row(table);
     }
 }
@@ -101,6 +102,13 @@ fn add_object<'a>(
         (table.rows.len() - 1, Vec::new())
     });
     for (name, value) in std::mem::take(&mut object.properties) {
+        // A property never replaces the key, whose column gives up its heading instead.
+        let keys = table.first_column();
+        if case::same_name(table.header[keys].trim_start_matches('*'), &name) {
+            let is_free = |word: &&str| !table.header.iter().any(|heading| case::same_name(heading, word));
+            let heading = ["Key", "Object Key"].into_iter().find(is_free).unwrap_or("Key");
+            table.header[keys] = Snippet::new(heading, table.header[keys].span);
+        }
         let column = table.header.iter().position(|heading| case::same_name(heading, &name)).unwrap_or_else(|| {
             table.header.push(name);
             table.header.len() - 1
@@ -123,6 +131,21 @@ fn add_object<'a>(
         None => {
             declarations.push(scope.objects.len());
             scope.objects.push(object);
+        }
+    }
+}
+
+/// Fills in the row of formats, where the user's own table has left them open.
+fn declare_formats<'a>(table: &mut Table<'a>, scope: &Scope<'a>) {
+    for (name, format) in &scope.formats {
+        let Some(column) = table.header.iter().position(|heading| case::same_name(heading, name)) else { continue };
+        if !table.rows.first().is_some_and(|row| table.has_formats(row)) {
+            let mut formats = Row { cells: Vec::new() };
+            formats.put(table.first_column(), Snippet::new("STRING", format.span));
+            table.rows.insert(0, formats);
+        }
+        if table.rows[0].value(column).is_none() {
+            table.rows[0].put(column, format.clone());
         }
     }
 }

@@ -7,6 +7,7 @@ mod header;
 mod keyword;
 mod list;
 mod live;
+mod lua;
 pub(crate) mod number;
 pub(crate) mod object;
 mod table;
@@ -24,6 +25,7 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
     // A line can start with the name of a scope that a later file declares.
     let token_files = with_ids(&sources.files).filter(|(_, file)| file.kind == FileKind::Tokens);
     token_files.for_each(|(id, _)| tokens::declare_scopes(&sources.whole(id), &mut model));
+    let lua_needs = lua::read(sources, &mut model, diagnostics);
     for (id, file) in with_ids(&sources.files) {
         let text = sources.whole(id);
         match file.kind {
@@ -32,8 +34,9 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
             FileKind::Tokens => tokens::read(&text, &mut model, diagnostics),
             FileKind::List => model.lists.push(list::read(sources, id, diagnostics)),
             FileKind::Input => tokens::add_input(&text, &mut model),
-            FileKind::Tab | FileKind::Quoted => {}
+            FileKind::Lua | FileKind::Tab | FileKind::Quoted => {}
         }
     }
+    lua_needs.meet(&mut model, diagnostics);
     model
 }

@@ -129,6 +129,7 @@ const KINDS: &[(&str, FileKind)] = &[
     // Files that are not tables.
     ("lst", FileKind::Tokens),
     ("list", FileKind::List),
+    ("lua", FileKind::Lua),
 ];
 
 fn kind_of(path: &str) -> Option<FileKind> {

@@ -50,6 +50,7 @@ pub(crate) enum FileKind {
     Tab,
     Tokens,
     List,
+    Lua,
     /// The declaration of an input for every sheet that lacks it.
     Input,
     /// Text that is only pointed at, such as a formula on the command line.

@@ -68,17 +68,21 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
         old
     }
 
-    /// Swaps `counts` with how many pieces of an item are in each of its slots.
-    #[inline]
-    pub(crate) fn place(&mut self, item: u32, traits: &Traits, counts: &mut [u32]) {
-        let (before, mut after) = (self.cells[traits.own_cell as usize], 0);
-        for ((slot, cell), count) in self.catalog.places(traits).zip(counts) {
-            after += *count;
-            core::mem::swap(&mut self.cells[cell], count);
-            self.occupy(slot, self.cells[cell].wrapping_sub(*count).wrapping_mul(traits.size));
-        }
-        self.cells[traits.own_cell as usize] = after;
+    /// Adds pieces of an item to one of its [places](Catalog::places), or takes some out if `count` has wrapped around.
+    pub(crate) fn place(&mut self, item: u32, traits: &Traits, place: (u32, usize), count: u32) {
+        let (before, after) = self.count_pieces(traits, place, count);
         self.shift(item, traits, before, after);
+    }
+
+    /// The bookkeeping of [`Edit::place`]. Gives the item's count before and after.
+    #[inline(always)]
+    pub(crate) fn count_pieces(&mut self, traits: &Traits, (slot, cell): (u32, usize), count: u32) -> (u32, u32) {
+        let before = self.cells[traits.own_cell as usize];
+        let after = before.wrapping_add(count);
+        self.cells[cell] = self.cells[cell].wrapping_add(count);
+        self.occupy(slot, count.wrapping_mul(traits.size));
+        self.cells[traits.own_cell as usize] = after;
+        (before, after)
     }
 
     /// Takes more positions of a slot, or fewer if `positions` has wrapped around.

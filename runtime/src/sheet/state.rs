@@ -19,7 +19,13 @@ pub trait Recompute: Clone {
         core::iter::empty()
     }
 
-    /// The kind and the site of the error for one of those.
+    /// Whether nothing is exceeded. It may pass over slots of constant size, which no change is let overfill.
+    #[inline(always)]
+    fn is_within_limits(&self) -> bool {
+        self.excesses().fold(true, |holds, excess| holds & (excess <= 0.0))
+    }
+
+    /// The kind and the site of the error for a limit or slot.
     fn site(&self, _limit: usize) -> (ErrorKind, Text) {
         (ErrorKind::Limit, Text::default())
     }
@@ -40,18 +46,13 @@ pub struct State<Values> {
     small: bool,
 }
 
-#[inline(always)]
-fn is_within_limits(values: &impl Recompute) -> bool {
-    values.excesses().fold(true, |holds, excess| holds & (excess <= 0.0))
-}
-
 impl<Values: Recompute> State<Values> {
     /// Derives all values, starting from the `blank` ones that hold only the inputs.
     #[inline(always)]
     pub fn build<S>(blank: impl Fn() -> Values, all: &[u64], wrap: impl FnOnce(Self) -> S) -> Result<S, Error> {
         // The cold path shares no memory with the hot one, which can then stay in registers.
         let mut values = blank();
-        if values.tuned(all).is_some() && is_within_limits(&values) {
+        if values.tuned(all).is_some() && values.is_within_limits() {
             return Ok(wrap(Self { values, small: true }));
         }
         core::hint::cold_path();
@@ -95,7 +96,7 @@ impl<Values: Recompute> State<Values> {
     pub fn set_all<T>(&mut self, inputs: impl Fn(&mut Values) -> &mut T, value: T, all: &[u64]) -> Result<(), Error> {
         let old = replace(inputs(&mut self.values), value);
         let is_tuned = self.values.tuned(all).is_some();
-        if is_tuned && is_within_limits(&self.values) {
+        if is_tuned && self.values.is_within_limits() {
             self.small = true;
             return Ok(());
         }
@@ -106,7 +107,7 @@ impl<Values: Recompute> State<Values> {
     #[inline(always)]
     pub(crate) fn commit(&mut self, dirty: &[u64], undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
         let is_tuned = self.small && self.values.tuned(dirty).is_some();
-        if is_tuned && is_within_limits(&self.values) { Ok(()) } else { self.settle(dirty, is_tuned, undo) }
+        if is_tuned && self.values.is_within_limits() { Ok(()) } else { self.settle(dirty, is_tuned, undo) }
     }
 
     /// Runs the `dirty` steps whatever the limits say. After an error, the values must be replaced.
@@ -124,7 +125,7 @@ impl<Values: Recompute> State<Values> {
     #[inline(never)]
     fn settle(&mut self, dirty: &[u64], is_tuned: bool, undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
         let computed = if is_tuned { Ok(()) } else { self.values.general(dirty) };
-        if computed.is_err() || !is_within_limits(&self.values) {
+        if computed.is_err() || !self.values.is_within_limits() {
             let changed = computed.map(|()| self.values.clone());
             undo(&mut self.values);
             self.values.general(dirty)?;

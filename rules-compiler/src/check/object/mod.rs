@@ -8,7 +8,7 @@ mod traits;
 
 pub(super) use aim::{Aim, Aimed, aim};
 pub(super) use alias::aliases;
-pub(super) use limit::{limits, slot_names, slots};
+pub(super) use limit::{limits, refuse_homeless_items, slot_names, slots};
 pub(super) use local::instantiate;
 pub(super) use traits::{granted, objects};
 

@@ -165,6 +165,11 @@ impl Emitter<'_> {
             .limits
             .iter()
             .map(|limit| self.stat(id, limit.excess, &quote!(self)).into_type(Type::Number).borrowed());
+        let (kept, sheet) = (limits.clone(), &self.checked.sheets[id]);
+        let changing = holdings.slots.iter().enumerate().filter_map(|(slot, &size)| {
+            let size = self.size_of(id, Some(size.filter(|&size| sheet.variables[size].constant_start().is_none())?));
+            Some(quote!(self.__holdings.cells[#slot] as i64 <= #size))
+        });
         let slots = holdings.slots.iter().enumerate().map(|(slot, &size)| {
             let size = self.size_of(id, size);
             quote!((self.__holdings.cells[#slot] as i64 - #size) as f64)
@@ -178,6 +183,8 @@ impl Emitter<'_> {
                 fn excesses(&self) -> impl ::core::iter::Iterator<Item = f64> {
                     ::core::iter::IntoIterator::into_iter([#(#excesses),*])
                 }
+                #[inline(always)]
+                fn is_within_limits(&self) -> bool { true #(& (#kept <= 0.0))* #(& (#changing))* }
                 #[inline]
                 fn site(&self, limit: usize) -> (rt::ErrorKind, rt::Text) {
                     let (kind, site) = [#((rt::ErrorKind::#kinds, #sites)),*][limit];
