@@ -42,6 +42,10 @@ struct ObjectsManual;
 #[doc = include_str!("../docs/saves.md")]
 struct SavesManual;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/equipment.md")]
+struct EquipmentManual;
+
 /// Compiles the rules at one or more paths into Rust items.
 ///
 /// Each path is a folder or a file, relative to the crate's `Cargo.toml`. Later paths are layers

@@ -8,6 +8,7 @@ mod header;
 mod keyword;
 mod list;
 mod live;
+mod lua;
 pub(crate) mod number;
 pub(crate) mod object;
 mod table;
@@ -25,6 +26,7 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
     // A line can start with the name of a scope that a later file declares.
     let token_files = with_ids(&sources.files).filter(|(_, file)| file.kind == FileKind::Tokens);
     token_files.for_each(|(id, _)| tokens::declare_scopes(&sources.whole(id), &mut model));
+    let lua_needs = lua::read(sources, &mut model, diagnostics);
     for (id, file) in with_ids(&sources.files) {
         let text = sources.whole(id);
         match file.kind {
@@ -34,8 +36,9 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
             FileKind::List => model.lists.push(list::read(sources, id, diagnostics)),
             FileKind::Input => tokens::add_input(&text, &mut model),
             FileKind::CampaignFile => campaign::read(sources, id, &mut model, diagnostics),
-            FileKind::Campaign | FileKind::Tab | FileKind::Quoted => {}
+            FileKind::Campaign | FileKind::Lua | FileKind::Tab | FileKind::Quoted => {}
         }
     }
+    lua_needs.meet(&mut model, diagnostics);
     model
 }

@@ -175,6 +175,7 @@ const KINDS: &[(&str, FileKind)] = &[
     ("pcc", FileKind::Campaign),
     ("lst", FileKind::Tokens),
     ("list", FileKind::List),
+    ("lua", FileKind::Lua),
 ];
 
 fn kind_of(path: &str) -> Option<FileKind> {

@@ -53,6 +53,7 @@ pub(crate) enum FileKind {
     Tab,
     Tokens,
     List,
+    Lua,
     /// A PCGen campaign, which is done with once its files are found.
     Campaign,
     /// A file that a campaign lists.
