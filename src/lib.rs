@@ -17,6 +17,12 @@ pub use rules_runtime::{
     objects::{InstalledPiece, Modifier, Piece, PieceId},
 };
 
+#[cfg(feature = "live")]
+pub use rules_compiler::{Problem, Report, live::Live};
+
+#[cfg(feature = "live")]
+#[doc(hidden)]
+pub use rules_compiler::live as __live;
 #[doc(hidden)]
 pub use rules_macros::expand as __expand;
 #[doc(hidden)]
@@ -69,4 +75,20 @@ macro_rules! include_rules {
         // `$crate` finds this crate even if the dependency was renamed.
         $crate::__expand! { $crate $($arguments)* }
     };
+}
+
+/// Keeps the first or the second group of items: the second with the `live` feature.
+#[cfg(feature = "live")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __native_or_live {
+    ({ $($native:tt)* } { $($live:tt)* }) => { $($live)* };
+}
+
+/// Keeps the first or the second group of items: the second with the `live` feature.
+#[cfg(not(feature = "live"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __native_or_live {
+    ({ $($native:tt)* } { $($live:tt)* }) => { $($native)* };
 }

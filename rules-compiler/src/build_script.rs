@@ -21,6 +21,7 @@ pub struct Build {
     crate_path: String,
     derives: Vec<String>,
     batches: bool,
+    live: bool,
 }
 
 /// The files written by this build script so far.
@@ -41,6 +42,7 @@ impl Build {
             crate_path: "::include_rules".to_owned(),
             derives: Vec::new(),
             batches: false,
+            live: false,
         }
     }
 
@@ -71,6 +73,12 @@ impl Build {
     /// Gives each sheet a batch type.
     pub fn batches(mut self) -> Self {
         self.batches = true;
+        self
+    }
+
+    /// Lets the game reload these rules, where the `live` feature of `include-rules` is on.
+    pub fn live(mut self) -> Self {
+        self.live = true;
         self
     }
 
@@ -116,6 +124,7 @@ impl Build {
             crate_path: tokens(&self.crate_path)?,
             derives,
             batches: self.batches,
+            live: self.live,
         })?;
         // An unchanged file keeps its time, and so the crate is not compiled again.
         if fs::read(&file).is_ok_and(|old| old == code.as_bytes()) {

@@ -30,6 +30,9 @@ mod table;
 
 #[cfg(feature = "format")]
 mod build_script;
+#[cfg(feature = "live")]
+#[doc(hidden)]
+pub mod live;
 mod rules;
 mod stored;
 mod view;
@@ -40,6 +43,8 @@ pub use check::built_in_functions;
 pub use diagnostic::{Problem, Report};
 pub use emit::Output;
 pub use host::{Calculation, Host, HostField, Unfilled};
+#[doc(hidden)]
+pub use interpret::Values;
 pub use interpret::{Archetype, Argument, Instance, Interpreter, List, Loot, Query, Tuning};
 pub use rules::Rules;
 pub use rules_runtime::explain::Explanation;

@@ -14,6 +14,8 @@ pub(crate) struct Model<'a> {
     pub(crate) functions: Vec<Function<'a>>,
     pub(crate) lists: Vec<list::List<'a>>,
     pub(crate) format_defaults: Vec<FormatDefault<'a>>,
+    /// Slots that must get the first numbers, because a running game knows them by those.
+    pub(crate) slot_order: Vec<String>,
     pub(crate) stored: Vec<crate::stored::StoredValue>,
 }
 

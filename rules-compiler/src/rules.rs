@@ -3,8 +3,9 @@
 use crate::check::{Checked, check};
 use crate::diagnostic::{Diagnostics, Outcome, Report};
 use crate::emit::{self, Idents};
-use crate::interpret::Tuning;
-use crate::ir::{Layout, Pages, Program};
+use crate::id::SheetId;
+use crate::interpret::{Tuning, Words};
+use crate::ir::{Layout, Pages, Program, Step};
 use crate::lower::lower;
 use crate::merge::merge;
 use crate::model::Model;
@@ -27,6 +28,10 @@ pub(crate) struct Compiled {
     pub(crate) pages: Pages,
     /// For each [`Tuning`], once it is needed.
     layouts: [OnceLock<Vec<Layout>>; 2],
+    /// The quick form of each step of each optimised sheet, once it is needed.
+    words: OnceLock<Vec<Vec<Option<Words>>>>,
+    #[cfg(feature = "live")]
+    pub(crate) links: OnceLock<crate::live::Links>,
     pub(crate) stored: Vec<crate::stored::StoredValue>,
     warnings: Report,
 }
@@ -37,6 +42,12 @@ impl Compiled {
             Tuning::Plain => &self.plain,
             Tuning::Optimized => &self.optimized,
         }
+    }
+
+    pub(crate) fn words(&self, sheet: SheetId) -> &[Option<Words>] {
+        let quick = |step: &Step| Words::new(step.routine.tuned.as_ref()?);
+        let sheets = || self.optimized.sheets.iter().map(|sheet| sheet.steps.iter().map(quick).collect()).collect();
+        &self.words.get_or_init(sheets)[sheet]
     }
 
     pub(crate) fn layouts(&self, tuning: Tuning) -> &[Layout] {
@@ -97,6 +108,9 @@ impl Rules {
             pages,
             stored,
             layouts: Default::default(),
+            words: OnceLock::new(),
+            #[cfg(feature = "live")]
+            links: OnceLock::new(),
             warnings: report,
         })))
     }

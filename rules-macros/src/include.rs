@@ -7,10 +7,11 @@ use rules_compiler::{Output, Rules};
 use syn::parse::{Parse, ParseStream};
 use syn::{LitStr, Path, Token};
 
-const USAGE: &str = r#"expected paths and options, like `include_rules!("data/", derive(Component))`"#;
+const USAGE: &str = r#"expected paths and options, like `include_rules!("data/", live, batches, derive(Component))`"#;
 
 syn::custom_keyword!(batches);
 syn::custom_keyword!(derive);
+syn::custom_keyword!(live);
 
 pub(crate) struct Invocation {
     layers: Vec<LitStr>,
@@ -32,6 +33,8 @@ impl Parse for Invocation {
                 );
             } else if input.parse::<Option<batches>>()?.is_some() {
                 invocation.output.batches = true;
+            } else if input.parse::<Option<live>>()?.is_some() {
+                invocation.output.live = true;
             } else {
                 return Err(input.error(USAGE));
             }

@@ -51,6 +51,8 @@ pub enum ErrorKind {
     UnsavedPiece,
     /// The odds of a list depend on a random formula, or are too fine to hold.
     NoExactOdds,
+    /// Reloaded rules lack the row, object or list, or have no place for a part of the sheet.
+    Reload,
 }
 
 /// A fault in the rules or a refused change. Whatever returned it has changed nothing.

@@ -1,7 +1,7 @@
 //! Names that Rust cannot spell, or that it already uses.
 
 mod rules {
-    include_rules::include_rules!("data/awkward/");
+    include_rules::include_rules!("data/awkward/", live);
 }
 
 use include_rules::Sheet;

@@ -5,11 +5,11 @@ use rules_compiler::{Instance, Interpreter, Rules, Sources, Tuning};
 use rules_test_support::{Files, Host, checkout, on_each_cpu_path};
 
 mod core {
-    include_rules::include_rules!("data/campaign/books/core");
+    include_rules::include_rules!("data/campaign/books/core", live);
 }
 
 mod both {
-    include_rules::include_rules!("data/campaign/books/core/core.pcc", "data/campaign/books/supplement");
+    include_rules::include_rules!("data/campaign/books/core/core.pcc", "data/campaign/books/supplement", live);
 }
 
 /// Steps, and what must then be read.
@@ -266,7 +266,7 @@ fn the_manual_s_campaign_gives_what_it_says() {
 #[cfg(shared_data)]
 mod starfinder {
     mod rules {
-        include_rules::include_rules!("../../shared/data/pcgen/starfinder/paizo/core", "data/starfinder");
+        include_rules::include_rules!("../../shared/data/pcgen/starfinder/paizo/core", "data/starfinder", live);
     }
 
     use rules::{Character, CharacterInputs, Equipment, Stat};

@@ -100,7 +100,7 @@ fn what_cannot_be_trusted_is_reported() {
 }
 
 mod german {
-    include_rules::include_rules!("workbooks/german.csv");
+    include_rules::include_rules!("workbooks/german.csv", live);
 }
 
 #[test]

@@ -35,7 +35,7 @@ macro_rules! generated {
         mod $module {
             use include_rules::Sheet;
 
-            include_rules::include_rules!($path);
+            include_rules::include_rules!($path, live);
 
             #[test]
             fn cell_formulas_follow_their_inputs() {

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 mod rules {
-    include_rules::include_rules!("data/library/");
+    include_rules::include_rules!("data/library/", live);
 }
 
 fn sources() -> Sources {

@@ -10,16 +10,16 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 mod game {
-    include_rules::include_rules!("data/lists/game/");
+    include_rules::include_rules!("data/lists/game/", live);
 }
 mod modded {
-    include_rules::include_rules!("data/lists/game/", "data/lists/mod/");
+    include_rules::include_rules!("data/lists/game/", "data/lists/mod/", live);
 }
 mod ship {
-    include_rules::include_rules!("data/lists/ship/");
+    include_rules::include_rules!("data/lists/ship/", live);
 }
 mod awkward {
-    include_rules::include_rules!("data/lists/awkward/");
+    include_rules::include_rules!("data/lists/awkward/", live);
 }
 
 use game::*;

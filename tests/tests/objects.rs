@@ -4,11 +4,11 @@ use include_rules::{ErrorKind, Modifier, Objects, Operation, Sheet, Suppression,
 use rules::{Buff, Charm, Hero, Item, Monster, Race, Vision};
 
 mod rules {
-    include_rules::include_rules!("data/objects");
+    include_rules::include_rules!("data/objects", live);
 }
 
 mod layered {
-    include_rules::include_rules!("data/layered-objects/core", "data/layered-objects/hard");
+    include_rules::include_rules!("data/layered-objects/core", "data/layered-objects/hard", live);
 }
 
 fn hero_with(buffs: &[Buff]) -> Hero {

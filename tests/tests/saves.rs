@@ -6,11 +6,11 @@ use include_rules::{ErrorKind, LoadError, Modifier, Operation, Save};
 use serde_json::{Value as Json, json};
 
 mod first {
-    include_rules::include_rules!("data/saves/first");
+    include_rules::include_rules!("data/saves/first", live);
 }
 
 mod later {
-    include_rules::include_rules!("data/saves/later");
+    include_rules::include_rules!("data/saves/later", live);
 }
 
 use first::{Buff, Hero, HeroInputs, Item, Race, Weapons};

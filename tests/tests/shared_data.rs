@@ -3,11 +3,15 @@
 #![cfg(shared_data)]
 
 mod rules {
-    include_rules::include_rules!("../../shared/data/pokeapi", "data/growth");
+    include_rules::include_rules!("../../shared/data/pokeapi", "data/growth", live);
 }
 
 mod quicksheet {
-    include_rules::include_rules!("../../shared/data/unity-quicksheet/fighter_formula.csv", "data/skill_level.lst");
+    include_rules::include_rules!(
+        "../../shared/data/unity-quicksheet/fighter_formula.csv",
+        "data/skill_level.lst",
+        live
+    );
 }
 
 use quicksheet::{FighterFormula, FighterFormulaInputs};

@@ -1,7 +1,7 @@
 //! The Rust that a game writes.
 
 mod rules {
-    include_rules::include_rules!("data/game/");
+    include_rules::include_rules!("data/game/", live);
 }
 
 use include_rules::{Dice, ErrorKind, Pair, Sheet, Value};

@@ -50,7 +50,7 @@ pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked
         .filter(|sheet| sheet_names.declare(&sheet.name, sheet.name.span, diagnostics).is_ok())
         .collect();
     let functions = function::declare(&model.functions, &tables, &sheet_names, diagnostics);
-    let slot_names = object::slot_names(&sheets, diagnostics);
+    let slot_names = object::slot_names(&sheets, &model.slot_order, diagnostics);
     let scopes = model.scopes.iter().filter_map(|scope| tables.names.get(&scope.name)).collect();
     let mut checked = Checked {
         tables,

@@ -66,6 +66,30 @@ impl Emitter<'_> {
         let general = definition(&routine.general, quote!(rt::Result<#result, rt::Error>), quote!(rt::Ok));
         let doc =
             self.doc(&format!("The function {}.", prose(&export.name)), export.description.as_deref(), export.span);
+        let (body, code) = match self.is_live {
+            true => (self.live_call(index), None),
+            false => (
+                quote! {
+                    #draw
+                    match #module::tuned(#words #(#parameters),*) {
+                        rt::Some(result) => rt::Ok(result),
+                        rt::None => #module::general(#words #(#parameters),*),
+                    }
+                },
+                Some(quote! {
+                    mod #module {
+                        use super::*;
+
+                        #[inline(always)]
+                        pub(super) fn tuned #tuned
+
+                        #[cold]
+                        #[inline]
+                        pub(super) fn general #general
+                    }
+                }),
+            ),
+        };
         quote! {
             #doc
             ///
@@ -73,23 +97,10 @@ impl Emitter<'_> {
             /// If its formula faults.
             #[inline]
             pub fn #name(#rng #(#parameters: #types),*) -> rt::Result<#result, rt::Error> {
-                #draw
-                match #module::tuned(#words #(#parameters),*) {
-                    rt::Some(result) => rt::Ok(result),
-                    rt::None => #module::general(#words #(#parameters),*),
-                }
+                #body
             }
 
-            mod #module {
-                use super::*;
-
-                #[inline(always)]
-                pub(super) fn tuned #tuned
-
-                #[cold]
-                #[inline]
-                pub(super) fn general #general
-            }
+            #code
         }
     }
 }

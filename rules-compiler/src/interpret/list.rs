@@ -26,14 +26,14 @@ pub struct List<'i> {
 #[derive(Clone, Copy)]
 pub struct Archetype<'i> {
     rules: &'i Rules,
-    index: u32,
+    pub(crate) index: u32,
 }
 
 /// One drop.
 #[derive(Clone, Copy)]
 pub struct Loot<'i> {
     rules: &'i Rules,
-    loot: list::Loot<{ limits::ROLLED_PROPERTIES }>,
+    pub(crate) loot: list::Loot<{ limits::ROLLED_PROPERTIES }>,
 }
 
 impl Rules {
@@ -72,7 +72,7 @@ impl Interpreter {
 }
 
 impl<'i> List<'i> {
-    fn checked(self) -> &'i crate::check::list::List {
+    pub(crate) fn checked(self) -> &'i crate::check::list::List {
         &self.interpreter.rules.0.checked.lists.all[self.index as usize]
     }
 

@@ -4,9 +4,12 @@ mod list;
 mod machine;
 mod sheet;
 mod values;
+mod words;
 
 pub use list::{Archetype, List, Loot};
 pub use sheet::Instance;
+pub use values::Values;
+pub(crate) use words::Words;
 
 use crate::check::ParameterKind;
 use crate::datum::Datum;
@@ -57,6 +60,10 @@ impl Interpreter {
     /// An interpreter for `rules`.
     pub fn new(rules: &Rules, tuning: Tuning) -> Self {
         Self { rules: rules.clone(), tuning }
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     fn program(&self) -> &Program {
@@ -126,7 +133,7 @@ impl Interpreter {
     /// As [`Interpreter::call`], if there is no `rng`.
     pub fn call_with(
         &self,
-        mut rng: Option<&mut dyn Generator>,
+        rng: Option<&mut dyn Generator>,
         name: &str,
         arguments: &[Argument<'_>],
     ) -> Result<Value, Error> {
@@ -146,22 +153,31 @@ impl Interpreter {
         let values = values.collect::<Option<Vec<Datum>>>().filter(|_| arguments.len() == export.parameters.len());
         let values = values
             .ok_or_else(|| refusal(ErrorKind::WrongFormat, "the arguments do not suit \t", &[name_value(name)]))?;
+        let sheet =
+            |position| if let Argument::Sheet(instance) = arguments[position] { Some(instance.values()) } else { None };
+        self.result(self.run_export(position, rng, &values, sheet)?, &routine.general)
+    }
+
+    /// Runs an exported function on arguments that suit it.
+    pub(crate) fn run_export<'s>(
+        &self,
+        position: usize,
+        mut rng: Option<&mut dyn Generator>,
+        values: &[Datum],
+        sheet: impl Fn(usize) -> Option<&'s Values>,
+    ) -> Result<Datum, Error> {
+        let export = &self.rules.0.checked.exports[position];
         let words: Option<Vec<u64>> = (0..export.formula.draws()).map(|_| Some(rng.as_mut()?.next_u64())).collect();
-        let words =
-            words.ok_or_else(|| refusal(ErrorKind::WrongFormat, "\t needs a generator", &[name_value(name)]))?;
+        let words = words
+            .ok_or_else(|| refusal(ErrorKind::WrongFormat, "\t needs a generator", &[name_value(&export.name)]))?;
         let read = |place| match place {
             Place::Draw(position) => Datum::Word(words[position]),
-            Place::StatOf(position, _, stat) if let Argument::Sheet(instance) = arguments[position] => {
-                instance.values().read(Place::Stat(stat))
-            }
+            Place::StatOf(position, _, stat) if let Some(sheet) = sheet(position) => sheet.read(Place::Stat(stat)),
             Place::Parameter(position) => values[position].clone(),
             _ => Datum::Boolean(false),
         };
-        let result = self.machine(&mut Vec::new(), &read).run_routine(routine);
-        self.result(
-            result.map_err(|failure| failure.into_error(&export.name, &self.rules.0.sources))?,
-            &routine.general,
-        )
+        let result = self.machine(&mut Vec::new(), &read).run_routine(&self.program().exports[position]);
+        result.map_err(|failure| failure.into_error(&export.name, &self.rules.0.sources))
     }
 
     fn result(&self, datum: Datum, body: &Body) -> Result<Value, Error> {
@@ -186,6 +202,6 @@ pub(crate) fn constant(body: &Body, tables: &crate::table::Tables) -> Option<Dat
 }
 
 /// An error that no rule is to blame for.
-fn refusal(kind: ErrorKind, message: &str, values: &[Value]) -> Error {
+pub(crate) fn refusal(kind: ErrorKind, message: &str, values: &[Value]) -> Error {
     at_site(kind, format!("\n\n{message}").into(), values)
 }

@@ -12,18 +12,20 @@ use rules_runtime::objects::catalog::Fold;
 use rules_runtime::objects::{Catalog, Contents, Extras, Holdings, Object, View};
 use rules_runtime::sheet::{Recompute, State};
 use rules_runtime::{Error, ErrorKind, Text, Value, case, number};
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 
+/// The values of an interpreted sheet.
 #[derive(Clone, Debug)]
-pub(crate) struct Values {
-    pub(super) interpreter: Interpreter,
-    pub(super) sheet: SheetId,
+pub struct Values {
+    pub(crate) interpreter: Interpreter,
+    pub(crate) sheet: SheetId,
     /// An entry for each declared variable.
-    pub(super) inputs: Vec<Datum>,
+    pub(crate) inputs: Vec<Datum>,
     stats: Vec<Datum>,
-    pub(super) holdings: Holdings<Vec<u64>, Vec<u32>>,
-    pub(super) extras: Extras,
+    pub(crate) holdings: Holdings<Vec<u64>, Vec<u32>>,
+    pub(crate) extras: Extras,
 }
 
 thread_local! {
@@ -33,7 +35,7 @@ thread_local! {
 
 impl Values {
     /// With default inputs, and nothing worked out yet.
-    pub(super) fn blank(interpreter: &Interpreter, sheet: SheetId) -> Self {
+    pub(crate) fn blank(interpreter: &Interpreter, sheet: SheetId) -> Self {
         let (checked, layout) = (&interpreter.rules.0.checked.sheets[sheet], interpreter.layout(sheet));
         let inputs = checked
             .declared()
@@ -55,32 +57,37 @@ impl Values {
         })
     }
 
-    pub(super) fn checked(&self) -> &check::Sheet {
+    pub(crate) fn checked(&self) -> &check::Sheet {
         &self.interpreter.rules.0.checked.sheets[self.sheet]
     }
 
-    pub(super) fn tables(&self) -> &Tables {
+    pub(crate) fn tables(&self) -> &Tables {
         &self.interpreter.rules.0.checked.tables
     }
 
-    pub(super) fn program(&self) -> &SheetProgram {
+    pub(crate) fn program(&self) -> &SheetProgram {
         &self.interpreter.program().sheets[self.sheet]
     }
 
-    pub(super) fn layout(&self) -> &Layout {
+    pub(crate) fn layout(&self) -> &Layout {
         self.interpreter.layout(self.sheet)
     }
 
-    pub(super) fn all_steps(&self) -> Vec<u64> {
+    pub(crate) fn all_steps(&self) -> Vec<u64> {
         vec![u64::MAX; self.layout().schedule.chunks.len()]
     }
 
-    pub(super) fn read(&self, place: Place) -> Datum {
+    #[inline]
+    pub(crate) fn stored(&self, variable: VariableId) -> &Datum {
+        let is_input = matches!(self.program().storage[variable], Storage::Input);
+        if is_input { &self.inputs[variable] } else { &self.stats[variable] }
+    }
+
+    #[inline]
+    pub(crate) fn read(&self, place: Place) -> Datum {
         match place {
-            Place::Stat(variable) if !matches!(self.program().storage[variable], Storage::Input) => {
-                self.stats[variable].clone()
-            }
-            Place::Input(variable) | Place::Stat(variable) => self.inputs[variable].clone(),
+            Place::Stat(variable) => self.stored(variable).clone(),
+            Place::Input(variable) => self.inputs[variable].clone(),
             Place::Accumulator(position) => match &self.program().accumulators[position] {
                 accumulator if accumulator.fold == Fold::Tally => Datum::Whole(self.view().tally(position)),
                 accumulator => Datum::Number(self.view().gathered(position, accumulator.operation)),
@@ -90,7 +97,7 @@ impl Values {
     }
 
     /// Answers an [`Op::Ask`].
-    pub(super) fn answer(&self, question: &Ask, operand: &Datum) -> Option<Datum> {
+    pub(crate) fn answer(&self, question: &Ask, operand: &Datum) -> Option<Datum> {
         Some(match *question {
             Ask::Has(ref objects) => Datum::Boolean(self.view().has(objects.start + operand.as_row()? as u32)),
             Ask::Stacks(ref objects) => {
@@ -105,14 +112,14 @@ impl Values {
         })
     }
 
-    pub(super) fn datum(&self, variable: VariableId) -> Datum {
+    pub(crate) fn datum(&self, variable: VariableId) -> Datum {
         match self.read(Place::Stat(variable)) {
             Datum::Number(number) => Datum::Number(number::unsigned_zero(number)),
             other => other,
         }
     }
 
-    pub(super) fn value(&self, variable: VariableId) -> Option<Value> {
+    pub(crate) fn value(&self, variable: VariableId) -> Option<Value> {
         self.tables().value(&self.datum(variable), self.checked().variables[variable].format)
     }
 
@@ -130,26 +137,7 @@ impl Values {
         })
     }
 
-    /// Runs one of the two bodies of each dirty step.
-    fn run_steps(
-        &mut self,
-        dirty: &[u64],
-        body: impl Fn(&Step) -> Option<&Body>,
-    ) -> Result<(), Option<(VariableId, Failure)>> {
-        let (interpreter, notes) = (self.interpreter.clone(), RefCell::default());
-        let steps = &interpreter.program().sheets[self.sheet].steps;
-        for (chunk, word) in interpreter.layout(self.sheet).schedule.chunks.iter().zip(dirty) {
-            for step in
-                chunk.iter().enumerate().filter(|(bit, _)| word >> bit & 1 != 0).map(|(_, &position)| &steps[position])
-            {
-                self.stats[step.variable] =
-                    self.run(body(step).ok_or(None)?, &notes).map_err(|failure| Some((step.variable, failure)))?;
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn scope_called(&self, name: &str) -> Option<(usize, &check::object::Scope)> {
+    pub(crate) fn scope_called(&self, name: &str) -> Option<(usize, &check::object::Scope)> {
         self.checked()
             .stats
             .scopes
@@ -165,14 +153,37 @@ impl Values {
 
 impl Recompute for Values {
     fn tuned(&mut self, dirty: &[u64]) -> Option<()> {
-        self.run_steps(dirty, |step| step.routine.tuned.as_ref()).ok()
+        let (interpreter, mut frame) = (self.interpreter.clone(), [0; _]);
+        let (program, layout) = (&interpreter.program().sheets[self.sheet], interpreter.layout(self.sheet));
+        let (tables, quick) = (&interpreter.rules.0.checked.tables, interpreter.rules.0.words(self.sheet));
+        for position in layout.schedule.steps(dirty) {
+            let Step { variable, routine } = &program.steps[position];
+            let read = |place| match place {
+                Place::Stat(stat) if !matches!(program.storage[stat], Storage::Input) => {
+                    Cow::Borrowed(&self.stats[stat])
+                }
+                Place::Stat(input) | Place::Input(input) => Cow::Borrowed(&self.inputs[input]),
+                _ => Cow::Owned(self.read(place)),
+            };
+            self.stats[*variable] = match (routine.tuned.as_ref()?, &quick[position]) {
+                (_, Some(words)) => {
+                    words.run(&mut frame, tables, read, |question, operand| self.answer(question, operand))?
+                }
+                (tuned, None) => self.run(tuned, &RefCell::default()).ok()?,
+            };
+        }
+        Some(())
     }
 
     fn general(&mut self, dirty: &[u64]) -> Result<(), Error> {
-        let Err(Some((variable, failure))) = self.run_steps(dirty, |step| Some(&step.routine.general)) else {
-            return Ok(());
-        };
-        Err(failure.into_error(&self.checked().variables[variable].name, &self.interpreter.rules.0.sources))
+        let interpreter = self.interpreter.clone();
+        for position in interpreter.layout(self.sheet).schedule.steps(dirty) {
+            let Step { variable, routine } = &interpreter.program().sheets[self.sheet].steps[position];
+            self.stats[*variable] = self.run(&routine.general, &RefCell::default()).map_err(|failure| {
+                failure.into_error(&self.checked().variables[*variable].name, &interpreter.rules.0.sources)
+            })?;
+        }
+        Ok(())
     }
 
     fn excesses(&self) -> impl Iterator<Item = f64> {

@@ -5,10 +5,11 @@
 
 use crate::datum::Datum;
 use crate::id::Reg;
-use crate::ir::{Block, Body, Instruction, Op, Place, Rounding, Type, Word, WordFn};
+use crate::ir::{Ask, Block, Body, Instruction, Op, Place, Rounding, Type, Word, WordFn};
 use crate::table::Tables;
 use rules_runtime::cpu::Bounded;
 use rules_runtime::number::whole;
+use std::borrow::Cow;
 
 /// A position in the frame. Being a byte, it needs no bounds check.
 type Slot = u8;
@@ -71,12 +72,12 @@ impl Words {
 
     /// `read` gives a place's value, and `ask` answers what only the sheet can.
     #[inline(always)]
-    pub(super) fn run(
+    pub(super) fn run<'d>(
         &self,
         frame: &mut Frame,
         tables: &Tables,
-        read: impl Fn(Place) -> Datum,
-        ask: impl Fn(&Op, &Datum) -> Option<Datum>,
+        read: impl Fn(Place) -> Cow<'d, Datum>,
+        ask: impl Fn(&Ask, &Datum) -> Option<Datum>,
     ) -> Option<Datum> {
         let mut actions = self.actions.iter();
         while let Some((action, slot)) = actions.next() {
@@ -90,7 +91,7 @@ impl Words {
                     let (op, operands, ty) = &**other;
                     let datum = |&(slot, ty): &(Slot, Type)| to_datum(frame[usize::from(slot)], ty);
                     let result = match (op, &operands[..]) {
-                        (Op::Ask(_), [only]) => ask(op, &datum(only)),
+                        (Op::Ask(question), [only]) => ask(question, &datum(only)),
                         (_, [only]) => op.apply([&datum(only)].into_iter(), tables, &[]),
                         _ => op.apply(operands.iter().map(datum).collect::<Vec<_>>().iter(), tables, &[]),
                     };
@@ -132,7 +133,11 @@ impl Flattener<'_> {
     }
 
     fn constant(&self, reg: Reg) -> Option<u64> {
-        if let Instruction::Constant(datum) = self.body.instruction(reg) { to_word(datum, self.body.type_of(reg)) } else { None }
+        if let Instruction::Constant(datum) = self.body.instruction(reg) {
+            to_word(datum, self.body.type_of(reg))
+        } else {
+            None
+        }
     }
 
     /// The slot of a register. A constant only gets one where it cannot be an immediate.
@@ -160,7 +165,9 @@ impl Flattener<'_> {
             let action = match self.body.instruction(reg) {
                 Instruction::Constant(_) => continue,
                 Instruction::Read(place) => Action::Read(*place, ty),
-                Instruction::Apply(op, operands) | Instruction::Attempt(op, operands, _) => self.operation(op, operands, ty)?,
+                Instruction::Apply(op, operands) | Instruction::Attempt(op, operands, _) => {
+                    self.operation(op, operands, ty)?
+                }
                 Instruction::If(condition, blocks) => {
                     self.slots[reg] = Some(self.branches(*condition, blocks)?);
                     continue;
@@ -177,7 +184,9 @@ impl Flattener<'_> {
         let function: WordFn = match op {
             Op::Builtin(builtin) => builtin.on_words()?,
             Op::Round { rounding: mode, is_bounded: true } => rounding(*mode),
-            Op::Same if self.body.type_of(operands[0]) == Type::Number => |a, b, _| Some((f64::of(a) == f64::of(b)).word()),
+            Op::Same if self.body.type_of(operands[0]) == Type::Number => {
+                |a, b, _| Some((f64::of(a) == f64::of(b)).word())
+            }
             Op::Same => |a, b, _| Some((a == b).word()),
             Op::Select => |holds, then, otherwise| Some(std::hint::select_unpredictable(holds != 0, then, otherwise)),
             Op::FloorDivide => |a, b, _| Some(whole::floor_divide(Word::of(a), Word::of(b)).word()),

@@ -1,7 +1,7 @@
 //! The operations that need no table. One line gives each its types, its meaning in the
 //! interpreter and its spelling in generated code, so the two cannot drift apart.
 
-use super::Type;
+use super::{Type, Word, WordFn};
 use crate::datum::Datum;
 use rules_runtime::number::{math, small, whole};
 use rules_runtime::{Dice, Pair, Text, case, dice, draw, number, pair, statistics, text};
@@ -35,6 +35,18 @@ macro_rules! builtins {
 
             pub(crate) fn spelling(self) -> Spelling {
                 match self { $(Self::$name => builtins!(@spell $meaning)),* }
+            }
+
+            /// [`Builtin::apply`] on words, if its operands and its result each fit one.
+            pub(crate) fn on_words(self) -> Option<WordFn> {
+                let fits = |ty: &Type| matches!(ty, Type::Number | Type::Whole | Type::Boolean | Type::Dice);
+                let is_plain = self.operands().iter().all(fits) && fits(&self.result()) && !self.takes_list();
+                (is_plain && self.operands().len() <= 3).then_some(match self {
+                    $(Self::$name => |a, b, c| {
+                        let mut words = [a, b, c].into_iter();
+                        <$result as Returned>::into_word(builtins!(@apply $meaning $(<$operand as Operand>::from_word(words.next()?)?),*))
+                    }),*
+                })
             }
 
             /// The result, or `None` if an operation that returns an `Option` fails.
@@ -218,15 +230,23 @@ trait Operand<'d>: Sized {
     const TYPE: Type;
     const IS_LIST: bool = false;
     fn take(operands: &mut impl Iterator<Item = &'d Datum>) -> Option<Self>;
+
+    fn from_word(_: u64) -> Option<Self> {
+        None
+    }
 }
 
-trait Returned {
+trait Returned: Sized {
     const TYPE: Type;
     fn datum(self) -> Option<Datum>;
+
+    fn into_word(self) -> Option<u64> {
+        None
+    }
 }
 
 macro_rules! plain_types {
-    ($($rust:ty: $variant:ident),*) => {$(
+    ($($rust:ty: $variant:ident $(as $word:ident)?),*) => {$(
         impl<'d> Operand<'d> for $rust {
             const TYPE: Type = Type::$variant;
 
@@ -234,6 +254,8 @@ macro_rules! plain_types {
             fn take(operands: &mut impl Iterator<Item = &'d Datum>) -> Option<Self> {
                 if let Datum::$variant(value) = *operands.next()? { Some(value) } else { None }
             }
+
+            $(#[inline(always)] fn from_word(word: u64) -> Option<Self> { Some($word::of(word)) })?
         }
 
         impl Returned for $rust {
@@ -243,11 +265,13 @@ macro_rules! plain_types {
             fn datum(self) -> Option<Datum> {
                 Some(Datum::$variant(self))
             }
+
+            $(#[inline(always)] fn into_word(self) -> Option<u64> { Some($word::word(self)) })?
         }
     )*};
 }
 
-plain_types!(f64: Number, i64: Whole, bool: Boolean, Dice: Dice, Pair: Pair, u64: Word);
+plain_types!(f64: Number as Word, i64: Whole as Word, bool: Boolean as Word, Dice: Dice as Word, Pair: Pair, u64: Word);
 
 impl<'d> Operand<'d> for &'d str {
     const TYPE: Type = Type::Text;
@@ -280,5 +304,10 @@ impl<T: Returned> Returned for Option<T> {
     #[inline(always)]
     fn datum(self) -> Option<Datum> {
         self?.datum()
+    }
+
+    #[inline(always)]
+    fn into_word(self) -> Option<u64> {
+        self?.into_word()
     }
 }

@@ -12,6 +12,7 @@ mod op;
 mod pages;
 mod schedule;
 mod tally;
+mod word;
 
 pub(crate) use builder::Builder;
 pub(crate) use builtin::{Builtin, Spelling};
@@ -21,6 +22,7 @@ pub(crate) use op::{Ask, List, Op, Rounding};
 pub(crate) use pages::Pages;
 pub(crate) use schedule::Schedule;
 pub(crate) use tally::Tally;
+pub(crate) use word::{Word, WordFn};
 
 use crate::check::object::ObjectId;
 use crate::datum::{Datum, Format};

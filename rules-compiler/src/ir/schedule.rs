@@ -36,6 +36,13 @@ impl Schedule {
         schedule
     }
 
+    /// The positions of the steps in a mask.
+    pub(crate) fn steps(&self, mask: &[u64]) -> impl Iterator<Item = usize> {
+        self.chunks.iter().zip(mask).flat_map(|(chunk, word)| {
+            chunk.iter().enumerate().filter(move |(bit, _)| word >> bit & 1 != 0).map(|(_, &position)| position)
+        })
+    }
+
     /// For each of `changed`, the mask of its own step and those that depend on it. A full chunk has every bit set.
     pub(crate) fn masks(&self, program: &SheetProgram, changed: &[VariableId]) -> Vec<Vec<u64>> {
         let mask = |steps: Vec<usize>| {

@@ -15,6 +15,17 @@ pub(super) enum Access<'a> {
 }
 
 impl<'a> Access<'a> {
+    /// Fails unless `path` really is within a `fence`, whatever links it goes through.
+    pub(super) fn check(self, path: &Path, fence: Option<&[PathBuf]>) -> io::Result<()> {
+        let is_inside =
+            |fence: &[PathBuf]| self.identity(path).is_some_and(|real| fence.iter().any(|root| real.starts_with(root)));
+        if fence.is_none_or(is_inside) {
+            Ok(())
+        } else {
+            Err(io::Error::other("a mod reads only its own folder and the game's data"))
+        }
+    }
+
     pub(super) fn read(self, path: &Path) -> io::Result<Cow<'a, [u8]>> {
         match self {
             Self::Disk(base) => match fs::metadata(base.join(path))?.len() {
@@ -60,7 +71,10 @@ impl<'a> Access<'a> {
     fn depth(self, folder: &Path) -> usize {
         match self {
             Self::Disk(base) => base.join(folder).join(".").canonicalize().map_or(0, |path| path.iter().count() - 1),
-            Self::Memory(_) => folder.iter().count(),
+            Self::Memory(files) => {
+                let above = |(path, _): &(&str, _)| Path::new(path).iter().take_while(|&step| step == "..").count();
+                folder.iter().count() + files.iter().map(above).max().unwrap_or(0)
+            }
         }
     }
 }

@@ -17,8 +17,13 @@ impl Sources {
     ///
     /// Problems are kept, and reported when the sources are compiled.
     pub fn load(base: &Path, layers: &[impl AsRef<Path>]) -> Self {
-        let mut sources = Self::default();
-        let layers: Vec<Layer<'_>> = layers.iter().map(|layer| sources.walk(base, layer.as_ref())).collect();
+        Self::default().load_from(base, layers)
+    }
+
+    pub(super) fn load_from(self, base: &Path, layers: &[impl AsRef<Path>]) -> Self {
+        let mut sources = self;
+        let layers: Vec<Layer<'_>> =
+            layers.iter().enumerate().map(|(number, layer)| sources.walk(base, number, layer.as_ref())).collect();
         sources.load_layers(Access::Disk(base), &layers);
         for (layer, _) in
             layers.iter().filter(|(_, files)| files.iter().all(|(path, _)| kind_of(&shown(path)).is_none()))
@@ -43,12 +48,22 @@ impl Sources {
         self.load_layers(Access::Memory(files), &[(Path::new(""), paths)]);
     }
 
-    fn walk<'l>(&mut self, base: &Path, layer: &'l Path) -> Layer<'l> {
+    fn fence(&self, layer: usize) -> Option<&[PathBuf]> {
+        self.fences.get(layer)?.as_deref()
+    }
+
+    fn walk<'l>(&mut self, base: &Path, number: usize, layer: &'l Path) -> Layer<'l> {
         let (root, mut files) = (base.join(layer), Vec::new());
-        let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter();
+        let walk = WalkDir::new(&root).follow_links(self.fence(number).is_none()).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
             match entry {
-                Ok(entry) if entry.file_type().is_file() => {
+                Ok(entry) if entry.depth() > 0 && entry.file_type().is_symlink() && entry.path().is_dir() => {
+                    let problem = Diagnostic::general(format!("`{}` is a link to a folder", shown(entry.path())));
+                    self.refuse(problem.help("a mod cannot have those: copy the files into it"));
+                }
+                Ok(entry)
+                    if entry.file_type().is_file() || entry.file_type().is_symlink() && entry.path().is_file() =>
+                {
                     let inside = entry.path().strip_prefix(&root).unwrap_or(entry.path());
                     let path: PathBuf = layer.components().chain(inside.components()).collect();
                     let inside = if entry.depth() == 0 { Path::new(entry.file_name()) } else { inside };
@@ -70,8 +85,15 @@ impl Sources {
     }
 
     /// Loads `layers`, of which the first continues the present one.
-    fn load_layers(&mut self, access: Access<'_>, layers: &[Layer<'_>]) {
+    pub(super) fn load_layers(&mut self, access: Access<'_>, layers: &[Layer<'_>]) {
         let (first, mut campaigns) = (self.layer, Campaigns::new(access));
+        self.record.layers.extend((first..).zip(layers).map(|(number, (path, files))| {
+            let rules = files
+                .iter()
+                .map(|(path, inside)| [shown(path), shown(inside)])
+                .filter(|[path, _]| kind_of(path).is_some());
+            (number, shown(path), rules.collect())
+        }));
         let selected: Vec<Vec<PathBuf>> = layers.iter().map(top_campaigns).collect();
         for (number, selected) in (first..).zip(&selected) {
             self.layer = number;
@@ -112,8 +134,11 @@ impl Sources {
         if matches!(access, Access::Disk(_)) {
             self.loaded.push(path.to_owned());
         }
-        match access.read(path) {
-            Ok(bytes) => self.decode(origin, kind, &bytes),
+        match access.check(path, self.fence(self.layer)).and_then(|()| access.read(path)) {
+            Ok(bytes) => {
+                self.record.files.push((origin.path.clone(), (&*bytes).into()));
+                self.decode(origin, kind, &bytes);
+            }
             Err(cause) => self.refuse(Diagnostic::general(format!("cannot read `{}`: {cause}", origin.path))),
         }
     }

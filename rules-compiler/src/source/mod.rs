@@ -2,13 +2,18 @@
 
 mod access;
 mod campaign;
+#[cfg(feature = "live")]
+mod embedded;
 mod load;
+mod record;
 mod snippet;
 mod tab;
 #[cfg(feature = "workbooks")]
 mod workbook;
 
 pub(crate) use campaign::{Content, Filter, Listing, TAGS};
+#[cfg(feature = "live")]
+pub use embedded::Embedded;
 pub(crate) use snippet::Snippet;
 pub(crate) use tab::{Address, Flaw, Tab};
 
@@ -159,6 +164,9 @@ pub struct Sources {
     layer: usize,
     /// The only tab whose formula tables are read.
     chosen_tab: Option<String>,
+    pub(crate) record: record::Record,
+    /// For each layer that is somebody else's, the only folders and files that it may read.
+    fences: Vec<Option<Vec<PathBuf>>>,
     loaded: Vec<PathBuf>,
     ignored: Vec<String>,
 }

@@ -8,7 +8,8 @@ macro_rules! equipment_methods {
         /// With the reason why not all of them fit. The sheet is then unchanged.
         #[inline(always)]
         pub fn install<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, count: u32) -> $crate::Result<(), $crate::Error> {
-            self.state.install(O::number(item), $crate::None, count)
+            let item = $crate::objects::known(item, self)?;
+            self.state.install(item, $crate::None, count)
         }
 
         /// Installs all `count` pieces of an item in one slot.
@@ -17,7 +18,8 @@ macro_rules! equipment_methods {
         /// With the reason why not all of them fit. The sheet is then unchanged.
         #[inline(always)]
         pub fn install_in<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O, count: u32) -> $crate::Result<(), $crate::Error> {
-            self.state.install(O::number(item), $crate::Some(slot.number), count)
+            let item = $crate::objects::known(item, self)?;
+            self.state.install(item, $crate::Some(slot.number), count)
         }
 
         /// Installs as many pieces as slots and limits allow, up to `most`, and tells how many.
@@ -26,13 +28,14 @@ macro_rules! equipment_methods {
         /// With the reason why none fits.
         #[inline]
         pub fn install_up_to<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, most: u32) -> $crate::Result<u32, $crate::Error> {
-            self.state.install_up_to(O::number(item), $crate::None, most)
+            let item = $crate::objects::known(item, self)?;
+            self.state.install_up_to(item, $crate::None, most)
         }
 
         /// How many more pieces of an item [`Self::install`] would accept.
         #[inline]
         pub fn fits<O: $crate::objects::ScopeOf<Self>>(&self, item: O) -> u32 {
-            self.state.fits(O::number(item), $crate::None, u32::MAX).unwrap_or(0)
+            O::number(item, self).map_or(0, |item| self.state.fits(item, $crate::None, u32::MAX).unwrap_or(0))
         }
 
         /// Takes out up to `most` pieces of an item, from its last slot first, and tells how many came out.
@@ -41,7 +44,8 @@ macro_rules! equipment_methods {
         /// If a slot would shrink below its contents, a limit would break, or a rule faults.
         #[inline(always)]
         pub fn uninstall<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, most: u32) -> $crate::Result<u32, $crate::Error> {
-            self.state.uninstall(O::number(item), $crate::None, most)
+            let item = $crate::objects::known(item, self)?;
+            self.state.uninstall(item, $crate::None, most)
         }
 
         /// Takes up to `most` pieces of an item out of one slot, and tells how many came out.
@@ -50,7 +54,8 @@ macro_rules! equipment_methods {
         /// As for [`Self::uninstall`], or if the item does not go in that slot.
         #[inline(always)]
         pub fn uninstall_from<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O, most: u32) -> $crate::Result<u32, $crate::Error> {
-            self.state.uninstall(O::number(item), $crate::Some(slot.number), most)
+            let item = $crate::objects::known(item, self)?;
+            self.state.uninstall(item, $crate::Some(slot.number), most)
         }
 
         /// Installs one piece of an item, and hands back the items that had to make way for it.
@@ -59,7 +64,8 @@ macro_rules! equipment_methods {
         /// With the reason why it does not fit even so. The sheet is then unchanged.
         #[inline]
         pub fn swap<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O) -> $crate::Result<$crate::objects::Removed<$values>, $crate::Error> {
-            self.state.swap(O::number(item), $crate::None)
+            let item = $crate::objects::known(item, self)?;
+            self.state.swap(item, $crate::None)
         }
 
         /// [`Self::swap`] in one slot.
@@ -68,19 +74,20 @@ macro_rules! equipment_methods {
         /// With the reason why it does not fit even so. The sheet is then unchanged.
         #[inline]
         pub fn swap_in<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O) -> $crate::Result<$crate::objects::Removed<$values>, $crate::Error> {
-            self.state.swap(O::number(item), $crate::Some(slot.number))
+            let item = $crate::objects::known(item, self)?;
+            self.state.swap(item, $crate::Some(slot.number))
         }
 
         /// How many pieces of an item are installed.
         #[inline]
         pub fn count<O: $crate::objects::ScopeOf<Self>>(&self, item: O) -> u32 {
-            self.state.count(O::number(item), $crate::None)
+            O::number(item, self).map_or(0, |item| self.state.count(item, $crate::None))
         }
 
         /// How many pieces of an item are in one slot.
         #[inline]
         pub fn count_in<O: $crate::objects::ScopeOf<Self>>(&self, slot: $slot, item: O) -> u32 {
-            self.state.count(O::number(item), $crate::Some(slot.number))
+            O::number(item, self).map_or(0, |item| self.state.count(item, $crate::Some(slot.number)))
         }
 
         /// How many positions a slot has.

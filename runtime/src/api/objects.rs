@@ -8,7 +8,8 @@ macro_rules! object_methods {
         /// If its `REQUIRES` does not hold, a limit would break, or a rule faults. The sheet is then unchanged.
         #[inline]
         pub fn grant<O: $crate::objects::ScopeOf<Self>>(&mut self, object: O) -> $crate::Result<(), $crate::Error> {
-            self.state.grant(O::number(object))
+            let object = $crate::objects::known(object, self)?;
+            self.state.grant(object)
         }
 
         /// Takes back one grant of an object. It stays if something else grants it too.
@@ -17,33 +18,36 @@ macro_rules! object_methods {
         /// If a limit would break, or a rule faults. The sheet is then unchanged.
         #[inline]
         pub fn revoke<O: $crate::objects::ScopeOf<Self>>(&mut self, object: O) -> $crate::Result<(), $crate::Error> {
-            self.state.revoke(O::number(object))
+            let object = $crate::objects::known(object, self)?;
+            self.state.revoke(object)
         }
 
         /// Whether an object is granted or installed.
         #[inline]
         pub fn has<O: $crate::objects::ScopeOf<Self>>(&self, object: O) -> bool {
-            $crate::objects::Contents::view(self.state.values()).has(O::number(object))
+            O::number(object, self)
+                .is_some_and(|object| $crate::objects::Contents::view(self.state.values()).has(object))
         }
 
         /// How many stacks or pieces of an object the sheet has.
         #[inline]
         pub fn stacks<O: $crate::objects::ScopeOf<Self>>(&self, object: O) -> u32 {
-            $crate::objects::Contents::view(self.state.values()).stacks(O::number(object))
+            O::number(object, self)
+                .map_or(0, |object| $crate::objects::Contents::view(self.state.values()).stacks(object))
         }
 
         /// How many ticks an object has left, if its `DURATION` is running.
         #[inline]
         pub fn ticks_left<O: $crate::objects::ScopeOf<Self>>(&self, object: O) -> $crate::Option<u32> {
-            $crate::objects::Contents::view(self.state.values()).ticks_left(O::number(object))
+            $crate::objects::Contents::view(self.state.values()).ticks_left(O::number(object, self)?)
         }
 
         /// The granted objects of one scope, in the order they were declared.
         #[inline]
         pub fn granted<O: $crate::objects::ScopeOf<Self>>(&self) -> impl ::core::iter::Iterator<Item = O> + use<'_, O> {
             ::core::iter::Iterator::map(
-                $crate::objects::Contents::view(self.state.values()).active_in(O::OBJECTS),
-                O::from_number,
+                $crate::objects::Contents::view(self.state.values()).active_in(O::objects(self)),
+                |number| O::from_number(number, self),
             )
         }
 

@@ -1,7 +1,7 @@
-/// Saving and loading, for a sheet called `$name`. `$blank` gives its values with default inputs.
+/// Saving and loading, for a sheet called `$name`. `$blank` gives its values with default inputs, and `$wrap` makes it of a state.
 #[macro_export]
 macro_rules! saves {
-    ($sheet:ty, $name:literal, $blank:expr, $all:expr) => {
+    ($sheet:ty, $name:literal, $blank:expr, $wrap:expr) => {
         impl $sheet {
             /// The sheet's state with the game's own pieces, which must all be a `P`.
             ///
@@ -22,7 +22,7 @@ macro_rules! saves {
             pub fn from_save<P: $crate::save::Saveable>(
                 save: &$crate::save::Save<P>,
             ) -> $crate::Result<Self, $crate::save::LoadError> {
-                $crate::save::load($blank, $all, $name, save, false).map(|(state, _)| Self { state })
+                $crate::save::load($blank, $name, save, false).map(|(state, _)| $wrap(state))
             }
 
             /// The sheet that was saved without the parts that have no place in the present rules, and those parts.
@@ -33,7 +33,7 @@ macro_rules! saves {
             pub fn from_save_lenient<P: $crate::save::Saveable>(
                 save: &$crate::save::Save<P>,
             ) -> $crate::Result<(Self, $crate::Vec<$crate::save::LeftOut>), $crate::save::LoadError> {
-                $crate::save::load($blank, $all, $name, save, true).map(|(state, left_out)| (Self { state }, left_out))
+                $crate::save::load($blank, $name, save, true).map(|(state, left_out)| ($wrap(state), left_out))
             }
         }
 

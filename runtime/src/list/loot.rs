@@ -75,12 +75,26 @@ impl<const N: usize> Loot<N> {
         self.properties(book).find(|(known, _)| case::same_name(known, name)).map(|(_, value)| value)
     }
 
-    /// Writes the archetype, and then `name=value` for each property.
+    /// Writes it as [`show`] does.
     pub fn show(self, book: Book<'_>, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(book.archetype_name(self.archetype(&book)))?;
-        self.properties(book).try_for_each(|(name, value)| match value.as_text() {
-            Some(text) if text.is_empty() || text.contains(char::is_whitespace) => write!(f, " {name}={text:?}"),
-            _ => write!(f, " {name}={value}"),
-        })
+        show(book.archetype_name(self.archetype(&book)), self.properties(book), f)
     }
+
+    /// Its line, and the amounts that were rolled.
+    pub fn parts(self) -> (u32, [i32; N]) {
+        (self.line, self.amounts)
+    }
+}
+
+/// Writes `archetype`, and then `name=value` for each property.
+pub fn show<'p>(
+    archetype: &str,
+    mut properties: impl Iterator<Item = (&'p str, Value)>,
+    f: &mut Formatter<'_>,
+) -> fmt::Result {
+    f.write_str(archetype)?;
+    properties.try_for_each(|(name, value)| match value.as_text() {
+        Some(text) if text.is_empty() || text.contains(char::is_whitespace) => write!(f, " {name}={text:?}"),
+        _ => write!(f, " {name}={value}"),
+    })
 }

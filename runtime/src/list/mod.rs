@@ -9,7 +9,7 @@ pub mod record;
 mod roll;
 
 pub use book::{Book, without_extension};
-pub use loot::{Loot, Property};
+pub use loot::{Loot, Property, show};
 pub use odds::{Exact, Odds, odds};
 pub use roll::{STEPS, generate, roll};
 

@@ -113,13 +113,14 @@ pub trait ScopeOf<S>: Scope {
 
     /// The numbers that the scope's objects have in the sheet.
     #[doc(hidden)]
-    const OBJECTS: Range<u32>;
+    fn objects(sheet: &S) -> Range<u32>;
+
+    /// `None` if the sheet's live rules lack this object.
+    #[doc(hidden)]
+    fn number(self, sheet: &S) -> Option<u32>;
 
     #[doc(hidden)]
-    fn number(self) -> u32;
-
-    #[doc(hidden)]
-    fn from_number(number: u32) -> Self;
+    fn from_number(number: u32, sheet: &S) -> Self;
 
     #[doc(hidden)]
     fn locals(self, sheet: &S) -> Self::Locals<'_>;
@@ -132,4 +133,11 @@ pub trait SlotHandle: Copy + 'static {
 
     #[doc(hidden)]
     fn from_number(number: u32) -> Self;
+}
+
+/// The number of an object that a sheet is to change.
+#[inline(always)]
+pub fn known<S>(object: impl ScopeOf<S>, sheet: &S) -> Result<u32, Error> {
+    let site = "\n\nthe sheet's rules lack that object: a reload removed it, or the sheet needs a `refresh()`";
+    object.number(sheet).ok_or_else(|| crate::error::fault(crate::ErrorKind::Reload, site, &[]))
 }

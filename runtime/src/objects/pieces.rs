@@ -71,7 +71,7 @@ pub(crate) struct Held {
     pub(crate) name: Text,
     pub(crate) slot: u32,
     pub(crate) count: u32,
-    positions: u32,
+    pub(crate) positions: u32,
     pub(crate) piece: Arc<dyn Any + Send + Sync>,
 }
 

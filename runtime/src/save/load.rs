@@ -57,6 +57,8 @@ impl Display for LoadError {
 
 impl core::error::Error for LoadError {}
 
+pub(super) const NO_SUCH_INPUT: &str = "there is no such input";
+
 type Placed = Result<(), String>;
 
 /// Fills `blank` values from `save`.
@@ -64,7 +66,6 @@ type Placed = Result<(), String>;
 /// A lenient load leaves out what has no place, and accepts broken limits.
 pub fn load<Values: Inputs, P: Saveable>(
     blank: Values,
-    all: &[u64],
     sheet: &str,
     save: &Save<P>,
     is_lenient: bool,
@@ -72,7 +73,33 @@ pub fn load<Values: Inputs, P: Saveable>(
     if !case::same_name(&save.sheet, sheet) {
         return Err(LoadError::OtherSheet(save.sheet.clone()));
     }
-    let mut loader = Loader { values: blank, inputs_seen: Vec::new() };
+    let (values, left_out) = place(blank, save, false);
+    if !is_lenient && !left_out.is_empty() {
+        return Err(LoadError::LeftOut(left_out));
+    }
+    let state = compute(values).map_err(LoadError::Refused)?;
+    let limits = state.values.view().catalog.limits.start;
+    let is_new = |&limit: &usize| {
+        !save.violations.iter().any(|known| case::same_name(known, &state.values.label(limits + limit as u32)))
+    };
+    let newly_broken = state.broken_limits().find(is_new).filter(|_| !is_lenient);
+    newly_broken.map(|limit| state.values.violation(limit)).map_or(Ok(()), |error| Err(LoadError::Refused(error)))?;
+    Ok((state, left_out))
+}
+
+pub(super) fn compute<Values: Inputs>(values: Values) -> Result<State<Values>, Error> {
+    let mut all = values.clean();
+    all.as_mut().fill(u64::MAX);
+    State::ignoring_limits(values, all.as_ref())
+}
+
+/// Puts in `blank` values each part of `save` that has a place there, and lists the others.
+pub(super) fn place<Values: Inputs, P: Saveable>(
+    blank: Values,
+    save: &Save<P>,
+    shortens_timers: bool,
+) -> (Values, Vec<LeftOut>) {
+    let mut loader = Loader { values: blank, inputs_seen: Vec::new(), shortens_timers };
     let mut left_out = Vec::new();
     let mut note =
         |name: &str, placed: Placed| left_out.extend(placed.err().map(|reason| LeftOut { name: name.into(), reason }));
@@ -89,18 +116,7 @@ pub fn load<Values: Inputs, P: Saveable>(
         });
         note(&format!("a piece in {}", saved.slot), placed);
     }
-    if !is_lenient && !left_out.is_empty() {
-        return Err(LoadError::LeftOut(left_out));
-    }
-
-    let state = State::ignoring_limits(loader.values, all).map_err(LoadError::Refused)?;
-    let limits = state.values.view().catalog.limits.start;
-    let is_new = |&limit: &usize| {
-        !save.violations.iter().any(|known| case::same_name(known, &state.values.label(limits + limit as u32)))
-    };
-    let newly_broken = state.broken_limits().find(is_new).filter(|_| !is_lenient);
-    newly_broken.map(|limit| state.values.violation(limit)).map_or(Ok(()), |error| Err(LoadError::Refused(error)))?;
-    Ok((state, left_out))
+    (loader.values, left_out)
 }
 
 fn check(holds: bool, reason: &str) -> Placed {
@@ -110,6 +126,8 @@ fn check(holds: bool, reason: &str) -> Placed {
 struct Loader<Values> {
     values: Values,
     inputs_seen: Vec<u32>,
+    /// Whether a timer above its `DURATION` is cut down to that, and not refused.
+    shortens_timers: bool,
 }
 
 impl<Values: Inputs> Loader<Values> {
@@ -139,7 +157,7 @@ impl<Values: Inputs> Loader<Values> {
         let inputs = self.values.view().catalog.inputs.clone();
         let input =
             self.position(inputs.clone(), name).or_else(|| self.position(inputs.clone(), &self.renamed("", name)?));
-        let input = input.ok_or("there is no such input")?;
+        let input = input.ok_or(NO_SUCH_INPUT)?;
         check(!self.inputs_seen.contains(&input), "it is saved twice")?;
         self.inputs_seen.push(input);
         let value = match saved {
@@ -183,6 +201,7 @@ impl<Values: Inputs> Loader<Values> {
             "its scope allows only one object",
         )?;
         let ticks = ticks_left.filter(|_| traits.duration > 0).unwrap_or(traits.duration);
+        let ticks = if self.shortens_timers { ticks.min(traits.duration) } else { ticks };
         check(
             ticks <= traits.duration && (ticks > 0 || traits.duration == 0),
             &format!("it cannot have {ticks} ticks left"),

@@ -1,5 +1,7 @@
 //! A sheet's state by name, which outlives changes to the rules. Derived values are never saved.
 
+#[cfg(feature = "live")]
+mod carry;
 mod load;
 
 pub use load::{LeftOut, LoadError, load};

@@ -43,7 +43,7 @@ pub trait Recompute: Clone {
 pub struct State<Values> {
     pub(crate) values: Values,
     /// Whether every value is known to be as small as the tuned path assumes.
-    small: bool,
+    pub(crate) small: bool,
 }
 
 impl<Values: Recompute> State<Values> {

@@ -12,12 +12,35 @@ use core::ops::Range;
 pub struct Rows<Row> {
     remaining: Range<u32>,
     row: fn(u32) -> Row,
+    /// The handle at each position, where a reload may have moved them.
+    #[cfg(feature = "live")]
+    order: Option<alloc::sync::Arc<[u32]>>,
 }
 
 /// Iterates over the handles of `count` rows.
 #[inline]
 pub fn rows<Row>(count: u32, row: fn(u32) -> Row) -> Rows<Row> {
-    Rows { remaining: 0..count, row }
+    Rows {
+        remaining: 0..count,
+        row,
+        #[cfg(feature = "live")]
+        order: None,
+    }
+}
+
+/// Iterates over these handles.
+#[cfg(feature = "live")]
+pub fn rows_in_order<Row>(order: alloc::sync::Arc<[u32]>, row: fn(u32) -> Row) -> Rows<Row> {
+    Rows { remaining: 0..order.len() as u32, row, order: Some(order) }
+}
+
+impl<Row> Rows<Row> {
+    #[inline(always)]
+    fn at(&self, position: u32) -> Row {
+        #[cfg(feature = "live")]
+        let position = self.order.as_ref().map_or(position, |order| order[position as usize]);
+        (self.row)(position)
+    }
 }
 
 impl<Row> Iterator for Rows<Row> {
@@ -25,12 +48,12 @@ impl<Row> Iterator for Rows<Row> {
 
     #[inline]
     fn next(&mut self) -> Option<Row> {
-        self.remaining.next().map(self.row)
+        self.remaining.next().map(|position| self.at(position))
     }
 
     #[inline]
     fn nth(&mut self, skipped: usize) -> Option<Row> {
-        self.remaining.nth(skipped).map(self.row)
+        self.remaining.nth(skipped).map(|position| self.at(position))
     }
 
     #[inline]
@@ -42,7 +65,7 @@ impl<Row> Iterator for Rows<Row> {
 impl<Row> DoubleEndedIterator for Rows<Row> {
     #[inline]
     fn next_back(&mut self) -> Option<Row> {
-        self.remaining.next_back().map(self.row)
+        self.remaining.next_back().map(|position| self.at(position))
     }
 }
 

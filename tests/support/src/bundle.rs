@@ -16,7 +16,9 @@ pub struct Bundle {
 impl Bundle {
     /// Adds the code of `rules` under `name`.
     pub fn add(&mut self, name: &str, rules: &Rules) {
-        let code = rules.to_rust(&Output::default()).unwrap();
+        let code = rules
+            .to_rust(&Output { live: std::env::var_os("CARGO_FEATURE_LIVE").is_some(), ..Output::default() })
+            .unwrap();
         let (module, glue) = (self.modules.len(), glue(name, rules));
         self.modules.push(format!(
             "// {name}\n#[allow(clippy::all)]\nmod set_{module} {{\npub(super) mod code {{\n{code}}}\n{glue}\n}}\n"

@@ -1,7 +1,7 @@
 //! Catalogues in Lua.
 
 mod rules {
-    include_rules::include_rules!("data/lua/");
+    include_rules::include_rules!("data/lua/", live);
 }
 
 use crate::interpreted;

@@ -7,7 +7,7 @@ mod pieces;
 mod random;
 
 mod rules {
-    include_rules::include_rules!("data/equipment/");
+    include_rules::include_rules!("data/equipment/", live);
 }
 
 use include_rules::{Error, ErrorKind, Modifier, Operation, Piece};

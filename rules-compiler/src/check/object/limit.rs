@@ -22,8 +22,17 @@ impl Variable {
 }
 
 /// The slots of all sheets, which share one Rust type.
-pub(in crate::check) fn slot_names(sheets: &[&model::Sheet<'_>], diagnostics: &mut Diagnostics) -> Names<usize> {
+pub(in crate::check) fn slot_names(
+    sheets: &[&model::Sheet<'_>],
+    first: &[String],
+    diagnostics: &mut Diagnostics,
+) -> Names<usize> {
     let mut all = Names::new("slot");
+    let declared = || sheets.iter().flat_map(|sheet| &sheet.slots);
+    for slot in first.iter().filter_map(|name| declared().find(|slot| rules_runtime::case::same_name(&slot.name, name)))
+    {
+        _ = all.declare(&tidy(&slot.name), slot.name.span, diagnostics);
+    }
     for sheet in sheets {
         let mut own = Names::<usize>::new("slot");
         for slot in &sheet.slots {

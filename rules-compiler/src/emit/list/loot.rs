@@ -17,20 +17,28 @@ impl Emitter<'_> {
             let Property { format, span, .. } = *property;
             let doc = self.doc(&format!("The property {}, if this drop has it.", prose(&property.name)), None, span);
             let (ty, arms) = (self.public_type(format, &quote!(&'static str)), property_arms(format));
-            quote! {
-                #doc
-                #[inline]
-                pub fn #name(self) -> rt::Option<#ty> {
-                    match self.loot.property(&random_lists::THE_BOOK, #index)? { #arms _ => rt::None }
-                }
-            }
+            let (written, typed) = (&property.name, self.from_live(&quote!(value), format));
+            let value = match self.is_live {
+                true => quote!(self.loot.get(#written).map(|value| #typed)),
+                false => quote!(match self.loot.property(&random_lists::THE_BOOK, #index)? { #arms _ => rt::None }),
+            };
+            quote!(#doc #[inline] pub fn #name(self) -> rt::Option<#ty> { #value })
         });
-        let (derives, shown) = (handle_derives(), shown(loot, &quote!(self.loot.show(random_lists::THE_BOOK, f))));
+        // A live drop needs no book, because it must outlive that.
+        let (inner, book, borrowed_book) = match self.is_live {
+            true => (quote!(live::Loot), None, None),
+            false => (
+                quote!(rt::list::Loot<#amounts>),
+                Some(quote!(random_lists::THE_BOOK,)),
+                Some(quote!(&random_lists::THE_BOOK)),
+            ),
+        };
+        let (derives, shown) = (handle_derives(), shown(loot, &quote!(self.loot.show(#book f))));
         quote! {
             /// One drop from a random list.
             #derives
             pub struct #loot {
-                loot: rt::list::Loot<#amounts>,
+                loot: #inner,
             }
 
             #shown
@@ -39,7 +47,7 @@ impl Emitter<'_> {
                 /// What dropped.
                 #[inline]
                 pub fn archetype(self) -> #archetype {
-                    #archetype { index: self.loot.archetype(&random_lists::THE_BOOK) }
+                    #archetype { index: self.loot.archetype(#borrowed_book) }
                 }
 
                 /// The row or object that dropped, if it is one of this type.
@@ -51,13 +59,13 @@ impl Emitter<'_> {
                 /// The name and value of each property, in the order they were written.
                 #[inline]
                 pub fn properties(self) -> impl ::core::iter::ExactSizeIterator<Item = (&'static str, rt::Value)> {
-                    self.loot.properties(random_lists::THE_BOOK)
+                    self.loot.properties(#book)
                 }
 
                 /// The value of the property called `name`.
                 #[inline]
                 pub fn get(self, name: &str) -> rt::Option<rt::Value> {
-                    self.loot.get(random_lists::THE_BOOK, name)
+                    self.loot.get(#book name)
                 }
 
                 #(#getters)*
@@ -67,6 +75,7 @@ impl Emitter<'_> {
 
     pub(super) fn archetype(&self, idents: &ListIdents) -> TokenStream {
         let ListIdents { loot, archetype, .. } = idents;
+        let (directory, each) = (self.directory(), self.each(&quote!(archetypes)));
         let rows = self.checked.lists.archetypes.iter().filter_map(|archetype| archetype.row);
         let conversions = rows.map(|(table, _)| table).collect::<BTreeSet<_>>().into_iter().map(|table| {
             let (handle, table) = (&self.idents.tables[table].handle, table.index() as u32);
@@ -77,7 +86,7 @@ impl Emitter<'_> {
 
                     #[inline]
                     fn try_from(source: #sources) -> rt::Result<Self, #sources> {
-                        random_lists::THE_BOOK.row(#indices, #table).map(|row| Self { row }).ok_or(source)
+                        #directory.row(#indices, #table).map(|row| Self { row }).ok_or(source)
                     }
                 }
             )*}
@@ -97,19 +106,19 @@ impl Emitter<'_> {
                 /// The archetype with exactly this name.
                 #[inline]
                 pub fn get(name: &str) -> rt::Option<Self> {
-                    random_lists::THE_BOOK.find_archetype(name).map(|index| Self { index })
+                    #directory.find_archetype(name).map(|index| Self { index })
                 }
 
                 /// Every archetype, in the order of their names.
                 #[inline]
                 pub fn iter() -> rt::Rows<Self> {
-                    rt::table::rows(random_lists::THE_BOOK.archetypes.count(), |index| Self { index })
+                    #each
                 }
 
                 /// Its path or class name, as it was written.
                 #[inline]
                 pub fn name(self) -> &'static str {
-                    random_lists::THE_BOOK.archetype_name(self.index)
+                    #directory.archetype_name(self.index)
                 }
 
                 /// The row or object that it stands for, if that is one of this type.

@@ -4,6 +4,7 @@ mod formulas;
 mod loot;
 
 use super::ident::ListIdents;
+use super::live::to_live;
 use super::{Emitter, prose};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -38,14 +39,14 @@ impl Emitter<'_> {
         let idents = self.idents.lists.as_ref()?;
         let types = (0..idents.lists.len()).map(|list| self.list(list, idents));
         let (loot, archetype, handle) = (self.loot(idents), self.archetype(idents), self.handle(idents));
+        let private = (!self.is_live).then(|| self.private_lists(idents));
+        Some(quote!(#(#types)* #handle #loot #archetype #private))
+    }
+
+    fn private_lists(&self, idents: &ListIdents) -> TokenStream {
         let (book, formulas) = (self.book(), self.list_formulas());
         let (archetype_type, groups) = (&idents.archetype, Literal::u32_unsuffixed(self.pages.groups.count()));
-        Some(quote! {
-            #(#types)*
-            #handle
-            #loot
-            #archetype
-
+        quote! {
             mod random_lists {
                 use super::*;
                 #book
@@ -60,7 +61,36 @@ impl Emitter<'_> {
                     rt::list::odds(arguments, list, &mut [rt::None; #groups], |index, odds| visit(#archetype_type { index }, odds))
                 }
             }
-        })
+        }
+    }
+
+    /// The bodies of `roll` and `odds`. `arguments` are in the form that this kind of code takes.
+    fn roll_and_odds(&self, idents: &ListIdents, list: &TokenStream, arguments: &TokenStream) -> [TokenStream; 2] {
+        let ListIdents { loot, archetype, .. } = idents;
+        let sink = quote!(|loot| sink(#loot { loot }));
+        match self.is_live {
+            true => [
+                quote!(LIVE.roll(#list, rng, #arguments, #sink)),
+                quote!(LIVE.odds(#list, #arguments, |index, odds| visit(#archetype { index }, odds))),
+            ],
+            false => [
+                quote!(rt::list::roll(#arguments, #list, rng, #sink)),
+                quote!(random_lists::odds(#arguments, #list, &mut visit)),
+            ],
+        }
+    }
+
+    /// What finds lists and archetypes. Both kinds have the same methods.
+    fn directory(&self) -> TokenStream {
+        if self.is_live { quote!(LIVE) } else { quote!(random_lists::THE_BOOK) }
+    }
+
+    /// Iterates over all `lists` or all `archetypes`.
+    fn each(&self, kind: &TokenStream) -> TokenStream {
+        match self.is_live {
+            true => quote!(LIVE.#kind(|index| Self { index })),
+            false => quote!(rt::table::rows(random_lists::THE_BOOK.#kind.count(), |index| Self { index })),
+        }
     }
 
     fn book(&self) -> TokenStream {
@@ -94,7 +124,19 @@ impl Emitter<'_> {
         let formats = list.slots.iter().map(|&slot| self.checked.lists.slots[slot].1);
         let types: Vec<_> = formats.map(|format| self.public_type(format, &quote!(&str))).collect();
         let slots = list.slots.iter().map(|&slot| formulas::slot(slot));
-        let arguments = quote!(&random_lists::__Arguments { #(#slots: #parameters,)* ..random_lists::no_arguments() });
+        let (arguments, generating) = if self.is_live {
+            let values = parameters
+                .iter()
+                .zip(&list.slots)
+                .map(|(name, &slot)| to_live(&quote!(#name), self.checked.lists.slots[slot].1));
+            let arguments = quote!(live::Arguments::Typed(&[#(#values),*]));
+            (arguments.clone(), quote!(LIVE.generate(#index, rng, #arguments)))
+        } else {
+            let arguments =
+                quote!(&random_lists::__Arguments { #(#slots: #parameters,)* ..random_lists::no_arguments() });
+            (arguments.clone(), quote!(rt::list::generate(#arguments, #index, rng)))
+        };
+        let [roll, odds] = self.roll_and_odds(idents, &quote!(#index), &arguments);
 
         // The compiler has proved that a list without parameters cannot fault.
         let (errors, generated, rolled, settle) = match parameters.is_empty() {
@@ -112,7 +154,7 @@ impl Emitter<'_> {
                 #errors
                 #[inline]
                 pub fn generate(rng: #generator, #(#parameters: #types),*) -> #generated {
-                    rt::list::generate(#arguments, #index, rng).map(|loot| loot.map(|loot| #loot { loot })) #settle
+                    #generating.map(|loot| loot.map(|loot| #loot { loot })) #settle
                 }
             }
         });
@@ -129,7 +171,7 @@ impl Emitter<'_> {
                 #errors
                 #[inline]
                 pub fn roll(rng: #generator, #(#parameters: #types,)* mut sink: impl ::core::ops::FnMut(#loot)) #rolled {
-                    rt::list::roll(#arguments, #index, rng, |loot| sink(#loot { loot })) #settle
+                    #roll #settle
                 }
 
                 /// Visits each archetype that the list can drop, with how many one roll gives on average.
@@ -141,7 +183,7 @@ impl Emitter<'_> {
                     #(#parameters: #types,)*
                     mut visit: impl ::core::ops::FnMut(#archetype, rt::list::Odds),
                 ) -> rt::Result<(), rt::Error> {
-                    random_lists::odds(#arguments, #index, &mut visit)
+                    #odds
                 }
 
                 /// The list as a value.
@@ -156,6 +198,12 @@ impl Emitter<'_> {
     fn handle(&self, idents: &ListIdents) -> TokenStream {
         let ListIdents { loot, archetype, handle, .. } = idents;
         let (derives, generator, shown) = (handle_derives(), generator(), shown(handle, &quote!(f.pad(self.name()))));
+        let arguments = match self.is_live {
+            true => quote!(live::Arguments::Named(arguments)),
+            false => quote!(&random_lists::bind(self.index, arguments)?),
+        };
+        let [roll, odds] = self.roll_and_odds(idents, &quote!(self.index), &arguments);
+        let (directory, each) = (self.directory(), self.each(&quote!(lists)));
         quote! {
             /// A random list that is chosen at run time.
             #derives
@@ -169,25 +217,25 @@ impl Emitter<'_> {
                 /// The list with this path, with or without `.list`.
                 #[inline]
                 pub fn get(name: &str) -> rt::Option<Self> {
-                    random_lists::THE_BOOK.find_list(name).map(|index| Self { index })
+                    #directory.find_list(name).map(|index| Self { index })
                 }
 
                 /// Every list, in the order of their names.
                 #[inline]
                 pub fn iter() -> rt::Rows<Self> {
-                    rt::table::rows(random_lists::THE_BOOK.lists.count(), |index| Self { index })
+                    #each
                 }
 
                 /// Its path, without `.list`.
                 #[inline]
                 pub fn name(self) -> &'static str {
-                    random_lists::THE_BOOK.list_name(self.index)
+                    #directory.list_name(self.index)
                 }
 
                 /// The names of its parameters.
                 #[inline]
                 pub fn parameters(self) -> impl ::core::iter::ExactSizeIterator<Item = &'static str> {
-                    random_lists::THE_BOOK.parameter_names(self.index)
+                    #directory.parameter_names(self.index)
                 }
 
                 /// Rolls the list, and hands each drop to `sink`. It takes those of `arguments` that it names.
@@ -201,7 +249,7 @@ impl Emitter<'_> {
                     arguments: &[(&str, rt::Value)],
                     mut sink: impl ::core::ops::FnMut(#loot),
                 ) -> rt::Result<(), rt::Error> {
-                    rt::list::roll(&random_lists::bind(self.index, arguments)?, self.index, rng, |loot| sink(#loot { loot }))
+                    #roll
                 }
 
                 /// Visits each archetype that the list can drop, with how many one roll gives on average.
@@ -214,7 +262,7 @@ impl Emitter<'_> {
                     arguments: &[(&str, rt::Value)],
                     mut visit: impl ::core::ops::FnMut(#archetype, rt::list::Odds),
                 ) -> rt::Result<(), rt::Error> {
-                    random_lists::odds(&random_lists::bind(self.index, arguments)?, self.index, &mut visit)
+                    #odds
                 }
             }
         }

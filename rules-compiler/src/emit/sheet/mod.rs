@@ -19,6 +19,22 @@ use quote::quote;
 /// What every sheet implements itself.
 const OWN_DERIVES: [&str; 5] = ["Clone", "Debug", "PartialEq", "Serialize", "Deserialize"];
 
+/// What is behind a sheet's public items.
+pub(super) struct Inner {
+    pub(super) fields: TokenStream,
+    /// The bodies of the methods of these names.
+    pub(super) new: TokenStream,
+    pub(super) inputs: TokenStream,
+    pub(super) update: TokenStream,
+    pub(super) refresh: TokenStream,
+    pub(super) is_same: TokenStream,
+    /// The body of each input's setter.
+    pub(super) setters: Vec<TokenStream>,
+    pub(super) traits: TokenStream,
+    /// The items of the sheet's private module.
+    pub(super) private: TokenStream,
+}
+
 impl Emitter<'_> {
     /// The game's derives that sheets lack, each with its name in the module `derives`.
     pub(super) fn derives(&self) -> impl Iterator<Item = (&TokenStream, proc_macro2::Ident)> {
@@ -32,12 +48,9 @@ impl Emitter<'_> {
     pub(super) fn sheet(&self, id: SheetId) -> TokenStream {
         let (sheet, idents) = (&self.checked.sheets[id], &self.idents.sheets[id]);
         let (name, inputs_type, module) = (&idents.sheet, &idents.inputs, &idents.module);
-        let layout = &self.layouts[id];
-        let inputs: Vec<VariableId> = self.checked.sheets[id].inputs().map(|(input, _)| input).collect();
-        let setters = inputs
-            .iter()
-            .zip(layout.schedule.masks(&self.program.sheets[id], &inputs))
-            .map(|(&input, mask)| self.setter(id, input, &mask));
+        let Inner { fields, new, inputs: own_inputs, update, refresh, is_same, setters, traits, private } =
+            if self.is_live { self.live_sheet(id) } else { self.native_sheet(id) };
+        let setters = sheet.inputs().zip(setters).map(|((input, _), body)| self.setter(id, input, &body));
         let getters = with_ids(sheet.declared()).map(|(variable, _)| self.stat_getter(id, variable));
         let derives = self.derives().map(|(_, alias)| alias);
         let doc = self.doc(
@@ -45,18 +58,17 @@ impl Emitter<'_> {
             None,
             sheet.span,
         );
-        let (inputs, values, steps) = (self.inputs_type(id), self.values_type(id, layout), self.steps(id, layout));
-        let (methods, scopes, contents, saves) =
-            (self.holder_methods(id), self.scopes(id), self.contents(id, layout), self.saves(id));
-        let ((by_name, name_index), debug_name) = (self.by_name(id), name.as_str());
-        let (batch, block) = self.output.batches.then(|| self.batch(id)).unzip();
+        let (inputs, methods, scopes, debug_name) =
+            (self.inputs_type(id), self.holder_methods(id), self.scopes(id), name.as_str());
+        let (batch, block) =
+            self.output.batches.then(|| if self.is_live { self.live_batch(id) } else { self.batch(id) }).unzip();
         quote! {
             #inputs
 
             #doc
             #[derive(::core::clone::Clone #(, derives::#derives)*)]
             pub struct #name {
-                state: rt::sheet::State<#module::Values>,
+                #fields
             }
 
             impl #name {
@@ -66,13 +78,13 @@ impl Emitter<'_> {
                 /// If an input is outside its range, or a rule faults.
                 #[inline]
                 pub fn new(inputs: #inputs_type) -> rt::Result<Self, rt::Error> {
-                    rt::sheet::State::build(|| #module::Values::new(rt::Clone::clone(&inputs)), #module::ALL, |state| Self { state })
+                    #new
                 }
 
                 /// The inputs as they were set, without their modifiers.
                 #[inline]
                 pub fn inputs(&self) -> &#inputs_type {
-                    &self.state.values().inputs
+                    &#own_inputs
                 }
 
                 /// Changes any number of inputs at once.
@@ -81,18 +93,18 @@ impl Emitter<'_> {
                 /// If an input is outside its range, or a rule faults. The sheet is then unchanged.
                 #[inline]
                 pub fn update(&mut self, change: impl ::core::ops::FnOnce(&mut #inputs_type)) -> rt::Result<(), rt::Error> {
-                    let mut inputs = rt::Clone::clone(&self.state.values().inputs);
+                    let mut inputs = rt::Clone::clone(&#own_inputs);
                     change(&mut inputs);
-                    self.state.set_all(|values| &mut values.inputs, inputs, #module::ALL)
+                    #update
                 }
 
-                /// Applies rules that were reloaded since the last call. These rules are fixed, so it does nothing.
+                /// Applies rules that were reloaded since the last call. Where rules are not live, it does nothing.
                 ///
                 /// # Errors
-                /// If the reloaded rules fault.
+                /// If the new rules have no place for something that the sheet holds, or fault. It then keeps its old ones.
                 #[inline]
                 pub fn refresh(&mut self) -> rt::Result<(), rt::Error> {
-                    rt::Ok(())
+                    #refresh
                 }
 
                 #(#getters)*
@@ -103,7 +115,7 @@ impl Emitter<'_> {
             impl ::core::cmp::PartialEq for #name {
                 #[inline]
                 fn eq(&self, other: &Self) -> bool {
-                    self.state.values().is_same(other.state.values())
+                    #is_same
                 }
             }
 
@@ -114,19 +126,40 @@ impl Emitter<'_> {
                 }
             }
 
-            #by_name
+            #traits
             #scopes
-            #saves
             #batch
 
             mod #module {
                 use super::*;
-                #values
-                #steps
-                #contents
-                #name_index
+                #private
                 #block
             }
+        }
+    }
+
+    fn native_sheet(&self, id: SheetId) -> Inner {
+        let (idents, layout) = (&self.idents.sheets[id], &self.layouts[id]);
+        let (module, inputs) =
+            (&idents.module, self.checked.sheets[id].inputs().map(|(input, _)| input).collect::<Vec<_>>());
+        let setters =
+            inputs.iter().zip(layout.schedule.masks(&self.program.sheets[id], &inputs)).map(|(&input, dirty)| {
+                let field = &idents.variables[input].field;
+                quote!(self.state.set(|values| &mut values.inputs.#field, value, &[#(#dirty),*]))
+            });
+        let (values, steps, contents) =
+            (self.values_type(id, layout), self.steps(id, layout), self.contents(id, layout));
+        let ((by_name, name_index), saves) = (self.by_name(id), self.saves(id));
+        Inner {
+            fields: quote!(state: rt::sheet::State<#module::Values>),
+            new: quote!(rt::sheet::State::build(|| #module::Values::new(rt::Clone::clone(&inputs)), #module::ALL, |state| Self { state })),
+            inputs: quote!(self.state.values().inputs),
+            update: quote!(self.state.set_all(|values| &mut values.inputs, inputs, #module::ALL)),
+            refresh: quote!(rt::Ok(())),
+            is_same: quote!(self.state.values().is_same(other.state.values())),
+            setters: setters.collect(),
+            traits: quote!(#by_name #saves),
+            private: quote!(#values #steps #contents #name_index),
         }
     }
 
@@ -145,6 +178,7 @@ impl Emitter<'_> {
         let defaults = self.checked.sheets[id].inputs().filter_map(|(_, input)| {
             Some(self.leaving(value::constant(input.input_default()?, entry_type(input.format)), input.format).owned())
         });
+        let default = if self.is_live { self.live_defaults(id) } else { quote!(Self { #(#fields: #defaults),* }) };
         quote! {
             #[doc = #doc]
             #[derive(::core::clone::Clone, ::core::fmt::Debug, ::core::cmp::PartialEq)]
@@ -155,7 +189,7 @@ impl Emitter<'_> {
             impl rt::Default for #name {
                 #[inline]
                 fn default() -> Self {
-                    Self { #(#fields: #defaults),* }
+                    #default
                 }
             }
         }
@@ -177,17 +211,20 @@ impl Emitter<'_> {
         let (variable, name) =
             (&self.checked.sheets[sheet].variables[id], &self.idents.sheets[sheet].variables[id].getter);
         let (doc, ty) = (self.variable_doc(variable, "The stat"), self.public_type(variable.format, &quote!(&str)));
-        let value = self.leaving(self.public_stat(sheet, id), variable.format).borrowed();
+        let value = match self.is_live {
+            true => self.live_stat(sheet, id, &quote!(self)),
+            false => self.leaving(self.public_stat(sheet, id), variable.format).borrowed(),
+        };
         quote!(#doc #[inline] pub fn #name(&self) -> #ty { #value })
     }
 
-    fn setter(&self, sheet: SheetId, id: VariableId, dirty: &[u64]) -> TokenStream {
+    fn setter(&self, sheet: SheetId, id: VariableId, body: &TokenStream) -> TokenStream {
         let (input, idents) = (&self.checked.sheets[sheet].variables[id], &self.idents.sheets[sheet].variables[id]);
-        let (name, field) = (&idents.setter, &idents.field);
+        let name = &idents.setter;
         let doc = format!(" Sets {}, and recomputes what depends on it.", prose(&input.name));
         let ty = self.public_type(input.format, &quote!(impl ::core::convert::Into<rt::Text>));
-        let value =
-            if input.format == Format::Text { quote!(::core::convert::Into::into(value)) } else { quote!(value) };
+        let convert =
+            (input.format == Format::Text).then(|| quote!(let value: rt::Text = ::core::convert::Into::into(value);));
         quote! {
             #[doc = #doc]
             ///
@@ -195,7 +232,8 @@ impl Emitter<'_> {
             /// If it is outside its range, or a rule faults. The sheet is then unchanged.
             #[inline]
             pub fn #name(&mut self, value: #ty) -> rt::Result<(), rt::Error> {
-                self.state.set(|values| &mut values.inputs.#field, #value, &[#(#dirty),*])
+                #convert
+                #body
             }
         }
     }

@@ -7,7 +7,7 @@ use crate::emit::{Emitter, prose};
 use crate::id::SheetId;
 use crate::ir::{Storage, Type};
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 impl Emitter<'_> {
     /// The methods that the sheet's objects, slots, limits and open stats bring.
@@ -40,6 +40,22 @@ impl Emitter<'_> {
                 }
             })
         });
+        let (local_names, local) = match self.is_live {
+            true => (quote!(self.state.local_names(scope)), quote!(self.state.instance.local(scope, name, local))),
+            false => (
+                quote! {
+                    #(if rt::case::same_name(#names, scope) { return rt::Some(rt::sheet::names(#local_names)); })*
+                    rt::None
+                },
+                quote! {
+                    let values = self.state.values();
+                    let object = rt::objects::Contents::find(values, scope, name).filter(|&object| rt::objects::Contents::view(values).has(object))?;
+                    #(#locals)*
+                    _ = (object, local);
+                    rt::None
+                },
+            ),
+        };
         (!scopes.is_empty()).then(|| {
             quote! {
                 #(#typed)*
@@ -61,16 +77,11 @@ impl Emitter<'_> {
                     }
                     #[inline]
                     fn local_names(&self, scope: &str) -> rt::Option<rt::Names> {
-                        #(if rt::case::same_name(#names, scope) { return rt::Some(rt::sheet::names(#local_names)); })*
-                        rt::None
+                        #local_names
                     }
                     #[inline]
                     fn local(&self, scope: &str, name: &str, local: &str) -> rt::Option<rt::Value> {
-                        let values = self.state.values();
-                        let object = rt::objects::Contents::find(values, scope, name).filter(|&object| rt::objects::Contents::view(values).has(object))?;
-                        #(#locals)*
-                        _ = (object, local);
-                        rt::None
+                        #local
                     }
                 }
             }
@@ -111,7 +122,8 @@ impl Emitter<'_> {
             Some((name, getters)) => {
                 let getters = getters.iter().zip(&checked.holdings.locals[scope]).enumerate().map(|(position, (getter, local))| {
                     let doc = self.doc(&format!("The local {}.", prose(&local.name)), local.description.as_deref(), local.span);
-                    let (ty, value) = (self.public_type(local.format, &quote!(&'a str)), self.leaving(self.local(id, scope, position), local.format));
+                    let native = || self.leaving(self.local(id, scope, position), local.format).into_token_stream();
+                    let (ty, value) = (self.public_type(local.format, &quote!(&'a str)), if self.is_live { self.live_local(id, scope, position) } else { native() });
                     quote!(#doc #[inline] pub fn #getter(self) -> #ty { let Self { values, row } = self; _ = values; #value })
                 });
                 let (doc, debug_name) = (format!(" The locals of one granted [`{}`].", handle.as_str()), name.as_str());
@@ -139,17 +151,27 @@ impl Emitter<'_> {
                 )
             }
         };
+        let (values, index) = (quote!(_sheet.state.values()), id.index());
+        let (objects, number, row) = match self.is_live {
+            true => (
+                quote!(#values.objects(#index, #scope)),
+                quote!(#values.object_number(#index, #scope, self.row)),
+                quote!(#values.object_row(#index, #scope, number)),
+            ),
+            false => (objects, quote!(rt::Some(#first + self.row)), quote!(number - #first)),
+        };
         quote! {
             #definition
 
             impl rt::objects::ScopeOf<#sheet> for #handle {
                 type Locals<'a> = #locals_type;
-                const OBJECTS: ::core::ops::Range<u32> = #objects;
 
                 #[inline(always)]
-                fn number(self) -> u32 { #first + self.row }
+                fn objects(_sheet: &#sheet) -> ::core::ops::Range<u32> { #objects }
                 #[inline(always)]
-                fn from_number(number: u32) -> Self { Self { row: number - #first } }
+                fn number(self, _sheet: &#sheet) -> rt::Option<u32> { #number }
+                #[inline(always)]
+                fn from_number(number: u32, _sheet: &#sheet) -> Self { Self { row: #row } }
                 #[inline(always)]
                 fn locals(self, sheet: &#sheet) -> Self::Locals<'_> { #locals }
             }

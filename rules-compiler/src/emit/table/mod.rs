@@ -9,13 +9,26 @@ use super::{Emitter, ident, prose};
 use crate::datum::{Datum, Format};
 use crate::id::{ColumnId, TableId, with_ids};
 use crate::ir::{Body, Instruction, Op, Type};
-use crate::table::Search;
+use crate::table::{Search, Table};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::collections::BTreeSet;
 
 /// Longer tables get no constants, which would only slow the build.
 const MOST_CONSTANTS: usize = 10_000;
+
+/// A constant for each text key, except for those that would share a name.
+fn constants(table: &Table) -> impl Iterator<Item = (usize, &str, ident::Name)> {
+    let column = table.single_key().filter(|column| column.format == Format::Text && table.len() <= MOST_CONSTANTS);
+    let keys = column.into_iter().flat_map(|column| column.cells.iter().flatten().filter_map(Datum::as_text));
+    ident::constants(keys.map(|key| key.as_str()))
+}
+
+/// The keys of the rows that the game can name in its code.
+#[cfg(feature = "live")]
+pub(crate) fn constant_keys(table: &Table) -> impl Iterator<Item = &str> {
+    constants(table).map(|(_, key, _)| key)
+}
 
 /// The extra indices that formulas need.
 #[derive(Default)]
@@ -48,9 +61,18 @@ impl Emitter<'_> {
         let doc = self.doc(&format!("A row of the table {}.", prose(&table.name)), None, table.span);
         let (rows, constants, get) = (Literal::usize_unsuffixed(table.len()), self.constants(id), self.get(id));
         let getters = with_ids(&table.columns).map(|(column, _)| self.getter(id, column));
-        let columns =
-            with_ids(&table.columns).map(|(column, _)| self.column(id, column, uses.names.contains(&(id, column))));
-        let (indices, scope) = (self.indices(id, uses), self.scope(id));
+        let (scope, index) = (self.scope(id), id.index());
+        let (iter, data) = if self.is_live {
+            (quote!(LIVE.rows(#index, |row| Self { row })), None)
+        } else {
+            let columns =
+                with_ids(&table.columns).map(|(column, _)| self.column(id, column, uses.names.contains(&(id, column))));
+            let indices = self.indices(id, uses);
+            (
+                quote!(rt::table::rows(#rows, |row| Self { row })),
+                Some(quote!(mod #module { use super::*; #(#columns)* #indices })),
+            )
+        };
         let keys = table.key.iter().map(|&column| &idents.columns[column]);
         let shown =
             if table.key.is_empty() { quote!(.field(&self.row)) } else { quote!(#(.field(&#handle::#keys(*self)))*) };
@@ -69,7 +91,7 @@ impl Emitter<'_> {
                 /// Every row, in the order they were written.
                 #[inline]
                 pub fn iter() -> rt::Rows<Self> {
-                    rt::table::rows(#rows, |row| Self { row })
+                    #iter
                 }
 
                 #(#getters)*
@@ -83,12 +105,7 @@ impl Emitter<'_> {
             }
 
             #scope
-
-            mod #module {
-                use super::*;
-                #(#columns)*
-                #indices
-            }
+            #data
         }
     }
 
@@ -112,12 +129,8 @@ impl Emitter<'_> {
         })
     }
 
-    /// A constant for each text key, except for those that would share a name.
     fn constants(&self, id: TableId) -> TokenStream {
-        let table = &self.checked.tables[id];
-        let column = table.single_key().filter(|column| column.format == Format::Text && table.len() <= MOST_CONSTANTS);
-        let keys = column.iter().flat_map(|column| column.cells.iter().flatten().filter_map(Datum::as_text));
-        let constants = ident::constants(keys.map(|key| key.as_str())).map(|(row, key, name)| {
+        let constants = constants(&self.checked.tables[id]).map(|(row, key, name)| {
             let (doc, row) = (format!(" {}", prose(key)), Literal::usize_unsuffixed(row));
             quote!(#[doc = #doc] pub const #name: Self = Self { row: #row };)
         });
@@ -134,7 +147,7 @@ impl Emitter<'_> {
             .map(|(name, column)| self.entering(quote!(#name), column.format, TextForm::Borrowed))
             .collect();
         (!keys.is_empty()).then(|| {
-            let search = self.search(id, Search::Exact, &keys);
+            let search = if self.is_live { self.live_search(id) } else { self.search(id, Search::Exact, &keys) };
             quote! {
                 /// The row with this key, if there is one. Text matches ignoring case.
                 #[inline]
@@ -156,10 +169,13 @@ impl Emitter<'_> {
             self.leaving(self.cell(table, id, &row), column.format),
         );
         let doc = self.doc(&format!("The column {}.", prose(&column.name)), None, column.span);
-        let (ty, value) = match column.summary().has_blanks {
-            true => (quote!(rt::Option<#ty>), self.if_filled(table, id, &row, &value)),
-            false => (ty, quote!(#value)),
+        let has_blanks = column.summary().has_blanks;
+        let value = match has_blanks {
+            _ if self.is_live => self.live_cell(table, id),
+            true => self.if_filled(table, id, &row, &value),
+            false => quote!(#value),
         };
+        let ty = if has_blanks { quote!(rt::Option<#ty>) } else { ty };
         quote!(#doc #[inline] pub fn #name(self) -> #ty { #value })
     }
 }

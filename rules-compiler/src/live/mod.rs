@@ -1,0 +1,181 @@
+//! Rules that are interpreted behind the generated API, so that a running game can reload them.
+//!
+//! The game's code knows tables, stats and lists by their positions in the rules that it was compiled
+//! against. Each reload makes a *generation*: new rules, with [`Links`] from those positions to their own.
+
+mod function;
+mod ids;
+mod interface;
+mod intern;
+mod links;
+mod list;
+mod sheet;
+mod table;
+mod watch;
+
+pub use crate::interpret::Values;
+pub use crate::source::Embedded;
+pub use function::Argument;
+pub(crate) use links::Links;
+pub use links::{Typed, typed};
+pub use list::{Arguments, Loot};
+pub use sheet::Sheet;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Report};
+use crate::interpret::{Interpreter, Tuning};
+use crate::rules::Rules;
+use crate::source::Sources;
+use std::fmt::{self, Debug, Formatter};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use watch::Watch;
+
+/// The controls of one set of live rules. The generated function `live()` gives them.
+///
+/// Every method is safe while other threads use the rules. One that fails has changed nothing.
+pub struct Live {
+    embedded: &'static Embedded<'static>,
+    running: OnceLock<Running>,
+}
+
+struct Running {
+    /// What the game was compiled against.
+    compiled: Rules,
+    current: RwLock<Interpreter>,
+    /// Locked for the whole of a reload, while `current` is only locked for the swap.
+    paths: Mutex<Paths>,
+}
+
+struct Paths {
+    base: PathBuf,
+    mods: Vec<PathBuf>,
+    watch: Option<Watch>,
+}
+
+impl Debug for Live {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Live").field("generation", &self.generation()).finish_non_exhaustive()
+    }
+}
+
+impl Live {
+    #[doc(hidden)]
+    pub const fn new(embedded: &'static Embedded<'static>) -> Self {
+        Self { embedded, running: OnceLock::new() }
+    }
+
+    fn running(&self) -> &Running {
+        self.running.get_or_init(|| {
+            let compiled = Rules::compile(self.embedded.sources()).expect("these files passed at build time");
+            let first = Links::attach(compiled.clone(), &compiled, None).expect("rules fit themselves");
+            let paths = Paths { base: self.embedded.base.into(), mods: Vec::new(), watch: None };
+            Running {
+                current: RwLock::new(Interpreter::new(&first, Tuning::Optimized)),
+                compiled,
+                paths: Mutex::new(paths),
+            }
+        })
+    }
+
+    fn current(&self) -> Interpreter {
+        self.running().current.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn paths(&self) -> MutexGuard<'_, Paths> {
+        self.running().paths.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How many times the rules have changed. Sheets need a `refresh()` when it does.
+    pub fn generation(&self) -> u64 {
+        self.current().links().generation
+    }
+
+    /// What is allowed in the present rules, but probably not meant.
+    pub fn warnings(&self) -> Report {
+        self.current().rules().warnings().clone()
+    }
+
+    /// Looks for the rules' paths in this folder from now on, and not beside the crate's `Cargo.toml`.
+    pub fn set_base(&self, folder: impl AsRef<Path>) {
+        self.paths().base = folder.as_ref().to_owned();
+    }
+
+    /// Reads all files again, and tells whether any had changed.
+    ///
+    /// # Errors
+    /// With the mistakes in them, or with what the game would have to be rebuilt for.
+    pub fn reload(&self) -> Result<bool, Report> {
+        self.reload_with(|_| {})
+    }
+
+    /// Reloads with a mod, a folder or a file, over all layers so far.
+    ///
+    /// # Errors
+    /// As for [`Live::reload`], or if the mod reaches outside its own folder and the game's data.
+    pub fn add_layer(&self, path: impl AsRef<Path>) -> Result<bool, Report> {
+        let path = path.as_ref().to_owned();
+        self.reload_with(|mods| mods.extend((!mods.contains(&path)).then_some(path)))
+    }
+
+    /// Reloads with exactly these mods, in this order.
+    ///
+    /// # Errors
+    /// As for [`Live::add_layer`].
+    pub fn set_layers(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<bool, Report> {
+        let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        self.reload_with(|mods| *mods = paths)
+    }
+
+    /// Starts to watch the files of all layers. Nothing changes until [`Live::apply`].
+    ///
+    /// # Errors
+    /// If the system cannot watch them.
+    pub fn watch(&self) -> Result<(), Report> {
+        let mut paths = self.paths();
+        let started = Watch::new().and_then(|mut watch| {
+            watch.follow(self.watched(&paths.base, &paths.mods, self.current().rules().sources())).map(|()| watch)
+        });
+        let problem = |cause| Diagnostic::general(format!("cannot watch the rules: {cause}"));
+        paths.watch = Some(started.map_err(|cause| Diagnostics::only(problem(cause), &Sources::default()))?);
+        Ok(())
+    }
+
+    /// Reloads if a watched file was saved since the last call, and tells whether the rules changed.
+    ///
+    /// Otherwise it returns at once, so a game can call it between all its frames.
+    ///
+    /// # Errors
+    /// As for [`Live::reload`], once for each bad edit.
+    pub fn apply(&self) -> Result<bool, Report> {
+        let is_due = self.paths().watch.as_ref().is_some_and(Watch::take_change);
+        if is_due { self.reload() } else { Ok(false) }
+    }
+
+    fn watched(&self, base: &Path, mods: &[PathBuf], sources: &Sources) -> Vec<PathBuf> {
+        let layers = self.embedded.paths().chain(mods.iter().chain(sources.loaded()).map(PathBuf::as_path));
+        layers.map(|path| base.join(path)).collect()
+    }
+
+    fn reload_with(&self, change: impl FnOnce(&mut Vec<PathBuf>)) -> Result<bool, Report> {
+        let (running, mut paths) = (self.running(), self.paths());
+        let (previous, mut mods) = (self.current(), paths.mods.clone());
+        change(&mut mods);
+        // Watching starts before reading, so that no save falls between them.
+        let watched = self.watched(&paths.base, &mods, previous.rules().sources());
+        if let Some(watch) = &mut paths.watch {
+            // A path that cannot be watched cannot be read either, which is the better message.
+            _ = watch.follow(watched);
+        }
+        let sources = self.embedded.reloaded(&paths.base, &mods);
+        let has_changed = !sources.is_same(previous.rules().sources());
+        if has_changed {
+            let slots = running.compiled.0.checked.slot_names.iter().map(str::to_owned).collect();
+            let rules = Rules::compile_with(sources, |model, _| model.slot_order = slots)?;
+            let next =
+                Interpreter::new(&Links::attach(rules, &running.compiled, Some(previous.rules()))?, Tuning::Optimized);
+            *running.current.write().unwrap_or_else(PoisonError::into_inner) = next;
+        }
+        paths.mods = mods;
+        Ok(has_changed)
+    }
+}

@@ -1,0 +1,45 @@
+//! A sheet → the same sheet under reloaded rules. It is saved and loaded, with the game's pieces handed across.
+
+use super::load::{NO_SUCH_INPUT, compute, place};
+use super::{Inputs, LoadError, NoPieces};
+use crate::error::fault;
+use crate::objects::{Edit, Modifier, insert_modifier};
+use crate::sheet::State;
+use crate::{Error, ErrorKind, Value};
+use alloc::string::ToString;
+
+impl<Values: Inputs> State<Values> {
+    /// This state in `blank` values of other rules, unless a part of it would be lost. `defaults` are blank values of its own.
+    pub fn carried_into(&self, blank: Values, defaults: Values) -> Result<Self, Error> {
+        let mut bare = self.clone();
+        let extras = bare.values.extras_mut().map(|extras| (core::mem::take(&mut extras.pieces), extras.next_piece));
+        let (save, defaults) =
+            (bare.save::<NoPieces>("")?, Self { values: defaults, small: false }.save::<NoPieces>("")?);
+        let (mut values, mut left_out) = place(blank, &save, true);
+        // An input that was never set takes nothing with it.
+        let is_unset = |name: &str| save.inputs.iter().any(|input| input.0 == name && defaults.inputs.contains(input));
+        left_out.retain(|part| !(part.reason == NO_SUCH_INPUT && is_unset(&part.name)));
+        if !left_out.is_empty() {
+            let parts = Value::Text(LoadError::LeftOut(left_out).to_string().into());
+            return Err(fault(ErrorKind::Reload, "\n\nthe sheet keeps its old rules: \t", &[parts]));
+        }
+
+        let mut dirty = values.clean();
+        self.held_pieces().iter().for_each(|held| Edit::new(&mut values, &mut dirty).occupy(held.slot, held.positions));
+        values.extras_mut().zip(extras).into_iter().for_each(|(new, old)| (new.pieces, new.next_piece) = old);
+        let first_open = self.values.view().catalog.open.start;
+        for applied in self
+            .values
+            .extras()
+            .into_iter()
+            .flat_map(|extras| &extras.modifiers)
+            .filter(|applied| applied.piece.is_some())
+        {
+            let modifier =
+                Modifier::new(self.values.label(first_open + applied.variable), applied.operation, applied.amount);
+            let (source, modifier) = (applied.source.clone(), modifier.with_priority(applied.priority));
+            insert_modifier(&mut values, &mut dirty, source, &modifier, applied.stacks, applied.piece)?;
+        }
+        compute(values)
+    }
+}
