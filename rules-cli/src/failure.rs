@@ -1,13 +1,17 @@
 //! Why a command ends without its result.
 
 use rules_compiler::{Error, Report};
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 pub(crate) enum Failure {
     Rules(Report),
     Message(String),
     Output(io::Error),
+    /// The output has already said what is wrong.
+    Told,
 }
 
 impl From<Report> for Failure {
@@ -29,6 +33,10 @@ impl From<io::Error> for Failure {
 }
 
 impl Failure {
+    pub(crate) fn file(verb: &str, path: &Path, cause: &impl Display) -> Self {
+        Self::Message(format!("cannot {verb} `{}`: {cause}", path.display()))
+    }
+
     pub(crate) fn report(self) -> ExitCode {
         match self {
             // Whoever reads the output has seen enough.
@@ -36,6 +44,7 @@ impl Failure {
             Self::Output(error) => print_error(&format!("cannot write the output: {error}")),
             Self::Message(message) => print_error(&message),
             Self::Rules(report) => print_problems(&report),
+            Self::Told => {}
         }
         ExitCode::FAILURE
     }

@@ -1,7 +1,8 @@
 //! The arguments that say which rules a command is about.
 
 use crate::failure::{Failure, print_problems};
-use rules_compiler::{Rules, Sources};
+use crate::progress::Progress;
+use rules_compiler::{Report, Rules, Sources};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -17,12 +18,31 @@ pub(crate) struct Paths {
 }
 
 impl Paths {
+    pub(crate) fn layers(&self) -> Vec<&PathBuf> {
+        [&self.path].into_iter().chain(&self.layers).collect()
+    }
+
+    /// A name for the rules: that of their folder, or of the game's if theirs is just `data`.
+    pub(crate) fn title(&self) -> String {
+        let full = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        let name = full.iter().rfind(|part| !part.eq_ignore_ascii_case("data"));
+        name.unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub(crate) fn load(&self) -> Sources {
+        let mut sources = Sources::load(Path::new(""), &self.layers());
+        self.declared_inputs.iter().for_each(|input| sources.add_input(input));
+        sources
+    }
+
+    pub(crate) fn compile_silently(&self) -> Result<Rules, Report> {
+        let _progress = Progress::start("Reading the rules", 0);
+        Rules::compile(self.load())
+    }
+
     /// Compiles the rules, and prints their warnings.
     pub(crate) fn compile(&self) -> Result<Rules, Failure> {
-        let layers: Vec<&PathBuf> = [&self.path].into_iter().chain(&self.layers).collect();
-        let mut sources = Sources::load(Path::new(""), &layers);
-        self.declared_inputs.iter().for_each(|input| sources.add_input(input));
-        let rules = Rules::compile(sources)?;
+        let rules = self.compile_silently()?;
         print_problems(rules.warnings());
         Ok(rules)
     }

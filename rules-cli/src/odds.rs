@@ -4,7 +4,7 @@ use crate::failure::Failure;
 use crate::list::Choice;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
-use rules_compiler::Exact;
+use rules_compiler::{Error, Exact, List, Value};
 use std::io::Write;
 
 /// A fraction of any size, so that no nesting is too deep to show.
@@ -24,13 +24,26 @@ impl Exact for Fraction {
     }
 }
 
+/// How many of one archetype a roll drops on average.
+pub(crate) struct Share<'i> {
+    pub(crate) name: &'i str,
+    pub(crate) exact: BigRational,
+    pub(crate) mean: f64,
+}
+
+/// The commonest first.
+pub(crate) fn shares<'i>(list: List<'i>, arguments: &[(&str, Value)]) -> Result<Vec<Share<'i>>, Error> {
+    let mut shares = Vec::new();
+    list.odds(arguments, |archetype, Fraction(exact)| {
+        shares.push(Share { name: archetype.name(), mean: exact.to_f64().unwrap_or_default(), exact });
+    })?;
+    shares.sort_by(|a, b| b.exact.cmp(&a.exact));
+    Ok(shares)
+}
+
 pub(crate) fn run(choice: &Choice, out: &mut impl Write) -> Result<(), Failure> {
     choice.run(|list, arguments| {
-        let mut all = Vec::new();
-        list.odds(arguments, |archetype, Fraction(odds)| all.push((archetype.name(), odds)))?;
-        all.sort_by(|(_, a), (_, b)| b.cmp(a));
-        for (name, odds) in all {
-            let mean = odds.to_f64().unwrap_or_default();
+        for Share { name, exact: odds, mean } in shares(list, arguments)? {
             match list.drops_at_most_one() {
                 true => write!(out, "{name}\t{odds}\t{}%", rounded(mean * 100.0))?,
                 false => write!(out, "{name}\t{odds}\t{} per roll", rounded(mean))?,
@@ -45,6 +58,6 @@ pub(crate) fn run(choice: &Choice, out: &mut impl Write) -> Result<(), Failure> 
 }
 
 /// To four significant digits.
-fn rounded(x: f64) -> rules_compiler::Value {
+fn rounded(x: f64) -> Value {
     format!("{x:.3e}").parse().unwrap_or(x).into()
 }

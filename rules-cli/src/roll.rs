@@ -2,9 +2,10 @@
 
 use crate::failure::Failure;
 use crate::list::Choice;
+use crate::progress::Progress;
 use rules_compiler::Rng;
 use std::hash::{BuildHasher, RandomState};
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -25,7 +26,11 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
             _ = writeln!(std::io::stderr(), "rolling with --seed {seed}");
             seed
         }));
+        // On a terminal, the drops themselves show the progress.
+        let is_shown = std::io::stdout().is_terminal();
+        let progress = if is_shown { Progress::default() } else { Progress::start("Rolling", arguments.rolls) };
         for _ in 0..arguments.rolls {
+            progress.advance();
             let mut drops = Vec::new();
             list.roll(&mut rng, values, |loot| drops.push(loot.to_string()))?;
             writeln!(out, "{}", if drops.is_empty() { "nothing".to_owned() } else { drops.join("\t") })?;

@@ -96,12 +96,17 @@ impl Args for Steps {
 }
 
 impl State {
+    /// Whether it sets nothing and takes no step.
+    pub(crate) fn is_default(&self) -> bool {
+        self.inputs.is_empty() && self.steps.0.is_empty()
+    }
+
     /// The sheet that is named, or the only one. There may be none if nothing here needs one.
     pub(crate) fn sheet<'r>(&self, rules: &'r Rules) -> Result<Option<&'r str>, Failure> {
         match (&self.sheet, rules.sheets().len()) {
             (Some(name), _) => Ok(Some(rules.sheet(name)?.name())),
             (None, 1) => Ok(rules.sheets().next().map(|sheet| sheet.name())),
-            (None, _) if self.inputs.is_empty() && self.steps.0.is_empty() => Ok(None),
+            (None, _) if self.is_default() => Ok(None),
             (None, _) => Err(no_sheet(rules)),
         }
     }

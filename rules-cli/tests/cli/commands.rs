@@ -1,34 +1,7 @@
 //! Exit codes, and what goes to which stream.
 
-use std::path::Path;
-use std::process::{Command, Stdio};
-
-fn command(arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_rules"));
-    command.args(arguments.split_whitespace()).env_remove("CLICOLOR_FORCE");
-    command.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data"));
-    command
-}
-
-/// The exit code, standard output and standard error.
-fn run(arguments: &str) -> (Option<i32>, String, String) {
-    let output = command(arguments).output().unwrap();
-    (output.status.code(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
-}
-
-#[track_caller]
-fn output(arguments: &str) -> String {
-    let (code, stdout, stderr) = run(arguments);
-    assert_eq!((code, stderr.as_str()), (Some(0), ""), "rules {arguments}");
-    stdout
-}
-
-#[track_caller]
-fn assert_fails(arguments: &str, wanted_code: i32, words: &[&str]) {
-    let (code, stdout, stderr) = run(arguments);
-    assert_eq!((code, stdout.as_str()), (Some(wanted_code), ""), "rules {arguments}\n{stderr}");
-    assert!(words.iter().all(|word| stderr.contains(word)) && !stderr.contains('\x1b'), "rules {arguments}\n{stderr}");
-}
+use crate::{assert_fails, command, output};
+use std::process::Stdio;
 
 #[test]
 fn check_sums_up_what_was_read_and_ignored() {
@@ -99,8 +72,49 @@ fn a_malformed_command_line_exits_with_2() {
 
 #[test]
 fn a_reader_that_leaves_early_is_no_failure() {
+    for arguments in [
+        "check game",
+        "check game --json",
+        "check game --watch",
+        "eval game",
+        "explain game HP",
+        "show game",
+        "odds frostgate loot/armoury",
+        "roll frostgate loot/armoury --seed 1 -n 100000000000",
+        "report game",
+        "emit game",
+        "completions bash",
+        "--help",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = command(arguments).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()), "rules {arguments}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_that_a_check_failed() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output = command("emit game").stdout(writer).stderr(Stdio::piped()).output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    assert_eq!(command("check ship.csv --json").stdout(writer).status().unwrap().code(), Some(1));
+}
+
+#[test]
+fn only_a_terminal_gets_colour_unless_it_is_forced() {
+    for (arguments, stream) in [("check game", 0), ("--help", 0), ("check ship.csv", 1), ("eval game --sheet x", 1)] {
+        let has_colour = |variables: &[(&str, &str)]| {
+            let output = command(arguments).envs(variables.iter().copied()).output().unwrap();
+            [output.stdout, output.stderr][stream].contains(&0x1b)
+        };
+        assert_eq!([has_colour(&[]), has_colour(&[("CLICOLOR_FORCE", "1")])], [false, true], "rules {arguments}");
+    }
+}
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = output(&format!("completions {shell}"));
+        assert!(["report", "watch", "uninstall"].iter().all(|word| script.contains(word)), "{script}");
+    }
 }

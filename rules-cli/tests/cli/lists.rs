@@ -1,18 +1,16 @@
 //! `rules odds` and `rules roll`.
 
+use crate::{finish, program, root};
 use std::path::Path;
-use std::process::Command;
 
 /// The exit code, and what was printed to each stream.
 fn rules<'a>(arguments: impl IntoIterator<Item = &'a str>) -> (Option<i32>, String, String) {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let output = Command::new(env!("CARGO_BIN_EXE_rules")).current_dir(root).args(arguments).output().unwrap();
-    (output.status.code(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    finish(program(root()).args(arguments))
 }
 
 #[test]
 fn the_manual_shows_what_is_printed() {
-    let manual = include_str!("../../docs/lists.md").replace('\r', "");
+    let manual = include_str!("../../../docs/lists.md").replace('\r', "");
     let session = manual.split("```").find_map(|block| block.strip_prefix("console\n$ rules ")).unwrap();
     for step in session.split("$ rules ") {
         let (command, printed) = step.split_once('\n').unwrap();

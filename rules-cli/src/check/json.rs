@@ -1,0 +1,37 @@
+//! What `rules check --json` tells a program.
+
+use super::Review;
+use rules_compiler::{Problem, Report, Rules};
+use serde_json::{Value, json};
+
+pub(super) fn of(compiled: &Result<Rules, Report>) -> Value {
+    let rules = match compiled {
+        Ok(rules) => rules,
+        Err(report) => {
+            let problems: Value = report.problems().iter().map(problem).collect();
+            return json!({ "ok": false, "problems": problems, "risks": [], "files": [], "ignored": [] });
+        }
+    };
+    let review = Review::of(rules);
+    json!({
+        "ok": true,
+        "problems": review.problems(rules).map(problem).collect::<Value>(),
+        "risks": review.risks,
+        "files": rules.sources().loaded().iter().map(|path| path.to_string_lossy()).collect::<Value>(),
+        "ignored": rules.sources().ignored(),
+    })
+}
+
+fn problem(problem: &Problem) -> Value {
+    let place = problem.place.as_ref();
+    json!({
+        "severity": if problem.is_warning { "warning" } else { "error" },
+        "message": problem.message,
+        "file": place.map(|(file, ..)| file),
+        "tab": problem.tab,
+        "line": place.map(|(_, line, _)| line),
+        "column": place.map(|(.., column)| column),
+        "helps": problem.helps,
+        "rendered": problem.rendered,
+    })
+}

@@ -1,0 +1,42 @@
+//! What `rules check` tells a person.
+
+use super::{Review, count};
+use anstream::{AutoStream, ColorChoice};
+use clap::builder::styling::{AnsiColor, Style};
+use rules_compiler::{Interpreter, Rules, Tuning};
+use std::io::{self, Write};
+
+pub(super) fn write(rules: &Rules, review: &Review, out: &mut impl Write) -> io::Result<()> {
+    let is_coloured = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    let [good, doubtful] = [AnsiColor::Green, AnsiColor::Yellow]
+        .map(|colour| if is_coloured { colour.on_default().bold() } else { Style::new() });
+    writeln!(out, "{good}Read {} without mistakes.{good:#}", count(rules.sources().loaded().len(), "file"))?;
+    for table in rules.tables() {
+        let (rows, columns) = (count(table.rows().len(), "row"), count(table.columns().count(), "column"));
+        writeln!(out, "  table {}: {rows}, {columns}", table.name())?;
+    }
+    for sheet in rules.sheets() {
+        let (stats, inputs) = (count(sheet.stats().count(), "stat"), count(sheet.inputs().count(), "input"));
+        writeln!(out, "  sheet {}: {stats}, of which {inputs}", sheet.name())?;
+    }
+    for list in Interpreter::new(rules, Tuning::Plain).lists() {
+        writeln!(out, "  list {}: {}", list.name(), count(list.parameters().len(), "parameter"))?;
+    }
+    if rules.function_count() > 0 {
+        writeln!(out, "  {}", count(rules.function_count(), "function"))?;
+    }
+    if let [same, compared @ (1..)] = review.stored {
+        writeln!(out, "  {same} of {} as stored in the workbook", count(compared, "result"))?;
+    }
+    for path in rules.sources().ignored() {
+        writeln!(out, "  ignored {path}")?;
+    }
+    if !review.risks.is_empty() {
+        writeln!(out, "{doubtful}{} could fault:{doubtful:#}", count(review.risks.len(), "rule"))?;
+    }
+    for risk in &review.risks {
+        let example = risk.example.as_ref().map(|inputs| format!(", when {inputs}")).unwrap_or_default();
+        writeln!(out, "  {}: {}: {}{example}", risk.place, risk.subject, risk.message)?;
+    }
+    Ok(())
+}

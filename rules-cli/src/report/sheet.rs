@@ -1,0 +1,144 @@
+//! A sheet's curves, and what each of its objects changes.
+
+use super::Cell;
+use super::axis::Ranges;
+use crate::progress::Progress;
+use rules_compiler::{Domain, Error, ErrorKind, Instance, Interpreter, SheetOutline, Value};
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+/// Points on a curve. It is enough for each level of a hundred.
+const MOST_POINTS: usize = 101;
+
+#[derive(Serialize)]
+pub(super) struct Page<'r> {
+    #[serde(flatten)]
+    outline: &'r SheetOutline,
+    /// Of each stat, unless the defaults fault.
+    values: Option<Vec<Cell>>,
+    fault: Option<String>,
+    sweeps: Vec<Sweep>,
+    /// For each object of each scope.
+    trials: Vec<Vec<Trial>>,
+}
+
+/// The sheet at each of several values of one input.
+#[derive(Serialize)]
+struct Sweep {
+    input: usize,
+    points: Vec<Cell>,
+    /// How many rows of the input's table there was no room for.
+    left_out: usize,
+    /// The points that the sheet refuses, and why.
+    faults: Vec<(usize, String)>,
+    /// Each stat that depends on the input, with its value at each point.
+    curves: Vec<(usize, Vec<Option<Cell>>)>,
+}
+
+/// What comes of adding one object.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Trial {
+    /// Stats, and their new values.
+    Changes(Vec<(usize, Cell)>),
+    Refusal(String),
+}
+
+/// How often making a sheet's page advances the progress.
+pub(super) fn steps(sheet: &SheetOutline) -> usize {
+    let objects: usize = sheet.scopes.iter().map(|scope| scope.objects.len()).sum();
+    objects + sheet.stats.iter().filter(|stat| stat.input.is_some()).count()
+}
+
+impl<'r> Page<'r> {
+    pub(super) fn new(
+        outline: &'r SheetOutline,
+        base: &Result<Instance, Error>,
+        interpreter: &Interpreter,
+        ranges: &Ranges<'_>,
+        progress: &Progress,
+    ) -> Self {
+        let mut readers = vec![Vec::new(); outline.stats.len()];
+        for (reader, stat) in outline.stats.iter().enumerate() {
+            stat.reads.iter().for_each(|&read| readers[read].push(reader));
+        }
+        let sweeps = outline.stats.iter().enumerate().filter_map(|(input, stat)| {
+            let (default, domain) = stat.input.as_ref()?;
+            progress.advance();
+            let points = ranges.samples(&stat.name, domain, default, MOST_POINTS);
+            let left_out = if let Domain::Choices(all) = domain { all.len() - points.len() } else { 0 };
+            let at = |point: &Value| match base {
+                Ok(base) => changed(base, |sheet| sheet.set(&stat.name, point)),
+                Err(_) => interpreter.instantiate(&outline.name, &[(&stat.name, point.clone())]),
+            };
+            let mut stats = dependents(input, &readers);
+            // Its own modifiers are all that could make an input's own curve worth seeing.
+            stats.extend((!stat.modifiers.is_empty()).then_some(input));
+            (!points.is_empty()).then(|| Sweep { left_out, ..Sweep::new(input, &points, stats, outline, at) })
+        });
+        let before: Vec<Value> = base.iter().flat_map(Instance::stats).map(|(_, value)| value).collect();
+        let trials = outline.scopes.iter().map(|scope| {
+            let objects = scope.objects.iter().inspect(|_| progress.advance());
+            let trials = objects.map(|(name, _)| match base {
+                Ok(base) => Trial::new(base, &before, &scope.name, name),
+                Err(_) => Trial::Changes(Vec::new()),
+            });
+            trials.collect()
+        });
+        Self {
+            outline,
+            values: base.is_ok().then(|| before.iter().map(Cell::from).collect()),
+            fault: base.as_ref().err().map(Error::to_string),
+            sweeps: sweeps.collect(),
+            trials: trials.collect(),
+        }
+    }
+}
+
+fn changed(base: &Instance, change: impl FnOnce(&mut Instance) -> Result<(), Error>) -> Result<Instance, Error> {
+    let mut sheet = base.clone();
+    change(&mut sheet).map(|()| sheet)
+}
+
+fn dependents(input: usize, readers: &[Vec<usize>]) -> BTreeSet<usize> {
+    let (mut found, mut pending) = (BTreeSet::new(), vec![input]);
+    while let Some(stat) = pending.pop() {
+        pending.extend(readers[stat].iter().filter(|&&reader| found.insert(reader)));
+    }
+    found
+}
+
+impl Sweep {
+    fn new(
+        input: usize,
+        points: &[Value],
+        stats: BTreeSet<usize>,
+        outline: &SheetOutline,
+        at: impl Fn(&Value) -> Result<Instance, Error>,
+    ) -> Self {
+        let (mut curves, mut faults): (Vec<_>, _) =
+            (stats.into_iter().map(|stat| (stat, Vec::new())).collect(), Vec::new());
+        for (position, point) in points.iter().enumerate() {
+            let sheet = at(point).inspect_err(|fault| faults.push((position, fault.to_string()))).ok();
+            for (stat, values) in &mut curves {
+                let value = sheet.as_ref().and_then(|sheet| sheet.get(&outline.stats[*stat].name));
+                values.push(value.as_ref().map(Cell::from));
+            }
+        }
+        Self { input, points: points.iter().map(Cell::from).collect(), left_out: 0, faults, curves }
+    }
+}
+
+impl Trial {
+    fn new(base: &Instance, before: &[Value], scope: &str, name: &str) -> Self {
+        let added = changed(base, |sheet| match sheet.grant(scope, name) {
+            Err(refusal) if refusal.kind() == ErrorKind::WrongSlot => sheet.install(scope, name, 1),
+            granted => granted,
+        });
+        let changes = |sheet: Instance| {
+            let differences = sheet.stats().enumerate().filter(|(stat, (_, value))| *value != before[*stat]);
+            Self::Changes(differences.map(|(stat, (_, value))| (stat, Cell::from(&value))).collect())
+        };
+        added.map_or_else(|refusal| Self::Refusal(refusal.to_string()), changes)
+    }
+}

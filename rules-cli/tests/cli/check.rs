@@ -1,0 +1,60 @@
+//! What `rules check` says of rules that compile, and `--json`.
+
+use crate::{command, finish, output};
+use serde_json::{Value, json};
+
+fn checked(path: &str) -> (Option<i32>, Value) {
+    let (code, stdout, stderr) = finish(&mut command(&format!("check {path} --json")));
+    assert_eq!((stderr.as_str(), stdout.lines().count()), ("", 1));
+    (code, serde_json::from_str(&stdout).unwrap())
+}
+
+#[test]
+fn json_places_each_mistake() {
+    let (code, result) = checked("ship.csv");
+    let problem = &result["problems"][0];
+    assert_eq!((code, &result["ok"]), (Some(1), &json!(false)));
+    let fields = ["severity", "file", "line", "column", "tab"].map(|field| problem[field].clone());
+    assert_eq!(json!(fields), json!(["error", "ship.csv", 2, 7, null]));
+    assert!(problem["message"].as_str().unwrap().contains("Crew"));
+    assert_eq!(checked("nowhere").1["problems"][0]["file"], json!(null));
+}
+
+#[test]
+fn json_lists_the_files() {
+    let (code, result) = checked("game");
+    assert_eq!((code, &result["ignored"]), (Some(0), &json!(["game/notes.txt"])));
+    assert_eq!(result["files"], json!(["game/hero.csv", "game/weapons.csv"]));
+}
+
+/// Every other line of the file is a near miss, and must get none.
+#[test]
+fn rules_that_never_take_effect_get_a_warning() {
+    let (code, stdout, stderr) = finish(&mut command("check idle"));
+    assert!(code == Some(0) && stdout.contains("without mistakes"));
+    assert_eq!(stderr, include_str!("../data/idle.txt").replace('\r', ""));
+    let lines: Value =
+        checked("idle").1["problems"].as_array().unwrap().iter().map(|each| each["line"].clone()).collect();
+    assert_eq!(lines, json!([10, 12, 13, 15, 19, 23, 26, 27, 30]));
+}
+
+/// The stats whose names start with `Safe` must not be listed.
+#[test]
+fn what_could_fault_is_listed() {
+    let summary = output("check risky");
+    assert_eq!(
+        summary.lines().skip_while(|line| !line.contains("could fault")).collect::<Vec<_>>(),
+        [
+            "9 rules could fault:",
+            "  risky/hero.csv:16:9: Pole: 100 / 0 is a division by zero, when Level = 3",
+            "  risky/hero.csv:17:9: Free: the divisor may be zero",
+            "  risky/hero.csv:18:26: WrongGuard: the divisor may be zero",
+            "  risky/hero.csv:19:8: Beyond: the table `steps` has no row with Level = 5, when Level = 4",
+            "  risky/hero.csv:20:9: Between: the table `steps` may have no such row",
+            "  risky/hero.csv:21:8: Below: the table `steps` may have no such row",
+            "  risky/hero.csv:22:7: Blank: the table `steps` has no `Prize` in the row with Level = 2, when Row = 2",
+            "  risky/purse.list:2:17: purse: the divisor may be zero",
+            "  risky/share.lst:1:56: Share: the divisor may be zero",
+        ]
+    );
+}
