@@ -22,11 +22,12 @@ impl Paths {
         [&self.path].into_iter().chain(&self.layers).collect()
     }
 
-    /// A name for the rules: that of their folder, or of the game's if theirs is just `data`.
+    /// A name for the rules: that of their folder or file, or of the game's if theirs is just `data`.
     pub(crate) fn title(&self) -> String {
         let full = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        let full = if full.is_file() { full.with_extension("") } else { full };
         let name = full.iter().rfind(|part| !part.eq_ignore_ascii_case("data"));
-        name.unwrap_or_default().to_string_lossy().into_owned()
+        name.unwrap_or_default().to_string_lossy().replace('_', " ").trim().to_owned()
     }
 
     pub(crate) fn load(&self) -> Sources {

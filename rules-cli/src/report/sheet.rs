@@ -9,6 +9,9 @@ use std::collections::BTreeSet;
 
 /// Points on a curve. It is enough for each level of a hundred.
 const MOST_POINTS: usize = 101;
+/// Curves get fewer, down to this many, to keep a sheet's values near the next number.
+const FEWEST_POINTS: usize = 11;
+const MOST_VALUES: usize = 500_000;
 
 #[derive(Serialize)]
 pub(super) struct Page<'r> {
@@ -62,10 +65,13 @@ impl<'r> Page<'r> {
         for (reader, stat) in outline.stats.iter().enumerate() {
             stat.reads.iter().for_each(|&read| readers[read].push(reader));
         }
-        let sweeps = outline.stats.iter().enumerate().filter_map(|(input, stat)| {
+        let inputs = outline.stats.iter().enumerate().filter(|(_, stat)| stat.input.is_some());
+        let curves: usize = inputs.clone().map(|(input, _)| dependents(input, &readers).len()).sum();
+        let most = (MOST_VALUES / curves.max(1)).clamp(FEWEST_POINTS, MOST_POINTS);
+        let sweeps = inputs.filter_map(|(input, stat)| {
             let (default, domain) = stat.input.as_ref()?;
             progress.advance();
-            let points = ranges.samples(&stat.name, domain, default, MOST_POINTS);
+            let points = ranges.samples(&stat.name, domain, default, most);
             let left_out = if let Domain::Choices(all) = domain { all.len() - points.len() } else { 0 };
             let at = |point: &Value| match base {
                 Ok(base) => changed(base, |sheet| sheet.set(&stat.name, point)),

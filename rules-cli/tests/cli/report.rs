@@ -30,7 +30,7 @@ fn page_with_markup() -> String {
         "SHEET:hero\nDYNAMICSCOPE:BUFF\nBUFF:{MARKUP}  MODIFY:Says|SET|Thing.Name|IF=Level>1e99\nFUNCTION:F  VALUE:\"{MARKUP}\"  EXPLANATION:{MARKUP}\n"
     );
     for (name, text) in
-        [("hero.csv", sheet), ("a.lst", objects), ("things.csv", format!("Name,B{MARKUP}\n{MARKUP},1\n"))]
+        [("hero.csv", sheet), ("a.lst", objects), ("things.csv", format!("Name,\"B{MARKUP}\"\n\"{MARKUP}\",1\n"))]
     {
         fs::write(folder.path().join(name), text).unwrap();
     }
@@ -135,7 +135,7 @@ fn every_view_draws_and_shows_text_as_text() {
 #[test]
 #[ignore = "needs Chromium and ../shared/data"]
 fn large_sets_stay_usable() {
-    for set in ["pokeapi", "sheet40"] {
+    for set in ["pokeapi", "sheet40", "pcgen/starfinder/paizo/core"] {
         let tour = in_browser(&page_of(&root().join("../shared/data").join(set)), "tour");
         assert_eq!(tour["flaws"], json!([]), "{set}");
         assert!(tour["views"].as_u64() > Some(10) && tour["mostElements"].as_u64() < Some(20_000), "{set}: {tour}");

@@ -1,7 +1,7 @@
 //! The rules as they were written, sorted by what they are about.
 
 use super::domain::{Domain, Free};
-use crate::check::Sheet;
+use crate::check::{Sheet, Start};
 use crate::ir::{Instruction, Op, SheetProgram};
 use crate::model::{self, Model};
 use crate::rules::Rules;
@@ -174,10 +174,13 @@ impl Rules {
             format: tables.format_name(variable.format).to_owned(),
             place: self.sources().place(variable.span),
             description: variable.description.clone(),
-            formula: match &own.start {
-                model::Start::Input => None,
-                model::Start::Formula(formula) => Some(formula.to_string()),
-                model::Start::Default => Some(written(own.default.as_ref()).unwrap_or_default()),
+            formula: match (&own.start, &variable.start) {
+                (model::Start::Formula(formula), _) => Some(formula.to_string()),
+                (_, Start::Formula(default)) => {
+                    let value = default.as_constant().and_then(|default| tables.value(default, variable.format));
+                    Some(value.map(|value| value.to_string()).unwrap_or_default())
+                }
+                (_, Start::Input(_)) => None,
             },
             bounds: [&own.min, &own.max].map(|bound| written(bound.as_ref())),
             input: Free::input(variable)

@@ -113,7 +113,7 @@ function curvesTab(sheet, base, chosen) {
     });
     pointers.set(index, (at) => { drawn.point(at); output.textContent = brief(values[at] ?? "refused"); });
     pointers.get(index)(position);
-    const rule = [stat.formula, stat.modifiers.length > 0 && count(stat.modifiers.length, "modifier")].filter(Boolean).join(", then ");
+    const rule = [stat.formula ?? "input", stat.modifiers.length > 0 && count(stat.modifiers.length, "modifier")].filter(Boolean).join(", then ");
     return html("section", { class: "card plot" },
       html("header", {}, html("h3", {}, statLink(sheet, base, index)), output),
       html("code", { class: "quiet", title: rule }, rule), drawn.element);

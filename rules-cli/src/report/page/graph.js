@@ -22,17 +22,18 @@ function columnsOf(shown, reads) {
     return depths.get(stat);
   };
   shown.forEach((stat) => (columns[depth(stat)] ??= []).push(stat));
-  const wanted = (stat) => reads(stat).reduce((sum, read, _, all) => sum + (rows.get(read) ?? 0) / all.length, 0);
-  for (const column of columns.filter(Boolean)) {
-    column.sort((a, b) => wanted(a) - wanted(b));
-    const tallest = Math.max(...columns.filter(Boolean).map((each) => each.length));
+  const used = columns.filter(Boolean), tallest = Math.max(...used.map((column) => column.length));
+  const align = (column, neighbours) => {
+    const wanted = (stat) => neighbours(stat).reduce((sum, other, _, all) => sum + (rows.get(other) ?? 0) / all.length, 0);
     let next = 0;
-    column.forEach((stat, position) => {
-      rows.set(stat, Math.min(Math.max(next, Math.round(wanted(stat))), tallest - column.length + position));
+    column.sort((a, b) => wanted(a) - wanted(b)).forEach((stat, position) => {
+      rows.set(stat, Math.min(Math.max(next, Math.floor(wanted(stat))), tallest - column.length + position));
       next = rows.get(stat) + 1;
     });
-  }
-  return { columns: columns.filter(Boolean), rows };
+  };
+  used.forEach((column) => align(column, reads));
+  align(used[0], (stat) => [...shown].filter((reader) => reads(reader).includes(stat)));
+  return { columns: used, rows };
 }
 
 function drawGraph(sheet, base, shown, role) {

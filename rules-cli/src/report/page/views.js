@@ -64,7 +64,8 @@ function scopeView(index, position) {
   const outcome = { name: "Changes", detail: `when added to this ${sheet.name}`, class: "long",
     value: (row) => (isRefused(row) ? trials[row] : changes(row).join("\n") || null),
     draw: (row) => (isRefused(row) ? html("span", { class: "bad" }, trials[row]) : changes(row).map((text) => html("span", { class: "change" }, text))) };
-  const rows = [...scope.objects.keys()];
+  // In a large scope most objects may have no effects, and those come last.
+  const rows = [...scope.objects.keys()].sort((a, b) => (effects.value(a) == null) - (effects.value(b) == null));
   const used = [effects, outcome].filter((column) => rows.some((row) => column.value(row) != null));
   return [
     heading(scope.name, scope.is_exclusive && "one at a time"),
