@@ -35,7 +35,7 @@ fn rules_that_never_take_effect_get_a_warning() {
     assert_eq!(stderr, include_str!("../data/idle.txt").replace('\r', ""));
     let lines: Value =
         checked("idle").1["problems"].as_array().unwrap().iter().map(|each| each["line"].clone()).collect();
-    assert_eq!(lines, json!([10, 12, 13, 15, 19, 23, 26, 27, 30]));
+    assert_eq!(lines, json!([10, 12, 13, 15, 19, 23, 26, 27]));
 }
 
 /// The stats whose names start with `Safe` must not be listed.

@@ -3,8 +3,8 @@
 mod cases;
 mod conditions;
 mod domain;
-mod idle;
 mod outline;
+mod overridden;
 mod risk;
 
 pub use domain::Domain;
@@ -22,7 +22,7 @@ impl Rules {
     pub fn idle_rules(&self) -> Report {
         let (mut verdicts, mut diagnostics) = (Verdicts::default(), Diagnostics::default());
         for sheet in &self.0.checked.sheets {
-            idle::judge(sheet, &self.0.checked, &mut verdicts);
+            sheet.variables.iter().for_each(|variable| overridden::judge(variable, sheet, &mut verdicts));
         }
         conditions::judge(self, &mut verdicts);
         verdicts.0.into_values().flatten().for_each(|warning| diagnostics.warn(warning));

@@ -1,37 +1,13 @@
-//! Rules that other rules always override, and items that have nowhere to go.
+//! Modifiers that another always overrides.
 
 use super::{Aspect, Verdicts};
-use crate::check::object::Object;
-use crate::check::{Checked, Modifier, Sheet, Start, Variable};
+use crate::check::{Modifier, Sheet, Variable};
 use crate::diagnostic::Diagnostic;
 use rules_runtime::modifier::neutral;
 use rules_runtime::{Operation, case};
 use std::collections::HashMap;
 
-pub(super) fn judge(sheet: &Sheet, checked: &Checked, verdicts: &mut Verdicts) {
-    for variable in &sheet.variables {
-        judge_stack(variable, sheet, verdicts);
-    }
-    for (id, item) in (0..).zip(&sheet.holdings.objects).filter(|(_, object)| !object.slots.is_empty()) {
-        let warning = never_fits(item, sheet).then(|| {
-            let name = sheet.object_name(id, &checked.tables);
-            Diagnostic::at(item.span, format!("`{name}` can never be installed"))
-                .label(format!("no slot that it lists has room for its size of {}", item.size))
-        });
-        verdicts.record(item.span, Aspect::Effect, warning);
-    }
-}
-
-fn never_fits(item: &Object, sheet: &Sheet) -> bool {
-    item.slots.iter().all(|&slot| {
-        sheet.holdings.slots[slot as usize].is_none_or(|size| {
-            let Start::Formula(size) = &sheet.variables[size].start else { return false };
-            size.as_constant().and_then(|size| size.as_number()).is_some_and(|size| size.ceil() < item.size.into())
-        })
-    })
-}
-
-fn judge_stack(variable: &Variable, sheet: &Sheet, verdicts: &mut Verdicts) {
+pub(super) fn judge(variable: &Variable, sheet: &Sheet, verdicts: &mut Verdicts) {
     // Only a modifier that is always active, or one of the same object, is sure to be there with another.
     let mut sets = HashMap::new();
     let mut unconditional: HashMap<_, Vec<&Modifier>> = HashMap::new();
