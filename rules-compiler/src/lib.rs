@@ -30,6 +30,8 @@ mod table;
 
 #[cfg(feature = "format")]
 mod build_script;
+#[cfg(feature = "review")]
+mod review;
 mod rules;
 mod stored;
 mod view;
@@ -41,6 +43,8 @@ pub use diagnostic::{Problem, Report};
 pub use emit::Output;
 pub use host::{Calculation, Host, HostField, Unfilled};
 pub use interpret::{Archetype, Argument, Instance, Interpreter, List, Loot, Query, Tuning};
+#[cfg(feature = "review")]
+pub use review::{Domain, FunctionOutline, ListOutline, Outline, Risk, ScopeOutline, SheetOutline, StatOutline};
 pub use rules::Rules;
 pub use rules_runtime::explain::Explanation;
 pub use rules_runtime::list::{Exact, Odds};

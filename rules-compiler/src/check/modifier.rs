@@ -15,6 +15,9 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Modifier {
+    /// Where its amount is written.
+    #[cfg_attr(not(feature = "review"), expect(dead_code))]
+    pub(crate) span: Span,
     pub(crate) operation: Operation,
     pub(crate) priority: i32,
     pub(crate) amount: Arc<Formula>,
@@ -105,8 +108,8 @@ pub(super) fn check(
         let condition =
             written.condition.as_ref().zip(condition).map(|(text, formula)| Arc::new((tidy(text), formula)));
         let kind = written.kind.as_ref().filter(|_| neutral(operation).is_some()).map(|kind| tidy(kind));
-        let modifier =
-            Modifier { operation, priority: written.priority, amount, condition, kind, source: *source, owner: None };
+        let (span, priority) = (written.amount.span, written.priority);
+        let modifier = Modifier { span, operation, priority, amount, condition, kind, source: *source, owner: None };
         Ok(match owners {
             Some((scope, rows)) => rows
                 .iter()

@@ -93,7 +93,7 @@ impl<'m> Machine<'m> {
 
     /// A stored value in the form that its register has.
     #[inline]
-    fn cast(&self, datum: Datum, ty: Type) -> Datum {
+    pub(super) fn cast(&self, datum: Datum, ty: Type) -> Datum {
         match (datum, ty) {
             (Datum::Number(number), Type::Whole) => Datum::Whole(number as i64),
             (Datum::Whole(whole), Type::Number) => Datum::Number(whole as f64),

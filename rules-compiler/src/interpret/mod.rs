@@ -2,6 +2,8 @@
 
 mod list;
 mod machine;
+#[cfg(feature = "review")]
+pub(crate) mod partial;
 mod sheet;
 mod values;
 

@@ -189,6 +189,9 @@ pub(crate) struct Fault {
     pub(crate) message: Arc<str>,
     pub(crate) span: Span,
     pub(crate) values: Vec<Reg>,
+    /// Once it is optimised, the least and the greatest value of each operand that is a number.
+    #[cfg_attr(not(feature = "review"), expect(dead_code))]
+    pub(crate) ranges: Vec<Option<[f64; 2]>>,
 }
 
 impl Fault {

@@ -113,7 +113,7 @@ impl Lowering<'_, '_> {
 
     pub(super) fn fault(&mut self, kind: ErrorKind, message: Arc<str>, shown: &[Reg], span: Span) -> Fault {
         let values = shown.iter().take(MAX_VALUES).map(|&value| self.showable(value)).collect();
-        Fault { kind, message, span, values }
+        Fault { kind, message, span, values, ranges: Vec::new() }
     }
 
     /// A row is shown by its key.

@@ -199,6 +199,7 @@ impl<'r> Rewriter<'r> {
         let is_reported = self.code.path == Path::General && self.code.recovering == 0;
         let fault = fault.filter(|_| is_reported).map(|fault| Fault {
             values: fault.values.iter().map(|&value| self.code.cheapest(self.get(value))).collect(),
+            ranges: operands.iter().map(|operand| operand.as_number().map(|x| [x.facts.low, x.facts.high])).collect(),
             ..fault.clone()
         });
         if let Some(numbers) = operands.iter().map(|operand| operand.as_number()).collect::<Option<Vec<Number>>>()
