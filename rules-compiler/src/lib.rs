@@ -33,6 +33,8 @@ mod build_script;
 #[cfg(feature = "live")]
 #[doc(hidden)]
 pub mod live;
+#[cfg(feature = "review")]
+mod review;
 mod rules;
 mod stored;
 mod view;
@@ -46,6 +48,8 @@ pub use host::{Calculation, Host, HostField, Unfilled};
 #[doc(hidden)]
 pub use interpret::Values;
 pub use interpret::{Archetype, Argument, Instance, Interpreter, List, Loot, Query, Tuning};
+#[cfg(feature = "review")]
+pub use review::{Domain, FunctionOutline, ListOutline, Outline, Risk, ScopeOutline, SheetOutline, StatOutline};
 pub use rules::Rules;
 pub use rules_runtime::explain::Explanation;
 pub use rules_runtime::list::{Exact, Odds};
