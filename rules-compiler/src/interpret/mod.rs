@@ -64,6 +64,7 @@ impl Interpreter {
         Self { rules: rules.clone(), tuning }
     }
 
+    #[cfg(feature = "live")]
     pub(crate) fn rules(&self) -> &Rules {
         &self.rules
     }
