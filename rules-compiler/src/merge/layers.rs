@@ -1,6 +1,8 @@
 //! A later layer replaces a declaration of the same name. A repeat within a layer is left for the checker.
 
-use crate::model::{Model, Start, Variable};
+use super::patch::with_point;
+use crate::check::literal;
+use crate::model::{Model, Notation, Start, Variable};
 use crate::source::{FileKind, Snippet, Sources};
 use rules_runtime::case;
 use std::collections::HashMap;
@@ -42,8 +44,19 @@ pub(super) fn by_name<'a, T>(
     }
 }
 
+/// A name keeps its first spelling, which Rust and saves know, but problems point at the latest place.
+pub(super) fn respelt<'a>(later: &Snippet<'a>, first: &str) -> Snippet<'a> {
+    Snippet::standing_for(first.to_owned(), later.span)
+}
+
 /// What the later declaration leaves out stays as it was.
-fn patch_variable<'a>(earlier: &mut Variable<'a>, later: Variable<'a>, sources: &Sources) {
+fn patch_variable<'a>(earlier: &mut Variable<'a>, mut later: Variable<'a>, sources: &Sources) {
+    let format = later.format.as_ref().or(earlier.format.as_ref());
+    let is_numeric = format.is_none_or(|name| literal::built_in_format(name).is_some_and(|format| format.is_numeric()));
+    if is_numeric && earlier.notation != later.notation {
+        let is_ambiguous = [&mut *earlier, &mut later].map(with_points).contains(&false);
+        later.notation = if is_ambiguous { Notation::Unsure } else { Notation::Point };
+    }
     let is_empty_cell =
         matches!(later.start, Start::Input) && sources.files[later.name.span.file].kind != FileKind::Tokens;
     let replaces_default = matches!(later.start, Start::Formula(_));
@@ -57,7 +70,16 @@ fn patch_variable<'a>(earlier: &mut Variable<'a>, later: Variable<'a>, sources: 
         aliases: [std::mem::take(&mut earlier.aliases), later.aliases].concat(),
         is_open: earlier.is_open || later.is_open,
         damaged: earlier.damaged || later.damaged,
-        name: earlier.name.clone(),
+        name: respelt(&later.name, &earlier.name),
         ..later
     };
+}
+
+/// Rewrites a variable's numbers with a decimal point, and tells whether none of them was ambiguous.
+fn with_points(variable: &mut Variable<'_>) -> bool {
+    let formula = if let Start::Formula(formula) = &mut variable.start { Some(formula) } else { None };
+    // In a formula, a point is a decimal point whatever the file's notation.
+    let formulas = formula.into_iter().chain(&mut variable.min).chain(&mut variable.max);
+    let mut cells = formulas.filter(|formula| formula.contains(',')).chain(&mut variable.default);
+    cells.all(|cell| with_point(cell, variable.notation).is_ok())
 }
