@@ -11,7 +11,5 @@ fn main() -> Result<(), include_rules::Error> {
 
     hero.set_weapon(Weapons::STONE_AXE)?;
     println!("{} blows with the {}", blows(&hero, &rival)?, hero.weapon().name());
-
-    println!("{}", hero.set_level(21).unwrap_err());
     Ok(())
 }
