@@ -10,5 +10,6 @@ macro_rules! pages {
 pages! {
     derive: "derive.md",
     layers: "layers.md",
+    lists: "lists.md",
     rust_api: "rust-api.md",
 }
