@@ -5,6 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// Its commands make files and need a crate from `rules new`, so they have a test of their own.
+const PAGE_ON_COMMANDS: &str = "cli.md";
+
 fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
@@ -72,10 +75,10 @@ impl Block {
     }
 }
 
-/// Its standard error and its standard output.
-fn rules(folder: &Path, arguments: &[impl AsRef<std::ffi::OsStr>]) -> [String; 2] {
+/// Whether it succeeds, and its standard error followed by its standard output.
+fn rules(folder: &Path, arguments: &[impl AsRef<std::ffi::OsStr>]) -> (bool, String) {
     let output = Command::new(env!("CARGO_BIN_EXE_rules")).current_dir(folder).args(arguments).output().unwrap();
-    [output.stderr, output.stdout].map(|bytes| String::from_utf8(bytes).unwrap())
+    (output.status.success(), String::from_utf8([output.stderr, output.stdout].concat()).unwrap())
 }
 
 fn squeezed(text: &str) -> String {
@@ -109,7 +112,7 @@ fn quotations_are_in_their_files() {
 #[test]
 fn files_compile_and_commands_print_what_is_shown() {
     let mut wrong = String::new();
-    for Page { name, blocks } in pages() {
+    for Page { name, blocks } in pages().into_iter().filter(|page| page.name != PAGE_ON_COMMANDS) {
         let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("manual").join(&name);
         _ = fs::remove_dir_all(&scratch);
         let mut unchecked = BTreeSet::new();
@@ -127,7 +130,7 @@ fn files_compile_and_commands_print_what_is_shown() {
                 unchecked.retain(|folder| !paths.contains(folder));
                 let is_own = paths.iter().any(|path| scratch.join(path).exists());
                 let elsewhere = checkout().join(block.path.as_deref().unwrap_or(""));
-                let printed = rules(if is_own { &scratch } else { &elsewhere }, &arguments).concat();
+                let (_, printed) = rules(if is_own { &scratch } else { &elsewhere }, &arguments);
                 let agrees = match squeezed(&shown).strip_suffix('…') {
                     Some(start) => squeezed(&printed).starts_with(start),
                     None => squeezed(&printed) == squeezed(&shown),
@@ -138,8 +141,8 @@ fn files_compile_and_commands_print_what_is_shown() {
             }
         }
         for folder in unchecked {
-            let [problems, _] = rules(&scratch, &["check", folder]);
-            if !problems.is_empty() {
+            let (is_accepted, problems) = rules(&scratch, &["check", folder]);
+            if !is_accepted {
                 wrong += &format!("{name}: {problems}\n");
             }
         }
