@@ -1,7 +1,8 @@
 //! Runs the Rust examples of the manual as doctests.
 
 macro_rules! pages {
-    ($($module:ident: $file:literal,)*) => {$(
+    ($($(#[$condition:meta])* $module:ident: $file:literal,)*) => {$(
+        $(#[$condition])*
         #[doc = include_str!(concat!("../docs/", $file))]
         mod $module {}
     )*};
