@@ -10,7 +10,12 @@ macro_rules! pages {
 
 pages! {
     derive: "derive.md",
+    equipment: "equipment.md",
     layers: "layers.md",
     lists: "lists.md",
+    objects: "objects.md",
+    pcgen: "pcgen.md",
     rust_api: "rust-api.md",
+    #[cfg(feature = "serde")]
+    saves: "saves.md",
 }
