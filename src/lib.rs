@@ -23,28 +23,7 @@ pub use rules_macros::expand as __expand;
 pub use rules_runtime as __runtime;
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/derive.md")]
-struct DeriveManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/lists.md")]
-struct ListsManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/pcgen.md")]
-struct CampaignManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/objects.md")]
-struct ObjectsManual;
-
-#[cfg(all(doctest, feature = "serde"))]
-#[doc = include_str!("../docs/saves.md")]
-struct SavesManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/equipment.md")]
-struct EquipmentManual;
+mod manual;
 
 /// Compiles the rules at one or more paths into Rust items.
 ///

@@ -57,9 +57,14 @@ pub(crate) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// The position of the first column that is not notes.
+    /// The positions of the columns that are not notes.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.header.len())
+            .filter(|&column| !self.header[column].is_empty() && !self.header[column].starts_with('#'))
+    }
+
     pub(crate) fn first_column(&self) -> usize {
-        self.header.iter().position(|name| !name.is_empty() && !name.starts_with('#')).unwrap_or(0)
+        self.columns().next().unwrap_or(0)
     }
 
     /// Whether `row` of a scope's table holds formats, which its column of names tells.

@@ -181,6 +181,8 @@ pub(crate) struct Column {
     pub(crate) span: Span,
     pub(crate) format: Format,
     pub(crate) cells: Vec<Option<Datum>>,
+    /// For a `LIST` column, which is text that names random lists, the place of each cell that is filled.
+    pub(crate) list_names: Option<Vec<Span>>,
     summary: OnceLock<Summary>,
 }
 
@@ -197,7 +199,7 @@ pub(crate) struct Summary {
 
 impl Column {
     pub(crate) fn new(name: String, span: Span, format: Format, cells: Vec<Option<Datum>>) -> Self {
-        Self { name, span, format, cells, summary: OnceLock::new() }
+        Self { name, span, format, cells, list_names: None, summary: OnceLock::new() }
     }
 
     pub(crate) fn summary(&self) -> Summary {

@@ -10,7 +10,7 @@ mod modifier;
 pub(crate) mod object;
 mod order;
 mod sheet;
-mod table;
+pub(crate) mod table;
 pub(crate) mod term;
 mod variable;
 

@@ -1,6 +1,7 @@
 //! Random lists: their references to each other and to tables, their formulas and their properties.
 
 mod archetype;
+mod column;
 mod group;
 mod nesting;
 mod property;
@@ -141,6 +142,7 @@ fn format(parameter: &Parameter) -> Format {
 
 impl ListChecker<'_> {
     fn finish(mut self) -> Outcome<Lists> {
+        self.columns();
         let mut groups: Vec<_> = (0..self.written.len()).map(|list| self.groups(list)).collect();
         let order = self.order(&mut groups);
         let sizes = nesting::measure(&order, &mut groups, self.written, self.diagnostics)?;

@@ -54,6 +54,10 @@ impl Typing<'_, '_, '_> {
 
         let table = &mut self.tables.all[table];
         table.damaged |= !is_usable;
+        if declared.is_some_and(|(format, text)| format == Format::Text && &**text == super::layout::LIST) {
+            table.columns[column].list_names =
+                Some(rows.iter().filter_map(|row| Some(row.value(position)?.span)).collect());
+        }
         (table.columns[column].format, table.columns[column].cells) = (format, cells);
     }
 }
@@ -133,7 +137,7 @@ fn attempt(
 }
 
 /// Whether `text` is digits that a number would not keep, such as `007` or a long id.
-fn is_code(text: &str) -> bool {
+pub(crate) fn is_code(text: &str) -> bool {
     match text.as_bytes() {
         [b'0', b'0'..=b'9', ..] => text.bytes().all(|byte| byte.is_ascii_digit()),
         digits => digits.len() > 15 && text.parse::<u128>().is_ok_and(|id| (id as f64).to_string() != text),

@@ -10,6 +10,9 @@ use crate::read::number;
 use crate::source::Snippet;
 use crate::table::{Column, Table};
 
+/// The format of a text column whose cells name random lists.
+pub(super) const LIST: &str = "LIST";
+
 pub(super) struct Layout<'m, 'a> {
     /// The rows that hold data.
     pub(super) rows: Vec<&'m Row<'a>>,
@@ -47,13 +50,8 @@ pub(super) fn of<'m, 'a>(
     tables: &Names<TableId>,
     diagnostics: &mut Diagnostics,
 ) -> (Table, Layout<'m, 'a>) {
-    let named = written.header.iter().enumerate().filter(|(_, name)| !name.is_empty() && !name.starts_with('#'));
-    let positions: Vec<usize> = named.map(|(position, _)| position).collect();
-    let is_formats = |row: &&Row<'_>| match written.is_scope {
-        true => written.has_formats(row),
-        false => is_formats(row, &positions, written.is_block, tables),
-    };
-    let formats = written.rows.first().filter(is_formats);
+    let positions: Vec<usize> = written.columns().collect();
+    let formats = written.rows.first().filter(|_| starts_with_formats(written, |name| tables.get(name).is_some()));
     let mut table = Table {
         name: tidy(&written.name),
         span: written.name.span,
@@ -80,6 +78,9 @@ pub(super) fn of<'m, 'a>(
         let is_name = written.is_scope && (columns.is_empty() || rules_runtime::case::same_name(&name, "Name"));
         let declared = formats.and_then(|row| row.value(position)).map(|text| {
             let format = literal::format(text, tables).unwrap_or_else(|problem| {
+                if &**text == LIST {
+                    return Format::Text;
+                }
                 diagnostics.report(problem.placed(text.span));
                 table.damaged = true;
                 Format::Text
@@ -108,16 +109,21 @@ pub(super) fn of<'m, 'a>(
     (table, Layout { rows, columns, declared_key, notation })
 }
 
-/// Whether `row` is meant as the row of formats, even if some are misspelt.
-fn is_formats(row: &Row<'_>, positions: &[usize], is_expected: bool, tables: &Names<TableId>) -> bool {
-    let cells: Vec<&str> = positions.iter().filter_map(|&position| Some(&**row.value(position)?)).collect();
-    let is_known = |cell: &&&str| literal::built_in_format(cell).is_some() || tables.get(cell).is_some();
+/// Whether the first row is meant as the row of formats, even if some are misspelt.
+pub(crate) fn starts_with_formats(written: &model::Table<'_>, is_table: impl Fn(&str) -> bool) -> bool {
+    let Some(row) = written.rows.first() else { return false };
+    if written.is_scope {
+        return written.has_formats(row);
+    }
+    let cells: Vec<&str> = written.columns().filter_map(|position| Some(&**row.value(position)?)).collect();
+    let is_built_in = |cell: &str| cell == LIST || literal::built_in_format(cell).is_some();
+    let is_known = |cell: &&&str| is_built_in(cell) || is_table(cell);
     let known = cells.iter().filter(is_known).count();
     let is_capitals = |cell: &str| !cell.contains(char::is_lowercase);
-    let in_capitals = cells.iter().any(|cell| is_capitals(cell) && literal::built_in_format(cell).is_some());
+    let in_capitals = cells.iter().any(|cell| is_capitals(cell) && is_built_in(cell));
     let all_words = cells.iter().all(|cell| cell.starts_with(char::is_alphabetic) || is_known(&cell));
     let built_ins = || Format::BUILT_IN.map(|(name, _)| name);
     let all_near = cells.iter().all(|cell| is_known(&cell) || cell.len() > 2 && closest(cell, built_ins()).is_some());
-    let is_sure = in_capitals || is_expected && (known > 0 || all_near);
+    let is_sure = in_capitals || written.is_block && (known > 0 || all_near);
     !cells.is_empty() && all_words && (is_sure || cells.len() > 1 && (known * 2 > cells.len() || known > 0 && all_near))
 }

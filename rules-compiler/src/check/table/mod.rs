@@ -4,7 +4,9 @@ mod cells;
 mod key;
 mod layout;
 
+pub(crate) use cells::is_code;
 pub(super) use key::{refer, repeated_key};
+pub(crate) use layout::starts_with_formats;
 
 use crate::diagnostic::Diagnostics;
 use crate::id::{ColumnId, TableId, with_ids};

@@ -155,6 +155,13 @@ impl Emitter<'_> {
             self.public_type(column.format, &quote!(&'static str)),
             self.leaving(self.cell(table, id, &row), column.format),
         );
+        let (ty, value) = match self.idents.lists.as_ref().filter(|_| column.list_names.is_some()) {
+            // The checker has found every name.
+            Some(ident::ListIdents { handle, .. }) => {
+                (quote!(#handle), Code::atom(quote!(#handle::get(#value).unwrap_or(#handle { index: 0 })), value.ty))
+            }
+            None => (ty, value),
+        };
         let doc = self.doc(&format!("The column {}.", prose(&column.name)), None, column.span);
         let (ty, value) = match column.summary().has_blanks {
             true => (quote!(rt::Option<#ty>), self.if_filled(table, id, &row, &value)),
