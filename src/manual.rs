@@ -1,0 +1,21 @@
+//! Runs the Rust examples of the manual as doctests.
+
+macro_rules! pages {
+    ($($(#[$condition:meta])* $module:ident: $file:literal,)*) => {$(
+        $(#[$condition])*
+        #[doc = include_str!(concat!("../docs/", $file))]
+        mod $module {}
+    )*};
+}
+
+pages! {
+    derive: "derive.md",
+    equipment: "equipment.md",
+    layers: "layers.md",
+    lists: "lists.md",
+    objects: "objects.md",
+    pcgen: "pcgen.md",
+    rust_api: "rust-api.md",
+    #[cfg(feature = "serde")]
+    saves: "saves.md",
+}
