@@ -34,7 +34,8 @@ mod manual;
 /// Compiles the rules at one or more paths into Rust items.
 ///
 /// Each path is a folder or a file, relative to the crate's `Cargo.toml`. Later paths are layers
-/// over earlier ones. A last argument like `derive(Component)` is added to each sheet.
+/// over earlier ones. After them, `derive(Component)` adds derives to each sheet, `batches` gives each a
+/// [`Batch`], and `live` lets the game reload the rules where the `live` feature is on.
 ///
 /// ```
 /// mod rules {

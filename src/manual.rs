@@ -9,10 +9,12 @@ macro_rules! pages {
 }
 
 pages! {
+    batches: "batches.md",
     derive: "derive.md",
     equipment: "equipment.md",
     layers: "layers.md",
     lists: "lists.md",
+    live: "live.md",
     objects: "objects.md",
     pcgen: "pcgen.md",
     rust_api: "rust-api.md",

@@ -11,11 +11,11 @@ fn main() {
         println!("cargo::rustc-cfg=shared_data");
     }
 
-    let mut bundle = Bundle::default();
+    let mut bundle = Bundle::with_batches();
     random::compiled().for_each(|set| bundle.add(&set.name, &set.rules));
     bundle.write("random.rs");
 
-    let mut bundle = Bundle::default();
+    let mut bundle = Bundle::with_batches();
     objects::compiled().for_each(|set| bundle.add(&set.name, &set.rules));
     bundle.write("objects.rs");
 

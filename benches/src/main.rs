@@ -6,6 +6,7 @@ mod build_time;
 mod equipment;
 mod harness;
 mod lists;
+mod live;
 mod lookups;
 mod objects;
 mod reading;
@@ -27,6 +28,7 @@ const GROUPS: &[Group] = &[
     ("lookups", lookups::works),
     ("lists", lists::works),
     ("objects", objects::works),
+    ("live", live::works),
     ("reading", reading::works),
     ("build", build_time::works),
 ];

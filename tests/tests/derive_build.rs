@@ -62,7 +62,7 @@ fn an_edit_rebuilds_and_a_mistake_in_it_is_the_only_error() {
         pub fn hp(hero: &mut Hero) -> Result<f32, rules::Error> { hero.calculate()?; Ok(hero.hp + f32::from(hero.level)) }";
     assert_problems(&game.declare(r#""hero.csv", "ranks.csv""#, code), &[]);
     game.write("hero.csv", "Stat,Formula\nHP,Levle*2\n");
-    assert_problems(&game.cargo("build"), &["2:12: error: the sheet `hero` has no stat called `Levle`"]);
+    assert_problems(&game.cargo("build"), &["2:12: error: there is nothing called `Levle` here"]);
     game.write("hero.csv", "Stat,Formula\nHP,\"len(rept(\"\"*\"\",Level))\"\n");
     assert_problems(&game.cargo("build")[..1], &["1:21: error: these rules take or make text at run time"]);
     game.write("hero.csv", "Stat,Formula\nHP,Level*2\n");

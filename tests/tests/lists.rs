@@ -172,6 +172,7 @@ fn properties_have_typed_getters_and_names() {
     assert_eq!((diamond.weight(), Some(diamond.archetype())), (Some(2.0), Archetype::get("objects/treasure/diamond")));
     assert_eq!(Weapons::try_from(line(&[word(4, 5)])).ok(), Weapons::get("Sword+1"));
     assert_eq!(Archetype::get("weapons/stone_axe").unwrap().to(), Some(Weapons::STONE_AXE));
+    #[cfg(not(feature = "live"))]
     assert_eq!(size_of::<Loot>(), 12);
 }
 

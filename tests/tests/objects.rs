@@ -225,6 +225,7 @@ fn the_games_own_modifiers_show_in_a_breakdown() {
 }
 
 #[test]
+#[cfg_attr(feature = "live", ignore = "it measures native code")]
 fn nothing_allocates_to_grant_revoke_refuse_or_tick() {
     let mut hero = hero_with(&[]);
     let counted = allocation_counter::measure(|| {

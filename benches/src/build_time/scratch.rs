@@ -58,6 +58,10 @@ impl Workspace {
 }
 
 impl Crate {
+    pub fn folder(&self) -> PathBuf {
+        self.root.join("crates").join(self.name)
+    }
+
     /// Times `cargo check` in place of `cargo build`.
     pub fn only_checked(self) -> Self {
         Self { timed: "check", ..self }

@@ -11,8 +11,11 @@ mod fighter;
 mod luajit;
 mod ours;
 mod plain;
+mod rhai;
 mod sheet40;
 mod skirmish;
+
+pub use sheet40::interpreted;
 
 use crate::harness::Work;
 

@@ -8,7 +8,7 @@ pub mod view;
 
 pub mod rules {
     #[cfg(not(feature = "hard"))]
-    include_rules::include_rules!("data/");
+    include_rules::include_rules!("data/", live);
     #[cfg(feature = "hard")]
-    include_rules::include_rules!("data/", "hard/");
+    include_rules::include_rules!("data/", "hard/", live);
 }

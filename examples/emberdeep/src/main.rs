@@ -80,11 +80,18 @@ fn play_alone(game: &mut Game, out: &mut impl Write) -> Fallible {
 
 fn play_by_keys(game: &mut Game, out: &mut impl Write) -> Fallible {
     game.news.push(KEYS.to_owned());
+    #[cfg(feature = "live")]
+    emberdeep::rules::live().watch()?;
     let mut lines = io::stdin().lines();
     while !game.is_over() {
         write!(out, "\n{}\n{}\n> ", view::screen(game), std::mem::take(&mut game.news).join("\n"))?;
         out.flush()?;
         let Some(line) = lines.next().transpose()?.filter(|line| line.trim() != "quit") else { break };
+        #[cfg(feature = "live")]
+        match emberdeep::rules::live().apply() {
+            Ok(has_changed) => game.news.extend(has_changed.then(|| "The rules have changed.".to_owned())),
+            Err(mistakes) => game.news.push(mistakes.to_string()),
+        }
         if let Err(refusal) = obey(game, line.trim()) {
             game.news.push(refusal.to_string());
         }

@@ -48,6 +48,10 @@ impl Ids {
         Some((*self.positions.get(id as usize)?)? as usize)
     }
 
+    pub(super) fn find(&self, key: &str) -> Option<u32> {
+        self.by_key.get(key).copied()
+    }
+
     pub(super) fn key(&self, id: u32) -> &str {
         &self.keys[id as usize]
     }

@@ -98,6 +98,8 @@ impl Matcher<'_> {
             self.require(blank.is_none(), blank.map(|row| new.row_spans[row]), || {
                 format!("{what} had no empty cell, and now has one")
             })?;
+            let has_lists = column.list_names.is_none() || now.list_names.is_some();
+            self.require(has_lists, Some(now.span), || format!("{what} is no longer a LIST"))?;
             self.format(&what, now.span, [column.format, now.format], Flow::Out).map(|()| id)
         }))?;
         let has_its_key =
@@ -178,7 +180,8 @@ impl Matcher<'_> {
 
     fn list(&mut self, old: &check::list::List) -> Outcome<()> {
         let what = format!("the list `{}`", old.name);
-        let new = self.present(self.new.lists.all.iter().find(|new| case::equal(&new.name, &old.name)), &what, None)?;
+        let new =
+            self.present(self.new.lists.all.iter().find(|new| case::same_name(&new.name, &old.name)), &what, None)?;
         self.parameters(&what, new.span, &old.parameters, &new.parameters)?;
         let is_single = new.drops_at_most_one || !old.drops_at_most_one;
         self.require(is_single, Some(new.span), || format!("{what} dropped at most one thing, and now can drop more"))

@@ -23,6 +23,10 @@ pub(super) struct ListLinks {
     shapes: Vec<OnceLock<&'static Shape>>,
 }
 
+fn key(list: &str) -> String {
+    case::significant(list::without_extension(list)).collect()
+}
+
 impl ListLinks {
     pub(super) fn next(
         previous: Option<&Self>,
@@ -30,7 +34,7 @@ impl ListLinks {
         handle: impl Fn(TableId, usize) -> Option<(usize, u32)>,
     ) -> Self {
         let (checked, book) = (&rules.0.checked.lists, rules.0.pages.book());
-        let names = checked.all.iter().map(|list| list.name.chars().map(case::fold).collect());
+        let names = checked.all.iter().map(|list| key(&list.name));
         let lists = Ids::next(previous.map(|previous| &previous.lists), names);
         let names = (0..book.archetypes.count()).map(|archetype| book.archetype_name(archetype).to_owned());
         let archetypes = Ids::next(previous.map(|previous| &previous.archetypes), names);
@@ -183,6 +187,12 @@ impl Live {
     pub fn find_list(&self, name: &str) -> Option<u32> {
         let current = self.current();
         Some(current.links().lists.lists.id(current.rules().0.pages.book().find_list(name)? as usize))
+    }
+
+    /// The list that a cell names. It may be gone, if the cell's row is too.
+    pub fn list_in(&self, cell: &Value) -> u32 {
+        let name = cell.as_text().map_or("", |name| name);
+        self.current().links().lists.lists.find(&key(name)).expect("the checker has found every name")
     }
 
     pub fn lists<Handle>(&self, handle: fn(u32) -> Handle) -> Rows<Handle> {

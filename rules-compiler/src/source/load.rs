@@ -224,7 +224,7 @@ fn is_hidden(path: &Path) -> bool {
     name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX"
 }
 
-fn shown(path: &Path) -> String {
+pub(super) fn shown(path: &Path) -> String {
     let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     path.strip_prefix("./").map_or(path.clone(), str::to_owned)
 }

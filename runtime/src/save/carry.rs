@@ -2,11 +2,11 @@
 
 use super::load::{NO_SUCH_INPUT, compute, place};
 use super::{Inputs, LoadError, NoPieces};
-use crate::error::fault;
+use crate::error::{HOLE, at_site};
 use crate::objects::{Edit, Modifier, insert_modifier};
 use crate::sheet::State;
-use crate::{Error, ErrorKind, Value};
-use alloc::string::ToString;
+use crate::{Error, ErrorKind};
+use alloc::format;
 
 impl<Values: Inputs> State<Values> {
     /// This state in `blank` values of other rules, unless a part of it would be lost. `defaults` are blank values of its own.
@@ -20,8 +20,8 @@ impl<Values: Inputs> State<Values> {
         let is_unset = |name: &str| save.inputs.iter().any(|input| input.0 == name && defaults.inputs.contains(input));
         left_out.retain(|part| !(part.reason == NO_SUCH_INPUT && is_unset(&part.name)));
         if !left_out.is_empty() {
-            let parts = Value::Text(LoadError::LeftOut(left_out).to_string().into());
-            return Err(fault(ErrorKind::Reload, "\n\nthe sheet keeps its old rules: \t", &[parts]));
+            let message = format!("the sheet keeps its old rules: {}", LoadError::LeftOut(left_out));
+            return Err(at_site(ErrorKind::Reload, format!("\n\n{}", message.replace(HOLE, " ")).into(), &[]));
         }
 
         let mut dirty = values.clean();

@@ -11,15 +11,25 @@ use syn::{FnArg, Ident, ImplItem, Item, ItemFn, ItemImpl, ItemStruct, Type, Visi
 #[derive(Default)]
 pub struct Bundle {
     modules: Vec<String>,
+    has_batches: bool,
 }
 
 impl Bundle {
+    /// A bundle whose sheets check a batch against themselves whenever they are read or updated.
+    pub fn with_batches() -> Self {
+        Self { modules: Vec::new(), has_batches: true }
+    }
+
     /// Adds the code of `rules` under `name`.
     pub fn add(&mut self, name: &str, rules: &Rules) {
         let code = rules
-            .to_rust(&Output { live: std::env::var_os("CARGO_FEATURE_LIVE").is_some(), ..Output::default() })
+            .to_rust(&Output {
+                live: env::var_os("CARGO_FEATURE_LIVE").is_some(),
+                batches: self.has_batches,
+                ..Output::default()
+            })
             .unwrap();
-        let (module, glue) = (self.modules.len(), glue(name, rules));
+        let (module, glue) = (self.modules.len(), glue(name, rules, self.has_batches));
         self.modules.push(format!(
             "// {name}\n#[allow(clippy::all)]\nmod set_{module} {{\npub(super) mod code {{\n{code}}}\n{glue}\n}}\n"
         ));
@@ -56,7 +66,7 @@ fn handle(ty: &Type) -> Option<String> {
     Some(ty.path.get_ident()?.to_string()).filter(|name| name.starts_with(char::is_uppercase))
 }
 
-fn glue(name: &str, rules: &Rules) -> impl std::fmt::Display {
+fn glue(name: &str, rules: &Rules, has_batches: bool) -> impl std::fmt::Display {
     let (inputs, functions, blocks) = interface(rules);
     let parameters = functions
         .iter()
@@ -66,7 +76,8 @@ fn glue(name: &str, rules: &Rules) -> impl std::fmt::Display {
     let handles: BTreeSet<String> = fields.chain(parameters).filter_map(handle).collect();
     let handles = handles.iter().map(|handle| format_ident!("{handle}"));
 
-    let (implementations, sheets): (Vec<_>, Vec<_>) = inputs.iter().map(|inputs| sheet(inputs, &blocks)).unzip();
+    let (implementations, sheets): (Vec<_>, Vec<_>) =
+        inputs.iter().map(|inputs| sheet(inputs, &blocks, has_batches)).unzip();
     let functions = functions.iter().map(|function| {
         let (name, positions) = (&function.sig.ident, 0..function.sig.inputs.len());
         quote!((stringify!(#name), |_given| code::#name(#(Typed::typed(_given[#positions])),*).map(Into::into)))
@@ -88,10 +99,11 @@ fn glue(name: &str, rules: &Rules) -> impl std::fmt::Display {
 }
 
 /// The items for one sheet, and its entry among the constructors.
-fn sheet(inputs: &ItemStruct, blocks: &[ItemImpl]) -> (impl ToTokens + use<>, impl ToTokens + use<>) {
+fn sheet(inputs: &ItemStruct, blocks: &[ItemImpl], has_batch: bool) -> (impl ToTokens + use<>, impl ToTokens + use<>) {
     let (name, fields) = (&inputs.ident, inputs.fields.iter().map(|field| &field.ident).collect::<Vec<_>>());
     let sheet = format_ident!("{}", name.to_string().strip_suffix("Inputs").unwrap());
     let objects = objects(&sheet, blocks);
+    let batch = has_batch.then(|| format_ident!("{sheet}Batch")).into_iter();
     let items = quote! {
         impl code::#name {
             fn assign(&mut self, inputs: &Inputs<'_>) {
@@ -108,6 +120,9 @@ fn sheet(inputs: &ItemStruct, blocks: &[ItemImpl]) -> (impl ToTokens + use<>, im
             fn update_by_name(&mut self, changes: &Inputs<'_>) -> Result<(), include_rules::Error> {
                 self.update(|inputs| inputs.assign(changes))
             }
+            #(fn check_batch(&self, changes: &Inputs<'_>) {
+                rules_test_support::check_batch(code::#batch::new(self.clone(), 3), |inputs| inputs.assign(changes));
+            })*
             #objects
         }
     };

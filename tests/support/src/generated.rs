@@ -48,6 +48,9 @@ pub trait GeneratedSheet: Sheet + PartialEq + 'static {
     /// Calls `update`.
     fn update_by_name(&mut self, inputs: &Inputs<'_>) -> Result<(), Error>;
 
+    /// Panics unless a batch of this sheet takes `changes` as the sheet would, if it has a batch.
+    fn check_batch(&self, _changes: &Inputs<'_>) {}
+
     /// Calls the typed method for a change.
     fn change_by_name(&mut self, change: &Change) -> Result<Moved, Error> {
         panic!("a sheet without scopes cannot take {change:?}")
@@ -75,6 +78,7 @@ impl<S: GeneratedSheet> Subject for S {
     }
 
     fn stats(&self) -> Vec<(&str, Value)> {
+        self.check_batch(&[]);
         self.names().map(|name| (name, Sheet::get(self, name).unwrap())).collect()
     }
 
@@ -83,6 +87,7 @@ impl<S: GeneratedSheet> Subject for S {
     }
 
     fn update(&mut self, inputs: &Inputs<'_>) -> Result<(), Error> {
+        self.check_batch(inputs);
         self.update_by_name(inputs)
     }
 

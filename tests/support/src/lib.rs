@@ -9,12 +9,14 @@ pub mod objects;
 pub mod random;
 
 mod backend;
+mod batch;
 mod bundle;
 mod change;
 mod files;
 mod host;
 
 pub use backend::{Argument, Backend, Inputs, Subject, on_each_backend, on_each_cpu_path};
+pub use batch::check_batch;
 pub use bundle::Bundle;
 pub use change::{Action, Change, Moved};
 pub use files::{Files, checkout, files_in, shared_data};

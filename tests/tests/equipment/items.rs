@@ -89,6 +89,7 @@ fn a_breakdown_names_items_and_their_counts() {
 }
 
 #[test]
+#[cfg_attr(feature = "live", ignore = "it measures native code")]
 fn catalogue_items_never_allocate() {
     let mut ship = ship();
     let measured = allocation_counter::measure(|| {
@@ -103,6 +104,7 @@ fn catalogue_items_never_allocate() {
 }
 
 #[test]
+#[cfg_attr(feature = "live", ignore = "it measures native code")]
 fn a_sheet_without_slots_holds_only_its_numbers() {
     // The flag says which path recomputes it.
     assert_eq!(size_of::<Pilot>(), size_of::<([f64; 2], bool)>());

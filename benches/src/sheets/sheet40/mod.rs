@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use super::entities::{COUNT, Entities};
 use super::ours::{Generated, NO_FAULT};
-use super::{batches, derived, fasteval, luajit, ours, plain};
+use super::{batches, derived, fasteval, luajit, ours, plain, rhai};
 use crate::harness::{Contender, Work, batch, not_inlined};
 use by_hand::TABLES;
 use rules::{Sheet40, Sheet40Batch, Sheet40Inputs};
@@ -51,6 +51,28 @@ pub fn recompute() -> Work {
     }
 }
 
+/// The same API, with the interpreter behind it.
+pub fn interpreted() -> Work {
+    mod live {
+        include_rules::include_rules!("data/sheet40/", live);
+    }
+    use live::Sheet40Inputs as Inputs;
+    ours::generated!(live::Sheet40, Inputs { level, bstr, bdex, bcon, bint, bwis, armor, size });
+
+    let entities = draw(0..=MAX_ARMOR);
+    Work {
+        name: "Sheet40, live",
+        items: COUNT,
+        rounds: 9,
+        ours: ours::called::<live::Sheet40, _>(&entities),
+        peers: vec![
+            plain::contender(&entities, not_inlined(by_hand::compute)).without_target(),
+            fasteval::contender(&entities, TABLES, include_str!("fasteval.txt")).with_target(1.0),
+            rhai::contender(&entities, TABLES, include_str!("formulas.rhai")).with_target(10.0),
+        ],
+    }
+}
+
 /// Inputs too large for integer arithmetic, so that the generated code takes its general path.
 pub fn huge_inputs() -> Work {
     let entities = draw(100_000_000..=200_000_000);
@@ -77,7 +99,12 @@ pub fn set_one_input() -> Work {
 
 pub fn batches() -> Vec<Work> {
     let names = ["Sheet40, batch of 100,000", "Sheet40, batch of 1,000"];
-    batches::works(names, |len| Sheet40Batch::new(Sheet40::create(Sheet40Inputs::default()), len), &draw(0..=MAX_ARMOR), by_hand::compute)
+    batches::works(
+        names,
+        |len| Sheet40Batch::new(Sheet40::create(Sheet40Inputs::default()), len),
+        &draw(0..=MAX_ARMOR),
+        by_hand::compute,
+    )
 }
 
 fn every_interface(entities: &Entities<8>) -> Vec<Contender> {

@@ -25,7 +25,12 @@ fn draw() -> Entities<9> {
 
 pub fn batches() -> Vec<Work> {
     let names = ["Skirmish, batch of 100,000", "Skirmish, batch of 1,000"];
-    batches::works(names, |len| SkirmishBatch::new(Skirmish::create(SkirmishInputs::default()), len), &draw(), by_hand::compute)
+    batches::works(
+        names,
+        |len| SkirmishBatch::new(Skirmish::create(SkirmishInputs::default()), len),
+        &draw(),
+        by_hand::compute,
+    )
 }
 
 pub fn recompute() -> Work {

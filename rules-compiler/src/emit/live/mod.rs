@@ -34,10 +34,8 @@ impl Emitter<'_> {
             let files = files.iter().map(|[path, inside]| quote!([#path, #inside]));
             quote!((#number, #path, &[#(#files),*]))
         });
-        let (paths, contents) = (
-            record.files.iter().map(|(path, _)| path),
-            record.files.iter().map(|(_, bytes)| Literal::byte_string(bytes)),
-        );
+        let (paths, contents): (Vec<_>, Vec<_>) =
+            record.contents().map(|(path, bytes)| (path, Literal::byte_string(bytes))).unzip();
         quote! {
             use #crate_path::__live as live;
 
@@ -67,7 +65,11 @@ impl Emitter<'_> {
 
     pub(super) fn live_cell(&self, table: TableId, id: ColumnId) -> TokenStream {
         let (column, table, id) = (&self.checked.tables[table].columns[id], table.index(), id.index());
-        let typed = self.from_live(&quote!(cell), column.format);
+        let typed = match self.idents.lists.as_ref().filter(|_| column.list_names.is_some()).map(|lists| &lists.handle)
+        {
+            Some(list) => quote!(#list { index: LIVE.list_in(&cell) }),
+            None => self.from_live(&quote!(cell), column.format),
+        };
         let filled = (!column.summary().has_blanks).then(|| quote!(.expect("a reload keeps a full column full")));
         quote!(LIVE.cell(#table, #id, self.row).map(|cell| #typed) #filled)
     }

@@ -17,7 +17,10 @@ impl Emitter<'_> {
             let (field, value) = (&idents.variables[variable].field, to_live(&quote!(value), input.format));
             fields.push(field);
             given.push(to_live(&quote!(inputs.#field), input.format));
-            read.push(self.from_live(&quote!(values.typed_input(#index, #position)), input.format));
+            // In the private module, a name of its own may hide the handle's.
+            let path = matches!(input.format, Format::Row(_)).then(|| quote!(super::));
+            let typed = self.from_live(&quote!(values.typed_input(#index, #position)), input.format);
+            read.push(quote!(#path #typed));
             setters.push(quote!(self.state.set_input(#position, &#value).map(|()| self.inputs.#field = value)));
         }
         let traits = quote! {
@@ -43,13 +46,13 @@ impl Emitter<'_> {
         let private = quote! {
             pub(super) type Values = live::Values;
 
-            pub(super) fn inputs(values: &Values) -> #inputs {
+            pub(super) fn inputs(values: &Values) -> super::#inputs {
                 _ = values;
-                #inputs { #(#fields: #read),* }
+                super::#inputs { #(#fields: #read),* }
             }
 
-            pub(super) fn sheet(state: live::Sheet) -> #sheet {
-                #sheet { inputs: inputs(state.values()), state }
+            pub(super) fn sheet(state: live::Sheet) -> super::#sheet {
+                super::#sheet { inputs: inputs(state.values()), state }
             }
         };
         Inner {

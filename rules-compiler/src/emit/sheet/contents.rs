@@ -210,7 +210,7 @@ impl Emitter<'_> {
         }
         quote! {
             rt::with_serde! {
-                rt::saves!(#sheet, #name, #module::Values::new(rt::Default::default()), |state| #sheet { state });
+                rt::saves!(#sheet, #name, #module::Values::new(rt::Default::default()), |state| Self { state });
 
                 impl rt::save::Inputs for #module::Values {
                     #[inline]

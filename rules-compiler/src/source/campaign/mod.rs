@@ -97,7 +97,8 @@ impl<'a> Campaigns<'a> {
     }
 
     fn locate(&self, campaign: &Campaign, (path, span): &(String, Span), sources: &mut Sources) -> Option<PathBuf> {
-        self.access.locate(&campaign.path, path).map_err(|problem| sources.refuse(problem.placed(*span))).ok()
+        let found = self.access.locate(&campaign.path, path).map_err(|problem| sources.refuse(problem.placed(*span)));
+        found.inspect(|path| sources.record.found.push(super::load::shown(path))).ok()
     }
 
     /// Reads a campaign, unless it was read before.

@@ -6,6 +6,7 @@ mod tables;
 mod values;
 
 pub use script::Tally;
+pub(crate) use script::identical;
 
 use crate::Files;
 use fastrand::Rng;

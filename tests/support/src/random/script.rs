@@ -132,7 +132,7 @@ fn difference(wanted: &Result<Vec<Value>, Error>, got: &Result<Vec<Value>, Error
     }
 }
 
-fn identical(a: &Value, b: &Value) -> bool {
+pub(crate) fn identical(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => a.to_bits() == b.to_bits(),
         (Value::Pair(a), Value::Pair(b)) => [a.x, a.y].map(f64::to_bits) == [b.x, b.y].map(f64::to_bits),
