@@ -83,6 +83,9 @@ impl Host {
     /// # Errors
     /// With every mistake in the rules, and every field that does not match them.
     pub fn compile(&self, mut sources: Sources, output: &Output) -> Result<Calculation, Unfilled> {
+        if let Some(tab) = self.sheet.as_ref().filter(|sheet| sources.tabs().any(|tab| same_name(tab, sheet))) {
+            sources.choose_tab(tab);
+        }
         let names = self.fields.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join("\n");
         let file = sources.push(format!("<fields of {}>", self.name), FileKind::Quoted, names);
         let mut binder = Binder { host: self, mismatches: Vec::new() };

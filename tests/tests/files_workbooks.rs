@@ -180,3 +180,19 @@ fn a_workbook_that_was_cut_short_is_refused() {
         }
     }
 }
+
+#[test]
+fn a_derive_can_name_a_tab() {
+    #[derive(Default, include_rules::Formulas)]
+    #[formulas("workbooks/game.xlsx", sheet = "Hero")]
+    struct Status {
+        level: i32,
+        #[formula]
+        str: i32,
+        #[formula]
+        damage: f64,
+    }
+    let mut status = Status { level: 10, ..Status::default() };
+    status.calculate().unwrap();
+    assert_eq!((status.str, status.damage), (40, 8.0));
+}
