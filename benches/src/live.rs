@@ -16,10 +16,10 @@ const GAME: &str = r#"
 mod rules { include_rules::include_rules!("data/", live); }
 fn main() {
     let mut hero = rules::Sheet40::new(Default::default()).unwrap();
+    hero.refresh().unwrap();
     START
     println!("{}", hero.dc());
     WATCH
-    _ = &mut hero;
 }"#;
 
 const WATCH: &str = r#"loop {

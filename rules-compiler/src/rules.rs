@@ -4,8 +4,8 @@ use crate::check::{Checked, check};
 use crate::diagnostic::{Diagnostics, Outcome, Report};
 use crate::emit::{self, Idents};
 use crate::id::SheetId;
-use crate::interpret::{Tuning, Words};
-use crate::ir::{Layout, Pages, Program, Step};
+use crate::interpret::{Quick, Tuning};
+use crate::ir::{Layout, Pages, Program};
 use crate::lower::lower;
 use crate::merge::merge;
 use crate::model::Model;
@@ -28,8 +28,8 @@ pub(crate) struct Compiled {
     pub(crate) pages: Pages,
     /// For each [`Tuning`], once it is needed.
     layouts: [OnceLock<Vec<Layout>>; 2],
-    /// The quick form of each step of each optimised sheet, once it is needed.
-    words: OnceLock<Vec<Vec<Option<Words>>>>,
+    /// The quick form of each optimised sheet, once it is needed.
+    quick: OnceLock<Vec<Quick>>,
     #[cfg(feature = "live")]
     pub(crate) links: OnceLock<crate::live::Links>,
     pub(crate) stored: Vec<crate::stored::StoredValue>,
@@ -44,10 +44,8 @@ impl Compiled {
         }
     }
 
-    pub(crate) fn words(&self, sheet: SheetId) -> &[Option<Words>] {
-        let quick = |step: &Step| Words::new(step.routine.tuned.as_ref()?);
-        let sheets = || self.optimized.sheets.iter().map(|sheet| sheet.steps.iter().map(quick).collect()).collect();
-        &self.words.get_or_init(sheets)[sheet]
+    pub(crate) fn quick(&self, sheet: SheetId) -> &Quick {
+        &self.quick.get_or_init(|| self.optimized.sheets.iter().map(Quick::new).collect())[sheet]
     }
 
     pub(crate) fn layouts(&self, tuning: Tuning) -> &[Layout] {
@@ -108,7 +106,7 @@ impl Rules {
             pages,
             stored,
             layouts: Default::default(),
-            words: OnceLock::new(),
+            quick: OnceLock::new(),
             #[cfg(feature = "live")]
             links: OnceLock::new(),
             warnings: report,

@@ -117,7 +117,18 @@ impl Table {
         if let [column] = self.key[..] { Some(&self.columns[column]) } else { None }
     }
 
+    /// The row with exactly this key, if it is where keys that count up by one would put it.
+    fn counted_row(&self, key: &[&Datum]) -> Option<usize> {
+        let (cells, key) = (&self.single_key()?.cells, key.first()?.as_number()?);
+        let number = |position: usize| cells[*self.sorted.get(position)?].as_ref()?.as_number();
+        let position = (key - number(0)?) as usize;
+        (number(position)? == key).then(|| self.sorted[position])
+    }
+
     pub(crate) fn search(&self, key: &[&Datum], search: Search) -> Option<usize> {
+        if let Some(row) = self.counted_row(key) {
+            return Some(row);
+        }
         let last_part = key.len().checked_sub(1)?;
         let compare = |position: usize, part: usize| {
             let cell = &self.columns[self.key[part]].cells[self.sorted[position]];

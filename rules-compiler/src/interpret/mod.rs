@@ -11,7 +11,7 @@ mod words;
 pub use list::{Archetype, List, Loot};
 pub use sheet::Instance;
 pub use values::Values;
-pub(crate) use words::Words;
+pub(crate) use words::Quick;
 
 use crate::check::ParameterKind;
 use crate::datum::Datum;

@@ -36,8 +36,7 @@ impl Interpreter {
         let id = id.ok_or_else(|| refusal(ErrorKind::UnknownName, "no sheet is called \t", &[name_value(sheet)]))?;
         let mut values = Values::blank(self, id);
         values.inputs = values.with_inputs(inputs)?;
-        let all = values.all_steps();
-        State::build(|| values.clone(), &all, Instance)
+        values.computed().map(Instance)
     }
 
     /// Reads `text` as a value for an input, as it would be written in a cell.

@@ -1,18 +1,18 @@
 //! An interpreted sheet's values. The runtime drives them through the same traits as generated ones.
 
-use super::Interpreter;
 use super::machine::Failure;
+use super::words::{to_datum, to_word};
+use super::{Interpreter, Tuning};
 use crate::check;
 use crate::datum::Datum;
 use crate::id::{SheetId, VariableId};
-use crate::ir::{Ask, Body, Layout, Op, Place, SheetProgram, Step, Storage};
+use crate::ir::{Ask, Body, Layout, Op, Place, SheetProgram, Step, Storage, Type};
 use crate::table::{Search, Tables};
 use rules_runtime::explain::Notes;
 use rules_runtime::objects::catalog::Fold;
 use rules_runtime::objects::{Catalog, Contents, Extras, Holdings, Object, View};
 use rules_runtime::sheet::{Recompute, State};
 use rules_runtime::{Error, ErrorKind, Text, Value, case, number};
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 
@@ -21,9 +21,11 @@ use std::ops::Range;
 pub struct Values {
     pub(crate) interpreter: Interpreter,
     pub(crate) sheet: SheetId,
-    /// An entry for each declared variable.
+    /// An entry for each variable up to the last input.
     pub(crate) inputs: Vec<Datum>,
     stats: Vec<Datum>,
+    /// The stats again, as the quick path reads them.
+    words: Vec<u64>,
     pub(crate) holdings: Holdings<Vec<u64>, Vec<u32>>,
     pub(crate) extras: Extras,
 }
@@ -40,6 +42,7 @@ impl Values {
         let inputs = checked
             .declared()
             .iter()
+            .take(checked.inputs().last().map_or(0, |(input, _)| input.index() + 1))
             .map(|variable| variable.input_default().cloned().unwrap_or(Datum::Boolean(false)))
             .collect();
         let constant = |storage: &Storage| {
@@ -52,6 +55,7 @@ impl Values {
             sheet,
             inputs,
             stats,
+            words: vec![0; checked.variables.len()],
             holdings,
             extras: Extras::default(),
         })
@@ -71,6 +75,14 @@ impl Values {
 
     pub(crate) fn layout(&self) -> &Layout {
         self.interpreter.layout(self.sheet)
+    }
+
+    /// Works out every stat of blank values.
+    pub(crate) fn computed(self) -> Result<State<Self>, Error> {
+        let all = self.all_steps();
+        let state = State::ignoring_limits(self, &all)?;
+        let broken = state.violations().next();
+        broken.map_or(Ok(state), Err)
     }
 
     pub(crate) fn all_steps(&self) -> Vec<u64> {
@@ -137,6 +149,10 @@ impl Values {
         })
     }
 
+    fn keep(&mut self, variable: VariableId, datum: Datum, word: Type) {
+        (self.words[variable], self.stats[variable]) = (to_word(&datum, word).unwrap_or(0), datum);
+    }
+
     pub(crate) fn scope_called(&self, name: &str) -> Option<(usize, &check::object::Scope)> {
         self.checked()
             .stats
@@ -153,35 +169,36 @@ impl Values {
 
 impl Recompute for Values {
     fn tuned(&mut self, dirty: &[u64]) -> Option<()> {
-        let (interpreter, mut frame) = (self.interpreter.clone(), [0; _]);
-        let (program, layout) = (&interpreter.program().sheets[self.sheet], interpreter.layout(self.sheet));
-        let (tables, quick) = (&interpreter.rules.0.checked.tables, interpreter.rules.0.words(self.sheet));
-        for position in layout.schedule.steps(dirty) {
-            let Step { variable, routine } = &program.steps[position];
-            let read = |place| match place {
-                Place::Stat(stat) if !matches!(program.storage[stat], Storage::Input) => {
-                    Cow::Borrowed(&self.stats[stat])
-                }
-                Place::Stat(input) | Place::Input(input) => Cow::Borrowed(&self.inputs[input]),
-                _ => Cow::Owned(self.read(place)),
-            };
-            self.stats[*variable] = match (routine.tuned.as_ref()?, &quick[position]) {
-                (_, Some(words)) => {
-                    words.run(&mut frame, tables, read, |question, operand| self.answer(question, operand))?
-                }
-                (tuned, None) => self.run(tuned, &RefCell::default()).ok()?,
-            };
+        let interpreter =
+            Some(self.interpreter.clone()).filter(|interpreter| interpreter.tuning == Tuning::Optimized)?;
+        let (rules, mut frame) = (&interpreter.rules.0, [0; _]);
+        let (steps, quick) = (&rules.optimized.sheets[self.sheet].steps, rules.quick(self.sheet));
+        for &(input, ty) in &quick.inputs {
+            self.words[input] = to_word(&self.inputs[input], ty).unwrap_or(0);
         }
-        Some(())
+        interpreter.layout(self.sheet).schedule.steps(dirty).try_for_each(|position| {
+            let (Step { variable, routine }, (ty, words)) = (&steps[position], &quick.steps[position]);
+            let Some(words) = words else {
+                let datum = self.run(routine.tuned.as_ref()?, &RefCell::default()).ok();
+                return datum.map(|datum| self.keep(*variable, datum, *ty));
+            };
+            let (read, ask) =
+                (|place| self.read(place), |question: &Ask, operand: &Datum| self.answer(question, operand));
+            let word = words.run(&mut frame, &rules.checked.tables, &self.words, read, ask)?;
+            (self.words[*variable], self.stats[*variable]) = (word, to_datum(word, *ty));
+            Some(())
+        })
     }
 
     fn general(&mut self, dirty: &[u64]) -> Result<(), Error> {
         let interpreter = self.interpreter.clone();
+        let rules = &interpreter.rules.0;
         for position in interpreter.layout(self.sheet).schedule.steps(dirty) {
             let Step { variable, routine } = &interpreter.program().sheets[self.sheet].steps[position];
-            self.stats[*variable] = self.run(&routine.general, &RefCell::default()).map_err(|failure| {
-                failure.into_error(&self.checked().variables[*variable].name, &interpreter.rules.0.sources)
-            })?;
+            let datum = self.run(&routine.general, &RefCell::default());
+            let datum = datum
+                .map_err(|failure| failure.into_error(&self.checked().variables[*variable].name, &rules.sources))?;
+            self.keep(*variable, datum, rules.quick(self.sheet).steps[position].0);
         }
         Ok(())
     }

@@ -4,12 +4,11 @@
 //! [`Machine`](super::machine::Machine) uses, without the cost of tagged values.
 
 use crate::datum::Datum;
-use crate::id::Reg;
-use crate::ir::{Ask, Block, Body, Instruction, Op, Place, Rounding, Type, Word, WordFn};
+use crate::id::{Reg, VariableId};
+use crate::ir::{Ask, Block, Body, Instruction, Op, Place, Rounding, SheetProgram, Storage, Type, Word, WordFn};
 use crate::table::Tables;
 use rules_runtime::cpu::Bounded;
 use rules_runtime::number::whole;
-use std::borrow::Cow;
 
 /// A position in the frame. Being a byte, it needs no bounds check.
 type Slot = u8;
@@ -22,6 +21,8 @@ pub(super) type Frame = [u64; 256];
 enum Action {
     /// Puts the constant in [`IMMEDIATE`] first.
     Call(WordFn, [Slot; 3], u64),
+    /// A stat, out of the sheet's words.
+    Load(VariableId),
     Read(Place, Type),
     /// An operation on tables, which takes tagged values.
     Other(Box<(Op, Vec<(Slot, Type)>, Type)>),
@@ -31,14 +32,14 @@ enum Action {
 }
 
 #[derive(Debug)]
-pub(crate) struct Words {
+pub(super) struct Words {
     /// Each with the slot that it writes or tests.
     actions: Vec<(Action, Slot)>,
-    result: (Slot, Type),
+    result: Slot,
 }
 
 #[inline(always)]
-fn to_word(datum: &Datum, ty: Type) -> Option<u64> {
+pub(super) fn to_word(datum: &Datum, ty: Type) -> Option<u64> {
     Some(match (datum, ty) {
         (&Datum::Number(number), Type::Whole) => (number as i64).word(),
         (&Datum::Whole(whole), Type::Number) => (whole as f64).word(),
@@ -52,7 +53,7 @@ fn to_word(datum: &Datum, ty: Type) -> Option<u64> {
 }
 
 #[inline(always)]
-fn to_datum(word: u64, ty: Type) -> Datum {
+pub(super) fn to_datum(word: u64, ty: Type) -> Datum {
     match ty {
         Type::Whole => Datum::Number(word as i64 as f64),
         Type::Boolean => Datum::Boolean(Word::of(word)),
@@ -62,23 +63,47 @@ fn to_datum(word: u64, ty: Type) -> Datum {
     }
 }
 
+/// The quick form of a sheet. Each stat is also kept as a word, in the type that tuned bodies give and read it in.
+#[derive(Debug)]
+pub(crate) struct Quick {
+    /// For each step, the type of its word, and its body if that has a quick form.
+    pub(super) steps: Vec<(Type, Option<Words>)>,
+    /// The inputs that are their own stats, and so may have no step that writes their word.
+    pub(super) inputs: Vec<(VariableId, Type)>,
+}
+
+impl Quick {
+    pub(crate) fn new(program: &SheetProgram) -> Self {
+        let tuned = program
+            .steps
+            .iter()
+            .map(|step| (step.variable, step.routine.tuned.as_ref().unwrap_or(&step.routine.general)));
+        let inputs = tuned.clone().filter(|&(stat, _)| program.storage[stat] == Storage::Input);
+        Self {
+            steps: tuned.map(|(_, body)| (body.result_type(), Words::new(body))).collect(),
+            inputs: inputs.map(|(input, body)| (input, body.result_type())).collect(),
+        }
+    }
+}
+
 impl Words {
     /// Unless the body needs text, pairs, recovery or a larger frame.
-    pub(crate) fn new(body: &Body) -> Option<Self> {
+    fn new(body: &Body) -> Option<Self> {
         let mut flattener = Flattener { body, actions: Vec::new(), slots: vec![None; body.registers.len()], next: 0 };
         let result = flattener.block(&body.root)?;
-        Some(Self { actions: flattener.actions, result: (result, body.result_type()) })
+        Some(Self { actions: flattener.actions, result })
     }
 
     /// `read` gives a place's value, and `ask` answers what only the sheet can.
     #[inline(always)]
-    pub(super) fn run<'d>(
+    pub(super) fn run(
         &self,
         frame: &mut Frame,
         tables: &Tables,
-        read: impl Fn(Place) -> Cow<'d, Datum>,
+        stats: &[u64],
+        read: impl Fn(Place) -> Datum,
         ask: impl Fn(&Ask, &Datum) -> Option<Datum>,
-    ) -> Option<Datum> {
+    ) -> Option<u64> {
         let mut actions = self.actions.iter();
         while let Some((action, slot)) = actions.next() {
             frame[usize::from(*slot)] = match action {
@@ -86,6 +111,7 @@ impl Words {
                     frame[usize::from(IMMEDIATE)] = *constant;
                     function(frame[usize::from(*a)], frame[usize::from(*b)], frame[usize::from(*c)])?
                 }
+                Action::Load(stat) => stats[*stat],
                 Action::Read(place, ty) => to_word(&read(*place), *ty)?,
                 Action::Other(other) => {
                     let (op, operands, ty) = &**other;
@@ -104,7 +130,7 @@ impl Words {
                 }
             };
         }
-        Some(to_datum(frame[usize::from(self.result.0)], self.result.1))
+        Some(frame[usize::from(self.result)])
     }
 }
 
@@ -164,6 +190,7 @@ impl Flattener<'_> {
             let ty = Some(self.body.type_of(reg)).filter(|ty| !matches!(ty, Type::Text | Type::Name | Type::Pair))?;
             let action = match self.body.instruction(reg) {
                 Instruction::Constant(_) => continue,
+                Instruction::Read(Place::Stat(stat)) => Action::Load(*stat),
                 Instruction::Read(place) => Action::Read(*place, ty),
                 Instruction::Apply(op, operands) | Instruction::Attempt(op, operands, _) => {
                     self.operation(op, operands, ty)?

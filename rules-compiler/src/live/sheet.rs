@@ -54,7 +54,7 @@ impl Live {
     pub fn instantiate(&self, sheet: usize, inputs: &[Value]) -> Result<Sheet, Error> {
         let mut values = self.blank(sheet);
         values.inputs = values.with_typed(sheet, inputs)?;
-        State::build(|| values.clone(), &values.all_steps(), |state| Sheet::new(state, sheet))
+        values.computed().map(|state| Sheet::new(state, sheet))
     }
 }
 
