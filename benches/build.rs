@@ -1,8 +1,12 @@
 //! Generates the tables of the `lookups` group, each as a CSV for include-rules and as a phf map,
-//! and the rules of the `objects` group.
+//! and the rules of the `lists`, `objects` and `calls` groups.
 
+#[path = "src/calls/rules.rs"]
+mod calls;
 #[path = "src/objects/gear.rs"]
 mod gear;
+#[path = "src/calls/sizes.rs"]
+mod sizes;
 #[path = "src/lists/weights.rs"]
 mod weights;
 #[path = "src/words.rs"]
@@ -44,6 +48,14 @@ fn main() -> io::Result<()> {
         let data = out.join(format!("gear_{name}"));
         fs::create_dir_all(&data)?;
         write_if_changed(&data.join("gear.lst"), &gear::rules(objects, other_stats))?;
+        rules_compiler::Build::new(data).run();
+    }
+
+    let (large_sheet, searches) = ([("large.csv", calls::large_sheet())], calls::searches(&mut rng));
+    for (name, files) in [("large_sheet", &large_sheet[..]), ("searches", &searches)] {
+        let data = out.join(name);
+        fs::create_dir_all(&data)?;
+        files.iter().try_for_each(|(file, text)| write_if_changed(&data.join(file), text))?;
         rules_compiler::Build::new(data).run();
     }
     Ok(())

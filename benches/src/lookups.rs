@@ -40,7 +40,39 @@ pub fn works() -> Vec<Work> {
             |key| rules::TextKeys::get(key).map(|row| row.value()),
             |key| TEXT.get(key).copied(),
         ),
+        missing(
+            "Lookup, missing integers",
+            SPARSE.entries().map(|(&key, &value)| (key, value)),
+            |key| key + 1,
+            |key| rules::SparseKeys::get(key).map(|row| row.value()),
+        ),
+        missing(
+            "Lookup, missing texts",
+            TEXT.entries().map(|(&key, &value)| (key, value)),
+            |key| format!("{key}s").leak(),
+            |key| rules::TextKeys::get(key).map(|row| row.value()),
+        ),
     ]
+}
+
+/// Looks up keys that `spoil` has made of those in the table.
+fn missing<Key: Copy + Eq + Hash + 'static>(
+    name: &'static str,
+    rows: impl Iterator<Item = (Key, i32)>,
+    spoil: fn(Key) -> Key,
+    ours: impl Fn(Key) -> Option<i32> + 'static,
+) -> Work {
+    let map = FxHashMap::from_iter(rows);
+    let absent: Vec<Key> = map.keys().map(|&key| spoil(key)).filter(|key| !map.contains_key(key)).collect();
+    let mut rng = Rng::with_seed(2);
+    let misses: Vec<Key> = (0..HITS).map(|_| absent[rng.usize(..absent.len())]).collect();
+    Work {
+        name,
+        items: HITS,
+        rounds: Work::ROUNDS,
+        ours: vec![contender("include-rules", &misses, move |key| ours(key).or(Some(-1)))],
+        peers: vec![contender("`FxHashMap`", &misses, move |key| map.get(&key).copied().or(Some(-1))).with_target(1.0)],
+    }
 }
 
 fn work<Key: Copy + Eq + Hash + 'static>(

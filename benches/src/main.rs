@@ -3,6 +3,8 @@
 //! `cargo run --release --manifest-path benches/Cargo.toml [-- GROUP...]`
 
 mod build_time;
+mod calls;
+mod commands;
 mod equipment;
 mod harness;
 mod lists;
@@ -11,6 +13,7 @@ mod lookups;
 mod objects;
 mod reading;
 mod sheets;
+mod unoptimised;
 mod words;
 
 use std::env;
@@ -29,6 +32,9 @@ const GROUPS: &[Group] = &[
     ("lists", lists::works),
     ("objects", objects::works),
     ("live", live::works),
+    ("calls", calls::works),
+    ("debug", unoptimised::works),
+    ("commands", commands::works),
     ("reading", reading::works),
     ("build", build_time::works),
 ];

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-/// Long enough to drown the clock's cost, and the first pass's cold caches.
-const SHORTEST_SAMPLE: Duration = Duration::from_millis(10);
+/// Long enough to drown the clock's cost, and the first pass's cold caches, yet often uninterrupted.
+const SHORTEST_SAMPLE: Duration = Duration::from_millis(2);
 
 pub trait Job {
     /// One pass over the whole work. Only this is timed.
@@ -56,10 +56,8 @@ impl Contender {
         self.samples.push(start.elapsed() / passes);
     }
 
-    /// The median time of a pass.
-    pub(super) fn median(&self) -> Duration {
-        let mut samples = self.samples.clone();
-        samples.sort_unstable();
-        samples[samples.len() / 2]
+    /// The time of a pass in the fastest sample. Other processes only ever add to it.
+    pub(super) fn best(&self) -> Duration {
+        self.samples.iter().copied().min().expect("a work has a round")
     }
 }

@@ -18,7 +18,7 @@ pub fn print_rows(work: &Work) {
 }
 
 fn print_row(work: &Work, contender: &Contender, comparison: [String; 3]) {
-    let time = time(contender.median().as_secs_f64() / work.items as f64);
+    let time = time(contender.best().as_secs_f64() / work.items as f64);
     let comparison = comparison.join(" | ");
     println!("| {} | {} | {time} | {comparison} |", work.name, contender.name);
 }
@@ -26,7 +26,7 @@ fn print_row(work: &Work, contender: &Contender, comparison: [String; 3]) {
 /// The speed-up, target and verdict cells.
 fn comparison(ours: &[Contender], peer: &Peer) -> [String; 3] {
     let each = |cell: &dyn Fn(f64) -> String| {
-        let speed_up = |ours: &Contender| peer.contender.median().div_duration_f64(ours.median());
+        let speed_up = |ours: &Contender| peer.contender.best().div_duration_f64(ours.best());
         let cells: Vec<String> = ours.iter().map(speed_up).map(cell).collect();
         cells.join(" / ")
     };

@@ -14,8 +14,8 @@ pub struct Work {
 }
 
 impl Work {
-    /// Enough rounds for a steady median, where a pass is short.
-    pub const ROUNDS: usize = 21;
+    /// Enough rounds for some to go undisturbed, where a pass is short.
+    pub const ROUNDS: usize = 61;
 
     /// Runs every contender once, and panics unless all agree.
     pub fn check(&mut self) {

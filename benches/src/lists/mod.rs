@@ -28,6 +28,7 @@ pub fn works() -> Vec<Work> {
         fixed_work("Pick, 100 fixed weights", 100, fixed::Of100List::generate),
         fixed_work("Pick, 10,000 fixed weights", 10_000, fixed::Of10000List::generate),
         formula_work(),
+        nested_work(),
     ]
 }
 
@@ -74,6 +75,33 @@ fn formula_work() -> Work {
         rounds: Work::ROUNDS,
         ours: vec![Contender::new("include-rules", ours)],
         peers: vec![Contender::new("A `WeightedIndex` for each roll", rebuilt).with_target(2.0)],
+    }
+}
+
+/// The weights of `hoard.list`, each with those of the list that it picks.
+const HOARD: [(u32, [u32; 3]); 3] = [(6, [9, 4, 1]), (3, [5, 3, 2]), (1, [7, 2, 1])];
+
+fn nested_work() -> Work {
+    let outer = WeightedIndex::new(HOARD.map(|(weight, _)| weight)).unwrap();
+    let inner = HOARD.map(|(_, weights)| WeightedIndex::new(weights).unwrap());
+    let shares = HOARD
+        .iter()
+        .zip([0.0, 3.0, 6.0])
+        .map(|((weight, inner), first)| f64::from(*weight) * (first + mean_item(inner)));
+    let expected = shares.sum::<f64>() / f64::from(outer.total_weight());
+    let by_hand = move |rng: &mut Rng, ()| {
+        let list = outer.sample(rng);
+        (list * 3 + inner[list].sample(rng)) as u32
+    };
+    let ours = |rng: &mut Rng, ()| dungeon::HoardList::generate(rng).unwrap();
+    let ours = picks(vec![(); PICKS], ours, |loot| item(loot.archetype().name()), expected);
+    let by_hand = picks(vec![(); PICKS], by_hand, f64::from, expected);
+    Work {
+        name: "Pick, a list of three lists",
+        items: PICKS,
+        rounds: Work::ROUNDS,
+        ours: vec![Contender::new("include-rules", ours)],
+        peers: vec![Contender::new("A `WeightedIndex` for each list", by_hand).with_target(1.0)],
     }
 }
 
