@@ -3,7 +3,7 @@
 //! A breakdown replays the stat's stack from the catalogue. Only formulas' amounts come from code.
 
 use crate::modifier::{self, Operation, Running};
-use crate::number::{Digits, unsigned_zero};
+use crate::number::unsigned_zero;
 use crate::objects::Contents;
 use crate::objects::catalog::{self, Amount, Line, NONE, Role};
 use crate::{Pair, Text, Value, case};
@@ -58,6 +58,9 @@ pub enum Suppression {
 /// What a stat's code works out for a breakdown: amounts, each with the position of its line.
 pub type Notes = Vec<(u32, Value)>;
 
+/// Room for this many steps spares most breakdowns from growing.
+const USUAL_STEPS: usize = 8;
+
 /// A step before its value is known.
 struct Pending {
     step: Step,
@@ -76,11 +79,14 @@ pub fn explain<Values: Contents>(
 ) -> Explanation {
     let catalog = values.view().catalog;
     let [first, end] = catalog::words(&catalog.stacks, position);
-    let lines = (first..end).filter_map(|line| {
-        let note = || notes.iter().find(|(noted, _)| *noted == line - first).map(|(_, amount)| amount.clone());
-        pending(values, Line::read(catalog, line), note, &value)
-    });
-    let mut pending: Vec<Pending> = lines.collect();
+    let mut pending = Vec::with_capacity(USUAL_STEPS);
+    for position in first..end {
+        let line = Line::read(catalog, position);
+        if [line.object, line.owner].iter().all(|&object| object == NONE || values.view().has(object)) {
+            let note = || notes.iter().find(|(noted, _)| *noted == position - first).map(|(_, amount)| amount.clone());
+            pending.extend(of_line(values, line, note, &value));
+        }
+    }
     let open = catalog.open.clone().position(|label| values.label(label) == stat).zip(values.extras());
     for applied in open.into_iter().flat_map(|(variable, extras)| extras.on(variable as u32)) {
         let step = step(applied.source.clone(), applied.operation, Some(applied.stacked().into()), applied.stacks);
@@ -89,9 +95,9 @@ pub fn explain<Values: Contents>(
     pending.sort_by_key(|next| (next.role, next.priority, next.step.operation));
     suppress_outranked(&mut pending);
 
-    let (mut steps, mut running, mut current) = (Vec::new(), Running::new(0.0), value.clone());
+    let (mut steps, mut running, mut current) = (Vec::with_capacity(pending.len()), Running::new(0.0), value.clone());
     for Pending { mut step, role, priority, .. } in pending {
-        let before = current.clone();
+        let before = (role > Role::Modifier as u32).then(|| current.clone());
         match step.amount.as_ref().filter(|_| step.suppressed.is_none()) {
             _ if role == Role::RoundDown as u32 => (current, step.amount) = (value.clone(), Some(value.clone())),
             Some(&Value::Number(amount)) => {
@@ -101,7 +107,7 @@ pub fn explain<Values: Contents>(
             Some(other) => current = other.clone(),
             None => {}
         }
-        if role <= Role::Modifier as u32 || before.to_string() != current.to_string() {
+        if before.is_none_or(|before| before != current && before.to_string() != current.to_string()) {
             steps.push(Step { value: current.clone(), ..step });
         }
     }
@@ -114,6 +120,7 @@ pub fn explain<Values: Contents>(
     Explanation { stat, steps }
 }
 
+#[inline]
 fn step(source: Text, operation: Operation, amount: Option<Value>, stacks: u32) -> Step {
     let amount = amount.map(|amount| amount.as_number().map_or(amount, |number| unsigned_zero(number).into()));
     Step { source, operation, amount, stacks, value: Value::Boolean(false), suppressed: None }
@@ -132,8 +139,9 @@ fn constant(text: Text, like: &Value) -> Option<Value> {
     })
 }
 
-/// The step for a line of the stat whose value is `value`, if its objects are active.
-fn pending<Values: Contents>(
+/// The step for a line of the stat whose value is `value`. Its objects are active.
+#[inline]
+fn of_line<Values: Contents>(
     values: &Values,
     line: Line,
     note: impl FnOnce() -> Option<Value>,
@@ -141,8 +149,7 @@ fn pending<Values: Contents>(
 ) -> Option<Pending> {
     let (label, operation) =
         (|label: u32| (label != NONE).then(|| values.label(label)), catalog::operation(line.operation));
-    let stacks_of = |object| if object == NONE { 1 } else { values.view().stacks(object) };
-    let stacks = Some(stacks_of(line.object)).filter(|&stacks| stacks > 0 && stacks_of(line.owner) > 0)?;
+    let stacks = if line.object == NONE { 1 } else { values.view().stacks(line.object) };
     let amount = match line.amount {
         code if code == Amount::Noted as u32 => note(),
         code if code == Amount::Label as u32 => constant(label(line.low)?, value),
@@ -162,7 +169,9 @@ fn suppress_outranked(pending: &mut [Pending]) {
         |next: &Pending| Some(next.step.amount.as_ref()?.as_number()? - modifier::neutral(next.step.operation)?);
     for position in 0..pending.len() {
         let this = &pending[position];
-        let Some((kind, own)) = this.kind.clone().zip(strength(this)) else { continue };
+        let Some((kind, own)) = this.kind.as_ref().and_then(|kind| Some((kind.clone(), strength(this)?))) else {
+            continue;
+        };
         let rivals = pending.iter().enumerate().filter(|(_, rival)| {
             (rival.priority, rival.step.operation) == (this.priority, this.step.operation)
                 && rival.kind.as_ref().is_some_and(|other| case::same_name(other, &kind))
@@ -197,19 +206,17 @@ impl Display for Suppression {
 impl Display for Explanation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let cells = |step: &Step| {
-            let source = if step.stacks > 1 {
-                format!("{} ×{}", step.source, Digits(step.stacks.into()))
-            } else {
-                step.source.to_string()
-            };
-            [source, step.amount.as_ref().map(Value::to_string).unwrap_or_default()]
+            let source =
+                if step.stacks > 1 { format!("{} ×{}", step.source, step.stacks).into() } else { step.source.clone() };
+            (source, step.amount.as_ref().map(Value::to_string).unwrap_or_default())
         };
         let rows: Vec<_> = self.steps.iter().map(cells).collect();
-        let [source_width, amount_width] =
-            [0, 1].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+        let (source_width, amount_width) = rows.iter().fold((0, 0), |widths, (source, amount)| {
+            (source.chars().count().max(widths.0), amount.chars().count().max(widths.1))
+        });
         write!(f, "{}", self.stat)?;
         self.value().map_or(Ok(()), |value| write!(f, " = {value}"))?;
-        self.steps.iter().zip(&rows).try_for_each(|(step, [source, amount])| {
+        self.steps.iter().zip(&rows).try_for_each(|(step, (source, amount))| {
             write!(f, "\n  {source:source_width$}  {:8} {amount:>amount_width$}  ", step.operation)?;
             match &step.suppressed {
                 Some(reason) => write!(f, "({reason})"),

@@ -16,7 +16,7 @@ pub use picture::format;
 pub use read::{code, find, length, search, to_number};
 
 #[cfg(feature = "alloc")]
-use alloc::{string::String, string::ToString, sync::Arc};
+use alloc::{borrow::Cow, string::String, string::ToString, sync::Arc};
 use core::fmt::{self, Debug, Display, Formatter};
 use core::hash::{Hash, Hasher};
 use core::ops::Deref;
@@ -54,6 +54,18 @@ impl Text {
             Storage::Static(text) => text,
             #[cfg(feature = "alloc")]
             Storage::Shared(text) => text,
+        }
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl Text {
+    /// Copies only text that is not from the rules.
+    #[inline]
+    pub(crate) fn to_cow(&self) -> Cow<'static, str> {
+        match &self.0 {
+            Storage::Static(text) => Cow::Borrowed(text),
+            Storage::Shared(text) => Cow::Owned(String::from(&**text)),
         }
     }
 }

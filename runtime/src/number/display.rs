@@ -6,6 +6,9 @@ pub struct Digits(pub f64);
 
 impl Display for Digits {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.0.abs() < 1e15 && super::is_whole(self.0) && f.precision().is_none() {
+            return Display::fmt(&(self.0 as i64), f);
+        }
         let mut buffer = Buffer { bytes: [0; 32], len: 0 };
         write!(buffer, "{:.14e}", self.0)?;
         let text = str::from_utf8(&buffer.bytes[..buffer.len]).map_err(|_| fmt::Error)?;

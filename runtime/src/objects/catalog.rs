@@ -29,8 +29,12 @@ pub struct Catalog<Bytes> {
     pub object_count: u32,
     /// How many accumulators there are.
     pub accumulators: u32,
+    /// Set where [`Catalog::has_only_tallies`] is known to hold, so that code for other folds is left out.
+    pub only_tallies: bool,
     /// The links to the objects that the rules themselves grant.
     pub always: Range<u32>,
+    /// The cells that are timers.
+    pub timers: Range<u32>,
     /// The labels that name the slots.
     pub slots: Range<u32>,
     /// The labels that name the `OPEN` variables.
@@ -230,6 +234,12 @@ impl<Bytes: Deref<Target = [u8]>> Catalog<Bytes> {
     /// How many words the holdings need.
     pub fn word_count(&self) -> usize {
         self.first_summary_word() + self.object_count.div_ceil(64 * 64) as usize
+    }
+
+    /// Whether every effect goes to a [`Fold::Tally`].
+    pub fn has_only_tallies(&self) -> bool {
+        let effects = (0..self.effects.len() / size_of::<Effect>()).map(|effect| Effect::read(self, effect as u32));
+        effects.map(|effect| Target::read(self, effect.target)).all(|target| target.fold == Fold::Tally as u32)
     }
 
     /// After the accumulators comes a bit for each object, then a bit for each word of those that is not zero.

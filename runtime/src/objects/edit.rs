@@ -159,7 +159,7 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
             let effect = Effect::read(self.catalog, effect);
             let target = Target::read(self.catalog, effect.target);
             self.touch(&target);
-            if target.fold == Fold::Tally as u32 {
+            if self.catalog.only_tallies || target.fold == Fold::Tally as u32 {
                 let tally = &mut self.words[effect.target as usize];
                 *tally = tally.wrapping_add(joined(effect.low, effect.high).wrapping_mul(change));
             } else if target.fold != Fold::Watch as u32 {

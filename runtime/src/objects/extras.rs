@@ -98,6 +98,12 @@ impl Extras {
         &[]
     }
 
+    /// Whether any run-time modifier applies.
+    #[inline(always)]
+    pub fn has_modifiers(&self) -> bool {
+        !self.all().is_empty()
+    }
+
     pub(crate) fn on(&self, variable: u32) -> impl Iterator<Item = &Applied> {
         let all = self.all();
         all[all.partition_point(|earlier| earlier.variable < variable)..]
@@ -118,7 +124,7 @@ impl Extras {
             modifiers.for_each(|next| running.apply(next.priority, next.operation, next.stacked()));
             running.value()
         }
-        if self.all().is_empty() { value } else { apply(self, variable, [first, last], value) }
+        if self.has_modifiers() { apply(self, variable, [first, last], value) } else { value }
     }
 
     /// Adds to `total` the percentages of one priority, which join the declared ones.

@@ -1,10 +1,14 @@
 //! Granting, revoking and expiry.
 
 use super::edit::{Claim, Edit};
-use super::{Contents, Object, Removed, View};
+use super::{Catalog, Contents, Object, Removed, View};
 use crate::error::{fault, name_value};
 use crate::sheet::State;
 use crate::{Error, ErrorKind, Value};
+use core::ops::Range;
+
+/// Up to this many timers, visiting them all costs less than finding those that run.
+const FEW_TIMERS: usize = 64;
 
 impl<Values: Contents> State<Values> {
     /// Adds to blank values what the rules themselves grant.
@@ -95,7 +99,13 @@ impl<Values: Contents> State<Values> {
     #[inline]
     pub fn tick(&mut self, ticks: u32) -> Result<Removed<Values>, Error> {
         let view = self.values.view();
-        if view.active().any(|object| view.ticks_left(object).is_some_and(|left| left <= ticks)) {
+        // A stopped timer is zero, and so wraps around.
+        let runs_out = |left: u32| left.wrapping_sub(1) < ticks;
+        let expires = match few_timers(view.catalog) {
+            Some(timers) => view.cells[timers].iter().fold(false, |any, &left| any | runs_out(left)),
+            None => view.active().any(|object| view.ticks_left(object).is_some_and(runs_out)),
+        };
+        if expires {
             return self.expire(ticks);
         }
         self.count_down(ticks);
@@ -122,6 +132,9 @@ impl<Values: Contents> State<Values> {
     fn count_down(&mut self, ticks: u32) {
         let (catalog, holdings) = self.values.parts();
         let (view, cells) = (View { catalog, words: holdings.words.as_ref(), cells: &[] }, holdings.cells.as_mut());
+        if let Some(timers) = few_timers(catalog) {
+            return cells[timers].iter_mut().for_each(|left| *left = left.saturating_sub(ticks));
+        }
         view.active().for_each(|object| {
             if let Some(left) = cells.get_mut(catalog.traits_of(object).timer_cell as usize) {
                 *left = left.saturating_sub(ticks);
@@ -161,4 +174,9 @@ impl<Values: Contents> State<Values> {
         self.commit(dirty.as_ref(), |values| values.clone_from(&before))?;
         Ok((result, before))
     }
+}
+
+#[inline(always)]
+fn few_timers<Bytes>(catalog: &Catalog<Bytes>) -> Option<Range<usize>> {
+    Some(catalog.timers.start as usize..catalog.timers.end as usize).filter(|timers| timers.len() <= FEW_TIMERS)
 }

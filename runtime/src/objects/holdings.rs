@@ -43,12 +43,12 @@ pub(crate) fn origin(operation: Operation) -> f64 {
     modifier::neutral(operation).unwrap_or(0.0)
 }
 
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> + Clone {
-    core::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(bit)
-    })
+/// Takes the lowest set bit out of a word, and gives its position.
+#[inline(always)]
+fn take_bit(word: &mut u64) -> usize {
+    let bit = word.trailing_zeros() as usize;
+    *word &= *word - 1;
+    bit
 }
 
 impl<'a, Bytes: Deref<Target = [u8]>> View<'a, Bytes> {
@@ -93,8 +93,19 @@ impl<'a, Bytes: Deref<Target = [u8]>> View<'a, Bytes> {
     pub fn active(self) -> impl Iterator<Item = u32> + Clone + use<'a, Bytes> {
         let (bits, summary) =
             (&self.words[self.catalog.accumulators as usize..], &self.words[self.catalog.first_summary_word()..]);
-        let words = summary.iter().enumerate().flat_map(|(at, &word)| set_bits(word).map(move |bit| at * 64 + bit));
-        words.flat_map(move |at| set_bits(bits[at]).map(move |bit| (at * 64 + bit) as u32))
+        // What is left of the present word of each kind, and where those are.
+        let (mut objects, mut words, mut at, mut summaries_read) = (0, 0, 0, 0);
+        core::iter::from_fn(move || {
+            while objects == 0 {
+                while words == 0 {
+                    words = *summary.get(summaries_read)?;
+                    summaries_read += 1;
+                }
+                at = (summaries_read - 1) * 64 + take_bit(&mut words);
+                objects = bits[at];
+            }
+            Some((at * 64 + take_bit(&mut objects)) as u32)
+        })
     }
 
     /// The active ones among `objects`.

@@ -13,11 +13,13 @@ pub struct Object {
 
 impl Object {
     #[doc(hidden)]
+    #[inline]
     pub fn new(scope: Text, name: Text) -> Self {
         Self { scope, name }
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn of(scope: &'static str, name: &'static str) -> Self {
         Self::new(Text::from_static(scope), Text::from_static(name))
     }
@@ -37,6 +39,13 @@ impl Object {
         case::same_name(&self.scope, S::NAME).then(|| S::find(&self.name))?
     }
 
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub(crate) fn parts(&self) -> (&Text, &Text) {
+        (&self.scope, &self.name)
+    }
+
+    #[inline]
     pub(crate) fn into_name(self) -> Text {
         self.name
     }

@@ -71,7 +71,7 @@ pub fn load<Values: Inputs, P: Saveable>(
     is_lenient: bool,
 ) -> Result<(State<Values>, Vec<LeftOut>), LoadError> {
     if !case::same_name(&save.sheet, sheet) {
-        return Err(LoadError::OtherSheet(save.sheet.clone()));
+        return Err(LoadError::OtherSheet(save.sheet.to_string()));
     }
     let (values, left_out) = place(blank, save, false);
     if !is_lenient && !left_out.is_empty() {
@@ -101,10 +101,13 @@ pub(super) fn place<Values: Inputs, P: Saveable>(
 ) -> (Values, Vec<LeftOut>) {
     let mut loader = Loader { values: blank, inputs_seen: Vec::new(), shortens_timers };
     let mut left_out = Vec::new();
-    let mut note =
-        |name: &str, placed: Placed| left_out.extend(placed.err().map(|reason| LeftOut { name: name.into(), reason }));
+    let mut note = |name: &dyn Display, placed: Placed| {
+        left_out.extend(placed.err().map(|reason| LeftOut { name: name.to_string(), reason }))
+    };
     save.inputs.iter().for_each(|(name, value)| note(name, loader.input(name, value)));
-    save.objects.iter().for_each(|object| note(&format!("{}:{}", object.scope, object.name), loader.object(object)));
+    save.objects
+        .iter()
+        .for_each(|object| note(&format_args!("{}:{}", object.scope, object.name), loader.object(object)));
     save.modifiers.iter().for_each(|modifier| note(&modifier.source, loader.modifier(modifier)));
     for saved in &save.pieces {
         let placed = loader.slot(&saved.slot).and_then(|slot| {
@@ -114,13 +117,13 @@ pub(super) fn place<Values: Inputs, P: Saveable>(
             loader.values = values;
             Ok(())
         });
-        note(&format!("a piece in {}", saved.slot), placed);
+        note(&format_args!("a piece in {}", saved.slot), placed);
     }
     (loader.values, left_out)
 }
 
-fn check(holds: bool, reason: &str) -> Placed {
-    if holds { Ok(()) } else { Err(reason.into()) }
+fn check(holds: bool, reason: impl Display) -> Placed {
+    if holds { Ok(()) } else { Err(reason.to_string()) }
 }
 
 struct Loader<Values> {
@@ -132,10 +135,9 @@ struct Loader<Values> {
 
 impl<Values: Inputs> Loader<Values> {
     fn position(&self, labels: Range<u32>, name: &str) -> Option<u32> {
-        labels
-            .map(|label| self.values.label(label))
-            .position(|label| case::same_name(&label, name))
-            .map(|position| position as u32)
+        let labels = labels.map(|label| self.values.label(label));
+        let exact = labels.clone().position(|label| label == name);
+        exact.or_else(|| labels.clone().position(|label| case::same_name(&label, name))).map(|position| position as u32)
     }
 
     /// What `old` is now called within `context`: a scope, an input, or nothing for inputs themselves.
@@ -182,7 +184,7 @@ impl<Values: Inputs> Loader<Values> {
         let held = view.own(object, &traits);
         check(
             *count > 0 && count.saturating_add(held) <= traits.most,
-            &format!("a sheet cannot hold {} of it", count.saturating_add(held)),
+            format_args!("a sheet cannot hold {} of it", count.saturating_add(held)),
         )?;
         let mut dirty = self.values.clean();
         if let Some(slot) = slot {
@@ -204,17 +206,17 @@ impl<Values: Inputs> Loader<Values> {
         let ticks = if self.shortens_timers { ticks.min(traits.duration) } else { ticks };
         check(
             ticks <= traits.duration && (ticks > 0 || traits.duration == 0),
-            &format!("it cannot have {ticks} ticks left"),
+            format_args!("it cannot have {ticks} ticks left"),
         )?;
         Edit::new(&mut self.values, &mut dirty).claim(Claim { object, count: *count, ticks });
         Ok(())
     }
 
     fn modifier(&mut self, saved: &SavedModifier) -> Placed {
-        let stat = self.renamed("", &saved.stat).unwrap_or_else(|| saved.stat.as_str().into());
+        let stat = self.renamed("", &saved.stat).unwrap_or_else(|| Text::from(&*saved.stat));
         let (modifier, mut dirty) =
             (Modifier::new(stat, saved.operation, saved.amount).with_priority(saved.priority), self.values.clean());
-        insert_modifier(&mut self.values, &mut dirty, saved.source.as_str().into(), &modifier, 1, None)
+        insert_modifier(&mut self.values, &mut dirty, Text::from(&*saved.source), &modifier, 1, None)
             .map_err(|error| error.to_string())
     }
 }

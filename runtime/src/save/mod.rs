@@ -11,11 +11,15 @@ use crate::modifier::Operation;
 use crate::objects::{Contents, Piece, SlotHandle};
 use crate::sheet::State;
 use crate::{Error, ErrorKind, Value};
+use alloc::borrow::Cow;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 /// The format that this release writes.
 pub const VERSION: u32 = 1;
+
+/// Saving borrows the names that the rules hold.
+type Name = Cow<'static, str>;
 
 /// The inputs of a sheet, numbered as the catalogue names them.
 pub trait Inputs: Contents {
@@ -38,13 +42,13 @@ saved! {
     /// A sheet as it is saved. `P` is the game's type for its own [`Piece`]s, if it has any.
     pub struct Save<P = NoPieces> {
         version: Version,
-        sheet: String,
-        inputs: Vec<(String, SavedValue)>,
+        sheet: Name,
+        inputs: Vec<(Name, SavedValue)>,
         objects: Vec<SavedObject>,
         modifiers: Vec<SavedModifier>,
         pieces: Vec<SavedPiece<P>>,
         /// The limits that were already broken, which loading must then accept.
-        violations: Vec<String>,
+        violations: Vec<Name>,
     }
 
     /// The pieces of a game that has none of its own.
@@ -59,23 +63,23 @@ saved! {
     }
 
     struct SavedObject {
-        scope: String,
-        name: String,
-        slot: Option<String>,
+        scope: Name,
+        name: Name,
+        slot: Option<Name>,
         count: u32,
         ticks_left: Option<u32>,
     }
 
     struct SavedModifier {
-        source: String,
-        stat: String,
+        source: Name,
+        stat: Name,
         operation: Operation,
         amount: f64,
         priority: i32,
     }
 
     struct SavedPiece<P> {
-        slot: String,
+        slot: Name,
         count: u32,
         piece: P,
     }
@@ -145,7 +149,7 @@ impl<Values: Inputs> State<Values> {
     /// If it holds a piece that is not a `P`, which would be lost.
     pub fn save<P: Saveable>(&self, sheet: &str) -> Result<Save<P>, Error> {
         let (values, view) = (&self.values, self.values.view());
-        let label = |first: u32, index: u32| values.label(first + index).to_string();
+        let label = |first: u32, index: u32| values.label(first + index).to_cow();
         let slot_name = |slot: u32| label(view.catalog.slots.start, slot);
         let inputs = (0..view.catalog.inputs.len() as u32)
             .filter_map(|input| Some((label(view.catalog.inputs.start, input), values.input(input)?.into())));
@@ -157,8 +161,8 @@ impl<Values: Inputs> State<Values> {
             let installed = view.catalog.places(&traits).map(|(slot, cell)| (Some(slot_name(slot)), view.cells[cell]));
             objects.extend(granted.into_iter().chain(installed).filter(|&(_, count)| count > 0).map(
                 |(slot, count)| SavedObject {
-                    scope: object.scope().into(),
-                    name: object.name().into(),
+                    scope: object.parts().0.to_cow(),
+                    name: object.parts().1.to_cow(),
                     slot,
                     count,
                     ticks_left: view.ticks_left(number),
@@ -172,7 +176,7 @@ impl<Values: Inputs> State<Values> {
             .flat_map(|extras| &extras.modifiers)
             .filter(|modifier| modifier.piece.is_none());
         let modifiers = loose.map(|modifier| SavedModifier {
-            source: modifier.source.to_string(),
+            source: modifier.source.to_cow(),
             stat: label(view.catalog.open.start, modifier.variable),
             operation: modifier.operation,
             amount: modifier.amount,
@@ -189,7 +193,7 @@ impl<Values: Inputs> State<Values> {
         });
         Ok(Save {
             version: Version,
-            sheet: sheet.into(),
+            sheet: Cow::Owned(sheet.into()),
             inputs: inputs.collect(),
             objects,
             modifiers: modifiers.collect(),

@@ -23,15 +23,17 @@ pub fn tuned<C: Chunk>(values: &mut C::Values, dirty: u64) -> Option<()> {
     fn all<C: Chunk>(values: &mut C::Values) -> Option<()> {
         C::tuned(values, u64::MAX)
     }
-    #[inline(never)]
-    fn some<C: Chunk>(values: &mut C::Values, dirty: u64) -> Option<()> {
-        C::tuned(values, dirty)
-    }
     match dirty {
         0 => Some(()),
         u64::MAX => all::<C>(values),
-        _ => some::<C>(values, dirty),
+        _ => called::<C>(values, dirty),
     }
+}
+
+/// [`Chunk::tuned`] behind a call, which keeps its code out of the caller.
+#[inline(never)]
+pub fn called<C: Chunk>(values: &mut C::Values, dirty: u64) -> Option<()> {
+    C::tuned(values, dirty)
 }
 
 /// Runs the general path of a chunk with the best instructions of this CPU.

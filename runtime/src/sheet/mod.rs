@@ -3,7 +3,7 @@
 mod chunk;
 mod state;
 
-pub use chunk::{Chunk, general, tuned};
+pub use chunk::{Chunk, called, general, tuned};
 pub use state::{Recompute, State};
 
 use crate::error::{fault, name_value};

@@ -87,8 +87,21 @@ impl<Values: Recompute> State<Values> {
     /// Changes one input and runs the `dirty` steps, which are those that depend on it.
     #[inline(always)]
     pub fn set<T>(&mut self, input: impl Fn(&mut Values) -> &mut T, value: T, dirty: &[u64]) -> Result<(), Error> {
+        self.set_with(input, value, dirty, |values| values.tuned(dirty))
+    }
+
+    /// [`State::set`], where `tuned` is the tuned path of just those steps.
+    #[inline(always)]
+    pub fn set_with<T>(
+        &mut self,
+        input: impl Fn(&mut Values) -> &mut T,
+        value: T,
+        dirty: &[u64],
+        tuned: impl FnOnce(&mut Values) -> Option<()>,
+    ) -> Result<(), Error> {
         let old = replace(input(&mut self.values), value);
-        self.commit(dirty, |values| *input(values) = old)
+        let is_tuned = self.small && tuned(&mut self.values).is_some();
+        self.conclude(dirty, is_tuned, |values| *input(values) = old)
     }
 
     /// Changes all inputs and runs `all` steps, so a sheet can return to the tuned path.
@@ -107,6 +120,11 @@ impl<Values: Recompute> State<Values> {
     #[inline(always)]
     pub(crate) fn commit(&mut self, dirty: &[u64], undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
         let is_tuned = self.small && self.values.tuned(dirty).is_some();
+        self.conclude(dirty, is_tuned, undo)
+    }
+
+    #[inline(always)]
+    fn conclude(&mut self, dirty: &[u64], is_tuned: bool, undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
         if is_tuned && self.values.is_within_limits() { Ok(()) } else { self.settle(dirty, is_tuned, undo) }
     }
 

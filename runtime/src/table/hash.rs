@@ -84,12 +84,21 @@ fn words(bytes: &[u8]) -> Option<[u64; 4]> {
 /// Whether the key in a slot is the one asked for, ignoring case.
 #[inline(always)]
 pub fn same_text(stored: &str, key: &str) -> bool {
-    let identical = stored.len() == key.len()
-        && match (words(stored.as_bytes()), words(key.as_bytes())) {
-            (Some(a), Some(b)) => (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3]) == 0,
-            _ => stored == key,
-        };
-    identical || case::compare(stored, key).is_eq()
+    #[inline(never)]
+    fn same_but_for_case(stored: &str, key: &str) -> bool {
+        if key.is_ascii() { stored.eq_ignore_ascii_case(key) } else { case::equal(stored, key) }
+    }
+    let sought = words(key.as_bytes());
+    if stored.len() != key.len() {
+        // ASCII only folds into ASCII, which keeps its length.
+        let is_ascii = sought.is_some_and(|[a, b, c, d]| (a | b | c | d) & NOT_ASCII == 0);
+        return !is_ascii && same_but_for_case(stored, key);
+    }
+    let identical = match (words(stored.as_bytes()), sought) {
+        (Some(a), Some(b)) => (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3]) == 0,
+        _ => stored == key,
+    };
+    identical || same_but_for_case(stored, key)
 }
 
 /// The bucket of a hash, among 2 to the `bucket_bits`.
@@ -102,4 +111,21 @@ pub fn bucket(hash: u64, bucket_bits: u32) -> usize {
 #[inline(always)]
 pub fn slot(hash: u64, pilot: i64, bucket_bits: u32, slot_bits: u32) -> usize {
     ((hash >> (64 - bucket_bits - slot_bits)) ^ pilot as u64) as usize & ((1 << slot_bits) - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{case, same_text};
+    use alloc::string::String;
+
+    #[test]
+    fn texts_match_as_keys_do() {
+        let characters = || ('\0'..='\x7f').chain(['é', 'É', 'ẞ', 'ß']);
+        for (before, after) in [(0, 0), (1, 1), (5, 0), (7, 1), (9, 12), (31, 0), (20, 20)] {
+            let text = |middle: char| "x".repeat(before) + &String::from(middle) + &"Y".repeat(after);
+            for (a, b) in characters().flat_map(|a| characters().map(move |b| (a, b))) {
+                assert_eq!(same_text(&text(a), &text(b)), case::fold(a) == case::fold(b), "{a:?} and {b:?}");
+            }
+        }
+    }
 }

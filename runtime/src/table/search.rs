@@ -3,22 +3,24 @@
 //! Each closure compares the row at a position with the key that is sought: `group` in the leading
 //! key columns, and `last` in the final one.
 
+use super::blob::f64_at;
+use crate::number;
 use core::cmp::Ordering;
 use core::hint::select_unpredictable;
 
-/// How many rows are at or below the key.
+/// How many rows, from the first, are at or below the key.
 #[inline(always)]
-fn count_at_most(rows: usize, compare: impl Fn(usize) -> Ordering) -> usize {
+fn count_while(rows: usize, is_at_most: impl Fn(usize) -> bool) -> usize {
     if rows == 0 {
         return 0;
     }
     let (mut first, mut size) = (0, rows);
     while size > 1 {
         let middle = first + size / 2;
-        first = select_unpredictable(compare(middle).is_le(), middle, first);
+        first = select_unpredictable(is_at_most(middle), middle, first);
         size -= size / 2;
     }
-    first + usize::from(compare(first).is_le())
+    first + usize::from(is_at_most(first))
 }
 
 /// The row with the key.
@@ -30,7 +32,7 @@ pub fn exact(rows: usize, group: impl Fn(usize) -> Ordering, last: impl Fn(usize
 /// The last row of the group that is not above the key.
 #[inline(always)]
 pub fn at_most(rows: usize, group: impl Fn(usize) -> Ordering, last: impl Fn(usize) -> Ordering) -> Option<usize> {
-    let count = count_at_most(rows, |position| group(position).then_with(|| last(position)));
+    let count = count_while(rows, |position| group(position).then_with(|| last(position)).is_le());
     count.checked_sub(1).filter(|&position| group(position).is_eq())
 }
 
@@ -41,7 +43,29 @@ pub fn at_most_or_first(
     group: impl Fn(usize) -> Ordering,
     last: impl Fn(usize) -> Ordering,
 ) -> Option<usize> {
-    let count = count_at_most(rows, |position| group(position).then_with(|| last(position)));
+    let count = count_while(rows, |position| group(position).then_with(|| last(position)).is_le());
     let in_group = |&position: &usize| position < rows && group(position).is_eq();
     count.checked_sub(1).filter(in_group).or_else(|| Some(count).filter(in_group))
+}
+
+/// Which of `buckets` equal spans a number falls in. The first starts at `low`, and each is `1 / scale` wide.
+///
+/// It never decreases as `key` grows, so the rows of other buckets need no comparing.
+#[inline(always)]
+pub fn bucket(key: f64, low: f64, scale: f64, buckets: u32) -> usize {
+    (((key - low) * scale) as u32).min(buckets - 1) as usize
+}
+
+/// How many rows are at or below `key`, where `keys` is the blob of a lone numeric key, sorted and ended by a NaN.
+///
+/// The rows before `first` are known to be below it, and those from `first + width` on to be above it.
+#[inline(always)]
+pub fn count_near(keys: &[u8], first: usize, width: usize, key: f64) -> usize {
+    let near = &keys[first * 8..][..width * 8];
+    let mut count = first + count_while(width, |position| f64_at(near, position) <= key);
+    while number::equal(f64_at(keys, count), key) {
+        core::hint::cold_path();
+        count += 1;
+    }
+    count
 }

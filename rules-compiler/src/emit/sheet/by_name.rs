@@ -81,30 +81,38 @@ impl Emitter<'_> {
                 }
             }
         };
-        (implementation, name_index(&variables.iter().map(|variable| variable.name.as_str()).collect::<Vec<_>>()))
+        let (statics, search) =
+            name_search(&variables.iter().map(|variable| variable.name.as_str()).collect::<Vec<_>>());
+        (implementation, quote!(pub(super) #statics #[inline] pub(super) #search))
+    }
+
+    /// The `Option` of the position of `name` among a table's or column's possible `names`.
+    pub(in crate::emit) fn pick(names: &[&str], name: &TokenStream) -> TokenStream {
+        let (statics, search) = name_search(names);
+        quote!(rt::Option::map({ #statics #[inline] #search position(#name) }, |position| position as i64))
     }
 }
 
-fn name_index(names: &[&str]) -> TokenStream {
-    let fingerprints: Vec<u64> = names.iter().map(|name| hash::name(hash::EMPTY, name)).collect();
-    let (statics, search) = match PerfectHash::new(&fingerprints).filter(|_| !names.is_empty()) {
-        Some(index) => {
-            let (statics, candidate) = index.tokens(&quote!(rt::table::hash::name(rt::table::hash::EMPTY, name)));
-            (
-                statics,
-                quote!(#candidate if rt::case::same_name(NAMES[candidate], name) { rt::Some(candidate) } else { rt::None }),
-            )
+/// The static `NAMES`, and the function `position` that searches it.
+///
+/// Names are mostly spelt with their declared spaces, and can then be hashed a word at a time.
+fn name_search(names: &[&str]) -> (TokenStream, TokenStream) {
+    let attempt = |fingerprint: fn(u64, &str) -> u64, function: TokenStream, is_same: TokenStream| {
+        let fingerprints: Vec<u64> = names.iter().map(|name| fingerprint(hash::EMPTY, name)).collect();
+        let index = PerfectHash::new(&fingerprints).filter(|_| !names.is_empty())?;
+        let (statics, candidate) = index.tokens(&quote!(rt::table::hash::#function(rt::table::hash::EMPTY, name)));
+        Some(quote!({ #statics #candidate if #is_same(NAMES[candidate], name) { return rt::Some(candidate); } }))
+    };
+    let search = match attempt(hash::name, quote!(name), quote!(rt::case::same_name)) {
+        Some(respelt) => {
+            let declared = attempt(hash::text, quote!(text), quote!(rt::table::hash::same_text));
+            quote!(#declared #respelt rt::None)
         }
-        None => (TokenStream::new(), quote!(rt::table::pick(name, &NAMES).map(|position| position as usize))),
+        None => quote!(rt::table::pick(name, &NAMES).map(|position| position as usize)),
     };
     let count = Literal::usize_unsuffixed(names.len());
-    quote! {
-        pub(super) static NAMES: [&str; #count] = [#(#names),*];
-        #statics
-
-        #[inline]
-        pub(super) fn position(name: &str) -> rt::Option<usize> {
-            #search
-        }
-    }
+    (
+        quote!(static NAMES: [&str; #count] = [#(#names),*];),
+        quote!(fn position(name: &str) -> rt::Option<usize> { #search }),
+    )
 }

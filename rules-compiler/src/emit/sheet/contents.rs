@@ -242,16 +242,27 @@ fn catalog(layout: &Layout) -> TokenStream {
     let (fields, names): (Vec<_>, Vec<_>) =
         lists.iter().map(|(name, _)| (format_ident!("{name}"), format_ident!("{}", name.to_uppercase()))).unzip();
     let statics = lists.iter().map(|(name, bytes)| blob::raw(&name.to_uppercase(), bytes));
-    let (object_count, accumulators) = (catalog.object_count, catalog.accumulators);
-    let [always, slots, open, limits, inputs, aliases] =
-        [&catalog.always, &catalog.slots, &catalog.open, &catalog.limits, &catalog.inputs, &catalog.aliases].map(range);
+    let (object_count, accumulators, only_tallies) =
+        (catalog.object_count, catalog.accumulators, catalog.has_only_tallies());
+    let [always, timers, slots, open, limits, inputs, aliases] = [
+        &catalog.always,
+        &catalog.timers,
+        &catalog.slots,
+        &catalog.open,
+        &catalog.limits,
+        &catalog.inputs,
+        &catalog.aliases,
+    ]
+    .map(range);
     quote! {
         #(#statics)*
         const CATALOG: &rt::objects::Catalog<&[u8]> = &rt::objects::Catalog {
             #(#fields: &#names,)*
             object_count: #object_count,
             accumulators: #accumulators,
+            only_tallies: #only_tallies,
             always: #always,
+            timers: #timers,
             slots: #slots,
             open: #open,
             limits: #limits,

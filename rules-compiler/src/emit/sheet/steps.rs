@@ -3,11 +3,49 @@
 use crate::emit::Emitter;
 use crate::emit::body::{self, Context};
 use crate::emit::value::Code;
-use crate::id::SheetId;
-use crate::ir::{Body, Layout, Place, Step, Storage, Type};
+use crate::id::{SheetId, VariableId};
+use crate::ir::{Body, Instruction, Layout, Place, Step, Storage, Type};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::HashMap;
+
+/// How many steps, or groups of them, one test of the mask can skip.
+const GROUP: usize = 4;
+
+/// A float stays in a variable until the next multiple of this many steps.
+const NEARBY: usize = GROUP * GROUP;
+
+/// A setter holds its own copy of up to this many steps, which then test no mask.
+const MOST_INLINED: u32 = 64;
+
+/// Code that runs if any of some steps is dirty.
+struct Guarded {
+    mask: u64,
+    code: TokenStream,
+    /// The variables that it defines for later steps, each with its value if the code is skipped.
+    kept: Vec<(TokenStream, TokenStream)>,
+}
+
+impl Guarded {
+    fn statement(&self) -> TokenStream {
+        let (mask, code) = (Literal::u64_unsuffixed(self.mask), &self.code);
+        let (variables, stored): (Vec<_>, Vec<_>) = self.kept.iter().cloned().unzip();
+        match variables.len() {
+            0 => quote!(if dirty & #mask != 0 { #code }),
+            _ => {
+                quote!(let (#(#variables,)*) = if dirty & #mask != 0 { #code (#(#variables,)*) } else { (#(#stored,)*) };)
+            }
+        }
+    }
+
+    fn group(members: &[Self]) -> Self {
+        Self {
+            mask: members.iter().fold(0, |mask, member| mask | member.mask),
+            code: if let [only] = members { only.code.clone() } else { members.iter().map(Self::statement).collect() },
+            kept: members.iter().flat_map(|member| member.kept.clone()).collect(),
+        }
+    }
+}
 
 impl Emitter<'_> {
     pub(super) fn steps(&self, sheet: SheetId, layout: &Layout) -> TokenStream {
@@ -19,6 +57,14 @@ impl Emitter<'_> {
         });
         // A short sheet is inlined into each setter, where its mask is a constant.
         let tuned = match &names[..] {
+            // After one test for run-time modifiers, the optimiser drops that of each `OPEN` stat.
+            [only] if !layout.catalog.open.is_empty() => quote! {
+                if self.__extras.has_modifiers() {
+                    ::core::hint::cold_path();
+                    return rt::sheet::called::<#only>(self, dirty[0]);
+                }
+                <#only as rt::sheet::Chunk>::tuned(self, dirty[0])
+            },
             [only] => quote!(<#only as rt::sheet::Chunk>::tuned(self, dirty[0])),
             _ => quote!(#(rt::sheet::tuned::<#names>(self, dirty[#words])?;)* rt::Some(())),
         };
@@ -41,8 +87,23 @@ impl Emitter<'_> {
                 #limits
             }
 
-            #(struct #names; impl rt::sheet::Chunk for #names { #chunks })*
+            #(pub(super) struct #names; impl rt::sheet::Chunk for #names { #chunks })*
         }
+    }
+
+    /// The body of the setter of `input`, which makes the steps of `dirty` run.
+    pub(super) fn setting(&self, sheet: SheetId, input: VariableId, dirty: &[u64]) -> TokenStream {
+        let (module, field) = (&self.idents.sheets[sheet].module, &self.idents.sheets[sheet].variables[input].field);
+        let arguments = quote!(|values| &mut values.inputs.#field, value, &[#(#dirty),*]);
+        let count: u32 = dirty.iter().map(|word| word.count_ones()).sum();
+        if dirty.len() == 1 || !(1..=MOST_INLINED).contains(&count) {
+            return quote!(self.state.set(#arguments));
+        }
+        let chunks = dirty.iter().enumerate().filter(|&(_, &word)| word != 0).map(|(chunk, word)| {
+            let name = format_ident!("Chunk{chunk}");
+            quote!(<#module::#name as rt::sheet::Chunk>::tuned(values, #word)?;)
+        });
+        quote!(self.state.set_with(#arguments, |values| { #(#chunks)* rt::Some(()) }))
     }
 
     fn chunk(&self, sheet: SheetId, steps: &[&Step]) -> TokenStream {
@@ -79,34 +140,61 @@ impl Emitter<'_> {
         let (values, storage) = (quote!(values), &self.program.sheets[sheet].storage);
         // Integers that must be stored as floats, for the general path's sake, also stay in a variable.
         let mut integers = HashMap::new();
-        let mut code = TokenStream::new();
+        // So do floats that objects modify, for nearby readers: they would load two at once, and wait for the store of one.
+        let mut floats = HashMap::new();
+        let mut guarded = Vec::new();
         for (bit, step) in steps.iter().enumerate() {
+            if bit % NEARBY == 0 {
+                floats.clear();
+            }
             let read = |place: Place, ty: Type| match place {
                 Place::Stat(stat) if let (Some(variable), Type::Whole) = (integers.get(&stat), ty) => {
                     Code::atom(quote!(#variable), ty)
                 }
+                Place::Stat(stat) if let (Some(variable), Type::Number) = (floats.get(&stat), ty) => {
+                    Code::atom(quote!(#variable), ty)
+                }
                 _ => self.read_place(sheet, place, ty),
             };
-            let (id, bit) = (step.variable, Literal::usize_unsuffixed(bit));
+            let (id, mask) = (step.variable, 1 << bit);
             let context =
                 Context { subject: &self.checked.sheets[sheet].variables[id].name, cpu: cpu.clone(), read: &read };
             let (statements, result) = self.body(body(step), &context);
-            let is_dirty = quote!(dirty & (1 << #bit) != 0);
             if (result.ty, &storage[id]) == (Type::Whole, &Storage::Field(Type::Number)) {
                 let variable = self.idents.sheets[sheet].variables[id].getter.prefixed("_whole_");
                 let (store, stored) = (
                     self.store(sheet, id, Code::atom(quote!(whole), Type::Whole)),
                     self.stat(sheet, id, &values).into_type(Type::Whole),
                 );
-                code.extend(quote!(let #variable = if #is_dirty { #statements let whole = #result; #store whole } else { #stored };));
+                let code = quote!(#statements let whole = #result; #store let #variable = whole;);
+                guarded.push(Guarded { mask, code, kept: vec![(quote!(#variable), quote!(#stored))] });
                 integers.insert(id, variable);
             } else if let Some(store) = self.store(sheet, id, result.clone()) {
-                code.extend(quote!(if #is_dirty { #statements #store }));
+                let mut nearby = steps.iter().skip(bit + 1).take(NEARBY - 1 - bit % NEARBY);
+                let is_kept = storage[id] == Storage::Field(Type::Number)
+                    && reads(body(step), |place| matches!(place, Place::Accumulator(_)))
+                    && nearby.any(|later| reads(body(later), |place| matches!(place, Place::Stat(stat) if stat == id)));
+                let mut own = Guarded { mask, code: quote!(#statements #store), kept: Vec::new() };
+                if is_kept {
+                    let variable = self.idents.sheets[sheet].variables[id].getter.prefixed("_float_");
+                    let stored = self.stat(sheet, id, &values);
+                    own.code.extend(quote!(let #variable = #stored;));
+                    own.kept.push((quote!(#variable), quote!(#stored)));
+                    floats.insert(id, variable);
+                }
+                guarded.push(own);
             } else if !statements.is_empty() {
                 let result = result.borrowed();
-                code.extend(quote!(if #is_dirty { #statements _ = #result; }));
+                guarded.push(Guarded { mask, code: quote!(#statements _ = #result;), kept: Vec::new() });
             }
         }
-        if code.is_empty() { quote!(_ = (values, dirty);) } else { code }
+        while guarded.len() > 2 * GROUP {
+            guarded = guarded.chunks(GROUP).map(Guarded::group).collect();
+        }
+        if guarded.is_empty() { quote!(_ = (values, dirty);) } else { guarded.iter().map(Guarded::statement).collect() }
     }
+}
+
+fn reads(body: &Body, is_sought: impl Fn(Place) -> bool) -> bool {
+    body.instructions().any(|instruction| matches!(instruction, &Instruction::Read(place) if is_sought(place)))
 }

@@ -1,4 +1,5 @@
-//! Finding a row: by direct index if its keys are dense, else by perfect hash, else by binary search.
+//! Finding a row: by direct index if its keys are dense, else by perfect hash, else by binary search,
+//! which for one numeric column covers only a few rows.
 
 use super::Uses;
 use super::column::{integer, stored_type, text};
@@ -11,10 +12,13 @@ use crate::ir::Type;
 use crate::table::{Column, Search, Table};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
-use rules_runtime::table::hash;
+use rules_runtime::table::{hash, search};
 
 /// Up to here, a key is within noise of one whole number at most.
 const LARGEST_EXACT_KEY: f64 = (1_u64 << 40) as f64;
+
+/// More buckets than this would save a search less than they cost in cache.
+const MOST_BUCKETS: usize = 4096;
 
 /// The type in which a search takes a key.
 fn key_type(column: &Column, search: Search) -> Type {
@@ -97,7 +101,10 @@ impl Emitter<'_> {
                     .flatten()
                     .unwrap_or_else(|| {
                         needs_order = true;
-                        (TokenStream::new(), binary(table, &parts, search))
+                        (
+                            TokenStream::new(),
+                            bucketed(table, &parts, search).unwrap_or_else(|| binary(table, &parts, search)),
+                        )
                     });
                 let (function, names) = (function(search), parts.iter().map(|part| &part.parameter));
                 let types =
@@ -199,6 +206,37 @@ fn hashed(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream
     });
     let (statics, candidate) = index.tokens(&fingerprint);
     Some((statics, quote!(#candidate if #(#matches)&&* { rt::Some(candidate) } else { rt::None })))
+}
+
+/// Splits the range of a lone numeric key into equal buckets, and searches only as many rows as the fullest has.
+fn bucketed(table: &Table, parts: &[Part<'_>], search: Search) -> Option<TokenStream> {
+    let [Part { column, parameter, ty: ty @ (Type::Number | Type::Whole), .. }] = parts else { return None };
+    let keys = table.sorted.iter().map(|&row| column.cells[row].as_ref()?.as_number());
+    let keys = keys.collect::<Option<Vec<f64>>>().filter(|keys| keys.is_sorted())?;
+    let (low, buckets) = (*keys.first()?, (keys.len() * 16).min(MOST_BUCKETS) as u32);
+    let scale = Some(f64::from(buckets - 1) / (keys.last()? - low)).filter(|scale| scale.is_normal())?;
+    let mut sizes = vec![0; buckets as usize];
+    keys.iter().for_each(|&key| sizes[search::bucket(key, low, scale, buckets)] += 1);
+    let width = *sizes.iter().max()?;
+    let firsts = sizes.iter().scan(0, |below, size| Some(std::mem::replace(below, *below + size)));
+    let firsts: Vec<i64> = firsts.map(|first| first.min(keys.len() - width) as i64).collect();
+
+    let [low, scale] = [low, scale].map(|number| value::constant(&Datum::Number(number), Type::Number));
+    let (firsts, first) =
+        blob::integers("FIRSTS", &firsts, &quote!(rt::table::search::bucket(key, #low, #scale, #buckets)));
+    let (keys, last_at_most) = blob::floats("KEYS", &[&keys[..], &[f64::NAN]].concat(), &quote!(position));
+    let (key, width) = (Code::atom(quote!(#parameter), *ty).into_type(Type::Number), Literal::usize_unsuffixed(width));
+    let found = match search {
+        Search::Exact => quote!(count.checked_sub(1).filter(|&position| rt::number::equal(#last_at_most, key))),
+        Search::AtMost => quote!(count.checked_sub(1)),
+        Search::AtMostOrFirst => quote!(rt::Some(count.saturating_sub(1))),
+    };
+    Some(quote! {
+        #firsts #keys
+        let key = rt::number::finite(#key)?;
+        let count = rt::table::search::count_near(&KEYS, #first as usize, #width, key);
+        #found.map(sorted)
+    })
 }
 
 fn binary(table: &Table, parts: &[Part<'_>], search: Search) -> TokenStream {
