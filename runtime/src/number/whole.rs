@@ -18,6 +18,10 @@ pub fn from_float(x: f64) -> i64 {
 /// wrote that last: often the final stat of the sheet before.
 #[inline(always)]
 pub fn to_float(x: i64) -> f64 {
+    // Unoptimised, the other way makes two calls.
+    if cfg!(debug_assertions) {
+        return x as f64;
+    }
     f64::from_bits((Bounded::SHIFT.to_bits() as i64).wrapping_add(x) as u64) - Bounded::SHIFT
 }
 

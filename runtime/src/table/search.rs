@@ -69,3 +69,16 @@ pub fn count_near(keys: &[u8], first: usize, width: usize, key: f64) -> usize {
     }
     count
 }
+
+#[cfg(test)]
+mod tests {
+    use super::count_near;
+
+    #[test]
+    fn a_row_within_noise_counts_even_beyond_the_window() {
+        let keys = [-2.5, 0.3, 115.0, 400.0, f64::NAN].map(f64::to_le_bytes);
+        let count = |first, width, key| count_near(keys.as_flattened(), first, width, key);
+        assert_eq!([-3.0, -2.5, 114.999, 400.0, f64::MAX].map(|key| count(0, 4, key)), [0, 1, 2, 4, 4]);
+        assert_eq!(count(1, 1, 100.0 * 1.15), 3);
+    }
+}
