@@ -211,8 +211,7 @@ impl Writer<'_> {
             Op::Select if ty == Type::Number && !self.is_lane => quote!(rt::number::select(#(#arguments),*)),
             Op::Select => quote!(rt::select(#(#arguments),*)),
             Op::Pick { names, .. } => {
-                let names = names.iter().map(|name| name.as_str());
-                quote!(rt::table::pick(#(#arguments),*, &[#(#names),*]))
+                Emitter::pick(&names.iter().map(|name| name.as_str()).collect::<Vec<_>>(), &first.borrowed())
             }
             Op::Translate(positions) => {
                 let arms = positions.iter().map(|&(name, position)| {

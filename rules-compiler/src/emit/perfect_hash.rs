@@ -11,7 +11,8 @@ const MULTIPLIERS: i64 = 64;
 pub(super) struct PerfectHash {
     multiplier: u64,
     pilots: Vec<i64>,
-    /// The key in each slot. A spare slot holds key 0, which only its own slot can match.
+    /// The key in each slot. A spare slot holds the middle key, which only its own slot can match.
+    /// Reading the first or last text of a pool takes another branch, which misses would mispredict.
     slots: Vec<i64>,
 }
 
@@ -47,7 +48,7 @@ impl PerfectHash {
             keys.iter().for_each(|&(key, slot)| slots[slot ^ pilot] = Some(key));
             pilots[bucket] = pilot as i64;
         }
-        Some(Self { multiplier, pilots, slots: slots.into_iter().map(|key| key.unwrap_or(0) as i64).collect() })
+        Some(Self { multiplier, pilots, slots: slots.into_iter().map(|key| key.unwrap_or(count / 2) as i64).collect() })
     }
 
     /// The statics, and statements that leave in `candidate` the only key that `fingerprint` can be.

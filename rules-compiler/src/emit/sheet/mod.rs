@@ -142,11 +142,8 @@ impl Emitter<'_> {
         let (idents, layout) = (&self.idents.sheets[id], &self.layouts[id]);
         let (module, inputs) =
             (&idents.module, self.checked.sheets[id].inputs().map(|(input, _)| input).collect::<Vec<_>>());
-        let setters =
-            inputs.iter().zip(layout.schedule.masks(&self.program.sheets[id], &inputs)).map(|(&input, dirty)| {
-                let field = &idents.variables[input].field;
-                quote!(self.state.set(|values| &mut values.inputs.#field, value, &[#(#dirty),*]))
-            });
+        let masks = layout.schedule.masks(&self.program.sheets[id], &inputs);
+        let setters = inputs.iter().zip(masks).map(|(&input, dirty)| self.setting(id, input, &dirty));
         let (values, steps, contents) =
             (self.values_type(id, layout), self.steps(id, layout), self.contents(id, layout));
         let ((by_name, name_index), saves) = (self.by_name(id), self.saves(id));

@@ -30,6 +30,11 @@ impl Writer<'_> {
         };
         let (mut numbers, mut effect_count) = (HashMap::from([(plain, 0)]), 0);
         write(&mut self.layout.catalog.traits, &plain.words());
+        let (first_timer, timer_count) =
+            (self.layout.cell_count as u32, holdings.objects.iter().filter(|object| object.duration > 0).count());
+        self.cells(timer_count);
+        self.layout.catalog.timers = first_timer..first_timer + timer_count as u32;
+        let mut timers = self.layout.catalog.timers.clone();
         for scope in &self.sheet.stats.scopes {
             let mut rivals: Vec<ObjectId> =
                 grantable.range(scope.objects.clone()).copied().filter(|_| scope.is_exclusive).collect();
@@ -43,7 +48,7 @@ impl Writer<'_> {
                     own_cell: self.cells(usize::from(object.most > 1 || is_grantable) + object.slots.len()),
                     grantors_cell: self.cells(is_grantable.into()),
                     duration: object.duration,
-                    timer_cell: self.cells((object.duration > 0).into()),
+                    timer_cell: (object.duration > 0).then(|| timers.next()).flatten().unwrap_or(NONE),
                     choice_cell,
                     rivals: rivals.start,
                     rivals_end: rivals.end,
