@@ -7,13 +7,15 @@ use std::{env, fs};
 use calamine::{Reader, Xlsx};
 
 use crate::build_time::items::{self, Item};
+use crate::build_time::scratch::build_cli;
 use crate::harness::{Contender, Job, Work};
 
 const ROWS: i32 = 100_000;
 
 pub fn works() -> Vec<Work> {
     let scratch = env::current_exe().expect("the path of this program").with_file_name("reading");
-    let rules = build_cli(&scratch);
+    fs::create_dir_all(&scratch).expect("the scratch folder is writable");
+    let rules = build_cli();
     let (items, csv, xlsx) = (items::draw(ROWS), scratch.join("items.csv"), scratch.join("items.xlsx"));
     fs::write(&csv, items::csv(&items)).expect("the scratch folder is writable");
     write_workbook(&items, &xlsx).expect("the scratch folder is writable");
@@ -68,16 +70,6 @@ fn bare_csv(file: &Path) -> usize {
 fn bare_calamine(file: &Path) -> usize {
     let mut workbook: Xlsx<_> = calamine::open_workbook(file).expect("the file was written");
     workbook.worksheet_range("Items").expect("a valid tab").height() - 1
-}
-
-fn build_cli(target: &Path) -> PathBuf {
-    let status = Command::new(env::var_os("CARGO").expect("CARGO is set when run through cargo"))
-        .args(["build", "--quiet", "--release", "--package", "rules-cli", "--target-dir"])
-        .arg(target)
-        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
-        .status();
-    assert!(status.is_ok_and(|status| status.success()), "cannot build `rules`");
-    target.join("release/rules")
 }
 
 fn write_workbook(items: &[Item], file: &Path) -> Result<(), rust_xlsxwriter::XlsxError> {

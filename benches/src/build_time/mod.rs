@@ -1,6 +1,10 @@
 //! A debug build of a crate that holds one large table.
 
+mod cost;
+mod game;
 pub mod items;
+mod project;
+pub mod scale;
 pub mod scratch;
 
 use crate::harness::{Contender, Work};
@@ -8,6 +12,9 @@ use scratch::Workspace;
 
 const ROWS: i32 = 100_000;
 
+const DEPENDENCY: &str = "[dependencies]\ninclude-rules.workspace = true";
+const BUILD_DEPENDENCIES: &str =
+    "[dependencies]\ninclude-rules.workspace = true\n[build-dependencies]\nrules-compiler.workspace = true";
 const MACRO: &str = r#"include_rules::include_rules!("data/");"#;
 const BUILD_SCRIPT: &str = r#"fn main() { rules_compiler::Build::new("data").run(); }"#;
 const INCLUDE: &str = r#"include!(concat!(env!("OUT_DIR"), "/data.rs"));"#;
@@ -21,13 +28,12 @@ pub fn works() -> Vec<Work> {
     let workspace = Workspace::create();
     let by_macro = workspace.add(
         "by-macro",
-        "[dependencies]\ninclude-rules.workspace = true",
+        DEPENDENCY,
         &[("data/items.csv", &csv), ("src/table.rs", MACRO), ("src/main.rs", &through_getters)],
     );
     let by_script = workspace.add(
         "by-script",
-        "[dependencies]\ninclude-rules.workspace = true\n\
-         [build-dependencies]\nrules-compiler.workspace = true",
+        BUILD_DEPENDENCIES,
         &[
             ("data/items.csv", &csv),
             ("build.rs", BUILD_SCRIPT),

@@ -8,6 +8,8 @@ use std::time::SystemTime;
 
 use crate::harness::Job;
 
+pub const SHARED_TARGET: &str = "target";
+
 /// Lets its crates share the builds of their dependencies.
 pub struct Workspace {
     root: PathBuf,
@@ -44,6 +46,7 @@ impl Workspace {
     pub fn add(&self, name: &'static str, dependencies: &str, files: &[(&str, &str)]) -> Crate {
         let folder = self.root.join("crates").join(name);
         let manifest = format!("[package]\nname = {name:?}\nedition = \"2024\"\n{dependencies}\n");
+        remove(&folder);
         write(&folder.join("Cargo.toml"), &manifest);
         for (path, text) in files {
             write(&folder.join(path), text);
@@ -67,15 +70,32 @@ impl Crate {
         Self { timed: "check", ..self }
     }
 
+    /// The path of one of its files.
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.root.join("crates").join(self.name).join(file)
+    }
+
+    /// Its program, once it is built in `profile`.
+    pub fn program(&self, profile: &str) -> PathBuf {
+        self.root.join(SHARED_TARGET).join(profile).join(self.name).with_extension(env::consts::EXE_EXTENSION)
+    }
+
+    /// A cargo command for this crate alone, which builds into the folder `target`.
+    pub fn command(&self, arguments: &[&str], target: &str) -> Command {
+        let mut command = cargo();
+        command.args(arguments).args(["--quiet", "--target-dir", target, "--package", self.name]);
+        command.current_dir(&self.root);
+        command
+    }
+
+    /// A target folder with nothing in it.
+    pub fn empty_target(&self) -> &'static str {
+        remove(&self.root.join("cold"));
+        "cold"
+    }
+
     fn cargo(&self, command: &str) {
-        let cargo = env::var_os("CARGO").expect("CARGO is set when run through cargo");
-        output_of(
-            Command::new(cargo)
-                .args([command, "--quiet", "--target-dir", "target"])
-                .args(["--package", self.name])
-                .current_dir(&self.root)
-                .env("CARGO_INCREMENTAL", "0"),
-        );
+        output_of(self.command(&[command], SHARED_TARGET).env("CARGO_INCREMENTAL", "0"));
     }
 }
 
@@ -87,13 +107,30 @@ impl Job for Crate {
 
     fn results(&self) -> Vec<f64> {
         self.cargo("build");
-        let program = self.root.join("target/debug").join(self.name);
-        let printed = output_of(&mut Command::new(program));
+        let printed = output_of(&mut Command::new(self.program("debug")));
         vec![printed.trim().parse().expect("the program prints a number")]
     }
 }
 
-fn write(path: &Path, text: &str) {
+/// Builds the `rules` command as it is released, and gives its path.
+pub fn build_cli() -> PathBuf {
+    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let arguments = ["build", "--quiet", "--release", "--package", "rules-cli", "--target-dir", "target"];
+    output_of(cargo().args(arguments).current_dir(&repository));
+    repository.join("target/release/rules")
+}
+
+fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").expect("CARGO is set when run through cargo"))
+}
+
+fn remove(folder: &Path) {
+    if folder.exists() {
+        fs::remove_dir_all(folder).unwrap_or_else(|error| panic!("cannot remove {}: {error}", folder.display()));
+    }
+}
+
+pub fn write(path: &Path, text: &str) {
     let folder = path.parent().expect("a file is in a folder");
     fs::create_dir_all(folder)
         .and_then(|()| fs::write(path, text))
@@ -107,7 +144,7 @@ fn touch(path: &Path) {
         .unwrap_or_else(|error| panic!("cannot touch {}: {error}", path.display()));
 }
 
-fn output_of(command: &mut Command) -> String {
+pub fn output_of(command: &mut Command) -> String {
     match command.stderr(Stdio::inherit()).output() {
         Ok(output) if output.status.success() => String::from_utf8_lossy(&output.stdout).into(),
         Ok(output) => panic!("{command:?} failed: {}", output.status),
