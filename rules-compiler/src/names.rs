@@ -16,6 +16,16 @@ pub(crate) struct Names<Id> {
     id: PhantomData<Id>,
 }
 
+/// What is the same for all spellings of `name`.
+fn key(name: &str) -> String {
+    // Most names are one plain word, and the macro runs unoptimised.
+    let mut rest = name.as_bytes();
+    while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9', after @ ..] = rest {
+        rest = after;
+    }
+    if rest.is_empty() { name.to_ascii_lowercase() } else { case::significant(name).collect() }
+}
+
 impl<Id: From<usize>> Names<Id> {
     pub(crate) fn new(noun: &'static str) -> Self {
         Self { noun, positions: HashMap::new(), declared: Vec::new(), id: PhantomData }
@@ -23,7 +33,7 @@ impl<Id: From<usize>> Names<Id> {
 
     /// Adds a name, or reports that it is taken.
     pub(crate) fn declare(&mut self, name: &str, span: Span, diagnostics: &mut Diagnostics) -> Outcome<Id> {
-        let key: String = case::significant(name).collect();
+        let key = key(name);
         if key.is_empty() {
             return diagnostics.fail(Diagnostic::at(span, format!("this {} has no name", self.noun)));
         }
@@ -41,7 +51,7 @@ impl<Id: From<usize>> Names<Id> {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<Id> {
-        self.positions.get(&case::significant(name).collect::<String>()).map(|&position| position.into())
+        self.positions.get(&key(name)).map(|&position| position.into())
     }
 
     /// The names as they were declared.

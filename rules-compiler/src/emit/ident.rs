@@ -110,8 +110,27 @@ impl Name {
 
 /// The letters and digits of a name in lower case, with `_` between its words.
 fn words(name: &str) -> String {
+    // Most keys are plain, and the macro runs unoptimised.
+    if is_plain(name) {
+        return name.to_ascii_lowercase().replace(' ', "_");
+    }
     let usable = |character: char| if unicode_ident::is_xid_continue(character) { character } else { ' ' };
     name.chars().map(usable).collect::<String>().to_snake_case()
+}
+
+/// Whether `name` is ASCII words between single spaces, with capitals only at their starts.
+fn is_plain(name: &str) -> bool {
+    let (mut rest, mut starts_word) = (name.as_bytes(), true);
+    while let [byte, after @ ..] = rest {
+        starts_word = match byte {
+            b'a'..=b'z' | b'0'..=b'9' => false,
+            b'A'..=b'Z' if starts_word => false,
+            b' ' if !starts_word => true,
+            _ => return false,
+        };
+        rest = after;
+    }
+    !starts_word
 }
 
 /// [`words`] for a declared name, which must have some and often differs from another by a sign.
@@ -127,9 +146,14 @@ fn camel(name: &str) -> String {
 /// The position, key and constant of each key that has a letter or digit, unless two would share a constant.
 pub(super) fn constants<'k>(keys: impl Iterator<Item = &'k str>) -> impl Iterator<Item = (usize, &'k str, Name)> {
     let named: Vec<_> = keys.map(|key| (key, words(key).to_uppercase())).collect();
-    let mut counts: HashMap<&str, usize> = HashMap::from([("", 1)]);
-    named.iter().for_each(|(_, name)| *counts.entry(name).or_insert(0) += 1);
-    let unique: Vec<bool> = named.iter().map(|(_, name)| counts[name.as_str()] == 1).collect();
+    let (mut firsts, mut unique) = (HashMap::with_capacity(named.len()), Vec::with_capacity(named.len()));
+    for (position, (_, name)) in named.iter().enumerate() {
+        unique.push(!name.is_empty());
+        let first = *firsts.entry(name.as_str()).or_insert(position);
+        if first != position {
+            (unique[first], unique[position]) = (false, false);
+        }
+    }
     named
         .into_iter()
         .enumerate()

@@ -17,7 +17,7 @@ pub(super) fn pieces<'a>(text: &Snippet<'a>, is_token: impl Fn(&str) -> bool) ->
     for line in text.split_inclusive('\n') {
         let range = start..start + line.len();
         start = range.end;
-        let content = text.slice(range.clone()).trimmed();
+        let content = text.trimmed_slice(range.start..range.end - usize::from(line.ends_with('\n')));
         let bare = if content.starts_with('"') { content.after(1) } else { content.clone() };
         if let Some(first) = block_start {
             if bare.get(..8).is_some_and(|word| word.eq_ignore_ascii_case("ENDTABLE")) {
@@ -52,10 +52,15 @@ struct Splitter<'a, 's> {
 
 impl Splitter<'_, '_> {
     fn end_statement(&mut self) {
-        let fields = self.fields.drain(..).map(|range| self.text.slice(range).trimmed());
-        // A spreadsheet puts quotes around the fields that hold one.
-        let fields: Vec<_> =
-            fields.map(|field| field.unquoted().unwrap_or(field)).filter(|field| !field.is_empty()).collect();
+        let mut fields = Vec::with_capacity(self.fields.len());
+        for range in self.fields.drain(..) {
+            let field = self.text.trimmed_slice(range);
+            // A spreadsheet puts quotes around the fields that hold one.
+            let field = if let [b'"', ..] = field.as_bytes() { field.unquoted().unwrap_or(field) } else { field };
+            if !field.is_empty() {
+                fields.push(field);
+            }
+        }
         if !fields.is_empty() {
             self.pieces.push(Piece::Statement(fields));
         }
@@ -91,7 +96,15 @@ fn leading_word(text: &str) -> Option<&str> {
 fn field_ranges(line: &str, is_token: &impl Fn(&str) -> bool) -> Vec<Range<usize>> {
     let (mut ranges, mut start, mut spaces) = (Vec::new(), 0, 0);
     let (mut depth, mut quoted) = (0_usize, false);
-    for (at, character) in line.char_indices() {
+    let (bytes, mut next) = (line.as_bytes(), 0);
+    loop {
+        // Most characters change nothing, and the macro runs unoptimised.
+        while spaces == 0 && next < bytes.len() && matches!(bytes[next], b'*'..=b'~') {
+            next += 1;
+        }
+        let Some(character) = line[next..].chars().next() else { break };
+        let at = next;
+        next += character.len_utf8();
         if character != '\t' && character.is_whitespace() {
             spaces += 1;
             continue;
@@ -110,7 +123,7 @@ fn field_ranges(line: &str, is_token: &impl Fn(&str) -> bool) -> Vec<Range<usize
             });
         if character == '\t' || starts_field {
             ranges.push(start..at);
-            (start, depth, quoted) = (at, 0, false);
+            (start, depth, quoted) = (if starts_field { at } else { next }, 0, false);
         }
         match character {
             '"' => quoted = !quoted,
@@ -120,6 +133,6 @@ fn field_ranges(line: &str, is_token: &impl Fn(&str) -> bool) -> Vec<Range<usize
         }
         spaces = 0;
     }
-    ranges.push(start..line.len());
+    ranges.push(start..line.len() - usize::from(line.ends_with('\n')));
     ranges
 }

@@ -130,10 +130,13 @@ pub(super) fn modifier<'a>(
                 .help("write it like `MODIFY:Speed|ADD|5`"),
         });
     };
-    let is_operation = |word: &str| keyword::find(word, &OPERATIONS).is_some();
-    let (variable, operation) =
-        if !is_operation(operation) && is_operation(variable) { (operation, variable) } else { (variable, operation) };
-    let operation = keyword::resolve(operation, "operation", &OPERATIONS, diagnostics);
+    let (variable, operation) = match keyword::find(operation, &OPERATIONS) {
+        Some(operation) => (variable, Ok(operation)),
+        None => match keyword::find(variable, &OPERATIONS) {
+            Some(swapped) => (operation, Ok(swapped)),
+            None => (variable, keyword::resolve(operation, "operation", &OPERATIONS, diagnostics)),
+        },
+    };
 
     let mut values: [Option<Snippet<'a>>; OPTIONS.len()] = Default::default();
     for option in options {

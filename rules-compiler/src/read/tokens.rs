@@ -33,7 +33,7 @@ pub(super) fn declare_scopes<'a>(text: &Snippet<'a>, model: &mut Model<'a>) {
 }
 
 pub(super) fn read<'a>(text: &Snippet<'a>, model: &mut Model<'a>, diagnostics: &mut Diagnostics) {
-    let mut reader = Reader { model, diagnostics, sheets: Vec::new() };
+    let mut reader = Reader { model, diagnostics, sheets: Vec::new(), last_scope: None };
     for piece in pieces(text) {
         match piece {
             Piece::Tables(text) => table::read(&text, "", reader.model, reader.diagnostics),
@@ -68,17 +68,20 @@ struct Reader<'a, 'r> {
     diagnostics: &'r mut Diagnostics,
     /// The names after the last `SHEET`.
     sheets: Vec<Snippet<'a>>,
+    /// How the last object spelt its scope, and the position of that. Objects come in long runs.
+    last_scope: Option<(Snippet<'a>, usize)>,
 }
 
 impl<'a> Reader<'a, '_> {
     fn statement(&mut self, fields: &[Snippet<'a>]) {
-        let fields: Vec<Outcome<Field<'a>>> =
-            fields.iter().enumerate().map(|(position, field)| self.field(field, position == 0)).collect();
-        if fields[0].is_err() {
-            return;
+        let (mut read, mut has_head) = (Vec::with_capacity(fields.len()), true);
+        for (position, field) in fields.iter().enumerate() {
+            match self.field(field, position == 0) {
+                Ok(field) => read.push(field),
+                Err(_) => has_head &= position > 0,
+            }
         }
-        let fields: Vec<Field<'a>> = fields.into_iter().flatten().collect();
-        let mut rest = &fields[..];
+        let mut rest = if has_head { &read[..] } else { &[] };
         while let [head, following @ ..] = rest {
             let belongs = |next: &&Field<'a>| {
                 !next.token.stands_alone() || head.token == Token::Object && next.token.describes_object()
@@ -140,6 +143,9 @@ impl<'a> Reader<'a, '_> {
             };
             return self.diagnostics.fail(problem.help(hint));
         };
+        if is_first && self.same_scope(&word).is_some() {
+            return Ok(Field { token: Token::Object, word, value });
+        }
         let is_scope = || self.model.scopes.iter().any(|scope| case::same_name(&scope.name, &word));
         let token = match Token::find(&word) {
             Some(token) if !is_first || token.stands_alone() => Some(token),
@@ -234,7 +240,17 @@ impl<'a> Reader<'a, '_> {
         for field in options.0.extract_if(.., |field| field.token.describes_object()) {
             object::describe(&mut object, field, &field.value.parts(b'|'), &field.value, self.diagnostics);
         }
+        if let Some(position) = self.same_scope(scope) {
+            return self.model.scopes[position].objects.push(object);
+        }
         self.model.scope(scope).objects.push(object);
+        let position = self.model.scopes.iter().position(|known| case::same_name(&known.name, scope));
+        self.last_scope = position.map(|position| (scope.clone(), position));
+    }
+
+    /// The position of the last object's scope, if `word` spells it the same.
+    fn same_scope(&self, word: &str) -> Option<usize> {
+        self.last_scope.as_ref().filter(|(last, _)| &**last == word).map(|&(_, position)| position)
     }
 
     fn slot(&mut self, text: &Snippet<'a>) {

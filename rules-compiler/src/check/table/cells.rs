@@ -6,7 +6,7 @@ use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, count};
 use crate::id::{ColumnId, TableId};
 use crate::limits;
-use crate::model::Notation;
+use crate::model::{Notation, Row};
 use crate::read::number::{self, NotRead};
 
 type Cells<'m> = [Option<&'m str>];
@@ -19,6 +19,13 @@ impl Typing<'_, '_, '_> {
         }
         let (source, notation) = (&layout.columns[column], layout.notation);
         let (rows, position) = (&layout.rows, source.position);
+        if source.declared.is_none()
+            && let Some(numbers) = only_numbers(rows, position, notation)
+        {
+            let column = &mut self.tables.all[table].columns[column];
+            (column.format, column.cells) = numbers;
+            return;
+        }
         let mut written = Vec::with_capacity(rows.len());
         for row in rows {
             written.push(row.value(position).map(|cell| &**cell));
@@ -62,6 +69,24 @@ impl Typing<'_, '_, '_> {
     }
 }
 
+/// The column at `position`, if it has nothing but numbers. Most have, and this takes one pass.
+fn only_numbers(rows: &[&Row<'_>], position: usize, notation: Notation) -> Option<(Format, Vec<Option<Datum>>)> {
+    let (mut cells, mut is_filled, mut is_whole) = (Vec::with_capacity(rows.len()), false, true);
+    for row in rows {
+        let Some(cell) = row.value(position) else {
+            cells.push(None);
+            continue;
+        };
+        let Ok(number) = number::parse(cell, notation) else { return None };
+        if is_code(cell) {
+            return None;
+        }
+        (is_filled, is_whole) = (true, is_whole && number as i32 as f64 == number);
+        cells.push(Some(Datum::Number(number)));
+    }
+    Some((if is_filled && is_whole { Format::Integer } else { Format::Number }, cells))
+}
+
 fn read(written: &Cells<'_>, parse: impl Fn(&str) -> Option<Datum>) -> Vec<Option<Datum>> {
     let mut cells = Vec::with_capacity(written.len());
     for cell in written {
@@ -70,7 +95,7 @@ fn read(written: &Cells<'_>, parse: impl Fn(&str) -> Option<Datum>) -> Vec<Optio
     cells
 }
 
-/// The narrowest format that fits all cells, or else one that all but a few stray cells fit.
+/// Where [`only_numbers`] fails: the narrowest format that fits all cells, or all but a few strays.
 fn infer(written: &Cells<'_>, notation: Notation) -> (Format, Vec<Option<Datum>>) {
     let text = || (Format::Text, read(written, |cell| literal::plain(cell, Format::Text, notation)));
     let filled = written.iter().flatten().count();
@@ -89,12 +114,8 @@ fn infer(written: &Cells<'_>, notation: Notation) -> (Format, Vec<Option<Datum>>
             break;
         }
     }
-    let is_integer = |cell: &Datum| matches!(*cell, Datum::Number(x) if x as i32 as f64 == x);
     match nearest {
         Some((_, Format::Number, _)) if written.iter().flatten().any(|cell| is_code(cell)) => text(),
-        Some((0, Format::Number, cells)) if filled > 0 && cells.iter().flatten().all(is_integer) => {
-            (Format::Integer, cells)
-        }
         Some((_, format, cells)) => (format, cells),
         None => text(),
     }
