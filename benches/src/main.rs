@@ -33,23 +33,32 @@ const GROUPS: &[Group] = &[
     ("build", build_time::works),
 ];
 
+/// The group that has tables of its own. It takes the longest, so it runs last.
+const SCALE: &str = "scale";
+
 fn main() -> ExitCode {
     let chosen: Vec<String> = env::args().skip(1).collect();
-    let names: Vec<&str> = GROUPS.iter().map(|&(name, _)| name).collect();
+    let names: Vec<&str> = GROUPS.iter().map(|&(name, _)| name).chain([SCALE]).collect();
     if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
         eprintln!("no group `{unknown}`; choose from {}", names.join(", "));
         return ExitCode::from(2);
     }
 
-    report::print_header();
+    let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|choice| choice == name);
+    if chosen != [SCALE] {
+        report::print_header();
+    }
     for (name, works) in GROUPS {
-        if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
+        if is_chosen(name) {
             for mut work in works() {
                 work.check();
                 work.measure();
                 report::print_rows(&work);
             }
         }
+    }
+    if is_chosen(SCALE) {
+        build_time::scale::print();
     }
     ExitCode::SUCCESS
 }

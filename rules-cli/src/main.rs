@@ -77,6 +77,10 @@ fn examples(commands: &[&str]) -> String {
     commands.iter().fold(format!("{heading}Examples:{heading:#}"), |text, command| format!("{text}\n  rules {command}"))
 }
 
+/// It asks for large pages. Without them, a large table spends more time in page faults than in being read.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout().lock());
     let result = match Arguments::parse().command {

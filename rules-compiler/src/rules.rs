@@ -33,6 +33,9 @@ pub(crate) struct Compiled {
     #[cfg(feature = "live")]
     pub(crate) links: OnceLock<crate::live::Links>,
     pub(crate) stored: Vec<crate::stored::StoredValue>,
+    /// Where the formula of each function is written.
+    #[cfg(feature = "review")]
+    pub(crate) function_bodies: Vec<crate::source::Span>,
     warnings: Report,
 }
 
@@ -98,6 +101,9 @@ impl Rules {
             return Err(report);
         };
         let pages = crate::lower::list::pages(&checked, &sources);
+        #[cfg(feature = "review")]
+        let function_bodies =
+            model.functions.iter().filter_map(|function| Some(function.body.as_ref()?.span)).collect();
         let stored = { model }.stored;
         Ok(Self(Arc::new(Compiled {
             sources,
@@ -107,6 +113,8 @@ impl Rules {
             optimized,
             pages,
             stored,
+            #[cfg(feature = "review")]
+            function_bodies,
             layouts: Default::default(),
             words: OnceLock::new(),
             #[cfg(feature = "live")]

@@ -26,9 +26,8 @@ struct Probe {
 
 pub(super) fn judge(rules: &Rules, verdicts: &mut Verdicts) {
     let (checked, known) = (&rules.0.checked, &mut Diagnostics::default());
-    let functions: Vec<Span> =
-        rules.model().functions.iter().filter_map(|function| Some(function.body.as_ref()?.span)).collect();
-    let probes: Vec<Vec<Probe>> = checked.sheets.iter().map(|sheet| probes(sheet, &functions, rules)).collect();
+    let functions = &rules.0.function_bodies;
+    let probes: Vec<Vec<Probe>> = checked.sheets.iter().map(|sheet| probes(sheet, functions, rules)).collect();
     if probes.iter().all(Vec::is_empty) {
         return;
     }

@@ -112,7 +112,7 @@ impl<'a> Snippet<'a> {
     /// The trimmed parts before and after the first `separator`.
     pub(crate) fn split_around(&self, separator: &str) -> Option<(Self, Self)> {
         let at = self.find(separator)?;
-        Some((self.slice(0..at).trimmed(), self.after(at + separator.len())))
+        Some((self.trimmed_slice(0..at), self.after(at + separator.len())))
     }
 
     /// The trimmed parts between `separator`s, without the blank ones. PCGen pads its columns with long runs of tabs.
@@ -144,7 +144,7 @@ impl<'a> Snippet<'a> {
                 b'(' | b'[' if !quoted => depth += 1,
                 b')' | b']' if !quoted => depth = depth.saturating_sub(1),
                 _ if byte == separator && !quoted && depth == 0 && !doubled() => {
-                    parts.push(self.slice(start..at).trimmed());
+                    parts.push(self.trimmed_slice(start..at));
                     start = at + 1;
                 }
                 _ => {}
