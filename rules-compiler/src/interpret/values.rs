@@ -6,7 +6,7 @@ use super::{Interpreter, Tuning};
 use crate::check;
 use crate::datum::Datum;
 use crate::id::{SheetId, VariableId};
-use crate::ir::{Ask, Body, Layout, Op, Place, SheetProgram, Step, Storage, Type};
+use crate::ir::{Ask, Body, Layout, Op, Place, SheetProgram, Step, Storage};
 use crate::table::{Search, Tables};
 use rules_runtime::explain::Notes;
 use rules_runtime::objects::catalog::Fold;
@@ -25,7 +25,7 @@ pub struct Values {
     pub(crate) inputs: Vec<Datum>,
     stats: Vec<Datum>,
     /// The stats again, as the quick path reads them.
-    words: Vec<u64>,
+    frame: Vec<u64>,
     pub(crate) holdings: Holdings<Vec<u64>, Vec<u32>>,
     pub(crate) extras: Extras,
 }
@@ -55,7 +55,7 @@ impl Values {
             sheet,
             inputs,
             stats,
-            words: vec![0; checked.variables.len()],
+            frame: interpreter.rules.0.quick(sheet).frame.clone(),
             holdings,
             extras: Extras::default(),
         })
@@ -149,10 +149,6 @@ impl Values {
         })
     }
 
-    fn keep(&mut self, variable: VariableId, datum: Datum, word: Type) {
-        (self.words[variable], self.stats[variable]) = (to_word(&datum, word).unwrap_or(0), datum);
-    }
-
     pub(crate) fn scope_called(&self, name: &str) -> Option<(usize, &check::object::Scope)> {
         self.checked()
             .stats
@@ -171,23 +167,27 @@ impl Recompute for Values {
     fn tuned(&mut self, dirty: &[u64]) -> Option<()> {
         let interpreter =
             Some(self.interpreter.clone()).filter(|interpreter| interpreter.tuning == Tuning::Optimized)?;
-        let (rules, mut frame) = (&interpreter.rules.0, [0; _]);
+        let (rules, mut frame) = (&interpreter.rules.0, std::mem::take(&mut self.frame));
         let (steps, quick) = (&rules.optimized.sheets[self.sheet].steps, rules.quick(self.sheet));
         for &(input, ty) in &quick.inputs {
-            self.words[input] = to_word(&self.inputs[input], ty).unwrap_or(0);
+            frame[input] = to_word(&self.inputs[input], ty).unwrap_or(0);
         }
-        interpreter.layout(self.sheet).schedule.steps(dirty).try_for_each(|position| {
-            let (Step { variable, routine }, (ty, words)) = (&steps[position], &quick.steps[position]);
-            let Some(words) = words else {
-                let datum = self.run(routine.tuned.as_ref()?, &RefCell::default()).ok();
-                return datum.map(|datum| self.keep(*variable, datum, *ty));
-            };
-            let (read, ask) =
-                (|place| self.read(place), |question: &Ask, operand: &Datum| self.answer(question, operand));
-            let word = words.run(&mut frame, &rules.checked.tables, &self.words, read, ask)?;
-            (self.words[*variable], self.stats[*variable]) = (word, to_datum(word, *ty));
+        let outcome = interpreter.layout(self.sheet).schedule.steps(dirty).try_for_each(|position| {
+            let (&Step { variable, ref routine }, &(ty, ref words)) = (&steps[position], &quick.steps[position]);
+            match words {
+                Some(words) => {
+                    frame[variable] = words.run(&mut frame, self)?;
+                    self.stats[variable] = to_datum(frame[variable], ty);
+                }
+                None => {
+                    self.stats[variable] = self.run(routine.tuned.as_ref()?, &RefCell::default()).ok()?;
+                    frame[variable] = to_word(&self.stats[variable], ty).unwrap_or(0);
+                }
+            }
             Some(())
-        })
+        });
+        self.frame = frame;
+        outcome
     }
 
     fn general(&mut self, dirty: &[u64]) -> Result<(), Error> {
@@ -198,7 +198,8 @@ impl Recompute for Values {
             let datum = self.run(&routine.general, &RefCell::default());
             let datum = datum
                 .map_err(|failure| failure.into_error(&self.checked().variables[*variable].name, &rules.sources))?;
-            self.keep(*variable, datum, rules.quick(self.sheet).steps[position].0);
+            self.frame[*variable] = to_word(&datum, rules.quick(self.sheet).steps[position].0).unwrap_or(0);
+            self.stats[*variable] = datum;
         }
         Ok(())
     }

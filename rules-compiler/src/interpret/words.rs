@@ -1,31 +1,30 @@
 //! A quicker way to run tuned bodies whose values each fit a word, which most do.
 //!
-//! A body becomes a flat list of calls over a small frame. The calls are the same built-ins that
+//! A body becomes a flat list of calls over the sheet's frame: its stats, its constants and some scratch. The calls are the same built-ins that
 //! [`Machine`](super::machine::Machine) uses, without the cost of tagged values.
 
+use super::Values;
 use crate::datum::Datum;
 use crate::id::{Reg, VariableId};
-use crate::ir::{Ask, Block, Body, Instruction, Op, Place, Rounding, SheetProgram, Storage, Type, Word, WordFn};
-use crate::table::Tables;
+use crate::ir::{Block, Body, Instruction, Op, Place, Rounding, SheetProgram, Storage, Type, Word, WordFn};
 use rules_runtime::cpu::Bounded;
 use rules_runtime::number::whole;
+use std::collections::HashMap;
 
-/// A position in the frame. Being a byte, it needs no bounds check.
-type Slot = u8;
-/// Where a call finds its own constant.
-const IMMEDIATE: Slot = Slot::MAX;
-
-pub(super) type Frame = [u64; 256];
+/// A position in the frame.
+type Slot = u32;
 
 #[derive(Debug)]
 enum Action {
-    /// Puts the constant in [`IMMEDIATE`] first.
-    Call(WordFn, [Slot; 3], u64),
-    /// A stat, out of the sheet's words.
-    Load(VariableId),
+    Call(WordFn, [Slot; 3]),
+    Rare(Box<Rare>),
+}
+
+#[derive(Debug)]
+enum Rare {
     Read(Place, Type),
     /// An operation on tables, which takes tagged values.
-    Other(Box<(Op, Vec<(Slot, Type)>, Type)>),
+    Other(Op, Vec<(Slot, Type)>, Type),
     /// Skips this many actions unless the slot holds true.
     SkipUnless(usize),
     Skip(usize),
@@ -66,10 +65,12 @@ pub(super) fn to_datum(word: u64, ty: Type) -> Datum {
 /// The quick form of a sheet. Each stat is also kept as a word, in the type that tuned bodies give and read it in.
 #[derive(Debug)]
 pub(crate) struct Quick {
-    /// For each step, the type of its word, and its body if that has a quick form.
+    /// For each step, the type of its word, and its body unless that needs text, pairs or recovery.
     pub(super) steps: Vec<(Type, Option<Words>)>,
     /// The inputs that are their own stats, and so may have no step that writes their word.
     pub(super) inputs: Vec<(VariableId, Type)>,
+    /// What each sheet's frame starts as.
+    pub(super) frame: Vec<u64>,
 }
 
 impl Quick {
@@ -79,66 +80,73 @@ impl Quick {
             .iter()
             .map(|step| (step.variable, step.routine.tuned.as_ref().unwrap_or(&step.routine.general)));
         let inputs = tuned.clone().filter(|&(stat, _)| program.storage[stat] == Storage::Input);
+        let mut frame = Frame { words: vec![0; program.storage.len()], ..Frame::default() };
+        let steps = tuned.map(|(_, body)| {
+            let (actions, slots) = (Vec::new(), vec![None; body.registers.len()]);
+            let mut flattener = Flattener { body, frame: &mut frame, actions, slots, scratch: 0 };
+            (body.result_type(), flattener.block(&body.root).map(|result| Words { actions: flattener.actions, result }))
+        });
         Self {
-            steps: tuned.map(|(_, body)| (body.result_type(), Words::new(body))).collect(),
+            steps: steps.collect(),
             inputs: inputs.map(|(input, body)| (input, body.result_type())).collect(),
+            frame: frame.words,
         }
     }
 }
 
 impl Words {
-    /// Unless the body needs text, pairs, recovery or a larger frame.
-    fn new(body: &Body) -> Option<Self> {
-        let mut flattener = Flattener { body, actions: Vec::new(), slots: vec![None; body.registers.len()], next: 0 };
-        let result = flattener.block(&body.root)?;
-        Some(Self { actions: flattener.actions, result })
-    }
-
-    /// `read` gives a place's value, and `ask` answers what only the sheet can.
     #[inline(always)]
-    pub(super) fn run(
-        &self,
-        frame: &mut Frame,
-        tables: &Tables,
-        stats: &[u64],
-        read: impl Fn(Place) -> Datum,
-        ask: impl Fn(&Ask, &Datum) -> Option<Datum>,
-    ) -> Option<u64> {
+    pub(super) fn run(&self, frame: &mut [u64], sheet: &Values) -> Option<u64> {
         let mut actions = self.actions.iter();
-        while let Some((action, slot)) = actions.next() {
-            frame[usize::from(*slot)] = match action {
-                Action::Call(function, [a, b, c], constant) => {
-                    frame[usize::from(IMMEDIATE)] = *constant;
-                    function(frame[usize::from(*a)], frame[usize::from(*b)], frame[usize::from(*c)])?
+        while let Some(&(ref action, slot)) = actions.next() {
+            frame[slot as usize] = match action {
+                &Action::Call(function, [a, b, c]) => {
+                    function(frame[a as usize], frame[b as usize], frame[c as usize])?
                 }
-                Action::Load(stat) => stats[*stat],
-                Action::Read(place, ty) => to_word(&read(*place), *ty)?,
-                Action::Other(other) => {
-                    let (op, operands, ty) = &**other;
-                    let datum = |&(slot, ty): &(Slot, Type)| to_datum(frame[usize::from(slot)], ty);
-                    let result = match (op, &operands[..]) {
-                        (Op::Ask(question), [only]) => ask(question, &datum(only)),
-                        (_, [only]) => op.apply([&datum(only)].into_iter(), tables, &[]),
-                        _ => op.apply(operands.iter().map(datum).collect::<Vec<_>>().iter(), tables, &[]),
-                    };
-                    to_word(&result?, *ty)?
-                }
-                Action::SkipUnless(_) if frame[usize::from(*slot)] != 0 => continue,
-                Action::SkipUnless(count) | Action::Skip(count) => {
-                    actions = actions.as_slice()[*count..].iter();
-                    continue;
-                }
+                Action::Rare(rare) => match **rare {
+                    Rare::Read(place, ty) => to_word(&sheet.read(place), ty)?,
+                    Rare::Other(ref op, ref operands, ty) => to_word(&apply(op, operands, frame, sheet)?, ty)?,
+                    Rare::SkipUnless(_) if frame[slot as usize] != 0 => continue,
+                    Rare::SkipUnless(count) | Rare::Skip(count) => {
+                        actions = actions.as_slice()[count..].iter();
+                        continue;
+                    }
+                },
             };
         }
-        Some(frame[usize::from(self.result)])
+        Some(frame[self.result as usize])
     }
+}
+
+#[inline(never)]
+fn apply(op: &Op, operands: &[(Slot, Type)], frame: &[u64], sheet: &Values) -> Option<Datum> {
+    let datum = |&(slot, ty): &(Slot, Type)| to_datum(frame[slot as usize], ty);
+    match (op, operands) {
+        (Op::Ask(question), [only]) => sheet.answer(question, &datum(only)),
+        (_, [only]) => op.apply([&datum(only)].into_iter(), sheet.tables(), &[]),
+        _ => op.apply(operands.iter().map(datum).collect::<Vec<_>>().iter(), sheet.tables(), &[]),
+    }
+}
+
+#[derive(Default)]
+struct Frame {
+    words: Vec<u64>,
+    constants: HashMap<u64, Slot>,
+    /// The slots that all bodies use for their registers.
+    scratch: Vec<Slot>,
+}
+
+fn push(words: &mut Vec<u64>, word: u64) -> Slot {
+    words.push(word);
+    words.len() as Slot - 1
 }
 
 struct Flattener<'b> {
     body: &'b Body,
+    frame: &'b mut Frame,
     actions: Vec<(Action, Slot)>,
     slots: Vec<Option<Slot>>,
-    next: Slot,
+    scratch: usize,
 }
 
 const COPY: WordFn = |word, _, _| Some(word);
@@ -153,61 +161,41 @@ fn rounding(rounding: Rounding) -> WordFn {
 }
 
 impl Flattener<'_> {
-    fn fresh(&mut self) -> Option<Slot> {
-        self.next = self.next.checked_add(1)?;
-        Some(self.next - 1)
-    }
-
-    fn constant(&self, reg: Reg) -> Option<u64> {
-        if let Instruction::Constant(datum) = self.body.instruction(reg) {
-            to_word(datum, self.body.type_of(reg))
-        } else {
-            None
+    fn fresh(&mut self) -> Slot {
+        if self.scratch == self.frame.scratch.len() {
+            self.frame.scratch.push(push(&mut self.frame.words, 0));
         }
+        self.scratch += 1;
+        self.frame.scratch[self.scratch - 1]
     }
 
-    /// The slot of a register. A constant only gets one where it cannot be an immediate.
-    fn slot(&mut self, reg: Reg) -> Option<Slot> {
-        let Some(constant) = self.constant(reg) else { return self.slots[reg] };
-        let slot = self.fresh()?;
-        self.actions.push((Action::Call(COPY, [IMMEDIATE; 3], constant), slot));
-        Some(slot)
-    }
-
-    fn call(&mut self, function: WordFn, operands: &[Reg]) -> Option<Action> {
-        let (mut slots, mut immediate) = ([IMMEDIATE; 3], None);
-        for (position, &operand) in operands.iter().enumerate() {
-            match self.constant(operand) {
-                Some(constant) if immediate.is_none() => immediate = Some(constant),
-                _ => *slots.get_mut(position)? = self.slot(operand)?,
-            }
-        }
-        Some(Action::Call(function, slots, immediate.unwrap_or(0)))
+    fn act(&mut self, action: Action) -> Slot {
+        let slot = self.fresh();
+        self.actions.push((action, slot));
+        slot
     }
 
     fn block(&mut self, block: &Block) -> Option<Slot> {
         for &reg in &block.order {
             let ty = Some(self.body.type_of(reg)).filter(|ty| !matches!(ty, Type::Text | Type::Name | Type::Pair))?;
-            let action = match self.body.instruction(reg) {
-                Instruction::Constant(_) => continue,
-                Instruction::Read(Place::Stat(stat)) => Action::Load(*stat),
-                Instruction::Read(place) => Action::Read(*place, ty),
+            self.slots[reg] = Some(match self.body.instruction(reg) {
+                Instruction::Constant(datum) => {
+                    let (word, Frame { words, constants, .. }) = (to_word(datum, ty)?, &mut *self.frame);
+                    *constants.entry(word).or_insert_with(|| push(words, word))
+                }
+                Instruction::Read(Place::Stat(stat)) => stat.index() as Slot,
+                Instruction::Read(place) => self.act(Action::Rare(Rare::Read(*place, ty).into())),
                 Instruction::Apply(op, operands) | Instruction::Attempt(op, operands, _) => {
-                    self.operation(op, operands, ty)?
+                    self.act(self.operation(op, operands, ty)?)
                 }
-                Instruction::If(condition, blocks) => {
-                    self.slots[reg] = Some(self.branches(*condition, blocks)?);
-                    continue;
-                }
+                Instruction::If(condition, blocks) => self.branches(*condition, blocks)?,
                 Instruction::Recover(_) => return None,
-            };
-            self.slots[reg] = Some(self.fresh()?);
-            self.actions.push((action, self.slots[reg]?));
+            });
         }
-        self.slot(block.result)
+        self.slots[block.result]
     }
 
-    fn operation(&mut self, op: &Op, operands: &[Reg], ty: Type) -> Option<Action> {
+    fn operation(&self, op: &Op, operands: &[Reg], ty: Type) -> Option<Action> {
         let function: WordFn = match op {
             Op::Builtin(builtin) => builtin.on_words()?,
             Op::Round { rounding: mode, is_bounded: true } => rounding(*mode),
@@ -218,24 +206,26 @@ impl Flattener<'_> {
             Op::Select => |holds, then, otherwise| Some(std::hint::select_unpredictable(holds != 0, then, otherwise)),
             Op::FloorDivide => |a, b, _| Some(whole::floor_divide(Word::of(a), Word::of(b)).word()),
             _ => {
-                let operands = operands.iter().map(|&operand| Some((self.slot(operand)?, self.body.type_of(operand))));
-                return Some(Action::Other(Box::new((op.clone(), operands.collect::<Option<_>>()?, ty))));
+                let operands = operands.iter().map(|&operand| Some((self.slots[operand]?, self.body.type_of(operand))));
+                return Some(Action::Rare(Rare::Other(op.clone(), operands.collect::<Option<_>>()?, ty).into()));
             }
         };
-        self.call(function, operands)
+        let slot = |position: usize| operands.get(position).map_or(Some(0), |&operand| self.slots[operand]);
+        Some(Action::Call(function, [slot(0)?, slot(1)?, slot(2)?]))
     }
 
     fn branches(&mut self, condition: Reg, blocks: &[Block; 2]) -> Option<Slot> {
-        let (condition, result) = (self.slot(condition)?, self.fresh()?);
+        let (condition, result) = (self.slots[condition]?, self.fresh());
         let mut starts = [0; 2];
         for (start, block) in starts.iter_mut().zip(blocks) {
             *start = self.actions.len();
-            self.actions.push((Action::Skip(0), condition));
+            // It becomes the skip, once the length is known.
+            self.actions.push((Action::Call(COPY, [0; 3]), condition));
             let value = self.block(block)?;
-            self.actions.push((Action::Call(COPY, [value; 3], 0), result));
+            self.actions.push((Action::Call(COPY, [value; 3]), result));
         }
-        self.actions[starts[0]].0 = Action::SkipUnless(starts[1] - starts[0]);
-        self.actions[starts[1]].0 = Action::Skip(self.actions.len() - starts[1] - 1);
+        self.actions[starts[0]].0 = Action::Rare(Rare::SkipUnless(starts[1] - starts[0]).into());
+        self.actions[starts[1]].0 = Action::Rare(Rare::Skip(self.actions.len() - starts[1] - 1).into());
         Some(result)
     }
 }

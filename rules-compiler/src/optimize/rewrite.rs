@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::id::Reg;
 use crate::ir::{Ask, Block, Body, Builder, Builtin, Fault, Instruction, Names, Op, Place, Type};
 use crate::table::{Column, Tables};
-use rules_runtime::error::Message;
+use rules_runtime::error::{HOLE, Message};
 use rules_runtime::objects::MOST_PIECES;
 use rules_runtime::{Text, table};
 
@@ -270,8 +270,12 @@ impl<'r> Rewriter<'r> {
     fn note_certain(&mut self, fault: &Fault) {
         if self.certain_fault.is_none() && !self.code.builder.is_in_branch() {
             let shown = |&value: &Reg| self.code.builder.as_constant(self.get(value).plain()).and_then(Datum::as_value);
-            let values: Vec<_> = fault.values.iter().map(shown).collect::<Option<_>>().unwrap_or_default();
-            self.certain_fault = Some((fault.clone(), Message(&fault.message, &values).to_string()));
+            // Each hole is filled apart, so that a constant shows beside a value that is not known yet.
+            let hole = HOLE.to_string();
+            let fill = |message: String, value| {
+                message.replacen(HOLE, &Message(&hole, shown(value).as_slice()).to_string(), 1)
+            };
+            self.certain_fault = Some((fault.clone(), fault.values.iter().fold(fault.message.to_string(), fill)));
         }
     }
 }
