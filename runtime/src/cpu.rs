@@ -74,7 +74,8 @@ impl Cpu for Bounded {
 mod arch {
     use super::{Cpu, Kernel, Level, Portable, Strays, Wide};
     use core::arch::x86_64::{
-        __cpuid, __cpuid_count, _MM_FROUND_NO_EXC, _mm_cvtsd_f64, _mm_round_pd, _mm_set_sd, _xgetbv,
+        __cpuid, __cpuid_count, _MM_FROUND_NO_EXC, _MM_HINT_T1, _mm_cvtsd_f64, _mm_prefetch, _mm_round_pd, _mm_set_sd,
+        _xgetbv,
     };
     use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
@@ -108,13 +109,25 @@ mod arch {
         kernel.run(Portable)
     }
 
+    /// Blocks follow each other, but their arrays are visited in an order that the CPU cannot foresee.
+    #[inline]
+    #[target_feature(enable = "sse")]
+    fn prefetch_next<Block>(block: &Block) {
+        let next = core::ptr::from_ref(block).wrapping_add(1).cast::<i8>();
+        for offset in (0..size_of::<Block>().min(1 << 14)).step_by(64) {
+            _mm_prefetch::<_MM_HINT_T1>(next.wrapping_add(offset));
+        }
+    }
+
     #[target_feature(enable = "avx2")]
     fn wide_avx2<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays) {
+        prefetch_next(block);
         W::run(block, shared, strays);
     }
 
     #[target_feature(enable = "avx512f,avx512dq,avx512vl,avx512bw")]
     fn wide_avx512<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays) {
+        prefetch_next(block);
         W::run(block, shared, strays);
     }
 

@@ -6,7 +6,7 @@ use super::{Interpreter, Tuning};
 use crate::check;
 use crate::datum::Datum;
 use crate::id::{SheetId, VariableId};
-use crate::ir::{Ask, Body, Layout, Op, Place, SheetProgram, Step, Storage};
+use crate::ir::{Ask, Body, Layout, Op, Place, SheetProgram, Step, Storage, Type, Word};
 use crate::table::{Search, Tables};
 use rules_runtime::explain::Notes;
 use rules_runtime::objects::catalog::Fold;
@@ -46,7 +46,7 @@ impl Values {
             .map(|variable| variable.input_default().cloned().unwrap_or(Datum::Boolean(false)))
             .collect();
         let constant = |storage: &Storage| {
-            if let Storage::Constant(datum) = storage { datum.clone() } else { Datum::Boolean(false) }
+            if let Storage::Constant(datum) = storage { datum.clone() } else { Datum::Number(0.0) }
         };
         let stats = interpreter.program().sheets[sheet].storage.iter().map(constant).collect();
         let holdings = Holdings { words: vec![0; layout.catalog.word_count()], cells: vec![0; layout.cell_count] };
@@ -149,6 +149,30 @@ impl Values {
         })
     }
 
+    fn run_tuned(&mut self, interpreter: &Interpreter, frame: &mut [u64], dirty: &[u64]) -> Option<()> {
+        let (steps, quick) = (&interpreter.program().sheets[self.sheet].steps, interpreter.rules.0.quick(self.sheet));
+        for &(input, ty) in &quick.inputs {
+            frame[input] = to_word(&self.inputs[input], ty).unwrap_or(0);
+        }
+        for position in interpreter.layout(self.sheet).schedule.steps(dirty) {
+            let (&Step { variable, ref routine }, &(ty, ref words)) = (&steps[position], &quick.steps[position]);
+            let Some(words) = words else {
+                self.stats[variable] = self.run(routine.tuned.as_ref()?, &RefCell::default()).ok()?;
+                frame[variable] = to_word(&self.stats[variable], ty).unwrap_or(0);
+                continue;
+            };
+            let word = words.run(frame, self)?;
+            frame[variable] = word;
+            // Writing a whole `Datum` goes through the stack, and stalls.
+            match (&mut self.stats[variable], ty) {
+                (Datum::Number(number), Type::Whole) => *number = i64::of(word) as f64,
+                (Datum::Number(number), Type::Number) => *number = f64::of(word),
+                (stat, _) => *stat = to_datum(word, ty),
+            }
+        }
+        Some(())
+    }
+
     pub(crate) fn scope_called(&self, name: &str) -> Option<(usize, &check::object::Scope)> {
         self.checked()
             .stats
@@ -167,25 +191,8 @@ impl Recompute for Values {
     fn tuned(&mut self, dirty: &[u64]) -> Option<()> {
         let interpreter =
             Some(self.interpreter.clone()).filter(|interpreter| interpreter.tuning == Tuning::Optimized)?;
-        let (rules, mut frame) = (&interpreter.rules.0, std::mem::take(&mut self.frame));
-        let (steps, quick) = (&rules.optimized.sheets[self.sheet].steps, rules.quick(self.sheet));
-        for &(input, ty) in &quick.inputs {
-            frame[input] = to_word(&self.inputs[input], ty).unwrap_or(0);
-        }
-        let outcome = interpreter.layout(self.sheet).schedule.steps(dirty).try_for_each(|position| {
-            let (&Step { variable, ref routine }, &(ty, ref words)) = (&steps[position], &quick.steps[position]);
-            match words {
-                Some(words) => {
-                    frame[variable] = words.run(&mut frame, self)?;
-                    self.stats[variable] = to_datum(frame[variable], ty);
-                }
-                None => {
-                    self.stats[variable] = self.run(routine.tuned.as_ref()?, &RefCell::default()).ok()?;
-                    frame[variable] = to_word(&self.stats[variable], ty).unwrap_or(0);
-                }
-            }
-            Some(())
-        });
+        let mut frame = std::mem::take(&mut self.frame);
+        let outcome = self.run_tuned(&interpreter, &mut frame, dirty);
         self.frame = frame;
         outcome
     }

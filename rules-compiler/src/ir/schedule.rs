@@ -37,6 +37,7 @@ impl Schedule {
     }
 
     /// The positions of the steps in a mask.
+    #[inline]
     pub(crate) fn steps(&self, mask: &[u64]) -> impl Iterator<Item = usize> {
         self.chunks.iter().zip(mask).flat_map(|(chunk, word)| {
             chunk.iter().enumerate().filter(move |(bit, _)| word >> bit & 1 != 0).map(|(_, &position)| position)

@@ -4,7 +4,7 @@ use super::load::{NO_SUCH_INPUT, compute, place};
 use super::{Inputs, LoadError, NoPieces};
 use crate::error::{HOLE, at_site};
 use crate::objects::{Edit, Modifier, insert_modifier};
-use crate::sheet::State;
+use crate::sheet::{Range, State};
 use crate::{Error, ErrorKind};
 use alloc::format;
 
@@ -14,7 +14,7 @@ impl<Values: Inputs> State<Values> {
         let mut bare = self.clone();
         let extras = bare.values.extras_mut().map(|extras| (core::mem::take(&mut extras.pieces), extras.next_piece));
         let (save, defaults) =
-            (bare.save::<NoPieces>("")?, Self { values: defaults, small: false }.save::<NoPieces>("")?);
+            (bare.save::<NoPieces>("")?, Self { values: defaults, range: Range::Any }.save::<NoPieces>("")?);
         let (mut values, mut left_out) = place(blank, &save, true);
         // An input that was never set takes nothing with it.
         let is_unset = |name: &str| save.inputs.iter().any(|input| input.0 == name && defaults.inputs.contains(input));

@@ -4,6 +4,8 @@ mod chunk;
 mod state;
 
 pub use chunk::{Chunk, called, general, tuned};
+#[cfg(feature = "live")]
+pub(crate) use state::Range;
 pub use state::{Recompute, State};
 
 use crate::error::{fault, name_value};

@@ -42,8 +42,17 @@ pub trait Recompute: Clone {
 #[derive(Clone, Debug)]
 pub struct State<Values> {
     pub(crate) values: Values,
-    /// Whether every value is known to be as small as the tuned path assumes.
-    pub(crate) small: bool,
+    pub(crate) range: Range,
+}
+
+/// Whether every value is known to be as small as the tuned path assumes.
+///
+/// A `bool` would leave seven bytes of padding, whose copy stalls the CPU for longer than a short sheet takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
+pub(crate) enum Range {
+    Any,
+    Small,
 }
 
 impl<Values: Recompute> State<Values> {
@@ -53,10 +62,10 @@ impl<Values: Recompute> State<Values> {
         // The cold path shares no memory with the hot one, which can then stay in registers.
         let mut values = blank();
         if values.tuned(all).is_some() && values.is_within_limits() {
-            return Ok(wrap(Self { values, small: true }));
+            return Ok(wrap(Self { values, range: Range::Small }));
         }
         core::hint::cold_path();
-        let mut state = Self { values: blank(), small: false };
+        let mut state = Self { values: blank(), range: Range::Any };
         state.values.general(all)?;
         state.violations().next().map_or(Ok(()), Err)?;
         Ok(wrap(state))
@@ -65,7 +74,7 @@ impl<Values: Recompute> State<Values> {
     /// Derives all values of a state that is not the game's to choose.
     #[inline(never)]
     pub fn ignoring_limits(values: Values, all: &[u64]) -> Result<Self, Error> {
-        let mut state = Self { values, small: true };
+        let mut state = Self { values, range: Range::Small };
         state.recompute(all).map(|()| state)
     }
 
@@ -100,7 +109,7 @@ impl<Values: Recompute> State<Values> {
         tuned: impl FnOnce(&mut Values) -> Option<()>,
     ) -> Result<(), Error> {
         let old = replace(input(&mut self.values), value);
-        let is_tuned = self.small && tuned(&mut self.values).is_some();
+        let is_tuned = self.range == Range::Small && tuned(&mut self.values).is_some();
         self.conclude(dirty, is_tuned, |values| *input(values) = old)
     }
 
@@ -110,7 +119,7 @@ impl<Values: Recompute> State<Values> {
         let old = replace(inputs(&mut self.values), value);
         let is_tuned = self.values.tuned(all).is_some();
         if is_tuned && self.values.is_within_limits() {
-            self.small = true;
+            self.range = Range::Small;
             return Ok(());
         }
         self.settle(all, is_tuned, |values| *inputs(values) = old)
@@ -119,7 +128,7 @@ impl<Values: Recompute> State<Values> {
     /// Runs the `dirty` steps after a change, or else takes the change back with `undo`.
     #[inline(always)]
     pub(crate) fn commit(&mut self, dirty: &[u64], undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
-        let is_tuned = self.small && self.values.tuned(dirty).is_some();
+        let is_tuned = self.range == Range::Small && self.values.tuned(dirty).is_some();
         self.conclude(dirty, is_tuned, undo)
     }
 
@@ -130,9 +139,9 @@ impl<Values: Recompute> State<Values> {
 
     /// Runs the `dirty` steps whatever the limits say. After an error, the values must be replaced.
     pub(crate) fn recompute(&mut self, dirty: &[u64]) -> Result<(), Error> {
-        if !self.small || self.values.tuned(dirty).is_none() {
+        if self.range == Range::Any || self.values.tuned(dirty).is_none() {
             self.values.general(dirty)?;
-            self.small = false;
+            self.range = Range::Any;
         }
         Ok(())
     }
@@ -154,7 +163,7 @@ impl<Values: Recompute> State<Values> {
             worse.map_or(Ok(()), |limit| Err(changed.violation(limit)))?;
             self.values = changed;
         }
-        self.small = is_tuned;
+        self.range = if is_tuned { Range::Small } else { Range::Any };
         Ok(())
     }
 }
