@@ -1,0 +1,5 @@
+//! A table.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = rules_fuzz::exercise(&[("table.csv", bytes)]));

@@ -1,0 +1,5 @@
+//! A file of tokens.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = rules_fuzz::exercise(&[("rules.lst", bytes)]));
