@@ -5,6 +5,7 @@ mod rules {
 }
 
 use include_rules::Sheet;
+use rules_test_support::{Files, Host, checkout};
 
 #[test]
 fn tables() {
@@ -28,4 +29,72 @@ fn sheets_and_functions() {
     assert_eq!((rules::r#match(&sheet, 1.0, 2.0), rules::value(5.0, 3.0)), (Ok(7.0), Ok(2.0)));
     assert_eq!((rules::rt(2, rules::Values::A), rules::tuned(3.0), rules::ok()), (Ok(3.0), Ok(1.5), Ok(1.0)));
     assert_eq!(rules::Empty::new(Default::default()).unwrap().names().len(), 0);
+}
+
+/// Whatever could end or escape a string, a format string, a comment, a code span or an HTML tag.
+const HOSTILE: &str = "a\"b'{0}{}`c```*/ /*\\n\\ <script>&amp;[d](e) $f \u{1b}[31m\u{7}\u{7f}\u{202e}g";
+
+/// Rules that have [`HOSTILE`] in every name and text, and in their files' names.
+fn hostile_rules() -> Files {
+    let (cell, formula) = (HOSTILE.replace('"', "\"\""), format!("\"{}\"", HOSTILE.replace('"', "\"\"")));
+    let (escaped, file) = (HOSTILE.replace('\\', "\\\\").replace('"', "\\\""), HOSTILE.replace('/', ""));
+    Files(vec![
+        (format!("data/table {file}.csv"), format!("Key,\"column {cell}\"\n\"{cell}\",\"{cell}\"\nb,\"two\nlines\"")),
+        (format!("data/sheet {file}.csv"), format!("Stat,Formula,Description\n\"stat {cell}\",,\"{cell}\n    code\"")),
+        (
+            format!("data/tokens {file}.lst"),
+            format!(
+                "SHEET:Hero\nINPUT:x\tDEFAULT:1\nINPUT:input {HOSTILE}\tRANGE:0..1\tALIAS:old {HOSTILE}\tEXPLANATION:{HOSTILE}\n\
+                 GLOBAL:STRING=Motto\tMODIFY:Motto|SET|if(x>0,{formula},\"\")\nLIMIT:x<len({formula})\n\
+                 SLOT:{HOSTILE}|1\nDYNAMICSCOPE:Item\nDYNAMICSCOPE:scope {HOSTILE}\nLOCAL:Item|local {HOSTILE}\n\
+                 Item:{HOSTILE}\tSLOTS:{HOSTILE}\tMODIFY:x|ADD|1|TYPE={HOSTILE}\tREQUIRES:x<len({formula})\n\
+                 FUNCTION:Shout(y:NUMBER)\tVALUE:if(y>0,{formula},\"\")\tEXPLANATION:{HOSTILE}"
+            ),
+        ),
+        (format!("data/list {file}.list"), format!("\"{escaped}\" text=\"{escaped}\" \"key {escaped}\"=1")),
+        (
+            format!("data/lua {file}.lua"),
+            format!(
+                "slots={{bay=1}}\nequipment[\"{escaped}\"]=EquipType.new{{slots='bay',[\"{escaped}\"]=\"{escaped}\"}}"
+            ),
+        ),
+    ])
+}
+
+#[test]
+#[cfg(unix)]
+fn hostile_text_stays_text_in_rust_and_rustdoc() {
+    let game = r#"
+-- dependencies --
+include-rules.path = '{checkout}'
+[build-dependencies]
+rules-compiler.path = '{checkout}/rules-compiler'
+-- build.rs --
+fn main() { rules_compiler::Build::new("data").run(); }
+-- src/lib.rs --
+//! A game.
+#![deny(warnings, missing_docs)]
+/// By the macro.
+pub mod expanded { include_rules::include_rules!("data/"); }
+/// By the build script.
+pub mod built { include!(concat!(env!("OUT_DIR"), "/data.rs")); }
+-- src/main.rs --
+macro_rules! show { ($rules:ident) => {{
+    use hostile::$rules::*;
+    let (mut hero, item) = (Hero::new(Default::default()).unwrap(), Item::iter().next().unwrap());
+    println!("{}\n{}\n{item}\n{}", hero.motto(), shout(1.0).unwrap(), hero.set_x(99.0).unwrap_err());
+    List::iter().for_each(|list| list.roll(&mut include_rules::Rng::new(1), &[], |loot| println!("{}", loot.text().unwrap())).unwrap());
+}}}
+fn main() { show!(expanded); show!(built); }"#;
+    let host = Host::new("hostile", game);
+    hostile_rules().write(host.folder());
+    let printed = host.succeed("run");
+    let lines: Vec<&str> = printed.lines().collect();
+    assert_eq!(lines[..5], lines[5..]);
+    assert_eq!([lines[0], lines[1], lines[2], lines[4]], [HOSTILE; 4]);
+    assert!(lines[3].contains("'{0}{}`c```*/"), "{}", lines[3]);
+
+    host.succeed("doc --no-deps --lib");
+    let page = std::fs::read_to_string(checkout().join("target/hosts/doc/hostile/built/struct.Hero.html")).unwrap();
+    assert!(page.contains("{0}{}`c```*/ /*\\n\\ &lt;script&gt;&amp;amp;[d](e) $f"), "{page}");
 }

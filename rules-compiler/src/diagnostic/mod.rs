@@ -77,11 +77,17 @@ pub(crate) struct Diagnostics {
     warnings: Vec<Diagnostic>,
     /// A function that is called twice, or a line shared by two sheets, is still one mistake.
     seen: HashSet<(Option<Span>, String)>,
+    /// Errors past [`limits::KEPT_ERRORS`].
+    dropped: usize,
+    /// How much of [`limits::OPERATIONS`] the run has used.
+    operations: usize,
 }
 
 impl Diagnostics {
     pub(crate) fn report(&mut self, problem: Diagnostic) -> Reported {
-        if self.seen.insert((problem.span, problem.message.clone())) {
+        if self.errors.len() == limits::KEPT_ERRORS {
+            self.dropped += 1;
+        } else if self.seen.insert((problem.span, problem.message.clone())) {
             self.errors.push(problem);
         }
         Reported(())
@@ -97,13 +103,28 @@ impl Diagnostics {
         }
     }
 
+    /// Counts `operations` towards the limit of the run. Only the place that first passes it is reported.
+    pub(crate) fn spend(&mut self, operations: usize, span: Span) -> Outcome<()> {
+        let before = self.operations;
+        self.operations = before.saturating_add(operations);
+        if self.operations <= limits::OPERATIONS {
+            return Ok(());
+        } else if before > limits::OPERATIONS {
+            return Err(Reported(()));
+        }
+        let problem = Diagnostic::at(span, format!("the rules come to more than {} operations", limits::OPERATIONS));
+        self.fail(problem.label("the limit is passed here").help(
+            "a function counts at each call, and a modifier for each object that it aims at: work out what they share in a stat",
+        ))
+    }
+
     /// Whether further errors will only be counted, so that suggestions are not worth their time.
     pub(crate) fn is_full(&self) -> bool {
         self.errors.len() >= limits::DIAGNOSTICS
     }
 
     pub(crate) fn error_count(&self) -> usize {
-        self.errors.len()
+        self.errors.len() + self.dropped
     }
 
     /// The proof for a problem that an earlier stage reported.

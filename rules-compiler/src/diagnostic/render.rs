@@ -3,11 +3,13 @@
 use super::{Diagnostic, Diagnostics, count};
 use crate::limits;
 use crate::source::{Sources, Span, Tab};
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use std::fmt::{self, Display, Formatter};
 
 /// The most characters of a message. Users' text can make one as long as a file.
 const LONGEST_MESSAGE: usize = 600;
+/// The most bytes of a line that is quoted, and between marks that are quoted together. Rendering reads them all.
+const LONGEST_QUOTE: usize = 16 << 10;
 /// The renderer puts a line and a column after every path, which a cell's place has no use for.
 const END_OF_PLACE: char = '\u{fdd0}';
 
@@ -72,12 +74,14 @@ impl Diagnostics {
 
     pub(crate) fn into_report(self, sources: &Sources) -> Report {
         let mut problems = Vec::new();
-        for (mut diagnostics, noun) in [(self.errors, "more error"), (self.warnings, "more warning")] {
+        for (mut diagnostics, dropped, noun) in
+            [(self.errors, self.dropped, "more error"), (self.warnings, 0, "more warning")]
+        {
             let rest = diagnostics.split_off(diagnostics.len().min(limits::DIAGNOSTICS));
             diagnostics.sort_by_key(|diagnostic| diagnostic.span);
             diagnostics.extend(rest.first().map(|first| Diagnostic {
                 is_warning: first.is_warning,
-                ..Diagnostic::general(format!("{} not shown", count(rest.len(), noun)))
+                ..Diagnostic::general(format!("{} not shown", count(rest.len() + dropped, noun)))
             }));
             problems.extend(diagnostics.iter().map(|diagnostic| diagnostic.render(sources)));
         }
@@ -95,7 +99,9 @@ impl Diagnostic {
         let related = self.related.iter().map(|(span, label)| (*span, label.as_str(), AnnotationKind::Context));
         let mut marks: Vec<Mark<'_>> = primary.into_iter().chain(related).collect();
         marks.sort_by_key(|(span, ..)| (Some(span.file) != self.span.map(|primary| primary.file), span.file));
-        let excerpts = marks.chunk_by(|a, b| a.0.file == b.0.file).map(|marks| excerpt(marks, sources));
+        let are_near =
+            |a: Span, b: Span| a.file == b.file && a.range().start.abs_diff(b.range().start) <= LONGEST_QUOTE;
+        let excerpts = marks.chunk_by(|a, b| are_near(a.0, b.0)).map(|marks| excerpt(marks, sources));
         let group = Group::with_title(level.primary_title(&message)).elements(excerpts);
         let groups = [group.elements(helps.iter().map(|help| Level::HELP.message(help)))];
 
@@ -113,11 +119,14 @@ impl Diagnostic {
 
 type Mark<'a> = (Span, &'a str, AnnotationKind);
 
-/// The lines of one file that hold `marks`.
-fn excerpt<'a>(marks: &[Mark<'a>], sources: &'a Sources) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+/// The lines of one file that hold `marks`, or only their place if they are too long.
+fn excerpt<'a>(marks: &[Mark<'a>], sources: &'a Sources) -> Element<'a> {
     let file = &sources.files[marks[0].0.file];
     let (first_line, first) = file.line(marks.iter().map(|mark| mark.0.range().start).min().unwrap_or_default());
     let (_, last) = file.line(marks.iter().map(|mark| mark.0.range().end).max().unwrap_or_default());
+    if first.len().max(last.len()) > LONGEST_QUOTE {
+        return Origin::path(sources.place(marks[0].0)).into();
+    }
     let annotations = marks.iter().map(|&(span, label, kind)| {
         let annotation = kind.span(span.range().start - first.start..span.range().end - first.start);
         if label.is_empty() { annotation } else { annotation.label(one_line(label)) }
@@ -127,7 +136,7 @@ fn excerpt<'a>(marks: &[Mark<'a>], sources: &'a Sources) -> Snippet<'a, annotate
         Some(_) => Snippet::source(Tab::legible(lines)).path(format!("{}{END_OF_PLACE}", sources.place(marks[0].0))),
         None => Snippet::source(lines).path(&file.path),
     };
-    source.line_start(first_line).annotations(annotations)
+    source.line_start(first_line).annotations(annotations).into()
 }
 
 fn render_with(renderer: &Renderer, groups: &[Group<'_>]) -> String {

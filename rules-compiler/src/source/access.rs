@@ -1,7 +1,6 @@
 //! Where bytes come from. Every file is opened here, and only here is it decided where a campaign's paths may lead.
 
 use crate::diagnostic::Diagnostic;
-use crate::limits;
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
@@ -26,15 +25,17 @@ impl<'a> Access<'a> {
         }
     }
 
-    pub(super) fn read(self, path: &Path) -> io::Result<Cow<'a, [u8]>> {
+    /// Reads a file, if `admit` takes its size.
+    pub(super) fn read(self, path: &Path, admit: impl FnOnce(usize) -> io::Result<()>) -> io::Result<Cow<'a, [u8]>> {
         match self {
-            Self::Disk(base) => match fs::metadata(base.join(path))?.len() {
-                0..=limits::FILE_BYTES => fs::read(base.join(path)).map(Cow::Owned),
-                _ => Err(io::Error::other(format!("it is larger than {} MiB", limits::FILE_BYTES >> 20))),
-            },
+            Self::Disk(base) => {
+                admit(fs::metadata(base.join(path))?.len().try_into().unwrap_or(usize::MAX))?;
+                fs::read(base.join(path)).map(Cow::Owned)
+            }
             Self::Memory(files) => {
                 let file = files.iter().find(|(known, _)| Path::new(known) == path);
-                file.map(|&(_, bytes)| bytes.into()).ok_or(io::ErrorKind::NotFound.into())
+                let &(_, bytes) = file.ok_or(io::ErrorKind::NotFound)?;
+                admit(bytes.len()).map(|()| bytes.into())
             }
         }
     }
@@ -43,7 +44,7 @@ impl<'a> Access<'a> {
     pub(super) fn identity(self, path: &Path) -> Option<PathBuf> {
         match self {
             Self::Disk(base) => base.join(path).canonicalize().ok().filter(|path| path.is_file()),
-            Self::Memory(_) => self.read(path).is_ok().then(|| path.to_owned()),
+            Self::Memory(_) => self.read(path, |_| Ok(())).is_ok().then(|| path.to_owned()),
         }
     }
 

@@ -134,7 +134,11 @@ impl Sources {
         if matches!(access, Access::Disk(_)) {
             self.loaded.push(path.to_owned());
         }
-        match access.check(path, self.fence(self.layer)).and_then(|()| access.read(path)) {
+        if self.size.is_past_limit() {
+            return;
+        }
+        let allowed = access.check(path, self.fence(self.layer));
+        match allowed.and_then(|()| access.read(path, |bytes| self.size.admit(bytes, kind).map_err(io::Error::other))) {
             Ok(bytes) => {
                 self.record.files.push((origin.path.clone(), (&*bytes).into()));
                 self.decode(origin, kind, &bytes);
@@ -148,7 +152,7 @@ impl Sources {
             return self.open_workbook(origin, bytes);
         }
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let file = self.push_file(SourceFile::new(origin, kind, text.into_owned()));
+        let file = self.push_measured(SourceFile::new(origin, kind, text.into_owned()));
         // UTF-16 without its mark is valid UTF-8, but full of NULs.
         let stray = if malformed { '\u{fffd}' } else { '\0' };
         if let Some(at) = self.files[file].text.find(stray) {
@@ -159,14 +163,27 @@ impl Sources {
         }
     }
 
+    /// Adds a file, but without its text if that is too much to read.
+    fn push_measured(&mut self, mut file: SourceFile) -> FileId {
+        if let Err(cause) = super::size::check_text(&file) {
+            self.refuse(Diagnostic::general(format!("cannot read `{}`: {cause}", file.path)));
+            file.text = String::new();
+            file.tab.iter_mut().for_each(|tab| tab.formulas.clear());
+        }
+        self.push_file(file)
+    }
+
     #[cfg(feature = "workbooks")]
     fn open_workbook(&mut self, origin: Origin, bytes: &[u8]) {
         let path = &origin.path;
-        let tabs = match super::workbook::tabs(path.rsplit('.').next().unwrap_or_default(), bytes) {
+        let tabs = match super::workbook::tabs(path.rsplit('.').next().unwrap_or_default(), bytes, &mut self.size) {
             Ok(tabs) => tabs,
             Err(cause) => {
                 let problem = Diagnostic::general(format!("cannot read the workbook `{path}`: {cause}"));
-                return self.refuse(problem.help("open it in a spreadsheet, and save it again without a password"));
+                return self.refuse(problem.help(match cause.is::<super::size::TooLarge>() {
+                    true => "delete what the rules do not need, or split it",
+                    false => "open it in a spreadsheet, and save it again without a password",
+                }));
             }
         };
         self.push_file(SourceFile::new(origin.clone(), FileKind::Workbook, String::new()));
@@ -176,7 +193,7 @@ impl Sources {
                 continue;
             };
             let origin = Origin { name: format!("{}/{}", origin.name, tab.name), ..origin.clone() };
-            self.push_file(SourceFile { tab: Some(tab), ..SourceFile::new(origin, FileKind::Tab, text) });
+            self.push_measured(SourceFile { tab: Some(tab), ..SourceFile::new(origin, FileKind::Tab, text) });
         }
     }
 

@@ -6,8 +6,11 @@ mod campaign;
 mod embedded;
 mod load;
 mod record;
+mod size;
 mod snippet;
 mod tab;
+#[cfg(feature = "workbooks")]
+mod unpacked;
 #[cfg(feature = "workbooks")]
 mod workbook;
 
@@ -167,6 +170,7 @@ pub struct Sources {
     pub(crate) record: record::Record,
     /// For each layer that is somebody else's, the only folders and files that it may read.
     fences: Vec<Option<Vec<PathBuf>>>,
+    size: size::Size,
     loaded: Vec<PathBuf>,
     ignored: Vec<String>,
 }
@@ -236,8 +240,10 @@ impl Sources {
     pub(crate) fn position(&self, span: Span) -> (usize, usize) {
         let file = &self.files[span.file];
         let (number, line) = file.line(span.start as usize);
-        let before = file.text[line.start..span.start as usize].chars();
-        (number, before.filter(|&character| file.tab.is_none() || character == char::from(Tab::CELL_END)).count() + 1)
+        let before = &file.text[line.start..span.start as usize];
+        let passed =
+            if file.tab.is_some() { before.matches(char::from(Tab::CELL_END)).count() } else { before.chars().count() };
+        (number, passed + 1)
     }
 
     /// The cell of a tab in which `span` starts.

@@ -1,6 +1,8 @@
 //! The bytes of a workbook → the text of its tabs.
 
+use super::size::{Size, TooLarge};
 use super::tab::{Address, Flaw, Tab};
+use super::unpacked;
 use crate::limits;
 use calamine::{Data, DataRef, ExcelDateTime, Ods, Reader, SheetType, Sheets, Xls, Xlsx};
 use std::error::Error;
@@ -8,14 +10,21 @@ use std::fmt::Write;
 use std::io::Cursor;
 use std::sync::Arc;
 
-type Opened<T> = Result<T, Box<dyn Error>>;
+pub(super) type Opened<T> = Result<T, Box<dyn Error>>;
 
 /// Each tab with its text. A tab of notes is not read, so it has none.
-pub(super) fn tabs(extension: &str, bytes: &[u8]) -> Opened<Vec<(Tab, Option<String>)>> {
+pub(super) fn tabs(extension: &str, bytes: &[u8], size: &mut Size) -> Opened<Vec<(Tab, Option<String>)>> {
     let mut workbook = match extension.to_ascii_lowercase().as_str() {
         "xls" => Sheets::Xls(Xls::new(Cursor::new(bytes))?),
-        "ods" => Sheets::Ods(Ods::new(Cursor::new(bytes))?),
-        _ => Sheets::Xlsx(Xlsx::new(Cursor::new(bytes))?),
+        "ods" => {
+            unpacked::check_archive(bytes)?;
+            unpacked::check_repeats(bytes)?;
+            Sheets::Ods(Ods::new(Cursor::new(bytes))?)
+        }
+        _ => {
+            unpacked::check_archive(bytes)?;
+            Sheets::Xlsx(Xlsx::new(Cursor::new(bytes))?)
+        }
     };
     let defined_names: Arc<[_]> = workbook.defined_names().into();
     let sheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
@@ -26,7 +35,11 @@ pub(super) fn tabs(extension: &str, bytes: &[u8]) -> Opened<Vec<(Tab, Option<Str
             return Ok((tab, None));
         }
         let mut writer = Writer { tab, text: String::new(), at: Address::default(), last: None };
-        writer.read(&mut workbook).map_err(|cause| format!("in the tab `{}`, {cause}", writer.tab.name))?;
+        writer.read(&mut workbook).map_err(|cause| -> Box<dyn Error> {
+            let placed = format!("in the tab `{}`, {cause}", writer.tab.name);
+            if cause.is::<TooLarge>() { TooLarge(placed).into() } else { placed.into() }
+        })?;
+        size.add_bytes(writer.text.len())?;
         Ok((writer.tab, Some(writer.text)))
     };
     names.into_iter().map(read).collect()
@@ -111,12 +124,11 @@ impl Writer {
     }
 
     fn advance(&mut self, to: Address) -> Opened<()> {
-        if to.column >= limits::COLUMNS || to.row >= limits::TAB_ROWS {
-            return Err(
-                format!("the cell {to} is past {} columns or {} rows", limits::COLUMNS, limits::TAB_ROWS).into()
-            );
-        } else if self.text.len() as u64 > limits::FILE_BYTES {
-            return Err(format!("the cells hold more than {} MiB", limits::FILE_BYTES >> 20).into());
+        if to.column >= limits::COLUMNS || to.row >= limits::ROWS {
+            let limit = format!("{} columns or {} rows", limits::COLUMNS, limits::ROWS);
+            return Err(TooLarge(format!("the cell {to} is past {limit}")).into());
+        } else if self.text.len() > limits::FILE_BYTES {
+            return Err(TooLarge(format!("the cells hold more than {} MiB", limits::FILE_BYTES >> 20)).into());
         } else if self.last.replace(to).is_some_and(|last| last >= to) {
             return Err(format!("the cell {to} is stored out of order").into());
         }

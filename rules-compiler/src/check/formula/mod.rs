@@ -44,6 +44,8 @@ pub(in crate::check) struct Checker<'c> {
     expects_faults: bool,
     depth: usize,
     visited: usize,
+    /// Operations that are yet to be counted towards the limit of the run.
+    unspent: usize,
     /// Set once a limit is passed, which ends all further work.
     exhausted: Option<Reported>,
     /// `None` where nothing may be random.
@@ -77,6 +79,7 @@ impl<'c> Checker<'c> {
             expects_faults: false,
             depth: 0,
             visited: 0,
+            unspent: 0,
             exhausted: None,
             draws: None,
         }
@@ -108,6 +111,7 @@ impl<'c> Checker<'c> {
     }
 
     fn into_formula(mut self, root: TermId, span: Span) -> Outcome<Formula> {
+        self.spend(span)?;
         self.number_draws();
         if self.nodes[root].branch_depth > limits::BRANCH_DEPTH {
             let problem =
@@ -148,9 +152,12 @@ impl<'c> Checker<'c> {
     fn enter(&mut self, span: Span) -> Outcome<()> {
         self.visited += 1;
         // One level of brackets can hold a chain of every precedence.
-        let too_deep = self.depth >= limits::NESTING * 4 || self.calls.len() > limits::NESTING;
+        let too_deep = self.depth > limits::NESTING * 4 || self.calls.len() > limits::NESTING;
         if self.exhausted.is_none() && (too_deep || self.visited.max(self.nodes.len()) > limits::EXPANDED_TERMS) {
-            let what = if too_deep { "nests too deeply" } else { "is too large" };
+            let what = match too_deep {
+                true => format!("nests deeper than {}", limits::NESTING),
+                false => format!("has more than {} operations", limits::EXPANDED_TERMS),
+            };
             let problem = Diagnostic::at(
                 self.calls.first().copied().unwrap_or(span),
                 format!("this formula {what} once its functions are expanded"),
@@ -158,8 +165,14 @@ impl<'c> Checker<'c> {
             self.exhausted = Some(self.diagnostics.report(problem.help("move a part of it into a stat of its own")));
         }
         self.exhausted.map_or(Ok(()), Err)?;
+        self.spend(span)?;
         self.depth += 1;
         Ok(())
+    }
+
+    /// Counts the terms since the last time. A step that made none still took time.
+    fn spend(&mut self, span: Span) -> Outcome<()> {
+        self.diagnostics.spend(std::mem::take(&mut self.unspent).max(1), self.calls.first().copied().unwrap_or(span))
     }
 
     /// Whether `name` is a parameter or a stat here.
@@ -284,6 +297,8 @@ impl<'c> Checker<'c> {
                     .for_each(|branch| term::merge(&mut texts, &self.nodes[branch].texts)),
             }
         }
+        let length = |text: &Origin| if let Origin::Literal(text, _) = text { text.len() } else { 0 };
+        self.unspent += 1 + texts.iter().map(length).sum::<usize>() / limits::TEXT_PER_OPERATION;
         self.nodes.push(Node { term, format, span, texts, branch_depth });
         (self.nodes.len() - 1).into()
     }
