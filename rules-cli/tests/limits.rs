@@ -198,3 +198,9 @@ fn a_huge_line_is_pointed_at_and_not_quoted() {
         refusal(|folder| put(folder, "rules.lst", format!("{}{}", "x\t".repeat(300), " ".repeat(4 * MIB)))).unwrap();
     assert!(said.contains("rules.lst:1:3\n") && !said.contains('^'), "{said:.600}");
 }
+
+#[test]
+fn a_file_name_cannot_control_the_terminal() {
+    let said = refusal(|folder| put(folder, "a\x1b[2J\x07\nb.lst", "x")).unwrap();
+    assert!(said.contains("--> a [2J  b.lst:1:1"), "{said:?}");
+}

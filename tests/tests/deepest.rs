@@ -34,7 +34,7 @@ fn rules() -> String {
 #[test]
 fn they_compile_and_run_on_a_small_stack() {
     let work = || {
-        let rules = Files::parse(&rules()).compile().unwrap();
+        let rules = Files::parse(&rules().replace("-- data/", "-- ")).compile().unwrap();
         let output = Output { batches: true, ..Output::default() };
         assert!(!rules.to_tokens(&output).is_empty() && rules.to_rust(&output).is_ok());
         for tuning in [Tuning::Plain, Tuning::Optimized] {

@@ -125,7 +125,7 @@ fn excerpt<'a>(marks: &[Mark<'a>], sources: &'a Sources) -> Element<'a> {
     let (first_line, first) = file.line(marks.iter().map(|mark| mark.0.range().start).min().unwrap_or_default());
     let (_, last) = file.line(marks.iter().map(|mark| mark.0.range().end).max().unwrap_or_default());
     if first.len().max(last.len()) > LONGEST_QUOTE {
-        return Origin::path(sources.place(marks[0].0)).into();
+        return Origin::path(one_line(&sources.place(marks[0].0))).into();
     }
     let annotations = marks.iter().map(|&(span, label, kind)| {
         let annotation = kind.span(span.range().start - first.start..span.range().end - first.start);
@@ -133,8 +133,10 @@ fn excerpt<'a>(marks: &[Mark<'a>], sources: &'a Sources) -> Element<'a> {
     });
     let lines = &file.text[first.start..last.end];
     let source = match file.tab {
-        Some(_) => Snippet::source(Tab::legible(lines)).path(format!("{}{END_OF_PLACE}", sources.place(marks[0].0))),
-        None => Snippet::source(lines).path(&file.path),
+        Some(_) => {
+            Snippet::source(Tab::legible(lines)).path(format!("{}{END_OF_PLACE}", one_line(&sources.place(marks[0].0))))
+        }
+        None => Snippet::source(lines).path(one_line(&file.path)),
     };
     source.line_start(first_line).annotations(annotations).into()
 }
