@@ -82,7 +82,8 @@ pub mod built { include!(concat!(env!("OUT_DIR"), "/data.rs")); }
 macro_rules! show { ($rules:ident) => {{
     use hostile::$rules::*;
     let (mut hero, item) = (Hero::new(Default::default()).unwrap(), Item::iter().next().unwrap());
-    println!("{}\n{}\n{item}\n{}", hero.motto(), shout(1.0).unwrap(), hero.set_x(99.0).unwrap_err());
+    let refusal = hero.set_x(99.0).unwrap_err();
+    println!("{}\n{}\n{item}\n{refusal}", hero.motto(), shout(1.0).unwrap());
     List::iter().for_each(|list| list.roll(&mut include_rules::Rng::new(1), &[], |loot| println!("{}", loot.text().unwrap())).unwrap());
 }}}
 fn main() { show!(expanded); show!(built); }"#;

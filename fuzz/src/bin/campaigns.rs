@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| _ = rules_fuzz::exercise(&rules_fuzz::files("game.pcc", text)));
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    rules_fuzz::exercise(&rules_fuzz::files("game.pcc", text));
+});

@@ -2,8 +2,10 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = rules_fuzz::exercise(&[
-    ("chest.list", bytes),
-    ("gems.list", b"@params depth:INTEGER\nruby chance=(depth)\nopal"),
-    ("weapons.csv", b"Name,Damage\nAxe,1d8\nDagger,1d4")
-]));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    rules_fuzz::exercise(&[
+        ("chest.list", bytes),
+        ("gems.list", b"@params depth:INTEGER\nruby chance=(depth)\nopal"),
+        ("weapons.csv", b"Name,Damage\nAxe,1d8\nDagger,1d4"),
+    ]);
+});

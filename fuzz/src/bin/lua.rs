@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = rules_fuzz::exercise(&[("ship.lua", bytes)]));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    rules_fuzz::exercise(&[("ship.lua", bytes)]);
+});
