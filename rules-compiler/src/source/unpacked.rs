@@ -4,35 +4,19 @@ use super::size::TooLarge;
 use super::workbook::Opened;
 use crate::limits;
 use quick_xml::events::{BytesStart, Event};
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{BufReader, Cursor};
 use zip::ZipArchive;
 
-/// The most that deflate can make of one byte.
-const BEST_RATIO: u64 = 1032;
-
-/// Measures the parts of an archive by unpacking them, since the sizes that it states may be false.
+/// Adds up the sizes that an archive states, which `zip` never reads past.
 ///
 /// What cannot be unpacked is left for the workbook's reader to explain.
 pub(super) fn check_archive(bytes: &[u8]) -> Result<(), TooLarge> {
     let Ok(mut archive) = ZipArchive::new(Cursor::new(bytes)) else { return Ok(()) };
-    let (limit, parts) = (limits::TOTAL_BYTES as u64, 0..archive.len());
-    let too_large = || TooLarge(format!("it unpacks to more than {} MiB", limit >> 20));
-    let packed = parts.clone().filter_map(|part| Some(archive.by_index_raw(part).ok()?.compressed_size()));
-    if packed.fold(0, u64::saturating_add) <= limit / BEST_RATIO {
-        return Ok(());
+    let sizes = (0..archive.len()).filter_map(|part| Some(archive.by_index_raw(part).ok()?.size()));
+    if sizes.fold(0, u64::saturating_add) > limits::TOTAL_BYTES as u64 {
+        return Err(TooLarge(format!("it unpacks to more than {} MiB", limits::TOTAL_BYTES >> 20)));
     }
-    let stated = parts.clone().filter_map(|part| Some(archive.by_index_raw(part).ok()?.size()));
-    if stated.fold(0, u64::saturating_add) > limit {
-        return Err(too_large());
-    }
-    let mut room = limit + 1;
-    for part in parts {
-        let Ok(part) = archive.by_index(part) else { continue };
-        let mut part = part.take(room);
-        _ = io::copy(&mut part, &mut io::sink());
-        room = part.limit();
-    }
-    if room == 0 { Err(too_large()) } else { Ok(()) }
+    Ok(())
 }
 
 /// Measures an `.ods`, which stores equal rows and cells once with a count, and whose reader copies them all.
