@@ -4,7 +4,7 @@ use super::Sources;
 use super::access::Access;
 use std::path::{Path, PathBuf};
 
-/// A [`Record`](super::record::Record) as generated code holds it.
+/// A `Record` as generated code holds it.
 #[allow(missing_docs, reason = "the fields are those of the record")]
 pub struct Embedded<'e> {
     /// The folder that paths start from.
