@@ -1,6 +1,11 @@
 //! Generates the code of the rules that are not folders in `data/`: random ones, and those of the cases.
 
-use rules_test_support::{Bundle, cases, objects, random, shared_data};
+// As a build dependency that is never published, it would make `cargo package --workspace` fail.
+#[allow(dead_code, unreachable_pub, unused_imports, reason = "the tests use the rest")]
+#[path = "support/src/lib.rs"]
+mod support;
+
+use support::*;
 
 fn main() {
     println!("cargo::rerun-if-changed=cases");

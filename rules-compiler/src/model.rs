@@ -2,6 +2,7 @@
 
 pub(crate) mod list;
 
+use crate::limits::KINDS;
 use crate::source::{Snippet, Span};
 pub(crate) use rules_runtime::Operation;
 use rules_runtime::case;
@@ -22,7 +23,9 @@ pub(crate) struct Model<'a> {
 impl<'a> Model<'a> {
     /// The sheet called `name`. Any number of files can add to one sheet.
     pub(crate) fn sheet(&mut self, name: &Snippet<'a>) -> &mut Sheet<'a> {
-        let known = self.sheets.iter().position(|sheet| case::same_name(&sheet.name, name));
+        // Past the limit the rules are refused, and searching would only delay that.
+        let known = (self.sheets.len() > KINDS).then_some(KINDS);
+        let known = known.or_else(|| self.sheets.iter().position(|sheet| case::same_name(&sheet.name, name)));
         let position = known.unwrap_or_else(|| {
             self.sheets.push(Sheet::new(name.clone()));
             self.sheets.len() - 1
@@ -32,7 +35,8 @@ impl<'a> Model<'a> {
 
     /// The scope called `name`, which is declared if need be.
     pub(crate) fn scope(&mut self, name: &Snippet<'a>) -> &mut Scope<'a> {
-        let known = self.scopes.iter().position(|scope| case::same_name(&scope.name, name));
+        let known = (self.scopes.len() > KINDS).then_some(KINDS);
+        let known = known.or_else(|| self.scopes.iter().position(|scope| case::same_name(&scope.name, name)));
         let position = known.unwrap_or_else(|| {
             let (is_exclusive, sheets, locals, objects, formats, damaged) = Default::default();
             self.scopes.push(Scope { name: name.clone(), is_exclusive, sheets, locals, objects, formats, damaged });

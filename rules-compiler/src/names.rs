@@ -1,6 +1,7 @@
 //! One kind of names, matched ignoring case, spaces, `-` and `_`.
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use crate::limits::NAME_BYTES;
 use crate::source::Span;
 use rules_runtime::case;
 use std::collections::HashMap;
@@ -18,6 +19,10 @@ pub(crate) struct Names<Id> {
 
 /// What is the same for all spellings of `name`.
 fn key(name: &str) -> String {
+    // Control characters count as the spaces that names are shown with.
+    if name.contains(char::is_control) {
+        return key(&name.replace(char::is_control, " "));
+    }
     // Most names are one plain word, and the macro runs unoptimised.
     let mut rest = name.as_bytes();
     while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9', after @ ..] = rest {
@@ -36,6 +41,9 @@ impl<Id: From<usize>> Names<Id> {
         let key = key(name);
         if key.is_empty() {
             return diagnostics.fail(Diagnostic::at(span, format!("this {} has no name", self.noun)));
+        }
+        if name.len() > NAME_BYTES {
+            diagnostics.report(Diagnostic::at(span, format!("this name is longer than {NAME_BYTES} bytes")));
         }
         if let Some(&first) = self.positions.get(&key) {
             let (spelling, first) = &self.declared[first];

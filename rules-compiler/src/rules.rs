@@ -85,6 +85,7 @@ impl Rules {
             if sources.incomplete {
                 return Err(diagnostics.earlier());
             }
+            crate::limits::admit(&model, diagnostics)?;
             let checked = check(&model, diagnostics);
             let idents = Idents::new(&checked, diagnostics);
             diagnostics.outcome()?;

@@ -110,6 +110,8 @@ pub(super) fn check(
         let kind = written.kind.as_ref().filter(|_| neutral(operation).is_some()).map(|kind| tidy(kind));
         let (span, priority) = (written.amount.span, written.priority);
         let modifier = Modifier { span, operation, priority, amount, condition, kind, source: *source, owner: None };
+        let copies = owners.as_ref().map_or(0, |(_, rows)| rows.len().saturating_sub(1));
+        diagnostics.spend(copies * modifier.formulas().map(|formula| formula.nodes.len()).sum::<usize>(), span)?;
         Ok(match owners {
             Some((scope, rows)) => rows
                 .iter()

@@ -14,6 +14,23 @@ impl Rules {
     /// # Errors
     /// If a path in `output` is not valid Rust.
     pub fn to_rust(&self, output: &Output) -> Result<String, String> {
+        // Parsing and printing nested branches takes more stack than a thread usually has. Tokens cross as text.
+        let Output { name, crate_path, derives, batches, live } = output;
+        let (crate_path, derives) = (crate_path.to_string(), Vec::from_iter(derives.iter().map(ToString::to_string)));
+        let format = || {
+            let tokens = |text: &String| text.parse().unwrap_or_default();
+            let (crate_path, derives) = (tokens(&crate_path), derives.iter().map(tokens).collect());
+            self.file(&Output { name: name.clone(), crate_path, derives, batches: *batches, live: *live })
+        };
+        std::thread::scope(|scope| {
+            let thread =
+                std::thread::Builder::new().stack_size(crate::limits::FORMATTER_STACK).spawn_scoped(scope, format);
+            let thread = thread.map_err(|cause| format!("error: cannot start a thread: {cause}"))?;
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn file(&self, output: &Output) -> Result<String, String> {
         let allow_unused = quote!(#[allow(dead_code, unused_imports, unreachable_pub, unused_qualifications)]);
         if output.live {
             return Ok(HEADING.to_owned() + &formatted(self.items(output, &allow_unused))?);

@@ -1,7 +1,7 @@
 //! Rules that are interpreted behind the generated API, so that a running game can reload them.
 //!
 //! The game's code knows tables, stats and lists by their positions in the rules that it was compiled
-//! against. Each reload makes a *generation*: new rules, with [`Links`] from those positions to their own.
+//! against. Each reload makes a *generation*: new rules, with `Links` from those positions to their own.
 
 mod function;
 mod ids;

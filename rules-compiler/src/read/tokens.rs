@@ -5,6 +5,7 @@ use super::object::{self, scope_name};
 use super::table;
 use super::token::{Field, TOKENS, Token};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, closest};
+use crate::limits::SHARING_SHEETS;
 use crate::model::{FormatDefault, Function, Model, Object, Scope, Sheet, Slot, Start, Variable};
 use crate::source::Snippet;
 use rules_runtime::case;
@@ -172,7 +173,12 @@ impl<'a> Reader<'a, '_> {
 
     fn select_sheets(&mut self, names: &Snippet<'a>) {
         self.sheets.clear();
-        for name in names.parts(b'|') {
+        let names = names.parts(b'|');
+        if let Some(extra) = names.get(SHARING_SHEETS) {
+            self.diagnostics
+                .report(Diagnostic::at(extra.span, format!("more than {SHARING_SHEETS} sheets share these lines")));
+        }
+        for name in names.into_iter().take(SHARING_SHEETS) {
             if !self.sheets.iter().any(|earlier| case::same_name(earlier, &name)) {
                 self.model.sheet(&name);
                 self.sheets.push(name);

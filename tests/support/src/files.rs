@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 /// The root of the workspace.
 pub fn checkout() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().find(|folder| folder.join("rules-compiler").is_dir()).unwrap()
 }
 
 /// The third-party data beside the checkout, on machines that have it.

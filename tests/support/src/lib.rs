@@ -8,7 +8,7 @@ pub mod generated;
 pub mod objects;
 pub mod random;
 
-mod backend;
+pub(crate) mod backend;
 mod batch;
 mod bundle;
 mod change;
