@@ -1,0 +1,7 @@
+//! A Lua catalogue.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    rules_fuzz::exercise(&[("ship.lua", bytes)]);
+});
