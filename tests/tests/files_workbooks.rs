@@ -187,12 +187,15 @@ fn a_derive_can_name_a_tab() {
     #[formulas("workbooks/game.xlsx", sheet = "Hero")]
     struct Status {
         level: i32,
+        weapon: String,
+        elite: bool,
+        luck: f64,
         #[formula]
         str: i32,
         #[formula]
         damage: f64,
     }
-    let mut status = Status { level: 10, ..Status::default() };
+    let mut status = Status { level: 10, weapon: "Épée".into(), luck: 5.0, ..Status::default() };
     status.calculate().unwrap();
-    assert_eq!((status.str, status.damage), (40, 8.0));
+    assert_eq!((status.str, status.damage), (40, 6.5));
 }

@@ -127,7 +127,7 @@ fn objects(part: usize, rng: &mut Rng) -> String {
 fn list(part: usize, index: usize, rng: &mut Rng) -> String {
     let line = |_| format!("goods{part}/g{} chance={} random-amount=1..6\n", rng.usize(..ROWS), rng.u32(1..20));
     let mut text: String = (0..LINES).map(line).collect();
-    if index % 5 > 0 {
+    if !index.is_multiple_of(5) {
         _ = writeln!(text, "list:drops{part}/d{} chance=2", index - 1);
     }
     text

@@ -80,6 +80,6 @@ fn computed_column() -> Work {
     let prices: Vec<i32> = Prices::iter().flat_map(cells).collect();
     let columns: FxHashMap<&str, usize> = TOWNS.into_iter().zip(0..).collect();
     let by_hand = move |&(item, town): &(i32, &str)| prices[item as usize * TOWNS.len() + columns[town]].into();
-    let ours = answering(OURS, &keys, |&(item, town)| rules::price(item, town).expect(FOUND).into());
+    let ours = answering(OURS, &keys, |&(item, town)| rules::price(item, town).expect(FOUND));
     work("Lookup, computed column name", KEYS, ours, [answering("`FxHashMap` of columns", &keys, by_hand)])
 }

@@ -152,17 +152,17 @@ impl Values {
     fn run_tuned(&mut self, interpreter: &Interpreter, frame: &mut [u64], dirty: &[u64]) -> Option<()> {
         let (steps, quick) = (&interpreter.program().sheets[self.sheet].steps, interpreter.rules.0.quick(self.sheet));
         for &(input, ty) in &quick.inputs {
-            frame[input] = to_word(&self.inputs[input], ty).unwrap_or(0);
+            frame[input.index()] = to_word(&self.inputs[input], ty).unwrap_or(0);
         }
         for position in interpreter.layout(self.sheet).schedule.steps(dirty) {
             let (&Step { variable, ref routine }, &(ty, ref words)) = (&steps[position], &quick.steps[position]);
             let Some(words) = words else {
                 self.stats[variable] = self.run(routine.tuned.as_ref()?, &RefCell::default()).ok()?;
-                frame[variable] = to_word(&self.stats[variable], ty).unwrap_or(0);
+                frame[variable.index()] = to_word(&self.stats[variable], ty).unwrap_or(0);
                 continue;
             };
             let word = words.run(frame, self)?;
-            frame[variable] = word;
+            frame[variable.index()] = word;
             // Writing a whole `Datum` goes through the stack, and stalls.
             match (&mut self.stats[variable], ty) {
                 (Datum::Number(number), Type::Whole) => *number = i64::of(word) as f64,

@@ -1,6 +1,6 @@
 //! A table with `Stat` and `Formula` columns, which makes the sheet of its own name.
 
-use super::live::{self, Book, StatCells};
+use super::cell_formula::{self, Book, StatCells};
 use super::{keyword, number, table};
 use crate::check::literal;
 use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome, closest};
@@ -151,7 +151,7 @@ impl<'a> Reader<'_, 'a> {
 
     fn add_typed_default(&mut self, variable: &mut Variable<'a>, row: &Row<'a>) -> Outcome<()> {
         // `=1/3` and `=TRUE()` are ways to type a value in.
-        if let Some(live) = self.live(row, Column::Formula)?.filter(|live| !live.reads.is_empty()) {
+        if let Some(live) = self.cell_formula(row, Column::Formula)?.filter(|live| !live.reads.is_empty()) {
             let problem = Diagnostic::at(live.text.span, "this row is marked as an input, but it reads other stats");
             return self.diagnostics.fail(problem.help("type a value in, or clear the mark in the column `Input`"));
         }
@@ -166,7 +166,7 @@ impl<'a> Reader<'_, 'a> {
 
     /// The formula in a cell, whether it is live or written as text.
     fn formula(&mut self, variable: &Variable<'a>, row: &Row<'a>, column: Column) -> Outcome<Option<Snippet<'a>>> {
-        if let Some(live::Formula { text, reads }) = self.live(row, column)? {
+        if let Some(cell_formula::Formula { text, reads }) = self.cell_formula(row, column)? {
             let stored = self.cell(row, column).filter(|cell| column == Column::Formula && self.flaw(cell).is_none());
             let stat = variable.name.span;
             self.stored.extend(stored.map(|cell| StoredValue { stat, text: cell.to_string(), span: cell.span, reads }));
@@ -208,11 +208,11 @@ impl<'a> Reader<'_, 'a> {
         })
     }
 
-    fn live(&mut self, row: &Row<'a>, column: Column) -> Outcome<Option<live::Formula>> {
+    fn cell_formula(&mut self, row: &Row<'a>, column: Column) -> Outcome<Option<cell_formula::Formula>> {
         let Some(((book, tab), address)) = self.tab.zip(self.address(row, column)) else { return Ok(None) };
         let Some(range) = tab.formula(address) else { return Ok(None) };
         let formula = book.sources.whole(self.table.name.span.file).slice(range);
-        live::rewrite(&formula, book, &self.stats).map(Some).map_err(|problem| self.diagnostics.report(problem))
+        cell_formula::rewrite(&formula, book, &self.stats).map(Some).map_err(|problem| self.diagnostics.report(problem))
     }
 }
 

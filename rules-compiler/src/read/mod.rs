@@ -1,13 +1,13 @@
 //! Text → [`Model`]. Readers know the shape of their files, but nothing about names or formats.
 
 mod campaign;
+mod cell_formula;
 mod fields;
 mod formula_table;
 mod grid;
 mod header;
 mod keyword;
 mod list;
-mod live;
 mod lua;
 pub(crate) mod number;
 pub(crate) mod object;

@@ -1,6 +1,6 @@
 //! The tabs of one workbook, whose formula tables can refer to its other tables.
 
-use super::live::Book;
+use super::cell_formula::Book;
 use super::{formula_table, grid, table};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::id::FileId;
