@@ -184,10 +184,9 @@ fn a_workbook_that_was_cut_short_is_refused() {
 #[test]
 fn a_derive_can_name_a_tab() {
     #[derive(Default, include_rules::Formulas)]
-    #[formulas("workbooks/game.xlsx", sheet = "Hero")]
+    #[formulas("workbooks/game.xlsx", "data/epee", sheet = "Hero")]
     struct Status {
         level: i32,
-        weapon: String,
         elite: bool,
         luck: f64,
         #[formula]
@@ -195,7 +194,7 @@ fn a_derive_can_name_a_tab() {
         #[formula]
         damage: f64,
     }
-    let mut status = Status { level: 10, weapon: "Épée".into(), luck: 5.0, ..Status::default() };
+    let mut status = Status { level: 10, luck: 5.0, ..Status::default() };
     status.calculate().unwrap();
     assert_eq!((status.str, status.damage), (40, 6.5));
 }
