@@ -147,3 +147,16 @@ fn each_mistake_is_one_problem() {
     }
     insta::with_settings!({ omit_expression => true }, { insta::assert_snapshot!("mistakes", reports) });
 }
+
+#[test]
+fn a_row_patches_an_object_that_tokens_declared() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("patched-object");
+    let files = "-- core/hero.lst --\nSHEET:Hero\nGLOBAL:Speed\nGLOBAL:Luck\nDYNAMICSCOPE:BUFF\n\
+        BUFF:Haste  MODIFY:Speed|ADD|5  MODIFY:Luck|ADD|1  DURATION:3\n-- mod/buff.csv --\nName,Price,MODIFY:Luck|ADD\nHaste,7,20";
+    Files::parse(files).write(&folder);
+    let rules = Rules::compile(Sources::load(&folder, &["core", "mod"])).unwrap();
+    let mut hero = Interpreter::new(&rules, Tuning::Optimized).instantiate("Hero", &[]).unwrap();
+    hero.grant("BUFF", "Haste").unwrap();
+    assert_eq!((hero.get("Speed"), hero.get("Luck")), (Some(5.into()), Some(20.into())));
+    assert_eq!(hero.tick(3).unwrap().len(), 1);
+}

@@ -3,7 +3,7 @@
 //! Handles, constants, references and lookups then work for objects as they do for any rows.
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::model::{Model, Object, Row, Scope, Table};
+use crate::model::{Model, Modifier, Object, Row, Scope, Table};
 use crate::read::number;
 use crate::read::object::Heading;
 use crate::source::{Snippet, Sources};
@@ -31,8 +31,13 @@ pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics:
         (table.is_scope, table.damaged) = (true, table.damaged || scope.damaged);
         let declared = std::mem::take(&mut scope.objects);
         let mut rows = take_objects(table, scope, diagnostics);
-        for object in declared {
-            add_object(object, table, scope, &mut rows, sources, diagnostics);
+        let add = |object| add_object(object, table, scope, &mut rows, sources, diagnostics);
+        for row in declared.into_iter().filter_map(add).collect::<Vec<_>>() {
+            for &declaration in &rows[&folded(&row.name)].1 {
+                if layer(&scope.objects[declaration].name, sources) < layer(&row.name, sources) {
+                    patch(&mut scope.objects[declaration], &row);
+                }
+            }
         }
         declare_formats(table, scope);
         name_every_row(table);
@@ -80,6 +85,37 @@ fn take_objects<'a>(table: &mut Table<'a>, scope: &mut Scope<'a>, diagnostics: &
     rows
 }
 
+fn layer(text: &Snippet<'_>, sources: &Sources) -> usize {
+    sources.files[text.span.file].layer
+}
+
+/// Overwrites the tokens that a later layer's `row` gives, and keeps the rest.
+fn patch<'a>(object: &mut Object<'a>, row: &Object<'a>) {
+    fn replace<T: Clone>(own: &mut Vec<T>, given: &[T]) {
+        if !given.is_empty() {
+            *own = given.to_vec();
+        }
+    }
+    let is_given = |own: &Modifier<'_>| {
+        let is_same =
+            |given: &Modifier<'_>| given.operation == own.operation && case::same_name(&given.variable, &own.variable);
+        own.others.is_none() && row.modifiers.iter().any(is_same)
+    };
+    object.modifiers.retain(|own| !is_given(own));
+    object.modifiers.extend_from_slice(&row.modifiers);
+    replace(&mut object.grants, &row.grants);
+    replace(&mut object.groups, &row.groups);
+    replace(&mut object.aliases, &row.aliases);
+    replace(&mut object.requirements, &row.requirements);
+    replace(&mut object.slots, &row.slots);
+    for (own, given) in
+        [(&mut object.stacks, &row.stacks), (&mut object.duration, &row.duration), (&mut object.size, &row.size)]
+    {
+        *own = given.clone().or(own.take());
+    }
+}
+
+/// If a later layer has a row for this object, gives that row, which is then to be patched over it.
 fn add_object<'a>(
     mut object: Object<'a>,
     table: &mut Table<'a>,
@@ -87,11 +123,11 @@ fn add_object<'a>(
     rows: &mut Rows,
     sources: &Sources,
     diagnostics: &mut Diagnostics,
-) {
-    let layer = |object: &Object<'_>| sources.files[object.name.span.file].layer;
+) -> Option<Object<'a>> {
+    let own_layer = layer(&object.name, sources);
     if matches!(&*object.name, "" | "-") {
         diagnostics.report(Diagnostic::at(object.name.span, "this object has no name"));
-        return;
+        return None;
     }
     // Under a `SHEET` of others, an object is still meant for the sheets of its scope.
     object.sheets.retain(|sheet| scope.sheets.iter().any(|known| case::same_name(known, sheet)));
@@ -113,14 +149,16 @@ fn add_object<'a>(
             table.header.push(name);
             table.header.len() - 1
         });
-        table.rows[*row].put(column, value);
+        if table.rows[*row].value(column).is_none_or(|cell| layer(cell, sources) <= own_layer) {
+            table.rows[*row].put(column, value);
+        }
     }
     let shares_a_sheet = |&&earlier: &&usize| {
         scope.sheets.iter().any(|sheet| scope.objects[earlier].is_for(sheet) && object.is_for(sheet))
     };
     match declarations.iter().find(shares_a_sheet).map(|&earlier| &mut scope.objects[earlier]) {
-        Some(earlier) if layer(earlier) < layer(&object) => *earlier = object,
-        Some(earlier) if layer(earlier) > layer(&object) => {}
+        Some(earlier) if layer(&earlier.name, sources) < own_layer => *earlier = object,
+        Some(earlier) if layer(&earlier.name, sources) > own_layer => return Some(std::mem::replace(earlier, object)),
         Some(earlier) => {
             let problem = Diagnostic::at(
                 object.name.span,
@@ -133,6 +171,7 @@ fn add_object<'a>(
             scope.objects.push(object);
         }
     }
+    None
 }
 
 /// Fills in the row of formats, where the user's own table has left them open.
