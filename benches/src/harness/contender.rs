@@ -15,8 +15,8 @@ pub trait Job {
 
 pub struct Contender {
     pub(super) name: &'static str,
-    /// How far, relatively, a result may be from the reference.
-    pub(super) tolerance: f64,
+    /// How far, relatively, a result may be from the reference, if it has to match.
+    pub(super) tolerance: Option<f64>,
     pub(super) job: Box<dyn Job>,
     samples: Vec<Duration>,
 }
@@ -30,12 +30,17 @@ pub struct Peer {
 
 impl Contender {
     pub fn new(name: &'static str, job: impl Job + 'static) -> Self {
-        Self { name, tolerance: 0.0, job: Box::new(job), samples: Vec::new() }
+        Self { name, tolerance: Some(0.0), job: Box::new(job), samples: Vec::new() }
     }
 
     /// Excuses a contender that reorders float operations from matching the last bits.
     pub fn reordering_floats(self) -> Self {
-        Self { tolerance: 1e-12, ..self }
+        Self { tolerance: Some(1e-12), ..self }
+    }
+
+    /// Excuses a contender that only shows what a part of the work costs.
+    pub fn without_results(self) -> Self {
+        Self { tolerance: None, ..self }
     }
 
     pub fn with_target(self, factor: f64) -> Peer {

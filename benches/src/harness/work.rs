@@ -23,6 +23,7 @@ impl Work {
         let mut reference = None;
         for contender in self.contenders() {
             contender.job.run();
+            let Some(tolerance) = contender.tolerance else { continue };
             let results = contender.job.results();
             let expected = reference.get_or_insert_with(|| results.clone());
             let name = contender.name;
@@ -30,7 +31,7 @@ impl Work {
             for (index, (found, expected)) in results.iter().zip(expected).enumerate() {
                 // With no tolerance this demands the same bits, but for the sign of zero.
                 assert!(
-                    (found - *expected).abs() <= contender.tolerance * expected.abs(),
+                    (found - *expected).abs() <= tolerance * expected.abs(),
                     "{work}: result {index} of {name} is {found}, not {expected}"
                 );
             }
