@@ -5,7 +5,9 @@ use crate::{Error, Value};
 use alloc::vec::Vec;
 use core::fmt::{self, Debug, Display, Formatter};
 
-/// [`LANES`] entities, with an array for each input and stat.
+/// How a [`Batch`] stores some entities of one sheet: in an array for each input and stat.
+///
+/// Generated code implements it, and games must not: it may gain methods.
 pub trait Block: Clone + 'static {
     /// The single sheet.
     type Sheet: Clone;
@@ -13,29 +15,51 @@ pub trait Block: Clone + 'static {
     type Inputs: Clone;
     /// The stats of one lane.
     type Entity<'a>;
+    /// The inputs of all lanes.
+    #[doc(hidden)]
+    type Given: Clone;
 
     /// Holds `sheet` in every lane.
+    #[doc(hidden)]
     fn filled(sheet: &Self::Sheet) -> Self;
 
     /// Puts `sheet` in one lane.
+    #[doc(hidden)]
     fn store(&mut self, lane: usize, sheet: &Self::Sheet);
 
+    /// The inputs of all lanes.
+    #[doc(hidden)]
+    fn given(&self) -> &Self::Given;
+
+    /// The inputs of one of them.
+    #[doc(hidden)]
+    fn inputs_in(given: &Self::Given, lane: usize) -> Self::Inputs;
+
     /// The inputs of one lane.
-    fn inputs(&self, lane: usize) -> Self::Inputs;
+    #[doc(hidden)]
+    #[inline(always)]
+    fn inputs(&self, lane: usize) -> Self::Inputs {
+        Self::inputs_in(self.given(), lane)
+    }
 
     /// Sets the inputs of one lane, without recomputing.
+    #[doc(hidden)]
     fn set_inputs(&mut self, lane: usize, inputs: Self::Inputs);
 
     /// Works out all lanes with the objects of `shared`. A lane strays on a fault, or if a value is not small.
+    #[doc(hidden)]
     fn compute(&mut self, shared: &Self::Sheet, strays: &mut Strays);
 
     /// `shared` with other inputs.
+    #[doc(hidden)]
     fn single(shared: &Self::Sheet, inputs: Self::Inputs) -> Result<Self::Sheet, Error>;
 
     /// One stat of one lane.
+    #[doc(hidden)]
     fn stat(&self, lane: usize, name: &str) -> Option<Value>;
 
     /// One lane, for reading.
+    #[doc(hidden)]
     fn entity(&self, lane: usize) -> Self::Entity<'_>;
 }
 
@@ -198,9 +222,9 @@ impl<B: Block> Part<'_, B> {
     pub fn update(&mut self, mut change: impl FnMut(usize, &mut B::Inputs)) -> Result<(), Faults> {
         let mut faults = Faults(Vec::new());
         for (block, first) in self.blocks.iter_mut().zip((self.first..).step_by(LANES)) {
-            let before: [B::Inputs; LANES] = core::array::from_fn(|lane| block.inputs(lane));
-            for (lane, old) in before.iter().enumerate().take(self.end - first) {
-                let mut inputs = old.clone();
+            let before = block.given().clone();
+            for lane in 0..LANES.min(self.end - first) {
+                let mut inputs = B::inputs_in(&before, lane);
                 change(first + lane, &mut inputs);
                 block.set_inputs(lane, inputs);
             }
@@ -221,14 +245,14 @@ fn settle<B: Block>(
     block: &mut B,
     shared: &B::Sheet,
     strays: &Strays,
-    before: &[B::Inputs],
+    before: &B::Given,
     first: usize,
     faults: &mut Faults,
 ) {
     for lane in (0..LANES).filter(|&lane| strays[lane] != 0) {
         let sheet = B::single(shared, block.inputs(lane)).or_else(|error| {
             faults.0.push((first + lane, error));
-            B::single(shared, before[lane].clone())
+            B::single(shared, B::inputs_in(before, lane))
         });
         block.store(lane, sheet.as_ref().unwrap_or(shared));
     }

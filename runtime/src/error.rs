@@ -108,6 +108,14 @@ pub fn fault(kind: ErrorKind, site: &'static str, offending: &[Value]) -> Error 
     at_site(kind, Text::from_static(site), offending)
 }
 
+/// [`fault`], where all offending values are numbers.
+#[cold]
+#[inline(never)]
+pub fn numeric(kind: ErrorKind, site: &'static str, offending: &[f64]) -> Error {
+    let values: [Value; MAX_VALUES] = core::array::from_fn(|at| offending.get(at).copied().unwrap_or(0.0).into());
+    fault(kind, site, &values[..offending.len().min(MAX_VALUES)])
+}
+
 /// A name that the game passed, as an offending value. It takes an allocator to keep one.
 pub fn name_value(name: &str) -> Value {
     #[cfg(feature = "alloc")]

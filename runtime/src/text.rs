@@ -17,6 +17,8 @@ pub use read::{code, find, length, search, to_number};
 
 #[cfg(feature = "alloc")]
 use alloc::{borrow::Cow, string::String, string::ToString, sync::Arc};
+use core::borrow::Borrow;
+use core::cmp::Ordering;
 use core::fmt::{self, Debug, Display, Formatter};
 use core::hash::{Hash, Hasher};
 use core::ops::Deref;
@@ -120,6 +122,24 @@ impl<T: AsRef<str> + ?Sized> PartialEq<T> for Text {
 }
 
 impl Eq for Text {}
+
+impl PartialOrd for Text {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Text {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_str().cmp(other)
+    }
+}
+
+impl Borrow<str> for Text {
+    fn borrow(&self) -> &str {
+        self
+    }
+}
 
 impl Hash for Text {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -32,7 +32,9 @@ impl Value {
     /// The number, if this is a whole one that fits an `i32`.
     #[inline]
     pub fn as_integer(&self) -> Option<i32> {
-        whole::exactly(self.as_number()?)?.try_into().ok()
+        let number = self.as_number()?;
+        let truncated = number as i32;
+        if f64::from(truncated) == number { Some(truncated) } else { whole::exactly(number)?.try_into().ok() }
     }
 
     /// The Boolean, if this is one.

@@ -159,3 +159,18 @@ fn damage_gives_an_error_or_a_sound_sheet() {
         assert_eq!(postcard::from_bytes::<Hero>(&postcard::to_allocvec(&loaded).unwrap()).unwrap(), loaded);
     }
 }
+
+#[test]
+fn values_and_a_generator_carry_on_from_a_games_own_save() {
+    use include_rules::rand_core::Rng as _;
+    use include_rules::{Dice, Pair, Rng, Text};
+    type Own = (Text, Dice, Pair, Rng);
+
+    let mut own: Own = ("Ring".into(), "2d6+1".parse().unwrap(), (2.5, -1.0).into(), Rng::new(7));
+    own.3.next_u64();
+    let json = serde_json::to_value(&own).unwrap();
+    assert_eq!(json.as_array().unwrap()[..3], [json!("Ring"), json!("2d6+1"), json!({"x": 2.5, "y": -1.0})]);
+    assert_eq!(serde_json::from_value::<Own>(json).unwrap(), own);
+    assert_eq!(postcard::from_bytes::<Own>(&postcard::to_allocvec(&own).unwrap()).unwrap(), own);
+    assert!(serde_json::from_str::<Dice>("\"2x6\"").is_err());
+}

@@ -51,6 +51,7 @@ fn rows_iterate_as_they_are_written() {
     assert_eq!(Experience::iter().next_back(), Experience::get(2, 3));
     assert_eq!(Rumours::iter().len(), 2);
     assert_eq!(format!("{:?}", Weapons::DAGGER), r#"Weapons("Dagger")"#);
+    assert_eq!(format!("{:>10} {}", Weapons::STONE_AXE, CarryingCapacity::get(2.5).unwrap()), " Stone Axe 2.5");
 }
 
 #[test]

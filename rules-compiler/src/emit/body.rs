@@ -1,11 +1,11 @@
 //! One body → statements and a result.
 
-use super::Emitter;
 use super::value::{self, Code, TextForm};
+use super::{Emitter, name_search};
 use crate::id::Reg;
 use crate::ir::{Ask, Block, Body, Builtin, Fault, Instruction, Op, Place, Spelling, Type};
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use std::ops::Range;
 
 /// How deeply values that are used once are written into their users.
@@ -49,6 +49,34 @@ pub(super) fn rounds(body: &Body) -> bool {
         .any(|instruction| matches!(instruction, Instruction::Apply(Op::Round { is_bounded: false, .. }, _)))
 }
 
+/// An instruction that is not written into its user.
+struct Statement {
+    /// None if nobody reads its value.
+    variable: Option<Ident>,
+    code: Code,
+    /// If `code` is an `Option`, what to do about `None`.
+    failure: Option<TokenStream>,
+    /// That form is the least work for rustc.
+    suits_let_else: bool,
+}
+
+impl Statement {
+    fn tokens(&self, is_declared: bool) -> TokenStream {
+        let Self { variable, code, .. } = self;
+        let pattern = variable.as_ref().map_or_else(|| quote!(_), ToTokens::to_token_stream);
+        let keyword = (variable.is_some() && !is_declared).then(|| quote!(let));
+        match &self.failure {
+            None => quote!(#keyword #pattern = #code;),
+            Some(failure) if self.suits_let_else && !is_declared => {
+                quote!(let rt::Some(#pattern) = #code else { #failure };)
+            }
+            Some(failure) => {
+                quote!(#keyword #pattern = match #code { rt::Some(value) => value, rt::None => #failure };)
+            }
+        }
+    }
+}
+
 struct Writer<'w> {
     emitter: &'w Emitter<'w>,
     body: &'w Body,
@@ -68,15 +96,15 @@ impl Writer<'_> {
     }
 
     fn block(&mut self, block: &Block) -> (TokenStream, Code) {
-        let mut statements: Vec<(Option<Ident>, Code)> = Vec::new();
+        let mut statements: Vec<Statement> = Vec::new();
         for &reg in &block.order {
-            let instruction = self.body.instruction(reg);
+            let (instruction, ty) = (self.body.instruction(reg), self.body.type_of(reg));
             let depth = instruction
                 .operands()
                 .filter_map(|operand| Some(self.values[operand].as_ref()?.1 + 1))
                 .max()
                 .unwrap_or(0);
-            let code = self.instruction(instruction, self.body.type_of(reg));
+            let code = self.instruction(instruction, ty);
             let is_inlined = match instruction {
                 Instruction::Constant(_) | Instruction::Read(_) => true,
                 Instruction::Apply(..) => self.uses[reg] == 1 && depth < INLINED_DEPTH,
@@ -90,16 +118,18 @@ impl Writer<'_> {
             self.variables += usize::from(variable.is_some());
             let text = if code.text == TextForm::Owned { TextForm::Place } else { code.text };
             self.values[reg] = Some((Code::atom(quote!(#variable), code.ty).with_text(text), 0));
-            statements.push((variable, code));
+            let (failure, is_call) = match instruction {
+                Instruction::Attempt(op, _, fault) => {
+                    (Some(self.failure(fault.as_ref(), ty)), matches!(op, Op::Builtin(_)))
+                }
+                _ => (None, false),
+            };
+            statements.push(Statement { variable, code, failure, suits_let_else: is_call && !self.is_lane });
         }
 
-        let variables: Vec<&Ident> = statements.iter().filter_map(|(variable, _)| variable.as_ref()).collect();
+        let variables: Vec<&Ident> = statements.iter().filter_map(|statement| statement.variable.as_ref()).collect();
         let declaration = (variables.len() > MOST_LETS).then(|| quote!(let (#(#variables),*);));
-        let keyword = declaration.is_none().then(|| quote!(let));
-        let statements = statements.iter().map(|(variable, code)| match variable {
-            Some(variable) => quote!(#keyword #variable = #code;),
-            None => quote!(_ = #code;),
-        });
+        let statements = statements.iter().map(|statement| statement.tokens(declaration.is_some()));
         (quote!(#declaration #(#statements)*), self.get(block.result))
     }
 
@@ -108,21 +138,17 @@ impl Writer<'_> {
         (statements, result.owned())
     }
 
+    /// The expression of an instruction. That of an attempt is an `Option`.
     fn instruction(&mut self, instruction: &Instruction, ty: Type) -> Code {
         match instruction {
             Instruction::Constant(datum) => value::constant(datum, ty),
             Instruction::Read(Place::Draw(position)) => Code::atom(quote!(_words[#position]), ty),
             Instruction::Read(place) => (self.context.read)(*place, ty),
-            Instruction::Apply(op, operands) => self.operation(op, operands, ty),
-            Instruction::Attempt(op, operands, fault) => {
-                let operands: Vec<Code> = operands.iter().map(|&operand| self.get(operand)).collect();
-                let attempt = match *op {
-                    Op::Cell(table, column) => self.emitter.optional_cell(table, column, &operands[0], ty),
-                    _ => self.apply(op, &operands, ty),
-                };
-                let failure = self.failure(fault.as_ref(), ty);
-                Code::compound(quote!(match #attempt { rt::Some(value) => value, rt::None => #failure }), ty)
-                    .with_text(attempt.text)
+            &Instruction::Attempt(Op::Cell(table, column), ref row, _) => {
+                self.emitter.optional_cell(table, column, &self.get(row[0]), ty)
+            }
+            Instruction::Apply(op, operands) | Instruction::Attempt(op, operands, _) => {
+                self.apply(op, &operands.iter().map(|&operand| self.get(operand)).collect::<Vec<_>>(), ty)
             }
             Instruction::If(condition, blocks) => {
                 let (condition, (first, then), (second, otherwise)) =
@@ -168,22 +194,26 @@ impl Writer<'_> {
         let Some(fault) = fault else { return quote!(return rt::None) };
         let (kind, site) =
             (format_ident!("{}", format!("{:?}", fault.kind)), fault.site(self.context.subject, self.emitter.sources));
-        let values = fault.values.iter().map(|&value| self.emitter.dynamic(self.get(value)));
-        quote!(return rt::Err(rt::error::fault(rt::ErrorKind::#kind, #site, &[#(#values),*])))
-    }
-
-    fn operation(&self, op: &Op, operands: &[Reg], ty: Type) -> Code {
-        self.apply(op, &operands.iter().map(|&operand| self.get(operand)).collect::<Vec<_>>(), ty)
+        let values = fault.values.iter().map(|&value| self.get(value));
+        // Plain numbers need no dropping, which spares rustc much work.
+        let (function, values): (_, Vec<_>) =
+            match values.clone().all(|value| matches!(value.ty, Type::Number | Type::Whole)) {
+                true => (quote!(numeric), values.map(|value| value.into_type(Type::Number).borrowed()).collect()),
+                false => (quote!(fault), values.map(|value| self.emitter.dynamic(value)).collect()),
+            };
+        quote!(return rt::Err(rt::error::#function(rt::ErrorKind::#kind, #site, &[#(#values),*])))
     }
 
     fn apply(&self, op: &Op, operands: &[Code], ty: Type) -> Code {
         let (first, arguments) = (&operands[0], operands.iter().map(Code::borrowed));
         let call = match op {
+            Op::Builtin(Builtin::FromWhole) if self.is_lane => return first.clone().into_lane_type(ty),
             Op::Builtin(Builtin::FromWhole | Builtin::ToWhole) | Op::Spell => return first.clone().into_type(ty),
             Op::Builtin(builtin) => return builtin_call(*builtin, operands),
             Op::Same => return infix("==", operands, ty),
             &Op::Cell(table, column) if ty == Type::Name => return self.emitter.name_cell(table, column, first),
             &Op::Cell(table, column) => return self.emitter.cell(table, column, first).into_type(ty),
+            Op::Grid(table, columns) => return self.emitter.grid_cell(*table, columns, operands).into_type(ty),
             &Op::Search(table, search) => self.emitter.search(table, search, operands),
             &Op::Tally(tally) => self.emitter.tally(tally, operands),
             &Op::NextRow(table) => {
@@ -193,7 +223,7 @@ impl Writer<'_> {
             Op::Round { rounding, is_bounded } => {
                 let cpu = if *is_bounded { &quote!(rt::cpu::Bounded) } else { &self.context.cpu };
                 let function = format_ident!("{}", rounding.function());
-                quote!(rt::number::round::#function(#cpu, #first))
+                quote!(round::#function(#cpu, #first))
             }
             // After a blank value, nothing that was proved of a lane holds.
             Op::Element(list) if self.is_lane => {
@@ -205,13 +235,13 @@ impl Writer<'_> {
             Op::Ask(question) => return ask(question, first, ty),
             Op::Note(line) => {
                 let amount = self.emitter.dynamic(first.clone());
-                quote!(notes.push((#line, #amount)))
+                quote!(notes.add(#line, #amount))
             }
-            Op::FloorDivide => quote!(rt::number::whole::floor_divide(#(#arguments),*)),
-            Op::Select if ty == Type::Number && !self.is_lane => quote!(rt::number::select(#(#arguments),*)),
+            Op::FloorDivide => quote!(whole::floor_divide(#(#arguments),*)),
+            Op::Select if ty == Type::Number && !self.is_lane => quote!(number::select(#(#arguments),*)),
             Op::Select => quote!(rt::select(#(#arguments),*)),
             Op::Pick { names, .. } => {
-                Emitter::pick(&names.iter().map(|name| name.as_str()).collect::<Vec<_>>(), &first.borrowed())
+                name_search::pick(&names.iter().map(|name| name.as_str()).collect::<Vec<_>>(), &first.borrowed())
             }
             Op::Translate(positions) => {
                 let arms = positions.iter().map(|&(name, position)| {
@@ -225,19 +255,18 @@ impl Writer<'_> {
     }
 }
 
-/// A question to the sheet in the variable `values`.
+/// A question to the sheet in the variable `values`, inside its private module.
 fn ask(question: &Ask, operand: &Code, ty: Type) -> Code {
-    let (view, row) = (quote!(rt::objects::Contents::view(&*values)), operand.cast(&quote!(u32)));
     match question {
-        Ask::Has(Range { start, .. }) => Code::atom(quote!(#view.has(#start + #row)), ty),
+        Ask::Has(Range { start, .. }) => Code::atom(quote!(has(values, #start, #operand)), ty),
         Ask::Stacks(Range { start, .. }) => {
-            Code::compound(quote!(#view.stacks(#start + #row) as i64), Type::Whole).into_type(ty)
+            Code::atom(quote!(stacks(values, #start, #operand)), Type::Whole).into_type(ty)
         }
         Ask::Apply { open, stages: [first, last] } => {
-            Code::atom(quote!(values.__extras.apply(#open, #first, #last, #operand)), ty)
+            Code::atom(quote!(values.extras.apply(#open, #first, #last, #operand)), ty)
         }
         Ask::AddPercent { open, priority } => {
-            Code::atom(quote!(values.__extras.add_percent(#open, #priority, #operand)), ty)
+            Code::atom(quote!(values.extras.add_percent(#open, #priority, #operand)), ty)
         }
     }
 }
@@ -269,11 +298,11 @@ fn builtin_call(builtin: Builtin, operands: &[Code]) -> Code {
             Code::compound(quote!(#operator #operand), builtin.result())
         }
         Spelling::Call(module, function) => {
-            let parent = matches!(module, "math" | "small" | "whole").then(|| quote!(number::));
+            let parent = (!matches!(module, "math" | "number" | "small" | "whole")).then(|| quote!(rt::));
             let (module, function, arguments) =
                 (format_ident!("{module}"), format_ident!("{function}"), operands.iter().map(Code::borrowed));
             let arguments = if builtin.takes_list() { quote!([#(#arguments),*]) } else { quote!(#(#arguments),*) };
-            Code::atom(quote!(rt::#parent #module::#function(#arguments)), builtin.result())
+            Code::atom(quote!(#parent #module::#function(#arguments)), builtin.result())
         }
     }
 }

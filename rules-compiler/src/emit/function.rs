@@ -10,9 +10,8 @@ use quote::{format_ident, quote};
 
 impl Emitter<'_> {
     pub(super) fn function(&self, index: usize) -> TokenStream {
-        let (export, routine, idents) =
-            (&self.checked.exports[index], &self.program.exports[index], &self.idents.functions[index]);
-        let (name, module, parameters) = (&idents.function, &idents.module, &idents.parameters);
+        let (export, idents) = (&self.checked.exports[index], &self.idents.functions[index]);
+        let (name, parameters) = (&idents.function, &idents.parameters);
         let types: Vec<TokenStream> = export
             .parameters
             .iter()
@@ -24,19 +23,38 @@ impl Emitter<'_> {
                 }
             })
             .collect();
-        let format = export.formula.result().format;
-        let result = self.public_type(format, &quote!(rt::Text));
+        let result = self.public_type(export.formula.result().format, &quote!(rt::Text));
 
+        let rng = (export.formula.draws() > 0).then(super::list::generator).map(|generator| quote!(rng: #generator,));
+        let doc =
+            self.doc(&format!("The function {}.", prose(&export.name)), export.description.as_deref(), export.span);
+        let (body, code) = match self.is_live {
+            true => (self.live_call(index), TokenStream::new()),
+            false => self.native_function(index, &types, &result),
+        };
+        quote! {
+            #doc
+            ///
+            /// # Errors
+            /// If its formula faults.
+            #[inline]
+            pub fn #name(#rng #(#parameters: #types),*) -> rt::Result<#result, rt::Error> {
+                #body
+            }
+
+            #code
+        }
+    }
+
+    /// The body of a function, and the private module with its two paths.
+    fn native_function(&self, index: usize, types: &[TokenStream], result: &TokenStream) -> (TokenStream, TokenStream) {
+        let (export, routine, idents) =
+            (&self.checked.exports[index], &self.program.exports[index], &self.idents.functions[index]);
+        let (module, parameters, format) = (&idents.module, &idents.parameters, export.formula.result().format);
         // The words are drawn once, for whichever path gives the result.
         let draws = Some(export.formula.draws()).filter(|&draws| draws > 0);
-        let generator = super::list::generator();
-        let [rng, draw, words, words_parameter] = draws.map_or_else(Default::default, |draws| {
-            [
-                quote!(rng: #generator,),
-                quote!(let rng = rt::draw::words(rng);),
-                quote!(rng,),
-                quote!(_words: [u64; #draws],),
-            ]
+        let [draw, words, words_parameter] = draws.map_or_else(Default::default, |draws| {
+            [quote!(let rng = rt::draw::words(rng);), quote!(rng,), quote!(_words: [u64; #draws],)]
         });
         let private = |position: usize| format_ident!("p{position}");
         let read = |place: Place, ty: Type| match place {
@@ -64,43 +82,25 @@ impl Emitter<'_> {
         let tuned =
             routine.tuned.as_ref().map(|tuned| definition(tuned, quote!(rt::Option<#result>), quote!(rt::Some)));
         let general = definition(&routine.general, quote!(rt::Result<#result, rt::Error>), quote!(rt::Ok));
-        let doc =
-            self.doc(&format!("The function {}.", prose(&export.name)), export.description.as_deref(), export.span);
-        let (body, code) = match self.is_live {
-            true => (self.live_call(index), None),
-            false => (
-                quote! {
-                    #draw
-                    match #module::tuned(#words #(#parameters),*) {
-                        rt::Some(result) => rt::Ok(result),
-                        rt::None => #module::general(#words #(#parameters),*),
-                    }
-                },
-                Some(quote! {
-                    mod #module {
-                        use super::*;
-
-                        #[inline(always)]
-                        pub(super) fn tuned #tuned
-
-                        #[cold]
-                        #[inline]
-                        pub(super) fn general #general
-                    }
-                }),
-            ),
-        };
-        quote! {
-            #doc
-            ///
-            /// # Errors
-            /// If its formula faults.
-            #[inline]
-            pub fn #name(#rng #(#parameters: #types),*) -> rt::Result<#result, rt::Error> {
-                #body
+        let body = quote! {
+            #draw
+            match #module::tuned(#words #(#parameters),*) {
+                rt::Some(result) => rt::Ok(result),
+                rt::None => #module::general(#words #(#parameters),*),
             }
+        };
+        let paths = quote! {
+            mod #module {
+                use super::*;
 
-            #code
-        }
+                #[inline(always)]
+                pub(super) fn tuned #tuned
+
+                #[cold]
+                #[inline]
+                pub(super) fn general #general
+            }
+        };
+        (body, paths)
     }
 }

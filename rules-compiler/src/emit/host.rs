@@ -79,7 +79,7 @@ impl Emitter<'_> {
         let results = binding.results.iter().map(|&(field, id)| {
             let format = self.checked.sheets[sheet].variables[id].format;
             self.whole_result(sheet, id, field)
-                .unwrap_or_else(|| self.leaving(self.stat(sheet, id, &quote!(values)), format))
+                .unwrap_or_else(|| self.leaving(self.stat(sheet, id, &quote!(values)).unsigned(), format))
         });
         let (parameters, results) = (quote!(#(#inputs: #input_types),*), quote!((#(#results,)*)));
         quote! {

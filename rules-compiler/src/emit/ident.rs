@@ -1,4 +1,4 @@
-//! The Rust name of everything. No name is ever numbered, so none changes as the data grows.
+//! The Rust name of everything. No public name is ever numbered, so none changes as the data grows.
 
 mod list;
 
@@ -103,6 +103,11 @@ impl Name {
         Self(format!("{prefix}{}", self.0.trim_start_matches('_')))
     }
 
+    /// A private constant that goes with this name. `number` tells it from others in upper case.
+    pub(super) fn numbered_constant(&self, number: usize) -> Self {
+        Self(format!("{}_{number}", self.0.to_uppercase()))
+    }
+
     pub(super) fn as_str(&self) -> &str {
         &self.0
     }
@@ -172,6 +177,11 @@ fn sheet_types<'n>(sheets: impl Iterator<Item = &'n str>) -> Vec<[Name; 4]> {
         .collect()
 }
 
+/// Live rules have a function `live` of their own.
+fn function_name(function: &str) -> Name {
+    Name::new(snake(function), &["live"])
+}
+
 fn slot_type(has_slots: bool) -> Option<Name> {
     has_slots.then(|| Name("Slot".to_owned()))
 }
@@ -196,12 +206,8 @@ pub(crate) fn items(model: &Model<'_>) -> Vec<String> {
         .map(|table| &*table.name)
         .filter(named)
         .map(|table| table_type(table, &sheets, slot.as_ref()));
-    let functions = model
-        .functions
-        .iter()
-        .map(|function| &*function.name)
-        .filter(named)
-        .map(|function| Name::new(snake(function), &[]));
+    let functions =
+        model.functions.iter().map(|function| &*function.name).filter(named).map(|function| function_name(function));
     let all = tables
         .chain(slot.clone())
         .chain(functions)
@@ -334,7 +340,7 @@ impl Idents {
         idents.lists = ListIdents::new(&checked.lists, &items, diagnostics);
         let mut functions = Namespace::default();
         for export in &checked.exports {
-            let function = functions.claim(Name::new(snake(&export.name), &[]), export.span, diagnostics);
+            let function = functions.claim(function_name(&export.name), export.span, diagnostics);
             let (mut names, reserved) =
                 (Namespace::default(), if export.formula.draws() > 0 { &["rng"][..] } else { &[] });
             let parameters = export

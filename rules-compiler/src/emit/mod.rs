@@ -1,7 +1,7 @@
 //! [`Program`] → Rust.
 //!
-//! Everything goes into one private module, which reaches the runtime as `rt` and nothing else by
-//! a bare name, so neither the game's items nor the rules' own can shadow what it uses.
+//! Everything goes into one private module. It reaches the runtime as `rt`, and by a bare name only the
+//! runtime's arithmetic, so neither the game's items nor the rules' own can shadow what it uses.
 
 mod blob;
 mod body;
@@ -12,6 +12,7 @@ mod host;
 mod ident;
 mod list;
 mod live;
+mod name_search;
 mod perfect_hash;
 mod sheet;
 mod slot;
@@ -86,6 +87,7 @@ impl Rules {
             checked,
             program: &self.0.optimized,
             layouts: self.0.layouts(crate::Tuning::Optimized),
+            arrays: self.0.optimized.sheets.iter().map(sheet::Arrays::new).collect(),
             pages: &self.0.pages,
             idents: &self.0.idents,
             output,
@@ -99,6 +101,7 @@ struct Emitter<'e> {
     checked: &'e Checked,
     program: &'e Program,
     layouts: &'e [Layout],
+    arrays: Vec<sheet::Arrays>,
     /// The steps of each sheet's batch, if there are batches.
     lanes: Vec<Vec<(VariableId, Body)>>,
     pages: &'e Pages,
@@ -145,6 +148,7 @@ impl Emitter<'_> {
             mod #module {
                 #derives_in_scope
                 use #crate_path::__runtime as rt;
+                use rt::number::{self, math, round, small, whole};
                 const _: () = rt::require_version(#version);
                 #needs_alloc
                 #pieces
@@ -203,6 +207,18 @@ impl Emitter<'_> {
             prose(&self.sources.place(span))
         );
         quote!(#[doc = #text])
+    }
+}
+
+/// `Display` for `ty`, which shows `value`.
+fn display(ty: &ident::Name, value: &TokenStream) -> TokenStream {
+    quote! {
+        impl ::core::fmt::Display for #ty {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                ::core::fmt::Display::fmt(&#value, f)
+            }
+        }
     }
 }
 

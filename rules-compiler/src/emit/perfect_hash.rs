@@ -8,12 +8,18 @@ use rules_runtime::table::hash;
 /// Each multiplier works with a chance of a quarter or more.
 const MULTIPLIERS: i64 = 64;
 
+/// Up to this many keys, 16 bits leave room for a useful tag.
+const MOST_KEYS_IN_NARROW_SLOTS: usize = 1 << 12;
+
 pub(super) struct PerfectHash {
     multiplier: u64,
     pilots: Vec<i64>,
     /// The key in each slot. A spare slot holds the middle key, which only its own slot can match.
     /// Reading the first or last text of a pool takes another branch, which misses would mispredict.
     slots: Vec<i64>,
+    /// The bits of a slot that hold its key's tag.
+    tag_mask: u32,
+    count: usize,
 }
 
 impl PerfectHash {
@@ -48,7 +54,18 @@ impl PerfectHash {
             keys.iter().for_each(|&(key, slot)| slots[slot ^ pilot] = Some(key));
             pilots[bucket] = pilot as i64;
         }
-        Some(Self { multiplier, pilots, slots: slots.into_iter().map(|key| key.unwrap_or(count / 2) as i64).collect() })
+        let slots = slots.into_iter().map(|key| key.unwrap_or(count / 2) as i64).collect();
+        Some(Self { multiplier, pilots, slots, tag_mask: 0, count })
+    }
+
+    /// Makes the search `return None` for most missing keys, which pays where keys are slow to compare.
+    pub(super) fn with_tags(mut self, fingerprints: &[u64]) -> Self {
+        let width = if self.count <= MOST_KEYS_IN_NARROW_SLOTS { u16::MAX.into() } else { u32::MAX };
+        self.tag_mask = width & !(self.count.next_power_of_two() - 1) as u32;
+        for key in &mut self.slots {
+            *key ^= hash::tag(fingerprints[*key as usize].wrapping_mul(self.multiplier), self.tag_mask);
+        }
+        self
     }
 
     /// The statics, and statements that leave in `candidate` the only key that `fingerprint` can be.
@@ -60,10 +77,15 @@ impl PerfectHash {
         let (keys, key) =
             blob::integers("SLOTS", &self.slots, &quote!(rt::table::hash::slot(hash, pilot, #bucket_bits, #slot_bits)));
         let multiplier = Literal::u64_unsuffixed(self.multiplier);
+        let (mask, count) = (self.tag_mask, self.count);
+        let candidate = match mask {
+            0 => quote!(#key as usize),
+            _ => quote!(rt::table::offset(#key ^ rt::table::hash::tag(hash, #mask), 0, #count)?),
+        };
         let search = quote! {
             let hash = u64::wrapping_mul(#fingerprint, #multiplier);
             let pilot = #pilot;
-            let candidate = #key as usize;
+            let candidate = #candidate;
         };
         (quote!(#pilots #keys), search)
     }

@@ -11,7 +11,7 @@ impl Emitter<'_> {
             let (doc, number) = (format!(" {}", prose(key)), number as u32);
             quote!(#[doc = #doc] pub const #name: Self = Self { number: #number };)
         });
-        let count = names.len() as u32;
+        let (count, display) = (names.len() as u32, super::display(slot, &quote!(Self::name(*self))));
         Some(quote! {
             /// A place for equipment.
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
@@ -50,6 +50,8 @@ impl Emitter<'_> {
                 #[inline]
                 fn from_number(number: u32) -> Self { Self { number } }
             }
+
+            #display
 
             impl ::core::fmt::Debug for #slot {
                 #[inline]

@@ -74,13 +74,26 @@ impl Code {
         quote!(#operand as #rust)
     }
 
+    /// A stat as the game sees it. Inside a sheet, a zero may have a sign, which no operation can tell.
+    pub(super) fn unsigned(self) -> Self {
+        if self.ty == Type::Number { Self::atom(quote!(number::unsigned_zero(#self)), self.ty) } else { self }
+    }
+
     /// The same value as `ty`, which it must be able to take.
     pub(super) fn into_type(self, ty: Type) -> Self {
         match (self.ty, ty) {
-            (Type::Whole, Type::Number) => Self::atom(quote!(rt::number::whole::to_float(#self)), ty),
-            (Type::Number, Type::Whole) => Self::atom(quote!(rt::number::whole::from_float(#self)), ty),
+            (Type::Whole, Type::Number) => Self::atom(quote!(whole::to_float(#self)), ty),
+            (Type::Number, Type::Whole) => Self::atom(quote!(whole::from_float(#self)), ty),
             (Type::Name, Type::Text) => Self::atom(quote!(names::text(#self)), ty).with_text(TextForm::Static),
             _ => self,
+        }
+    }
+
+    /// [`Code::into_type`] in a loop over lanes. Vectors convert without the trouble that single numbers have.
+    pub(super) fn into_lane_type(self, ty: Type) -> Self {
+        match (self.ty, ty) {
+            (Type::Whole, Type::Number) => Self::compound(self.cast(&quote!(f64)), ty),
+            _ => self.into_type(ty),
         }
     }
 }

@@ -11,6 +11,8 @@ mod words;
 pub use list::{Archetype, List, Loot};
 pub use sheet::Instance;
 pub use values::Values;
+#[cfg(feature = "live")]
+pub(crate) use values::unsigned;
 pub(crate) use words::Quick;
 
 use crate::check::ParameterKind;

@@ -191,7 +191,7 @@ impl Instance {
     ///
     /// # Errors
     /// If the sheet refuses the result.
-    pub fn remove_modifiers(&mut self, source: &str) -> Result<usize, Error> {
+    pub fn remove_modifiers(&mut self, source: &str) -> Result<u32, Error> {
         self.0.remove_modifiers(source)
     }
 

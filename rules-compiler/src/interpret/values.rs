@@ -125,10 +125,7 @@ impl Values {
     }
 
     pub(crate) fn datum(&self, variable: VariableId) -> Datum {
-        match self.read(Place::Stat(variable)) {
-            Datum::Number(number) => Datum::Number(number::unsigned_zero(number)),
-            other => other,
-        }
+        unsigned(self.stored(variable))
     }
 
     pub(crate) fn value(&self, variable: VariableId) -> Option<Value> {
@@ -140,7 +137,7 @@ impl Values {
         let host = |op: &Op, operand: &Datum| match op {
             Op::Ask(question) => self.answer(question, operand),
             Op::Note(line) => {
-                operand.as_value().map(|value| notes.borrow_mut().push((*line, value))).map(|()| Datum::Boolean(true))
+                operand.as_value().map(|value| notes.borrow_mut().add(*line, value)).map(|()| Datum::Boolean(true))
             }
             _ => None,
         };
@@ -185,6 +182,12 @@ impl Values {
     fn number(&self, variable: Option<VariableId>) -> f64 {
         variable.and_then(|variable| self.read(Place::Stat(variable)).as_number()).unwrap_or(0.0)
     }
+}
+
+/// A stat as the game sees it. Inside a sheet, a zero may have a sign.
+#[inline]
+pub(crate) fn unsigned(stat: &Datum) -> Datum {
+    if let Datum::Number(number) = *stat { Datum::Number(number::unsigned_zero(number)) } else { stat.clone() }
 }
 
 impl Recompute for Values {

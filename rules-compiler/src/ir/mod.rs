@@ -90,6 +90,10 @@ pub(crate) struct Routine {
 }
 
 impl Routine {
+    pub(crate) fn fastest(&self) -> &Body {
+        self.tuned.as_ref().unwrap_or(&self.general)
+    }
+
     pub(crate) fn bodies(&self) -> impl Iterator<Item = &Body> {
         [&self.general].into_iter().chain(&self.tuned)
     }
@@ -269,8 +273,12 @@ impl Body {
         self.typed_instructions().map(|(instruction, _)| instruction)
     }
 
-    pub(crate) fn takes_notes(&self) -> bool {
-        self.instructions().any(|instruction| matches!(instruction, Instruction::Apply(Op::Note(_), _)))
+    /// Whether an instruction is a note, or holds one.
+    pub(crate) fn takes_note(&self, reg: Reg) -> bool {
+        match self.instruction(reg) {
+            Instruction::Apply(op, _) => matches!(op, Op::Note(_)),
+            other => other.blocks().iter().flat_map(|block| &block.order).any(|&reg| self.takes_note(reg)),
+        }
     }
 
     pub(crate) fn attempts_anything(&self) -> bool {

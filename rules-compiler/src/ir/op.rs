@@ -30,6 +30,8 @@ pub(crate) enum Op {
     NextRow(TableId),
     /// A cell of a row. It can fail if the column has blanks.
     Cell(TableId, ColumnId),
+    /// The cell of a row in the column at a position among these. They hold numbers, and have no blanks.
+    Grid(TableId, Arc<[ColumnId]>),
     /// The position of a text among the names of tables or columns. It can fail.
     Pick {
         noun: &'static str,
@@ -134,6 +136,10 @@ impl Op {
             Self::NextRow(table) => Datum::Row(tables[*table].next_row(operands.next()?.as_row()?)),
             Self::Cell(table, column) => {
                 tables[*table].columns[*column].cells.get(operands.next()?.as_row()?)?.clone()?
+            }
+            Self::Grid(table, columns) => {
+                let (row, position) = (operands.next()?.as_row()?, operands.next()?.as_number()?);
+                tables[*table].columns[*columns.get(position as usize)?].cells.get(row)?.clone()?
             }
             Self::Pick { names, .. } => Datum::Whole(rules_runtime::table::pick(operands.next()?.as_text()?, names)?),
             Self::Translate(positions) => {

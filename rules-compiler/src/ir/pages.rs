@@ -3,7 +3,7 @@
 use rules_runtime::Text;
 use rules_runtime::list::Book;
 use rules_runtime::list::record::{
-    Archetype, Column, Group, Line, List, Parameter, Record, Records, Run, RunningTotal, Setting,
+    Archetype, Column, Group, Line, List, Parameter, Record, Records, Run, RunningTotal, Setting, Shortcut,
 };
 use std::marker::PhantomData;
 
@@ -55,8 +55,8 @@ macro_rules! pages {
 }
 
 pages! {
-    lists: List, parameters: Parameter, groups: Group, lines: Line, settings: Setting, properties: Run,
-    archetypes: Archetype, tickets: u16, columns: Column, totals: RunningTotal, by_target: u32
+    lists: List, parameters: Parameter, groups: Group, lines: Line, shortcuts: Shortcut, settings: Setting,
+    properties: Run, archetypes: Archetype, tickets: u16, columns: Column, totals: RunningTotal, by_target: u32
 }
 
 impl Pages {

@@ -4,7 +4,7 @@ use super::interface::SheetPlaces;
 use super::{Live, intern};
 use crate::check::object::Scope;
 use crate::datum::Datum;
-use crate::interpret::{Instance, Interpreter, Values};
+use crate::interpret::{Instance, Interpreter, Values, unsigned};
 use crate::rules::Rules;
 use rules_runtime::sheet::State;
 use rules_runtime::{Error, Names, Value};
@@ -130,7 +130,7 @@ impl Values {
 
     pub fn typed_local(&self, sheet: usize, scope: usize, local: usize, row: usize) -> Value {
         let (datum, format) = self.held_local(sheet, scope, local, row);
-        self.outgoing(datum, format)
+        self.outgoing(&unsigned(datum), format)
     }
 
     pub fn text_local(&self, sheet: usize, scope: usize, local: usize, row: usize) -> &str {

@@ -52,7 +52,7 @@ impl<'s> Lowering<'_, 's> {
         let (default, is_active) =
             (self.formula(default, None)?, variable.owner.and_then(|owner| self.is_active(owner.object)));
         let value = self.when(is_active, default, |lowering| lowering.value(id, variable))?;
-        Ok(self.finish(value))
+        Ok(self.code.finish(value))
     }
 
     /// A local of the object in `row`.

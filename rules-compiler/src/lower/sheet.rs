@@ -96,11 +96,8 @@ pub(super) fn lower(
         Ok((id, data.lowering(tables).requirements(object).map_err(|problem| diagnostics.report(problem))?))
     }))?;
     let explained = with_ids(sheet.declared()).filter(|(_, variable)| variable.has_breakdown());
-    let breakdowns = explained.filter_map(|(id, variable)| {
-        let body = Lowering { takes_notes: true, ..data.lowering(tables) }.variable(id, variable).ok()?;
-        body.takes_notes().then_some((id, body))
-    });
-    let breakdowns = breakdowns.collect();
+    let breakdowns =
+        explained.filter_map(|(id, variable)| Some((id, data.lowering(tables).breakdown(id, variable)?))).collect();
     let locals = sheet
         .holdings
         .locals

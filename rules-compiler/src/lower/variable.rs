@@ -4,7 +4,7 @@ use super::Lowering;
 use super::stack::Open;
 use crate::check::term::Formula;
 use crate::check::{Start, Variable};
-use crate::datum::Format;
+use crate::datum::{Datum, Format};
 use crate::diagnostic::Diagnostic;
 use crate::id::{Reg, VariableId};
 use crate::ir::{Body, Builtin, Instruction, Op, Place, Rounding, Type, line, with_holes};
@@ -14,7 +14,24 @@ impl Lowering<'_, '_> {
     /// A variable's step. That of a local takes its object to be active.
     pub(super) fn variable(mut self, id: VariableId, variable: &Variable) -> Result<Body, Diagnostic> {
         let value = self.value(id, variable)?;
-        Ok(if variable.is_plain_input() { self.code.finish(value) } else { self.finish(value) })
+        Ok(self.code.finish(value))
+    }
+
+    /// The body that notes the amounts of a variable's breakdown, if any come from formulas.
+    pub(super) fn breakdown(mut self, id: VariableId, variable: &Variable) -> Option<Body> {
+        self.takes_notes = true;
+        let done = self.code.constant(Datum::Boolean(true), Type::Boolean);
+        self.value(id, variable).ok()?;
+        let mut body = self.code.finish(done);
+        let last_note = body.root.order.iter().rposition(|&reg| body.takes_note(reg))?;
+        body.root.order.truncate(last_note + 1);
+        // The sheet has worked all this out before, so nobody will ask why it fails.
+        for (instruction, _) in &mut body.registers {
+            if let Instruction::Attempt(.., fault) = instruction {
+                *fault = None;
+            }
+        }
+        Some(body)
     }
 
     /// A formula whose value is a line of the breakdown.

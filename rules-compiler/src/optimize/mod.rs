@@ -5,6 +5,7 @@
 
 mod compare;
 mod facts;
+mod grid;
 mod known;
 mod lanes;
 mod list;

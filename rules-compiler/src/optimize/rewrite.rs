@@ -1,6 +1,7 @@
 //! One forward pass over a body, which folds constants and chooses each operation's cheapest form.
 
 use super::facts::Facts;
+use super::grid::Grid;
 use super::known::{Known, Number, Summary};
 use super::prune::prune;
 use super::whole::Whole;
@@ -138,6 +139,9 @@ impl<'r> Rewriter<'r> {
                 if let Some(&Datum::Boolean(holds)) = self.code.builder.as_constant(condition) {
                     return self.block(&blocks[usize::from(!holds)]);
                 }
+                if let Some(cell) = Grid::of(self.old, reg).and_then(|grid| self.grid(grid)) {
+                    return cell;
+                }
                 let branches = [self.branch(&blocks[0]), self.branch(&blocks[1])];
                 self.merge(branches, |blocks| Instruction::If(condition, blocks))
             }
@@ -159,6 +163,18 @@ impl<'r> Rewriter<'r> {
                 self.merge(branches, Instruction::Recover)
             }
         }
+    }
+
+    fn grid(&mut self, Grid { table, columns, row, position }: Grid) -> Option<Known> {
+        // A row that is only found inside a branch is not known yet.
+        let (row, position) = (self.known[row]?.plain(), self.get(position).as_number()?);
+        let is_within = position.facts.low >= 0.0 && position.facts.high < columns.len() as f64;
+        let position = self.code.as_index(position).filter(|_| is_within && self.code.path != Path::Lanes)?;
+        let tables = self.tables;
+        let forms = columns.iter().map(|&column| self.cell_form(&tables[table].columns[column], Type::Number, false));
+        let (ty, facts) = forms.reduce(|a, b| (if a.0 == b.0 { a.0 } else { Type::Number }, a.1.either(b.1)))?;
+        let reg = self.code.builder.push(Instruction::Apply(Op::Grid(table, columns.into()), vec![row, position]), ty);
+        Some(self.code.know(reg, facts))
     }
 
     /// Joins two branches in the best form that both results have.

@@ -103,9 +103,35 @@ macro_rules! open_methods {
             /// # Errors
             /// If a limit would break, or a rule faults. The sheet is then unchanged.
             #[inline]
-            pub fn remove_modifiers(&mut self, source: &str) -> $crate::Result<usize, $crate::Error> {
+            pub fn remove_modifiers(&mut self, source: &str) -> $crate::Result<u32, $crate::Error> {
                 self.state.remove_modifiers(source)
             }
+        }
+    };
+}
+
+/// The functions through which a sheet's steps read its holdings. Short calls are the least work for rustc.
+#[macro_export]
+macro_rules! holdings_readers {
+    ($values:ty) => {
+        #[inline(always)]
+        fn tally(values: &$values, accumulator: usize) -> i64 {
+            $crate::objects::tally(&values.holdings.words, accumulator)
+        }
+
+        #[inline]
+        fn gathered(values: &$values, accumulator: usize, operation: $crate::Operation) -> f64 {
+            $crate::objects::Contents::view(values).gathered(accumulator, operation)
+        }
+
+        #[inline]
+        fn has(values: &$values, first_of_scope: u32, row: usize) -> bool {
+            $crate::objects::Contents::view(values).has(first_of_scope + row as u32)
+        }
+
+        #[inline]
+        fn stacks(values: &$values, first_of_scope: u32, row: usize) -> i64 {
+            $crate::objects::Contents::view(values).stacks(first_of_scope + row as u32) as i64
         }
     };
 }

@@ -1,7 +1,7 @@
 //! All the lists of one set of rules, and finding things in them by name.
 
 use super::record::{
-    Archetype, Column, Group, Line, Link, List, Parameter, Record, Records, Run, RunningTotal, Setting,
+    Archetype, Column, Group, Line, Link, List, Parameter, Record, Records, Run, RunningTotal, Setting, Shortcut,
 };
 use crate::error::{at_site, fault};
 use crate::table::search;
@@ -17,6 +17,7 @@ pub struct Book<'b> {
     pub parameters: Records<'b, Parameter>,
     pub groups: Records<'b, Group>,
     pub lines: Records<'b, Line>,
+    pub shortcuts: Records<'b, Shortcut>,
     pub settings: Records<'b, Setting>,
     /// The name of each property.
     pub properties: Records<'b, Run>,

@@ -51,6 +51,7 @@ impl Odds {
     }
 }
 
+#[doc(hidden)]
 impl Exact for Odds {
     fn ratio(numerator: u64, denominator: u64) -> Self {
         Self::reduced(numerator.into(), denominator.into())

@@ -189,8 +189,7 @@ structs! {
         method: Method,
         rolls: Amount,
         lines: Run,
-        /// Whether every line is an archetype with nothing more to roll.
-        is_plain: bool,
+        depth: Depth,
         /// If a formula sets `rolls`, the most steps that one roll takes. Otherwise 0.
         steps: u32,
         /// The site of the error for too many of them.
@@ -224,6 +223,28 @@ structs! {
 }
 
 enums! {
+    /// How much is left to do once a group has picked a line.
+    Depth {
+        /// Every line is an archetype with nothing more to roll.
+        0 => Plain,
+        /// Every line has a shortcut, from this one on.
+        1 => Shallow(first: u32),
+        /// Some of those shortcuts are [`Shortcut::None`].
+        2 => Deep(first: u32),
+    }
+
+    /// What a line comes to, where that takes one more pick at most.
+    Shortcut {
+        0 => Nothing,
+        /// The line drops, with nothing more to roll.
+        1 => Itself,
+        /// It leads to a list that is one [`Method::Tickets`] pick among plain lines, from `first` on.
+        2 => Tickets(tickets: Run, first: u32),
+        /// The same with [`Method::Alias`].
+        3 => Alias(columns: Run, total: u32, first: u32),
+        4 => None,
+    }
+
     /// How a group chooses among its lines.
     Method {
         0 => Each,

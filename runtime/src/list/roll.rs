@@ -3,7 +3,7 @@
 //! The way to a list's own lines is always inlined, so that its records become constants. Debug builds
 //! inline less, because there each copy takes stack space at every level of nesting.
 
-use super::record::{Amount, Given, Group, Method, Quantity, Run, Target};
+use super::record::{Amount, Depth, Given, Group, Method, Shortcut, Target};
 use super::{CERTAIN, Formulas, Loot, pick};
 use crate::error::at_site;
 use crate::random::{self, Generator};
@@ -55,37 +55,29 @@ impl<'b, F: Formulas<'b>, R: Generator + ?Sized> Roll<'_, F, R> {
                     Method::Alias(columns, total) => Some(pick::alias(book.columns.part(columns), total, self.rng)),
                     Method::Weighed(_) => self.formulas.weigh(index, self.rng)?,
                 };
-                match picked.map(|position| group.lines.start + position) {
-                    Some(line) if group.is_plain => sink(Loot { line, amounts: [0; N] }),
-                    Some(line) => match self.plain_nested(line) {
-                        Some(line) => sink(Loot { line, amounts: [0; N] }),
-                        None => self.line(line, sink)?,
-                    },
-                    None => {}
-                }
+                let Some(position) = picked else { continue };
+                let line = group.lines.start + position;
+                let shortcut = match group.depth {
+                    Depth::Plain => Shortcut::Itself,
+                    Depth::Shallow(first) | Depth::Deep(first) => book.shortcuts.at(first + position),
+                };
+                let line = match shortcut {
+                    Shortcut::Itself => line,
+                    Shortcut::Tickets(tickets, first) => first + pick::ticket(book.tickets.part(tickets), self.rng),
+                    Shortcut::Alias(columns, total, first) => {
+                        first + pick::alias(book.columns.part(columns), total, self.rng)
+                    }
+                    // Without this call, the generator and the sink stay in registers.
+                    Shortcut::None if matches!(group.depth, Depth::Deep(_)) => {
+                        self.line(line, sink)?;
+                        continue;
+                    }
+                    Shortcut::Nothing | Shortcut::None => continue,
+                };
+                sink(Loot { line, amounts: [0; N] });
             }
         }
         Ok(())
-    }
-
-    /// Where a line leads to a list that is one pick among plain lines, makes that pick without a call.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn plain_nested(&mut self, line: u32) -> Option<u32> {
-        let book = self.formulas.book();
-        let Target::List(list) = book.lines.at(line).target else { return None };
-        let Run { start, count: 1 } = book.lists.at(list).groups else { return None };
-        let Group { method, lines, rolls: Amount::Exactly(Quantity::Fixed(1)), is_plain: true, steps: 0, .. } =
-            book.groups.at(start)
-        else {
-            return None;
-        };
-        match method {
-            Method::Tickets(tickets) => Some(lines.start + pick::ticket(book.tickets.part(tickets), self.rng)),
-            Method::Alias(columns, total) => {
-                Some(lines.start + pick::alias(book.columns.part(columns), total, self.rng))
-            }
-            Method::Each | Method::Weighed(_) => None,
-        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

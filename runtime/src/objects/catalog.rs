@@ -35,6 +35,8 @@ pub struct Catalog<Bytes> {
     pub always: Range<u32>,
     /// The cells that are timers.
     pub timers: Range<u32>,
+    /// The links to the object of each of those.
+    pub timed: Range<u32>,
     /// The labels that name the slots.
     pub slots: Range<u32>,
     /// The labels that name the `OPEN` variables.
@@ -176,6 +178,14 @@ records! {
     }
 }
 
+impl Traits {
+    /// Whether only the game grants it, and it neither grants nor replaces another object.
+    #[inline(always)]
+    pub(crate) fn stands_alone(&self) -> bool {
+        self.grantors_cell == NONE && self.choice_cell == NONE && self.grants == self.grants_end
+    }
+}
+
 /// How a [`Target`] gathers amounts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fold {
@@ -262,7 +272,12 @@ impl<Bytes: Deref<Target = [u8]>> Catalog<Bytes> {
 
     #[inline(always)]
     pub(crate) fn linked(&self, links: Range<u32>) -> impl DoubleEndedIterator<Item = u32> + ExactSizeIterator + Clone {
-        links.map(|link| words::<1>(&self.links, link as usize)[0])
+        links.map(|link| self.link(link))
+    }
+
+    #[inline(always)]
+    pub(crate) fn link(&self, link: u32) -> u32 {
+        words::<1>(&self.links, link as usize)[0]
     }
 
     /// The slots that an object fits, each with the cell that counts its pieces there.

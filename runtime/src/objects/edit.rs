@@ -49,7 +49,23 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
     }
 
     /// Replaces the game's grant of an object, and gives back the one that it had.
-    pub(crate) fn claim(&mut self, Claim { object, count, ticks }: Claim) -> Claim {
+    #[inline(always)]
+    pub(crate) fn claim(&mut self, claim: Claim) -> Claim {
+        let (Claim { object, count, ticks }, traits) = (claim, self.catalog.traits_of(claim.object));
+        if !traits.stands_alone() {
+            // A copy of `self` leaves the original in registers.
+            let Self { catalog, words, cells, dirty } = self;
+            return Edit { catalog, words, cells, dirty }.claim_among_others(claim);
+        }
+        let old = Claim { object, count: self.view().own(object, &traits), ticks: self.view().cell(traits.timer_cell) };
+        self.set_cell(traits.own_cell, count);
+        self.set_cell(traits.timer_cell, ticks);
+        self.act(object, old.count, count);
+        old
+    }
+
+    #[inline(never)]
+    fn claim_among_others(&mut self, Claim { object, count, ticks }: Claim) -> Claim {
         let traits = self.catalog.traits_of(object);
         let (old, before) = (
             Claim { object, count: self.view().own(object, &traits), ticks: self.view().cell(traits.timer_cell) },
@@ -97,6 +113,7 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
         self.touch(&Target::read(self.catalog, self.catalog.accumulators + variable));
     }
 
+    #[inline(always)]
     fn set_cell(&mut self, cell: u32, value: u32) {
         if cell != NONE {
             self.cells[cell as usize] = value;

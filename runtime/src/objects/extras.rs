@@ -144,7 +144,7 @@ impl<Values: Contents> State<Values> {
     }
 
     /// Removes all run-time modifiers of `source` but those of pieces, and tells how many there were.
-    pub fn remove_modifiers(&mut self, source: &str) -> Result<usize, Error> {
+    pub fn remove_modifiers(&mut self, source: &str) -> Result<u32, Error> {
         self.transact(|values, dirty| Ok(remove(values, dirty, |held| held.piece.is_none() && held.source == source)))
             .map(|(count, _)| count)
     }
@@ -199,10 +199,10 @@ pub(super) fn remove<Values: Contents>(
     values: &mut Values,
     dirty: &mut Values::Dirty,
     is_removed: impl Fn(&Applied) -> bool,
-) -> usize {
+) -> u32 {
     let Some(extras) = values.extras_mut() else { return 0 };
     let variables: Vec<u32> =
         extras.modifiers.extract_if(.., |held| is_removed(held)).map(|held| held.variable).collect();
     variables.iter().for_each(|&variable| Edit::new(values, dirty).touch_open(variable));
-    variables.len()
+    variables.len() as u32
 }

@@ -1,13 +1,14 @@
 //! Granting, revoking and expiry.
 
 use super::edit::{Claim, Edit};
+use super::holdings::take_bit;
 use super::{Catalog, Contents, Object, Removed, View};
 use crate::error::{fault, name_value};
 use crate::sheet::State;
 use crate::{Error, ErrorKind, Value};
-use core::ops::Range;
+use core::ops::{Deref, Range};
 
-/// Up to this many timers, visiting them all costs less than finding those that run.
+/// Up to this many timers, visiting them all costs less than finding those that run. Each has a bit in one word.
 const FEW_TIMERS: usize = 64;
 
 impl<Values: Contents> State<Values> {
@@ -54,24 +55,27 @@ impl<Values: Contents> State<Values> {
         })
     }
 
+    #[inline(always)]
     fn grant_with_traits(&mut self, object: u32) -> Result<(), Error> {
         let (view, traits) = (self.values.view(), self.values.view().catalog.traits_of(object));
         self.refuse_item(object)?;
-        let replaced = view.object_in(traits.choice_cell).filter(|&chosen| chosen != object).map(Claim::none);
         let count = view.own(object, &traits).saturating_add(1).min(traits.most);
-        self.change_claims([replaced, Some(Claim { object, count, ticks: traits.duration })])
+        let claim = Claim { object, count, ticks: traits.duration };
+        match view.object_in(traits.choice_cell).filter(|&chosen| chosen != object) {
+            Some(chosen) => self.replace_claim(Claim::none(chosen), claim),
+            None => self.change_claim(claim),
+        }
     }
 
+    #[inline(always)]
     fn revoke_with_traits(&mut self, object: u32) -> Result<(), Error> {
         let (view, traits) = (self.values.view(), self.values.view().catalog.traits_of(object));
         self.refuse_item(object)?;
         let count = view.own(object, &traits).saturating_sub(1);
-        self.change_claims([
-            None,
-            Some(Claim { object, count, ticks: if count > 0 { view.cell(traits.timer_cell) } else { 0 } }),
-        ])
+        self.change_claim(Claim { object, count, ticks: if count > 0 { view.cell(traits.timer_cell) } else { 0 } })
     }
 
+    #[inline(always)]
     fn refuse_item(&self, object: u32) -> Result<(), Error> {
         let traits = self.values.view().catalog.traits_of(object);
         if traits.slots == traits.slots_end {
@@ -84,26 +88,27 @@ impl<Values: Contents> State<Values> {
         ))
     }
 
-    #[inline(never)]
-    fn change_claims(&mut self, claims: [Option<Claim>; 2]) -> Result<(), Error> {
+    #[inline(always)]
+    fn change_claim(&mut self, claim: Claim) -> Result<(), Error> {
         let mut dirty = self.values.clean();
-        let mut edit = Edit::new(&mut self.values, &mut dirty);
-        let old = claims.map(|claim| claim.map(|claim| edit.claim(claim)));
-        self.commit(dirty.as_ref(), move |values| {
-            let mut dirty = values.clean();
-            old.into_iter().rev().flatten().for_each(|claim| _ = Edit::new(values, &mut dirty).claim(claim));
-        })
+        let old = Edit::new(&mut self.values, &mut dirty).claim(claim);
+        self.commit(dirty.as_ref(), move |values| _ = set_claims(values, [old]))
+    }
+
+    /// Grants a member of an `EXCLUSIVE` scope in place of another.
+    #[inline(never)]
+    fn replace_claim(&mut self, leaving: Claim, joining: Claim) -> Result<(), Error> {
+        let (dirty, [left, joined]) = set_claims(&mut self.values, [leaving, joining]);
+        self.commit(dirty.as_ref(), move |values| _ = set_claims(values, [joined, left]))
     }
 
     /// Lets time pass. No limit holds back what expires.
     #[inline]
     pub fn tick(&mut self, ticks: u32) -> Result<Removed<Values>, Error> {
         let view = self.values.view();
-        // A stopped timer is zero, and so wraps around.
-        let runs_out = |left: u32| left.wrapping_sub(1) < ticks;
         let expires = match few_timers(view.catalog) {
-            Some(timers) => view.cells[timers].iter().fold(false, |any, &left| any | runs_out(left)),
-            None => view.active().any(|object| view.ticks_left(object).is_some_and(runs_out)),
+            Some(timers) => view.cells[timers].iter().fold(false, |any, &left| any | runs_out(left, ticks)),
+            None => expiring(view, ticks).next().is_some(),
         };
         if expires {
             return self.expire(ticks);
@@ -116,8 +121,18 @@ impl<Values: Contents> State<Values> {
     fn expire(&mut self, ticks: u32) -> Result<Removed<Values>, Error> {
         let (before, mut dirty) = (self.values.clone(), self.values.clean());
         let (view, mut edit) = (before.view(), Edit::new(&mut self.values, &mut dirty));
-        for object in view.active().filter(|&object| view.ticks_left(object).is_some_and(|left| left <= ticks)) {
-            edit.claim(Claim::none(object));
+        match few_timers(view.catalog) {
+            Some(timers) => {
+                let mut expired = (0..)
+                    .zip(&view.cells[timers])
+                    .fold(0_u64, |expired, (timer, &left)| expired | u64::from(runs_out(left, ticks)) << timer);
+                while expired != 0 {
+                    edit.claim(Claim::none(
+                        view.catalog.link(view.catalog.timed.start + take_bit(&mut expired) as u32),
+                    ));
+                }
+            }
+            None => expiring(view, ticks).for_each(|object| _ = edit.claim(Claim::none(object))),
         }
         if let Err(error) = self.recompute(dirty.as_ref()) {
             self.values = before;
@@ -174,6 +189,27 @@ impl<Values: Contents> State<Values> {
         self.commit(dirty.as_ref(), |values| values.clone_from(&before))?;
         Ok((result, before))
     }
+}
+
+/// Gives the steps that must run, and the claims that were replaced.
+fn set_claims<Values: Contents, const N: usize>(
+    values: &mut Values,
+    claims: [Claim; N],
+) -> (Values::Dirty, [Claim; N]) {
+    let mut dirty = values.clean();
+    let old = claims.map(|claim| Edit::new(values, &mut dirty).claim(claim));
+    (dirty, old)
+}
+
+/// A stopped timer is zero, and so wraps around.
+#[inline(always)]
+fn runs_out(left: u32, ticks: u32) -> bool {
+    left.wrapping_sub(1) < ticks
+}
+
+#[inline]
+fn expiring<Bytes: Deref<Target = [u8]>>(view: View<'_, Bytes>, ticks: u32) -> impl Iterator<Item = u32> {
+    view.active().filter(move |&object| view.ticks_left(object).is_some_and(|left| runs_out(left, ticks)))
 }
 
 #[inline(always)]

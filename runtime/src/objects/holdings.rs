@@ -5,7 +5,7 @@ use crate::modifier::{self, Operation};
 use core::ops::{Deref, Range};
 
 /// What a sheet holds. It is all zeros when the sheet holds nothing.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Holdings<Words, Cells> {
     /// The accumulators, and the bits of the active objects.
     pub words: Words,
@@ -43,9 +43,15 @@ pub(crate) fn origin(operation: Operation) -> f64 {
     modifier::neutral(operation).unwrap_or(0.0)
 }
 
+/// [`View::tally`] without a view, which a debug build would take time to make.
+#[inline(always)]
+pub fn tally(words: &[u64], accumulator: usize) -> i64 {
+    words[accumulator] as i64
+}
+
 /// Takes the lowest set bit out of a word, and gives its position.
 #[inline(always)]
-fn take_bit(word: &mut u64) -> usize {
+pub(super) fn take_bit(word: &mut u64) -> usize {
     let bit = word.trailing_zeros() as usize;
     *word &= *word - 1;
     bit
@@ -55,7 +61,7 @@ impl<'a, Bytes: Deref<Target = [u8]>> View<'a, Bytes> {
     /// An accumulator that is a tally.
     #[inline(always)]
     pub fn tally(self, accumulator: usize) -> i64 {
-        self.words[accumulator] as i64
+        tally(self.words, accumulator)
     }
 
     /// Any other accumulator.
@@ -120,6 +126,7 @@ impl<'a, Bytes: Deref<Target = [u8]>> View<'a, Bytes> {
     }
 
     /// The object in a cell, which holds one more than its number.
+    #[inline(always)]
     pub(crate) fn object_in(self, cell: u32) -> Option<u32> {
         self.cell(cell).checked_sub(1)
     }

@@ -19,7 +19,7 @@ pub use equipment::{MOST_ALTERNATIVES, MOST_PIECES};
 #[cfg(feature = "alloc")]
 pub use extras::Modifier;
 pub use extras::{Extras, stage};
-pub use holdings::{Holdings, View};
+pub use holdings::{Holdings, View, tally};
 #[cfg(feature = "alloc")]
 pub use pieces::{InstalledPiece, Piece, PieceId};
 pub use report::{Object, Removed};
@@ -95,16 +95,24 @@ pub trait Contents: Recompute {
     }
 }
 
-/// A kind of object, such as `Race` or `Buff`. Generated handles implement it.
+/// A kind of object, such as `Race` or `Buff`.
+///
+/// Generated code implements it, and games must not: it may gain methods.
 pub trait Scope: Copy {
     /// The scope's name as it was declared.
     const NAME: &'static str;
 
     /// The object with this key, ignoring case.
-    fn find(key: &str) -> Option<Self>;
+    fn get(key: &str) -> Option<Self>;
 }
 
 /// A scope whose objects the sheet `S` can hold.
+///
+/// Generated code implements it, and games must not: it may gain methods.
+#[diagnostic::on_unimplemented(
+    message = "the sheet `{S}` cannot hold a `{Self}`",
+    note = "a sheet holds the objects of the scopes that `DYNAMICSCOPE` declares under its `SHEET` line"
+)]
 pub trait ScopeOf<S>: Scope {
     /// The local variables of one granted object.
     type Locals<'a>

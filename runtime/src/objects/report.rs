@@ -36,7 +36,7 @@ impl Object {
 
     /// Its typed handle, if it is of the scope `S`.
     pub fn to<S: Scope>(&self) -> Option<S> {
-        case::same_name(&self.scope, S::NAME).then(|| S::find(&self.name))?
+        case::same_name(&self.scope, S::NAME).then(|| S::get(&self.name))?
     }
 
     #[cfg(feature = "alloc")]
@@ -59,7 +59,8 @@ impl Display for Object {
 
 /// The objects that left a sheet: those that expired, or that a swap displaced.
 ///
-/// It iterates over each with its number of stacks or pieces, and never allocates.
+/// It iterates over each with its number of stacks or pieces, and never allocates. Its parameter is private,
+/// so a function that passes it on returns `impl Iterator<Item = (Object, u32)>`.
 pub struct Removed<Values: Contents> {
     /// The sheet before and after, unless nothing left it.
     change: Option<(Values, HoldingsOf<Values>)>,
@@ -69,6 +70,7 @@ pub struct Removed<Values: Contents> {
 impl<Values: Contents> Removed<Values> {
     pub(crate) const NOTHING: Self = Self { change: None, next: 0 };
 
+    #[inline(always)]
     pub(crate) fn between(before: Values, after: &mut Values) -> Self {
         Self { change: Some((before, after.parts().1.clone())), next: 0 }
     }

@@ -3,6 +3,8 @@
 #[cfg(feature = "live")]
 mod carry;
 mod load;
+#[cfg(feature = "serde")]
+mod values;
 
 pub use load::{LeftOut, LoadError, load};
 
@@ -119,7 +121,7 @@ impl From<Value> for SavedValue {
     }
 }
 
-/// What a [`Save`] can hold as pieces: a [`Piece`], or [`NoPieces`].
+/// What a [`Save`] can hold as pieces: a [`Piece`], or [`NoPieces`]. Games must not implement it themselves.
 pub trait Saveable: Clone + 'static {
     /// Puts `count` of this piece in a slot of values that are being loaded.
     #[doc(hidden)]

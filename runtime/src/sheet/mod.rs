@@ -1,9 +1,11 @@
 //! What all sheets have in common.
 
 mod chunk;
+mod numbers;
 mod state;
 
 pub use chunk::{Chunk, called, general, tuned};
+pub use numbers::{Numbers, number_at};
 #[cfg(feature = "live")]
 pub(crate) use state::Range;
 pub use state::{Recompute, State};
@@ -11,10 +13,11 @@ pub use state::{Recompute, State};
 use crate::error::{fault, name_value};
 use crate::{Error, ErrorKind, Value};
 use core::fmt::{self, Formatter};
+use core::iter::FusedIterator;
 
 /// A sheet's stats by name, for consoles, tooltips and scripts.
 ///
-/// Names match ignoring case, spaces, `-` and `_`.
+/// Names match ignoring case, spaces, `-` and `_`. Generated code implements it, and games must not: it may gain methods.
 pub trait Sheet {
     /// The value of a stat, or `None` if there is none by that name.
     fn get(&self, name: &str) -> Option<Value>;
@@ -33,9 +36,10 @@ pub trait Sheet {
     fn explain(&self, name: &str) -> Option<crate::explain::Explanation>;
 }
 
-/// A sheet's objects by name. Sheets that have scopes implement it.
+/// A sheet's objects by name, if it has scopes.
 ///
 /// Scopes and locals match as the names of stats do, and objects ignoring case.
+/// Generated code implements it, and games must not: it may gain methods.
 pub trait Objects: Sheet {
     /// Grants an object, or installs one piece of an item.
     ///
@@ -75,7 +79,15 @@ impl Iterator for Names {
     }
 }
 
+impl DoubleEndedIterator for Names {
+    fn next_back(&mut self) -> Option<&'static str> {
+        self.0.next_back().copied()
+    }
+}
+
 impl ExactSizeIterator for Names {}
+
+impl FusedIterator for Names {}
 
 /// Iterates over static names.
 #[inline]

@@ -138,6 +138,7 @@ impl<Values: Recompute> State<Values> {
     }
 
     /// Runs the `dirty` steps whatever the limits say. After an error, the values must be replaced.
+    #[inline]
     pub(crate) fn recompute(&mut self, dirty: &[u64]) -> Result<(), Error> {
         if self.range == Range::Any || self.values.tuned(dirty).is_none() {
             self.values.general(dirty)?;

@@ -8,13 +8,13 @@ use crate::case;
 
 /// The fingerprint of no key at all.
 pub const EMPTY: u64 = 0x243f_6a88_85a3_08d3;
-const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+pub(super) const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 /// Setting this bit in every byte makes ASCII letters lower-case.
-const LOWER: u64 = 0x2020_2020_2020_2020;
+pub(super) const LOWER: u64 = 0x2020_2020_2020_2020;
 const NOT_ASCII: u64 = 0x8080_8080_8080_8080;
 
 #[inline(always)]
-fn scramble(a: u64, b: u64) -> u64 {
+pub(super) fn scramble(a: u64, b: u64) -> u64 {
     let product = a as u128 * b as u128;
     product as u64 ^ (product >> 64) as u64
 }
@@ -64,9 +64,9 @@ fn characters(hash: u64, characters: impl Iterator<Item = char>) -> u64 {
     whole(characters.fold(hash, |hash, character| (hash.rotate_left(23) ^ character as u64).wrapping_mul(step)), 0)
 }
 
-/// Overlapping words that cover up to 32 bytes, read with few branches on the length.
+/// Overlapping words that cover up to 32 bytes, read with few branches on the length. The first and the last cover 16.
 #[inline(always)]
-fn words(bytes: &[u8]) -> Option<[u64; 4]> {
+pub(super) fn words(bytes: &[u8]) -> Option<[u64; 4]> {
     let len = bytes.len();
     if len >= 8 {
         let word = |start: usize| bytes[start..].first_chunk().map_or(0, |&word| u64::from_le_bytes(word));
@@ -75,7 +75,7 @@ fn words(bytes: &[u8]) -> Option<[u64; 4]> {
     } else if let (Some(&head), Some(&tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
         Some([u32::from_le_bytes(head).into(), 0, 0, u32::from_le_bytes(tail).into()])
     } else if let [first, ..] = *bytes {
-        Some([first.into(), bytes[len / 2].into(), 0, bytes[len - 1].into()])
+        Some([u16::from_le_bytes([first, bytes[len / 2]]).into(), 0, 0, bytes[len - 1].into()])
     } else {
         Some([0; 4])
     }
@@ -99,6 +99,13 @@ pub fn same_text(stored: &str, key: &str) -> bool {
         _ => stored == key,
     };
     identical || same_but_for_case(stored, key)
+}
+
+/// The bits of a hash that `mask` has room for beside a key's number. With those of another hash,
+/// the number is too large, which ends most searches for a missing key before it is compared.
+#[inline(always)]
+pub fn tag(hash: u64, mask: u32) -> i64 {
+    (hash as u32 & mask).into()
 }
 
 /// The bucket of a hash, among 2 to the `bucket_bits`.

@@ -3,6 +3,7 @@
 pub mod blob;
 pub mod hash;
 pub mod search;
+pub mod spelling;
 
 use core::iter::FusedIterator;
 use core::ops::Range;

@@ -44,13 +44,32 @@ impl Emitter<'_> {
     }
 
     fn private_lists(&self, idents: &ListIdents) -> TokenStream {
-        let (book, formulas) = (self.book(), self.list_formulas());
+        let (book, formulas, loot, generator) = (self.book(), self.list_formulas(), &idents.loot, generator());
         let (archetype_type, groups) = (&idents.archetype, Literal::u32_unsuffixed(self.pages.groups.count()));
         quote! {
             mod random_lists {
                 use super::*;
                 #book
                 #formulas
+
+                #[inline(always)]
+                pub(super) fn generate(
+                    arguments: &__Arguments<'_>,
+                    list: u32,
+                    rng: #generator,
+                ) -> rt::Result<rt::Option<#loot>, rt::Error> {
+                    rt::list::generate(arguments, list, rng).map(|loot| loot.map(|loot| #loot { loot }))
+                }
+
+                #[inline(always)]
+                pub(super) fn roll(
+                    arguments: &__Arguments<'_>,
+                    list: u32,
+                    rng: #generator,
+                    sink: &mut impl ::core::ops::FnMut(#loot),
+                ) -> rt::Result<(), rt::Error> {
+                    rt::list::roll(arguments, list, rng, |loot| sink(#loot { loot }))
+                }
 
                 #[inline]
                 pub(super) fn odds(
@@ -67,14 +86,13 @@ impl Emitter<'_> {
     /// The bodies of `roll` and `odds`. `arguments` are in the form that this kind of code takes.
     fn roll_and_odds(&self, idents: &ListIdents, list: &TokenStream, arguments: &TokenStream) -> [TokenStream; 2] {
         let ListIdents { loot, archetype, .. } = idents;
-        let sink = quote!(|loot| sink(#loot { loot }));
         match self.is_live {
             true => [
-                quote!(LIVE.roll(#list, rng, #arguments, #sink)),
+                quote!(LIVE.roll(#list, rng, #arguments, |loot| sink(#loot { loot }))),
                 quote!(LIVE.odds(#list, #arguments, |index, odds| visit(#archetype { index }, odds))),
             ],
             false => [
-                quote!(rt::list::roll(#arguments, #list, rng, #sink)),
+                quote!(random_lists::roll(#arguments, #list, rng, &mut sink)),
                 quote!(random_lists::odds(#arguments, #list, &mut visit)),
             ],
         }
@@ -130,11 +148,16 @@ impl Emitter<'_> {
                 .zip(&list.slots)
                 .map(|(name, &slot)| to_live(&quote!(#name), self.checked.lists.slots[slot].1));
             let arguments = quote!(live::Arguments::Typed(&[#(#values),*]));
-            (arguments.clone(), quote!(LIVE.generate(#index, rng, #arguments)))
+            (
+                arguments.clone(),
+                quote!(LIVE.generate(#index, rng, #arguments).map(|loot| loot.map(|loot| #loot { loot }))),
+            )
         } else {
-            let arguments =
-                quote!(&random_lists::__Arguments { #(#slots: #parameters,)* ..random_lists::no_arguments() });
-            (arguments.clone(), quote!(rt::list::generate(#arguments, #index, rng)))
+            let arguments = match parameters.is_empty() {
+                true => quote!(&random_lists::no_arguments()),
+                false => quote!(&random_lists::__Arguments { #(#slots: #parameters,)* ..random_lists::no_arguments() }),
+            };
+            (arguments.clone(), quote!(random_lists::generate(#arguments, #index, rng)))
         };
         let [roll, odds] = self.roll_and_odds(idents, &quote!(#index), &arguments);
 
@@ -154,7 +177,7 @@ impl Emitter<'_> {
                 #errors
                 #[inline]
                 pub fn generate(rng: #generator, #(#parameters: #types),*) -> #generated {
-                    #generating.map(|loot| loot.map(|loot| #loot { loot })) #settle
+                    #generating #settle
                 }
             }
         });

@@ -104,23 +104,24 @@ impl Emitter<'_> {
             #[derive(::core::clone::Clone, ::core::fmt::Debug)]
             pub struct Block {
                 pub(super) sheets: [super::#sheet; rt::cpu::LANES],
-                inputs: [super::#inputs; rt::cpu::LANES],
+                given: [super::#inputs; rt::cpu::LANES],
             }
 
             impl rt::batch::Block for Block {
+                type Given = [super::#inputs; rt::cpu::LANES];
                 #basics
 
                 fn filled(sheet: &Self::Sheet) -> Self {
-                    Self { sheets: ::core::array::repeat(rt::Clone::clone(sheet)), inputs: ::core::array::repeat(rt::Clone::clone(&sheet.inputs)) }
+                    Self { sheets: ::core::array::repeat(rt::Clone::clone(sheet)), given: ::core::array::repeat(rt::Clone::clone(&sheet.inputs)) }
                 }
                 fn store(&mut self, lane: usize, sheet: &Self::Sheet) {
-                    (self.sheets[lane], self.inputs[lane]) = (rt::Clone::clone(sheet), rt::Clone::clone(&sheet.inputs));
+                    (self.sheets[lane], self.given[lane]) = (rt::Clone::clone(sheet), rt::Clone::clone(&sheet.inputs));
                 }
-                fn inputs(&self, lane: usize) -> Self::Inputs {
-                    rt::Clone::clone(&self.inputs[lane])
+                fn inputs_in(given: &Self::Given, lane: usize) -> Self::Inputs {
+                    rt::Clone::clone(&given[lane])
                 }
                 fn set_inputs(&mut self, lane: usize, inputs: Self::Inputs) {
-                    self.inputs[lane] = inputs;
+                    self.given[lane] = inputs;
                 }
                 fn stat(&self, lane: usize, name: &str) -> rt::Option<rt::Value> {
                     rt::Sheet::get(&self.sheets[lane], name)

@@ -88,6 +88,11 @@ impl Emitter<'_> {
             }
 
             #[inline(always)]
+            fn given(&self) -> &Self::Given {
+                &self.given
+            }
+
+            #[inline(always)]
             fn entity(&self, lane: usize) -> Self::Entity<'_> {
                 super::#entity { block: self, lane }
             }
@@ -104,8 +109,12 @@ impl Emitter<'_> {
     }
 
     fn lane_input(&self, id: SheetId, input: VariableId, [block, lane]: &[TokenStream; 2]) -> Code {
-        let field = self.idents.sheets[id].variables[input].field.prefixed("input_");
-        self.entering(quote!(#block.#field[#lane]), self.checked.sheets[id].variables[input].format, TextForm::Place)
+        let field = &self.idents.sheets[id].variables[input].field;
+        self.entering(
+            quote!(#block.given.#field[#lane]),
+            self.checked.sheets[id].variables[input].format,
+            TextForm::Place,
+        )
     }
 
     fn lane_stat(&self, id: SheetId, variable: VariableId, at @ [block, lane]: &[TokenStream; 2]) -> Code {
@@ -129,14 +138,13 @@ impl Emitter<'_> {
     /// The public types, and the block for the sheet's private module.
     pub(super) fn batch(&self, id: SheetId) -> (TokenStream, TokenStream) {
         let (sheet, idents) = (&self.checked.sheets[id], &self.idents.sheets[id]);
-        let public = |variable, at| self.as_public(id, variable, self.lane_stat(id, variable, &at));
+        let public = |variable, at| self.lane_stat(id, variable, &at).unsigned();
         let types = self.batch_types(id, |variable| {
             self.leaving(public(variable, [quote!(self.block), quote!(self.lane)]), sheet.variables[variable].format)
                 .borrowed()
         });
-        let by_name = self.stat_by_name(id, |variable| public(variable, [quote!(self), quote!(lane)]));
+        let by_name = self.stat_arms(id, |variable| Some(public(variable, [quote!(self), quote!(lane)])));
         let fields: Vec<_> = sheet.inputs().map(|(input, _)| &idents.variables[input].field).collect();
-        let inputs: Vec<_> = fields.iter().map(|field| field.prefixed("input_")).collect();
         let input_types = sheet.inputs().map(|(_, input)| match input.format {
             Format::Row(table) => Some(&self.idents.tables[table].handle).map(|handle| quote!(super::#handle)),
             format => Some(self.public_type(format, &quote!(rt::Text))),
@@ -153,12 +161,18 @@ impl Emitter<'_> {
         let block = quote! {
             #[derive(::core::clone::Clone, ::core::fmt::Debug)]
             #[repr(align(64))]
+            pub struct Given {
+                #(pub(super) #fields: [#input_types; rt::cpu::LANES],)*
+            }
+
+            #[derive(::core::clone::Clone, ::core::fmt::Debug)]
             pub struct Block {
-                #(pub(super) #inputs: [#input_types; rt::cpu::LANES],)*
+                pub(super) given: Given,
                 #(pub(super) #stats: [#stat_types; rt::cpu::LANES],)*
             }
 
             impl rt::batch::Block for Block {
+                type Given = Given;
                 #basics
 
                 #[inline]
@@ -166,7 +180,7 @@ impl Emitter<'_> {
                     let values = sheet.state.values();
                     _ = values;
                     Self {
-                        #(#inputs: ::core::array::repeat(rt::Clone::clone(&values.inputs.#fields)),)*
+                        given: Given { #(#fields: ::core::array::repeat(rt::Clone::clone(&values.inputs.#fields))),* },
                         #(#stats: ::core::array::repeat(#singles),)*
                     }
                 }
@@ -179,21 +193,22 @@ impl Emitter<'_> {
                 }
 
                 #[inline(always)]
-                fn inputs(&self, lane: usize) -> Self::Inputs {
-                    _ = lane;
-                    Self::Inputs { #(#fields: rt::Clone::clone(&self.#inputs[lane])),* }
+                fn inputs_in(given: &Given, lane: usize) -> Self::Inputs {
+                    _ = (given, lane);
+                    Self::Inputs { #(#fields: rt::Clone::clone(&given.#fields[lane])),* }
                 }
 
                 #[inline(always)]
                 fn set_inputs(&mut self, lane: usize, inputs: Self::Inputs) {
                     _ = (lane, &inputs);
-                    #(self.#inputs[lane] = inputs.#fields;)*
+                    #(self.given.#fields[lane] = inputs.#fields;)*
                 }
 
                 #[inline]
                 fn stat(&self, lane: usize, name: &str) -> rt::Option<rt::Value> {
                     _ = lane;
-                    #by_name
+                    let value = match position(name)? { #by_name _ => rt::Value::Boolean(false) };
+                    rt::Some(value)
                 }
 
                 #[inline]
@@ -223,14 +238,9 @@ impl Emitter<'_> {
     /// The loops of each chunk. A step that cannot be vectorised gets a loop apart, so the others still are.
     fn wide_parts(&self, id: SheetId) -> Vec<TokenStream> {
         let (bodies, at) = (&self.lanes[id], [quote!(block), quote!(lane)]);
-        // Vectors have an instruction for this, and none of the trouble that single numbers have with it.
-        let convert = |code: Code, ty| match (code.ty, ty) {
-            (Type::Whole, Type::Number) => Code::compound(code.cast(&quote!(f64)), ty),
-            _ => code.into_type(ty),
-        };
         let read = |place, ty| match place {
-            Place::Stat(stat) => convert(self.lane_stat(id, stat, &at), ty),
-            Place::Input(input) => convert(self.lane_input(id, input, &at), ty),
+            Place::Stat(stat) => self.lane_stat(id, stat, &at).into_lane_type(ty),
+            Place::Input(input) => self.lane_input(id, input, &at).into_lane_type(ty),
             _ => self.read_place(id, place, ty),
         };
         let step = |(variable, body): &(VariableId, Body)| {
@@ -262,7 +272,7 @@ impl Emitter<'_> {
         let (holdings, value) =
             (&self.checked.sheets[id].holdings, self.lane_stat(id, variable, at).into_type(Type::Number).operand());
         let slot = holdings.slots.iter().position(|&size| size == Some(variable));
-        let is_over = slot.map(|slot| quote!(values.__holdings.cells[#slot] as f64 > #value));
+        let is_over = slot.map(|slot| quote!(values.holdings.cells[#slot] as f64 > #value));
         let is_over = is_over
             .or_else(|| holdings.limits.iter().any(|limit| limit.excess == variable).then(|| quote!(#value > 0.0)))?;
         Some(quote!(strayed |= (#is_over) as u64;))

@@ -1,31 +1,89 @@
 //! The `Sheet` trait.
 
-use crate::emit::Emitter;
-use crate::emit::perfect_hash::PerfectHash;
+use crate::check::Variable;
+use crate::datum::Format;
+use crate::emit::name_search::name_search;
 use crate::emit::value::Code;
+use crate::emit::{Emitter, blob};
 use crate::id::{SheetId, VariableId, with_ids};
-use crate::ir;
+use crate::ir::{self, Storage};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use rules_runtime::table::hash;
+
+/// Up to this many inputs, copying them all or comparing a name with each is quicker than a jump.
+const FEW_INPUTS: usize = 12;
 
 impl Emitter<'_> {
-    /// The `Option` of the value of the stat `name`.
-    pub(super) fn stat_by_name(&self, id: SheetId, read: impl Fn(VariableId) -> Code) -> TokenStream {
-        let module = &self.idents.sheets[id].module;
-        let arms = with_ids::<VariableId, _>(self.checked.sheets[id].declared()).map(|(variable, _)| {
-            let (position, value) = (Literal::usize_unsuffixed(variable.index()), self.dynamic(read(variable)));
-            quote!(rt::Some(#position) => rt::Some(#value),)
+    /// The arms of a `match` on a stat's position, for each stat that `read` gives.
+    pub(super) fn stat_arms(&self, id: SheetId, read: impl Fn(VariableId) -> Option<Code>) -> TokenStream {
+        let arms = with_ids::<VariableId, _>(self.checked.sheets[id].declared()).filter_map(|(variable, _)| {
+            let (position, value) = (Literal::usize_unsuffixed(variable.index()), self.dynamic(read(variable)?));
+            Some(quote!(#position => #value,))
         });
-        quote!(match #module::position(name) { #(#arms)* _ => rt::None })
+        arms.collect()
     }
 
-    /// The trait's implementation, and the index of names for the sheet's private module.
+    /// The function `value`, which gives the stat at a position.
+    fn value_by_position(&self, id: SheetId) -> TokenStream {
+        let (sheet, arrays, values) = (&self.checked.sheets[id], &self.arrays[id], quote!(values));
+        // A few inputs are copied into arrays of their own.
+        let own_stats = |format| {
+            let is_own = |&(input, variable): &(VariableId, &Variable)| {
+                variable.format == format && self.program.sheets[id].storage[input] == Storage::Input
+            };
+            sheet.inputs().filter(is_own).map(|(input, _)| input).take(FEW_INPUTS).collect::<Vec<_>>()
+        };
+        let inputs = [Format::Number, Format::Integer].map(own_stats);
+        let index = |variable: VariableId| {
+            let input = inputs.iter().flatten().position(|&input| input == variable);
+            input.map(|input| arrays.len() + input).or(arrays.overall_index(variable))
+        };
+        let arms = self
+            .stat_arms(id, |variable| index(variable).is_none().then(|| self.stat(id, variable, &values).unsigned()));
+        let indices = with_ids(sheet.declared()).map(|(variable, _)| index(variable).unwrap_or(0) as i64);
+        let (statics, index) = blob::integers("INDICES", &indices.collect::<Vec<_>>(), &quote!(position));
+        let [floats, integers] =
+            inputs.each_ref().map(|inputs| inputs.iter().map(|&input| &self.idents.sheets[id].variables[input].field));
+        quote! {
+            #statics
+
+            #[inline(always)]
+            pub(super) fn value(values: &Values, position: usize) -> rt::Value {
+                match position {
+                    #arms
+                    _ => rt::sheet::number_at(
+                        rt::sheet::Numbers(&values.floats, &values.wholes, &values.narrow),
+                        rt::sheet::Numbers(&[#(values.inputs.#floats),*], &[], &[#(values.inputs.#integers),*]),
+                        #index as usize,
+                    ),
+                }
+            }
+        }
+    }
+
+    /// The function `note`, which works out the amounts that the breakdown of the stat at a position needs.
+    fn notes(&self, id: SheetId) -> TokenStream {
+        let arms = self.program.sheets[id].breakdowns.iter().map(|(stat, body)| {
+            let (position, notes) = (Literal::usize_unsuffixed(stat.index()), self.reading(id, "", body));
+            quote!(#position => { #notes })
+        });
+        quote! {
+            rt::with_alloc! {
+                #[inline]
+                pub(super) fn note(values: &Values, position: usize, notes: &mut rt::explain::Notes) -> rt::Option<()> {
+                    _ = (values, &notes);
+                    match position { #(#arms)* _ => {} }
+                    rt::Some(())
+                }
+            }
+        }
+    }
+
+    /// The trait's implementation, and what it needs in the sheet's private module.
     pub(super) fn by_name(&self, id: SheetId) -> (TokenStream, TokenStream) {
         let (variables, idents) = (self.checked.sheets[id].declared(), &self.idents.sheets[id]);
         let (sheet, module) = (&idents.sheet, &idents.module);
         let position = |variable: VariableId| Literal::usize_unsuffixed(variable.index());
-        let get = self.stat_by_name(id, |variable| self.public_stat(id, variable));
         let sets: Vec<TokenStream> = self.checked.sheets[id]
             .inputs()
             .map(|(variable, input)| {
@@ -40,23 +98,22 @@ impl Emitter<'_> {
                 }
             })
             .collect();
-        let breakdowns = self.program.sheets[id].breakdowns.iter().map(|(stat, body)| {
-            let (position, notes) = (position(*stat), self.reading(id, &variables[*stat].name, body));
-            quote!(#position => { #notes })
-        });
+        let few_inputs = self.checked.sheets[id].inputs().filter(|_| sets.len() <= FEW_INPUTS);
+        let (names, positions): (Vec<_>, Vec<_>) = few_inputs.map(|(id, input)| (&input.name, position(id))).unzip();
         let value = if sets.is_empty() { quote!(_) } else { quote!(value) };
         let implementation = quote! {
             impl rt::Sheet for #sheet {
                 #[inline]
                 fn get(&self, name: &str) -> rt::Option<rt::Value> {
-                    #get
+                    rt::Some(#module::value(self.state.values(), #module::position(name)?))
                 }
 
                 #[inline]
                 fn set(&mut self, name: &str, #value: rt::Value) -> rt::Result<(), rt::Error> {
-                    match #module::position(name) {
+                    let position = match name { #(#names => rt::Some(#positions),)* _ => #module::position(name) };
+                    match position {
                         #(#sets)*
-                        position => rt::Err(rt::sheet::not_settable(name, position.is_some())),
+                        _ => rt::Err(rt::sheet::not_settable(name, position.is_some())),
                     }
                 }
 
@@ -68,51 +125,17 @@ impl Emitter<'_> {
                 rt::with_alloc! {
                     #[inline]
                     fn explain(&self, name: &str) -> rt::Option<rt::explain::Explanation> {
-                        #[inline]
-                        fn note(values: &#module::Values, stat: usize, notes: &mut rt::explain::Notes) -> rt::Result<(), rt::Error> {
-                            match stat { #(#breakdowns)* _ => _ = (values, notes) }
-                            rt::Ok(())
-                        }
-                        let (stat, mut notes) = (#module::position(name)?, rt::Vec::new());
-                        note(self.state.values(), stat, &mut notes).ok()?;
-                        let (name, value) = (rt::Text::from_static(#module::NAMES[stat]), rt::Sheet::get(self, name)?);
-                        rt::Some(rt::explain::explain(self.state.values(), stat, name, value, &notes))
+                        let (values, position, mut notes) = (self.state.values(), #module::position(name)?, rt::Default::default());
+                        #module::note(values, position, &mut notes)?;
+                        let name = rt::Text::from_static(#module::NAMES[position]);
+                        rt::Some(rt::explain::explain(values, position, name, #module::value(values, position), &notes))
                     }
                 }
             }
         };
         let (statics, search) =
             name_search(&variables.iter().map(|variable| variable.name.as_str()).collect::<Vec<_>>());
-        (implementation, quote!(pub(super) #statics #[inline] pub(super) #search))
+        let (value, notes) = (self.value_by_position(id), self.notes(id));
+        (implementation, quote!(pub(super) #statics #[inline] pub(super) #search #value #notes))
     }
-
-    /// The `Option` of the position of `name` among a table's or column's possible `names`.
-    pub(in crate::emit) fn pick(names: &[&str], name: &TokenStream) -> TokenStream {
-        let (statics, search) = name_search(names);
-        quote!(rt::Option::map({ #statics #[inline] #search position(#name) }, |position| position as i64))
-    }
-}
-
-/// The static `NAMES`, and the function `position` that searches it.
-///
-/// Names are mostly spelt with their declared spaces, and can then be hashed a word at a time.
-fn name_search(names: &[&str]) -> (TokenStream, TokenStream) {
-    let attempt = |fingerprint: fn(u64, &str) -> u64, function: TokenStream, is_same: TokenStream| {
-        let fingerprints: Vec<u64> = names.iter().map(|name| fingerprint(hash::EMPTY, name)).collect();
-        let index = PerfectHash::new(&fingerprints).filter(|_| !names.is_empty())?;
-        let (statics, candidate) = index.tokens(&quote!(rt::table::hash::#function(rt::table::hash::EMPTY, name)));
-        Some(quote!({ #statics #candidate if #is_same(NAMES[candidate], name) { return rt::Some(candidate); } }))
-    };
-    let search = match attempt(hash::name, quote!(name), quote!(rt::case::same_name)) {
-        Some(respelt) => {
-            let declared = attempt(hash::text, quote!(text), quote!(rt::table::hash::same_text));
-            quote!(#declared #respelt rt::None)
-        }
-        None => quote!(rt::table::pick(name, &NAMES).map(|position| position as usize)),
-    };
-    let count = Literal::usize_unsuffixed(names.len());
-    (
-        quote!(static NAMES: [&str; #count] = [#(#names),*];),
-        quote!(fn position(name: &str) -> rt::Option<usize> { #search }),
-    )
 }

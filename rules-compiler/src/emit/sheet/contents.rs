@@ -4,7 +4,7 @@ use crate::emit::body::Context;
 use crate::emit::value::TextForm;
 use crate::emit::{Emitter, blob};
 use crate::id::{SheetId, VariableId};
-use crate::ir::{Body, Layout, Type};
+use crate::ir::{Body, Instruction, Layout, Type};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use std::ops::Range;
@@ -37,9 +37,9 @@ impl Emitter<'_> {
         let extras = self.checked.sheets[id].has_extras().then(|| {
             quote! {
                 #[inline(always)]
-                fn extras(&self) -> rt::Option<&rt::objects::Extras> { rt::Some(&self.__extras) }
+                fn extras(&self) -> rt::Option<&rt::objects::Extras> { rt::Some(&self.extras) }
                 #[inline(always)]
-                fn extras_mut(&mut self) -> rt::Option<&mut rt::objects::Extras> { rt::Some(&mut self.__extras) }
+                fn extras_mut(&mut self) -> rt::Option<&mut rt::objects::Extras> { rt::Some(&mut self.extras) }
             }
         });
         quote! {
@@ -53,10 +53,10 @@ impl Emitter<'_> {
                 type Dirty = [u64; #chunks];
 
                 #[inline(always)]
-                fn view(&self) -> rt::objects::View<'_, Self::Bytes> { self.__holdings.view(CATALOG) }
+                fn view(&self) -> rt::objects::View<'_, Self::Bytes> { self.holdings.view(CATALOG) }
                 #[inline(always)]
                 fn parts(&mut self) -> (&rt::objects::Catalog<Self::Bytes>, &mut rt::objects::Holdings<Self::Words, Self::Cells>) {
-                    (CATALOG, &mut self.__holdings)
+                    (CATALOG, &mut self.holdings)
                 }
                 #[inline(always)]
                 fn clean(&self) -> Self::Dirty { [#least; #chunks] }
@@ -111,8 +111,9 @@ impl Emitter<'_> {
     pub(super) fn reading(&self, id: SheetId, subject: &str, body: &Body) -> TokenStream {
         let read = |place, ty| self.read_place(id, place, ty);
         let (statements, result) = self.body(body, &Context { subject, cpu: quote!(rt::cpu::Portable), read: &read });
-        let result = result.borrowed();
-        quote!(#statements _ = (values, #result);)
+        let is_constant = matches!(body.instruction(body.root.result), Instruction::Constant(_));
+        let result = (!is_constant).then(|| result.borrowed()).into_iter();
+        quote!(#statements #(_ = #result;)*)
     }
 
     fn requirements(&self, id: SheetId) -> Option<TokenStream> {
@@ -134,7 +135,7 @@ impl Emitter<'_> {
                     #statics
                     #[inline]
                     fn check(values: &Values, object: u32) -> rt::Result<(), rt::Error> {
-                        match object { #(#arms)* _ => {} }
+                        match object { #(#arms)* _ => _ = values }
                         rt::Ok(())
                     }
                     if #is_demanding { check(self, object) } else { rt::Ok(()) }
@@ -168,11 +169,11 @@ impl Emitter<'_> {
         let (kept, sheet) = (limits.clone(), &self.checked.sheets[id]);
         let changing = holdings.slots.iter().enumerate().filter_map(|(slot, &size)| {
             let size = self.size_of(id, Some(size.filter(|&size| sheet.variables[size].constant_start().is_none())?));
-            Some(quote!(self.__holdings.cells[#slot] as i64 <= #size))
+            Some(quote!(self.holdings.cells[#slot] as i64 <= #size))
         });
         let slots = holdings.slots.iter().enumerate().map(|(slot, &size)| {
             let size = self.size_of(id, size);
-            quote!((self.__holdings.cells[#slot] as i64 - #size) as f64)
+            quote!((self.holdings.cells[#slot] as i64 - #size) as f64)
         });
         let (excesses, kinds) =
             (limits.chain(slots), layout.violations.iter().map(|(kind, _)| format_ident!("{}", format!("{kind:?}"))));
@@ -244,9 +245,10 @@ fn catalog(layout: &Layout) -> TokenStream {
     let statics = lists.iter().map(|(name, bytes)| blob::raw(&name.to_uppercase(), bytes));
     let (object_count, accumulators, only_tallies) =
         (catalog.object_count, catalog.accumulators, catalog.has_only_tallies());
-    let [always, timers, slots, open, limits, inputs, aliases] = [
+    let [always, timers, timed, slots, open, limits, inputs, aliases] = [
         &catalog.always,
         &catalog.timers,
+        &catalog.timed,
         &catalog.slots,
         &catalog.open,
         &catalog.limits,
@@ -263,6 +265,7 @@ fn catalog(layout: &Layout) -> TokenStream {
             only_tallies: #only_tallies,
             always: #always,
             timers: #timers,
+            timed: #timed,
             slots: #slots,
             open: #open,
             limits: #limits,

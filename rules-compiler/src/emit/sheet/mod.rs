@@ -7,12 +7,13 @@ mod objects;
 mod steps;
 mod storage;
 
+pub(super) use storage::Arrays;
+
 use super::value::{self, entry_type};
 use super::{Emitter, prose};
 use crate::check::Variable;
 use crate::datum::Format;
 use crate::id::{SheetId, VariableId, with_ids};
-use crate::ir::{Storage, Type};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -175,10 +176,12 @@ impl Emitter<'_> {
         let defaults = self.checked.sheets[id].inputs().filter_map(|(_, input)| {
             Some(self.leaving(value::constant(input.input_default()?, entry_type(input.format)), input.format).owned())
         });
+        let has_text = self.checked.sheets[id].inputs().any(|(_, input)| input.format == Format::Text);
+        let copy = (!has_text).then(|| quote!(, ::core::marker::Copy));
         let default = if self.is_live { self.live_defaults(id) } else { quote!(Self { #(#fields: #defaults),* }) };
         quote! {
             #[doc = #doc]
-            #[derive(::core::clone::Clone, ::core::fmt::Debug, ::core::cmp::PartialEq)]
+            #[derive(::core::clone::Clone, ::core::fmt::Debug, ::core::cmp::PartialEq #copy)]
             pub struct #name {
                 #(#docs pub #fields: #types,)*
             }
@@ -192,25 +195,15 @@ impl Emitter<'_> {
         }
     }
 
-    /// A stat as its getter gives it.
-    fn public_stat(&self, sheet: SheetId, id: VariableId) -> value::Code {
-        self.as_public(sheet, id, self.stat(sheet, id, &quote!(self.state.values())))
-    }
-
-    fn as_public(&self, sheet: SheetId, id: VariableId, stat: value::Code) -> value::Code {
-        match (&self.program.sheets[sheet].storage[id], stat.ty) {
-            (Storage::Input, Type::Number) => value::Code::atom(quote!(rt::number::unsigned_zero(#stat)), Type::Number),
-            _ => stat,
-        }
-    }
-
     fn stat_getter(&self, sheet: SheetId, id: VariableId) -> TokenStream {
         let (variable, name) =
             (&self.checked.sheets[sheet].variables[id], &self.idents.sheets[sheet].variables[id].getter);
         let (doc, ty) = (self.variable_doc(variable, "The stat"), self.public_type(variable.format, &quote!(&str)));
         let value = match self.is_live {
             true => self.live_stat(sheet, id, &quote!(self)),
-            false => self.leaving(self.public_stat(sheet, id), variable.format).borrowed(),
+            false => {
+                self.leaving(self.stat(sheet, id, &quote!(self.state.values())).unsigned(), variable.format).borrowed()
+            }
         };
         quote!(#doc #[inline] pub fn #name(&self) -> #ty { #value })
     }

@@ -31,7 +31,8 @@ impl Emitter<'_> {
         let locals = self.checked.sheets[id].holdings.locals.iter().enumerate().flat_map(|(scope, locals)| {
             let (objects, names) = (range(&scopes[scope].objects), locals.iter().map(|local| &local.name));
             names.enumerate().map(move |(local, name)| {
-                let (first, value) = (scopes[scope].objects.start, self.dynamic(self.local(id, scope, local)));
+                let (first, value) =
+                    (scopes[scope].objects.start, self.dynamic(self.local(id, scope, local).unsigned()));
                 quote! {
                     if (#objects).contains(&object) && rt::case::same_name(#name, local) {
                         let row = (object - #first) as usize;
@@ -122,7 +123,7 @@ impl Emitter<'_> {
             Some((name, getters)) => {
                 let getters = getters.iter().zip(&checked.holdings.locals[scope]).enumerate().map(|(position, (getter, local))| {
                     let doc = self.doc(&format!("The local {}.", prose(&local.name)), local.description.as_deref(), local.span);
-                    let native = || self.leaving(self.local(id, scope, position), local.format).into_token_stream();
+                    let native = || self.leaving(self.local(id, scope, position).unsigned(), local.format).into_token_stream();
                     let (ty, value) = (self.public_type(local.format, &quote!(&'a str)), if self.is_live { self.live_local(id, scope, position) } else { native() });
                     quote!(#doc #[inline] pub fn #getter(self) -> #ty { let Self { values, row } = self; _ = values; #value })
                 });

@@ -15,6 +15,9 @@ const GROUP: usize = 4;
 /// A float stays in a variable until the next multiple of this many steps.
 const NEARBY: usize = GROUP * GROUP;
 
+/// How many steps share a test of the mask on the general path.
+const GENERAL_RUN: usize = 8;
+
 /// A setter holds its own copy of up to this many steps, which then test no mask.
 const MOST_INLINED: u32 = 64;
 
@@ -59,7 +62,7 @@ impl Emitter<'_> {
         let tuned = match &names[..] {
             // After one test for run-time modifiers, the optimiser drops that of each `OPEN` stat.
             [only] if !layout.catalog.open.is_empty() => quote! {
-                if self.__extras.has_modifiers() {
+                if self.extras.has_modifiers() {
                     ::core::hint::cold_path();
                     return rt::sheet::called::<#only>(self, dirty[0]);
                 }
@@ -109,13 +112,7 @@ impl Emitter<'_> {
     fn chunk(&self, sheet: SheetId, steps: &[&Step]) -> TokenStream {
         let rounds = steps.iter().any(|step| body::rounds(&step.routine.general));
         let cpu = if rounds { quote!(cpu) } else { quote!(_) };
-        let tuned = self.path(
-            sheet,
-            steps,
-            |step| step.routine.tuned.as_ref().unwrap_or(&step.routine.general),
-            &quote!(rt::cpu::Portable),
-        );
-        let general = self.path(sheet, steps, |step| &step.routine.general, &cpu);
+        let (tuned, general) = (self.tuned_path(sheet, steps), self.general_path(sheet, steps, &cpu));
         quote! {
             type Values = Values;
             const ROUNDS: bool = #rounds;
@@ -135,12 +132,45 @@ impl Emitter<'_> {
         }
     }
 
-    /// One of the two forms of each step.
-    fn path(&self, sheet: SheetId, steps: &[&Step], body: impl Fn(&Step) -> &Body, cpu: &TokenStream) -> TokenStream {
-        let (values, storage) = (quote!(values), &self.program.sheets[sheet].storage);
+    /// The statements and the result of one form of a step.
+    fn step(
+        &self,
+        sheet: SheetId,
+        id: VariableId,
+        body: &Body,
+        cpu: &TokenStream,
+        read: &dyn Fn(Place, Type) -> Code,
+    ) -> (TokenStream, Code) {
+        let subject = &self.checked.sheets[sheet].variables[id].name;
+        self.body(body, &Context { subject, cpu: cpu.clone(), read })
+    }
+
+    /// The end of a step whose value is `result`.
+    fn concluded(&self, sheet: SheetId, id: VariableId, result: Code) -> TokenStream {
+        let unused = result.borrowed();
+        self.store(sheet, id, result).unwrap_or_else(|| quote!(_ = #unused;))
+    }
+
+    /// Running a step that is not dirty changes nothing, so this rarer path spends few tests on the mask.
+    fn general_path(&self, sheet: SheetId, steps: &[&Step], cpu: &TokenStream) -> TokenStream {
+        let runs = steps.chunks(GENERAL_RUN).enumerate().map(|(run, steps)| {
+            let steps = steps.iter().map(|step| {
+                let read = |place, ty| self.read_place(sheet, place, ty);
+                let (statements, result) = self.step(sheet, step.variable, &step.routine.general, cpu, &read);
+                let end = self.concluded(sheet, step.variable, result);
+                if statements.is_empty() { end } else { quote!({ #statements #end }) }
+            });
+            Guarded { mask: ((1 << GENERAL_RUN) - 1) << (run * GENERAL_RUN), code: steps.collect(), kept: Vec::new() }
+        });
+        statements(&runs.collect::<Vec<_>>())
+    }
+
+    fn tuned_path(&self, sheet: SheetId, steps: &[&Step]) -> TokenStream {
+        let (storage, is_short) = (&self.program.sheets[sheet].storage, self.layouts[sheet].schedule.chunks.len() == 1);
         // Integers that must be stored as floats, for the general path's sake, also stay in a variable.
         let mut integers = HashMap::new();
-        // So do floats that objects modify, for nearby readers: they would load two at once, and wait for the store of one.
+        // So do a short sheet's floats that objects modify, for nearby readers: they would load two at once,
+        // and wait for the store of one.
         let mut floats = HashMap::new();
         let mut guarded = Vec::new();
         for (bit, step) in steps.iter().enumerate() {
@@ -156,43 +186,37 @@ impl Emitter<'_> {
                 }
                 _ => self.read_place(sheet, place, ty),
             };
-            let (id, mask) = (step.variable, 1 << bit);
-            let context =
-                Context { subject: &self.checked.sheets[sheet].variables[id].name, cpu: cpu.clone(), read: &read };
-            let (statements, result) = self.body(body(step), &context);
-            if (result.ty, &storage[id]) == (Type::Whole, &Storage::Field(Type::Number)) {
-                let variable = self.idents.sheets[sheet].variables[id].getter.prefixed("_whole_");
-                let (store, stored) = (
-                    self.store(sheet, id, Code::atom(quote!(whole), Type::Whole)),
-                    self.stat(sheet, id, &values).into_type(Type::Whole),
-                );
-                let code = quote!(#statements let whole = #result; #store let #variable = whole;);
-                guarded.push(Guarded { mask, code, kept: vec![(quote!(#variable), quote!(#stored))] });
-                integers.insert(id, variable);
-            } else if let Some(store) = self.store(sheet, id, result.clone()) {
-                let mut nearby = steps.iter().skip(bit + 1).take(NEARBY - 1 - bit % NEARBY);
-                let is_kept = storage[id] == Storage::Field(Type::Number)
-                    && reads(body(step), |place| matches!(place, Place::Accumulator(_)))
-                    && nearby.any(|later| reads(body(later), |place| matches!(place, Place::Stat(stat) if stat == id)));
-                let mut own = Guarded { mask, code: quote!(#statements #store), kept: Vec::new() };
-                if is_kept {
-                    let variable = self.idents.sheets[sheet].variables[id].getter.prefixed("_float_");
-                    let stored = self.stat(sheet, id, &values);
-                    own.code.extend(quote!(let #variable = #stored;));
-                    own.kept.push((quote!(#variable), quote!(#stored)));
-                    floats.insert(id, variable);
-                }
-                guarded.push(own);
-            } else if !statements.is_empty() {
-                let result = result.borrowed();
-                guarded.push(Guarded { mask, code: quote!(#statements _ = #result;), kept: Vec::new() });
-            }
+            let (id, body) = (step.variable, step.routine.fastest());
+            let (statements, result) = self.step(sheet, id, body, &quote!(rt::cpu::Portable), &read);
+            let mut nearby = steps.iter().skip(bit + 1).take(NEARBY - 1 - bit % NEARBY);
+            let is_read = |later: &&Step| reads(later.routine.fastest(), |place| place == Place::Stat(id));
+            let is_modified = || reads(body, |place| matches!(place, Place::Accumulator(_)));
+            let kept = match result.ty {
+                _ if storage[id] != Storage::Field(Type::Number) => None,
+                Type::Whole => Some((&mut integers, "_whole_")),
+                _ => (is_short && is_modified() && nearby.any(is_read)).then_some((&mut floats, "_float_")),
+            };
+            let Some((variables, prefix)) = kept else {
+                let end = self.concluded(sheet, id, result);
+                guarded.push(Guarded { mask: 1 << bit, code: quote!(#statements #end), kept: Vec::new() });
+                continue;
+            };
+            let variable = self.idents.sheets[sheet].variables[id].getter.prefixed(prefix);
+            let store = self.store(sheet, id, Code::atom(quote!(#variable), result.ty));
+            let kept = vec![(quote!(#variable), self.read_place(sheet, Place::Stat(id), result.ty).borrowed())];
+            guarded.push(Guarded { mask: 1 << bit, code: quote!(#statements let #variable = #result; #store), kept });
+            variables.insert(id, variable);
         }
         while guarded.len() > 2 * GROUP {
             guarded = guarded.chunks(GROUP).map(Guarded::group).collect();
         }
-        if guarded.is_empty() { quote!(_ = (values, dirty);) } else { guarded.iter().map(Guarded::statement).collect() }
+        statements(&guarded)
     }
+}
+
+fn statements(guarded: &[Guarded]) -> TokenStream {
+    let statements = guarded.iter().map(Guarded::statement);
+    quote!(_ = (&values, dirty); #(#statements)*)
 }
 
 fn reads(body: &Body, is_sought: impl Fn(Place) -> bool) -> bool {

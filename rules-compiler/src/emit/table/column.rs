@@ -33,7 +33,7 @@ pub(super) fn text(cell: &Option<Datum>) -> &str {
 }
 
 /// The statics that hold a column's cells under the name `data`, and an expression for the cell in `row`.
-fn cells(column: &Column, data: &str) -> (TokenStream, TokenStream) {
+pub(super) fn cells(column: &Column, data: &str) -> (TokenStream, TokenStream) {
     let (cells, row) = (column.cells.iter(), quote!(row));
     let floats = |suffix: &str, part: fn(&Datum) -> Option<f64>| {
         blob::floats(

@@ -55,7 +55,7 @@ impl Part<'_> {
         let (key, reader) = (&self.parameter, &self.reader);
         let cell = Code::atom(quote!(#reader(#row)), stored_type(self.column)).into_type(self.ty);
         match self.ty {
-            Type::Number => quote!(rt::number::compare(#cell, #key)),
+            Type::Number => quote!(number::compare(#cell, #key)),
             Type::Text => quote!(rt::case::compare(#cell, #key)),
             Type::Pair => quote!(rt::pair::compare(#cell, #key)),
             _ => quote!(::core::cmp::Ord::cmp(&#cell, &#key)),
@@ -78,7 +78,7 @@ impl Emitter<'_> {
             }
         }
         conversions.iter().rev().fold(quote!(#module::#function(#(#arguments),*)), |call, (key, variable)| {
-            quote!(match rt::number::whole::exactly(#key) { rt::Some(#variable) => #call, rt::None => rt::None })
+            quote!(match whole::exactly(#key) { rt::Some(#variable) => #call, rt::None => rt::None })
         })
     }
 
@@ -192,7 +192,9 @@ fn hashed(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream
             _ => hash::whole(so_far, integer(&part.column.cells[row])),
         };
         let fingerprint = |row: usize| parts.iter().fold(hash::EMPTY, |so_far, part| add(so_far, part, row));
-        Some((format_ident!("{name}"), PerfectHash::new(&(0..table.len()).map(fingerprint).collect::<Vec<_>>())?))
+        let fingerprints: Vec<u64> = (0..table.len()).map(fingerprint).collect();
+        let (index, has_text) = (PerfectHash::new(&fingerprints)?, parts.iter().any(|part| part.ty == Type::Text));
+        Some((format_ident!("{name}"), if has_text { index.with_tags(&fingerprints) } else { index }))
     })?;
     let fingerprint =
         parts.iter().fold(quote!(rt::table::hash::EMPTY), |so_far, part| match (&part.parameter, part.as_integer()) {
@@ -227,13 +229,13 @@ fn bucketed(table: &Table, parts: &[Part<'_>], search: Search) -> Option<TokenSt
     let (keys, last_at_most) = blob::floats("KEYS", &[&keys[..], &[f64::NAN]].concat(), &quote!(position));
     let (key, width) = (Code::atom(quote!(#parameter), *ty).into_type(Type::Number), Literal::usize_unsuffixed(width));
     let found = match search {
-        Search::Exact => quote!(count.checked_sub(1).filter(|&position| rt::number::equal(#last_at_most, key))),
+        Search::Exact => quote!(count.checked_sub(1).filter(|&position| number::equal(#last_at_most, key))),
         Search::AtMost => quote!(count.checked_sub(1)),
         Search::AtMostOrFirst => quote!(rt::Some(count.saturating_sub(1))),
     };
     Some(quote! {
         #firsts #keys
-        let key = rt::number::finite(#key)?;
+        let key = number::finite(#key)?;
         let count = rt::table::search::count_near(&KEYS, #first as usize, #width, key);
         #found.map(sorted)
     })
@@ -247,7 +249,7 @@ fn binary(table: &Table, parts: &[Part<'_>], search: Search) -> TokenStream {
         None => quote!(|_| ::core::cmp::Ordering::Equal),
     };
     let finite = parts.iter().map(|Part { parameter: key, ty, .. }| match ty {
-        Type::Number => quote!(rt::number::finite(#key)?;),
+        Type::Number => quote!(number::finite(#key)?;),
         Type::Pair => quote!(rt::pair::finite(#key)?;),
         _ => TokenStream::new(),
     });

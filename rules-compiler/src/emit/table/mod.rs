@@ -1,6 +1,7 @@
 //! A table: its handle type, and a private module that reads its data by row number.
 
 mod column;
+mod grid;
 mod index;
 mod tally;
 
@@ -13,6 +14,7 @@ use crate::table::{Search, Table};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// Longer tables get no constants, which would only slow the build.
 const MOST_CONSTANTS: usize = 10_000;
@@ -36,6 +38,7 @@ pub(super) struct Uses {
     searches: BTreeSet<(TableId, Search)>,
     next_rows: BTreeSet<TableId>,
     names: BTreeSet<(TableId, ColumnId)>,
+    grids: BTreeSet<(TableId, Arc<[ColumnId]>)>,
 }
 
 impl Uses {
@@ -47,6 +50,7 @@ impl Uses {
                 Op::Search(table, search) => uses.searches.insert((table, search)),
                 Op::NextRow(table) => uses.next_rows.insert(table),
                 Op::Cell(table, column) if ty == Type::Name => uses.names.insert((table, column)),
+                Op::Grid(table, ref columns) => uses.grids.insert((table, columns.clone())),
                 _ => false,
             };
         }
@@ -67,15 +71,19 @@ impl Emitter<'_> {
         } else {
             let columns =
                 with_ids(&table.columns).map(|(column, _)| self.column(id, column, uses.names.contains(&(id, column))));
-            let indices = self.indices(id, uses);
+            let (indices, grids) = (self.indices(id, uses), self.grids(id, uses));
             (
                 quote!(rt::table::rows(#rows, |row| Self { row })),
-                Some(quote!(mod #module { use super::*; #(#columns)* #indices })),
+                Some(quote!(mod #module { use super::*; #(#columns)* #indices #grids })),
             )
         };
         let keys = table.key.iter().map(|&column| &idents.columns[column]);
         let shown =
             if table.key.is_empty() { quote!(.field(&self.row)) } else { quote!(#(.field(&#handle::#keys(*self)))*) };
+        let display = table.single_key().map(|_| {
+            let key = &idents.columns[table.key[0]];
+            super::display(handle, &quote!(#handle::#key(*self)))
+        });
         quote! {
             #doc
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
@@ -104,6 +112,7 @@ impl Emitter<'_> {
                 }
             }
 
+            #display
             #scope
             #data
         }
@@ -118,12 +127,7 @@ impl Emitter<'_> {
                     const NAME: &'static str = #name;
 
                     #[inline]
-                    fn find(key: &str) -> rt::Option<Self> { Self::get(key) }
-                }
-
-                impl ::core::fmt::Display for #handle {
-                    #[inline]
-                    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { f.pad(Self::name(*self)) }
+                    fn get(key: &str) -> rt::Option<Self> { #handle::get(key) }
                 }
             }
         })

@@ -30,10 +30,10 @@ impl Writer<'_> {
         };
         let (mut numbers, mut effect_count) = (HashMap::from([(plain, 0)]), 0);
         write(&mut self.layout.catalog.traits, &plain.words());
-        let (first_timer, timer_count) =
-            (self.layout.cell_count as u32, holdings.objects.iter().filter(|object| object.duration > 0).count());
-        self.cells(timer_count);
-        self.layout.catalog.timers = first_timer..first_timer + timer_count as u32;
+        let timed = (0..).zip(&holdings.objects).filter(|(_, object)| object.duration > 0).map(|(id, _)| id);
+        let (timed, first_timer) = (self.links(&timed.collect::<Vec<_>>()), self.layout.cell_count as u32);
+        self.cells(timed.len());
+        (self.layout.catalog.timers, self.layout.catalog.timed) = (first_timer..self.layout.cell_count as u32, timed);
         let mut timers = self.layout.catalog.timers.clone();
         for scope in &self.sheet.stats.scopes {
             let mut rivals: Vec<ObjectId> =

@@ -1,5 +1,6 @@
 //! Lists → the records that the runtime rolls. Their formulas are lowered like exported functions.
 
+mod shortcuts;
 mod weights;
 
 use crate::check::Checked;
@@ -10,11 +11,15 @@ use crate::model::list::Mode;
 use crate::source::Sources;
 use rules_runtime::error::HOLE;
 use rules_runtime::list::record::{self, Link, Method, Quantity, Run, RunningTotal, Target};
+use shortcuts::Shortcuts;
 
 pub(crate) fn pages(checked: &Checked, sources: &Sources) -> Pages {
-    let (lists, mut writer) = (&checked.lists, Writer { checked, sources, pages: Pages::default() });
+    let lists = &checked.lists;
+    let mut writer = Writer { checked, sources, pages: Pages::default(), shortcuts: Shortcuts::new(&lists.all) };
     lists.all.iter().for_each(|list| writer.list(list));
     let mut pages = writer.pages;
+    let shortcuts = writer.shortcuts.records(&pages.book());
+    pages.shortcuts.add(&shortcuts);
     for property in &lists.properties {
         let name = pages.add_text(&property.name);
         pages.properties.add(&[name]);
@@ -44,6 +49,7 @@ struct Writer<'w> {
     checked: &'w Checked,
     sources: &'w Sources,
     pages: Pages,
+    shortcuts: Shortcuts,
 }
 
 impl Writer<'_> {
@@ -76,7 +82,7 @@ impl Writer<'_> {
             method: self.method(group),
             rolls: group.rolls,
             lines: self.pages.lines.add(&lines),
-            is_plain: group.lines.iter().all(|line| matches!(line.target, Target::Archetype(_)) && line.amounts() == 0),
+            depth: self.shortcuts.add(group),
             steps: group.steps,
             too_many: self.pages.add_text(&too_many),
         };

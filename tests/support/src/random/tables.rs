@@ -58,11 +58,17 @@ fn rows(rng: &mut Rng, keys: &[String]) -> String {
     let ((low, high), [real_over, gappy_over]) =
         (pick(rng, &spans), [(); 2].map(|()| pick(rng, &[1.0, 4.0, 100.0, 1e-9])));
     let has_blanks = rng.usize(..3) == 0;
+    // Without gaps, a computed column is one read.
+    let has_gaps = has_blanks || rng.bool();
     let row = |key: &String| {
         let cells = [
             pick(&mut rng.fork(), &[low, high, rng.i32(low..=high)]).to_string(),
             (f64::from(rng.i32(-50..300)) / real_over).to_string(),
-            if rng.usize(..4) == 0 { "-".to_owned() } else { (f64::from(rng.i32(0..20)) / gappy_over).to_string() },
+            if has_gaps && rng.usize(..4) == 0 {
+                "-".to_owned()
+            } else {
+                (f64::from(rng.i32(0..20)) / gappy_over).to_string()
+            },
             rng.bool().to_string(),
             pick(rng, WORDS).to_owned(),
             pick(rng, DICE).to_owned(),

@@ -1,0 +1,177 @@
+//! Replays a stat's stack from the catalogue. Only formulas' amounts come from code.
+
+use super::{Explanation, Step, Suppression};
+use crate::modifier::{self, Operation, Running};
+use crate::number::unsigned_zero;
+use crate::objects::Contents;
+use crate::objects::catalog::{self, Amount, Line, NONE, Role};
+use crate::{Pair, Text, Value, case};
+use alloc::string::ToString;
+use alloc::vec::Vec;
+
+/// Room for this many steps spares most breakdowns from growing.
+const USUAL_STEPS: usize = 6;
+
+/// What a stat's code works out for a breakdown: the amounts of some of its lines.
+#[derive(Debug, Default)]
+pub struct Notes {
+    /// Most stats have only one, which then needs no allocation.
+    first: Option<(u32, Value)>,
+    others: Vec<(u32, Value)>,
+}
+
+impl Notes {
+    /// Notes the amount of the line at this position among the stat's.
+    #[inline]
+    pub fn add(&mut self, line: u32, amount: Value) {
+        if self.first.is_none() { self.first = Some((line, amount)) } else { self.others.push((line, amount)) }
+    }
+
+    #[inline]
+    fn get(&self, line: u32) -> Option<Value> {
+        self.first.iter().chain(&self.others).find(|(noted, _)| *noted == line).map(|(_, amount)| amount.clone())
+    }
+}
+
+/// The breakdown of the stat at `position`, whose value is `value`.
+pub fn explain<Values: Contents>(
+    values: &Values,
+    position: usize,
+    stat: Text,
+    value: Value,
+    notes: &Notes,
+) -> Explanation {
+    let catalog = values.view().catalog;
+    let [first, end] = catalog::words(&catalog.stacks, position);
+    let is_active = |object| object == NONE || values.view().has(object);
+    let mut steps = Vec::with_capacity(USUAL_STEPS);
+    // Bounds and rounding come last, and only show if they change something.
+    let (mut finishing, mut is_rounded) = (0, false);
+    for position in first..end {
+        let line = Line::read(catalog, position);
+        if is_active(line.object) && is_active(line.owner) {
+            let count = steps.len();
+            add_line(&mut steps, values, line, || notes.get(position - first), &value);
+            finishing += if line.role > Role::Modifier as u32 { steps.len() - count } else { 0 };
+            is_rounded |= line.role == Role::RoundDown as u32;
+        }
+    }
+    if let Some(extras) = values.extras().filter(|extras| extras.has_modifiers())
+        && let Some(variable) = catalog.open.clone().position(|label| values.label(label) == stat)
+    {
+        let added = extras.on(variable as u32).map(|applied| Step {
+            priority: applied.priority,
+            stacks: applied.stacks,
+            ..Step::plain(applied.source.clone(), applied.operation, Some(applied.stacked().into()))
+        });
+        let (start, end) = (steps.len().min(1), steps.len() - finishing);
+        steps.splice(end..end, added);
+        let end = steps.len() - finishing;
+        steps[start..end].sort_by_key(|step| (step.priority, step.operation));
+    }
+    if steps.iter().any(|step| step.kind.is_some()) {
+        suppress_outranked(&mut steps);
+    }
+    if let Some(rounding) = steps.last_mut().filter(|_| is_rounded) {
+        rounding.amount = Some(value.clone());
+    }
+    run(&mut steps, &value);
+    for position in (steps.len() - finishing..steps.len()).rev() {
+        let [before, after] = [&steps[position - 1].value, &steps[position].value];
+        if before == after || before.to_string() == after.to_string() {
+            steps.remove(position);
+        }
+    }
+    if steps.is_empty() {
+        steps.push(Step::plain(Text::from_static("Base"), Operation::Set, Some(value.clone())));
+    }
+    // The sheet adds constants up before it applies them, which can differ in the last bit.
+    let last_effective = steps.iter().rposition(|step| step.suppressed.is_none()).unwrap_or(0);
+    steps[last_effective..].iter_mut().for_each(|step| step.value = value.clone());
+    Explanation { stat, steps }
+}
+
+impl Step {
+    /// A step whose value is not known yet.
+    #[inline(always)]
+    fn plain(source: Text, operation: Operation, amount: Option<Value>) -> Self {
+        let amount = amount.map(|amount| amount.as_number().map_or(amount, |number| unsigned_zero(number).into()));
+        Self { source, operation, priority: 0, kind: None, amount, stacks: 1, value: false.into(), suppressed: None }
+    }
+}
+
+/// Gives each step the value after it.
+#[inline]
+fn run(steps: &mut [Step], value: &Value) {
+    let (mut running, mut current) = (Running::new(0.0), value.clone());
+    for step in steps {
+        match step.amount.as_ref().filter(|_| step.suppressed.is_none()) {
+            Some(&Value::Number(amount)) => {
+                running.apply(step.priority, step.operation, amount);
+                current = Value::Number(unsigned_zero(running.value()));
+            }
+            Some(other) => current = other.clone(),
+            None => {}
+        }
+        step.value = current.clone();
+    }
+}
+
+/// Reads a constant that has the format of `like`.
+fn constant(text: Text, like: &Value) -> Option<Value> {
+    Some(match like {
+        Value::Boolean(_) => Value::Boolean(text.parse().ok()?),
+        Value::Dice(_) => Value::Dice(text.parse().ok()?),
+        Value::Pair(_) => {
+            let (x, y) = text.split_once(',')?;
+            Value::Pair(Pair { x: x.parse().ok()?, y: y.parse().ok()? })
+        }
+        Value::Number(_) | Value::Text(_) => Value::Text(text),
+    })
+}
+
+/// Adds the step for a line of the stat whose value is `value`. Its objects are active.
+#[inline(always)]
+fn add_line<Values: Contents>(
+    steps: &mut Vec<Step>,
+    values: &Values,
+    line: Line,
+    note: impl FnOnce() -> Option<Value>,
+    value: &Value,
+) {
+    let (label, operation) =
+        (|label: u32| (label != NONE).then(|| values.label(label)), catalog::operation(line.operation));
+    let stacks = if line.object == NONE { 1 } else { values.view().stacks(line.object) };
+    let amount = match line.amount {
+        code if code == Amount::Noted as u32 => note(),
+        code if code == Amount::Label as u32 => label(line.low).and_then(|text| constant(text, value)),
+        _ => Some(modifier::stacked(operation, f64::from_bits(catalog::joined(line.low, line.high)), stacks).into()),
+    };
+    let suppressed = amount.is_none().then(|| label(line.condition).map(Suppression::Condition)).flatten();
+    if amount.is_some() || suppressed.is_some() {
+        let source = label(line.source).unwrap_or_else(|| values.object(line.object).into_name());
+        let (priority, kind) = (line.priority as i32, label(line.kind));
+        steps.push(Step { priority, kind, stacks, suppressed, ..Step::plain(source, operation, amount) });
+    }
+}
+
+/// Leaves, of each type, the best bonus and the worst penalty.
+fn suppress_outranked(steps: &mut [Step]) {
+    let strength = |step: &Step| Some(step.amount.as_ref()?.as_number()? - modifier::neutral(step.operation)?);
+    for position in 0..steps.len() {
+        let this = &steps[position];
+        let Some((kind, own)) = this.kind.as_ref().and_then(|kind| Some((kind.clone(), strength(this)?))) else {
+            continue;
+        };
+        let rivals = steps.iter().enumerate().filter(|(_, rival)| {
+            (rival.priority, rival.operation) == (this.priority, this.operation)
+                && rival.kind.as_ref().is_some_and(|other| case::same_name(other, &kind))
+        });
+        let same_side = rivals
+            .filter_map(|(at, rival)| Some((at, strength(rival).filter(|other| (*other < 0.0) == (own < 0.0))?.abs())));
+        let strongest = same_side.rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(position, |(at, _)| at);
+        if strongest != position {
+            steps[position].suppressed = Some(Suppression::Outranked { kind, by: steps[strongest].source.clone() });
+        }
+    }
+}
