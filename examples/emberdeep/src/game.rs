@@ -69,10 +69,15 @@ impl Game {
         here.map(|(index, (_, thing))| (index, thing))
     }
 
-    /// Plays one turn. If the rules refuse the action, no time passes.
-    pub fn play(&mut self, action: Action) -> Result<(), Error> {
+    /// Moves everyone to reloaded rules.
+    pub fn refresh(&mut self) -> Result<(), Error> {
         self.hero.refresh()?;
-        self.monsters.iter_mut().try_for_each(|(_, monster)| monster.refresh())?;
+        self.monsters.iter_mut().try_for_each(|(_, monster)| monster.refresh())
+    }
+
+    /// Plays one turn. If the rules refuse the action, or have no place for someone, no time passes.
+    pub fn play(&mut self, action: Action) -> Result<(), Error> {
+        self.refresh()?;
         match action {
             Action::Move(direction) => self.walk(moved(self.position, direction))?,
             Action::Take(index) => self.take(index)?,

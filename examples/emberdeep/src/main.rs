@@ -1,4 +1,4 @@
-use emberdeep::cave::DIRECTIONS;
+use emberdeep::cave::{DIRECTIONS, moved};
 use emberdeep::game::{Action, Game};
 use emberdeep::rules::{Hero, Race};
 use emberdeep::{bot, view};
@@ -10,9 +10,8 @@ use std::time::UNIX_EPOCH;
 use std::{env, fs};
 
 const USAGE: &str = "usage: emberdeep [--auto | --keys] [--seed N] [--race NAME] [--load FILE]";
-const KEYS: &str =
-    "Type keys, then Enter: w a s d move or attack, . waits, > descends, 1-9 take, z plays a turn for you.
-Or a command: why STAT, save FILE, quit.";
+const KEYS: &str = "Type keys, then Enter: w a s d move or attack, . waits, > descends, 1-9 take,
+and z plays a turn for you. Or type a command: why STAT, save FILE, quit.";
 
 /// The run that the bot plays unless it is given another.
 const SHOWN_SEED: u64 = 12;
@@ -41,6 +40,7 @@ fn run() -> Fallible {
             "--seed" => seed = Some(value()?.parse().map_err(|_| "a seed is a whole number")?),
             "--race" => race = Race::get(&value()?).ok_or("there is no such race in data/hero.lst")?,
             "--load" => saved = Some(value()?),
+            "--help" | "-h" => return Ok(writeln!(io::stdout(), "{USAGE}")?),
             _ => return Err(USAGE.into()),
         }
     }
@@ -88,28 +88,38 @@ fn play_by_keys(game: &mut Game, out: &mut impl Write) -> Fallible {
         out.flush()?;
         let Some(line) = lines.next().transpose()?.filter(|line| line.trim() != "quit") else { break };
         #[cfg(feature = "live")]
-        match emberdeep::rules::live().apply() {
-            Ok(has_changed) => game.news.extend(has_changed.then(|| "The rules have changed.".to_owned())),
-            Err(mistakes) => game.news.push(mistakes.to_string()),
-        }
+        follow_edits(game);
         if let Err(refusal) = obey(game, line.trim()) {
             game.news.push(refusal.to_string());
         }
     }
-    Ok(())
+    game.news.iter().try_for_each(|line| Ok(writeln!(out, "{line}")?))
+}
+
+#[cfg(feature = "live")]
+fn follow_edits(game: &mut Game) {
+    match emberdeep::rules::live().apply() {
+        Ok(true) => {
+            game.news.push("The rules have changed.".to_owned());
+            let refusal = game.refresh().err();
+            game.news.extend(refusal.map(|refusal| refusal.to_string()));
+        }
+        Ok(false) => {}
+        Err(mistakes) => game.news.push(mistakes.to_string()),
+    }
 }
 
 fn obey(game: &mut Game, line: &str) -> Fallible {
     match line.split_once(' ') {
         Some(("why", stat)) => game.news.push(game.hero.explain(stat).ok_or("There is no such stat.")?.to_string()),
         Some(("save", file)) => {
-            fs::write(file, game.save()?)?;
+            fs::write(file, game.save()?).map_err(|cause| format!("Cannot write {file}: {cause}"))?;
             game.news.push(format!("Saved. Carry on with --load {file}"));
         }
-        None if !line.is_empty() && line.chars().all(|key| "wasd.>z123456789".contains(key)) => {
+        None if line.chars().all(|key| "wasd.>z123456789".contains(key)) => {
             for key in line.chars() {
                 if !game.is_over() {
-                    game.play(action(game, key).ok_or("There is nothing to take.")?)?;
+                    game.play(action(game, key)?)?;
                 }
             }
         }
@@ -118,12 +128,18 @@ fn obey(game: &mut Game, line: &str) -> Fallible {
     Ok(())
 }
 
-fn action(game: &Game, key: char) -> Option<Action> {
-    Some(match (key, "wasd".find(key)) {
-        (_, Some(direction)) => Action::Move(DIRECTIONS[direction]),
-        ('.', _) => Action::Wait,
-        ('>', _) => Action::Descend,
-        ('z', _) => bot::choose(game),
-        _ => Action::Take(game.underfoot().nth(key.to_digit(10)? as usize - 1)?.0),
-    })
+/// A key that would do nothing costs no turn.
+fn action(game: &Game, key: char) -> Result<Action, &'static str> {
+    match (key, "wasd".find(key).map(|index| DIRECTIONS[index])) {
+        (_, Some(direction)) if game.cave.is_open(moved(game.position, direction)) => Ok(Action::Move(direction)),
+        (_, Some(_)) => Err("A wall is in the way."),
+        ('.', _) => Ok(Action::Wait),
+        ('>', _) if game.position == game.stairs => Ok(Action::Descend),
+        ('>', _) => Err("There are no stairs here."),
+        ('z', _) => Ok(bot::choose(game)),
+        _ => {
+            let chosen = game.underfoot().zip('1'..='9').find(|&(_, digit)| digit == key);
+            chosen.map(|((index, _), _)| Action::Take(index)).ok_or("There is nothing to take.")
+        }
+    }
 }

@@ -46,3 +46,19 @@ fn a_player_fights_asks_saves_and_loads() {
     assert_ne!(statuses.first(), statuses.last());
     assert_eq!(status_lines(&loaded).first(), statuses.last());
 }
+
+#[test]
+fn a_key_that_would_do_nothing_says_so_and_costs_no_turn() {
+    let played = play(&["--keys", "--seed", "5"], "s\n>\n1\n");
+    let screens: Vec<&str> =
+        played.split("\n> ").filter_map(|screen| screen.split_once("Gold 0")).map(|(map, _)| map).collect();
+    assert_eq!(screens, [screens[0]; 4]);
+    assert!(["A wall", "no stairs", "nothing to take"].iter().all(|reason| played.contains(reason)), "{played}");
+}
+
+#[test]
+fn the_last_blow_is_told() {
+    let played = play(&["--keys", "--seed", "5"], &".".repeat(1000));
+    let last_lines: Vec<&str> = played.lines().rev().take(3).collect();
+    assert!(last_lines[1] == "You die." && last_lines[2].contains("hits you"), "{played}");
+}
