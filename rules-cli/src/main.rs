@@ -10,9 +10,11 @@ mod new;
 mod odds;
 mod progress;
 mod report;
+mod review;
 mod roll;
 mod show;
 mod state;
+mod words;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;

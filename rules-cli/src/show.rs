@@ -1,8 +1,8 @@
 //! `rules show`
 
-use crate::check::count;
 use crate::failure::Failure;
 use crate::load::Paths;
+use crate::words::count;
 use rules_compiler::{TableView, Value};
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;

@@ -27,35 +27,57 @@ enum Step {
     Tick(u32),
 }
 
-type Change = fn(&mut Instance, &str, &str, u32) -> Result<(), Error>;
+/// What a step does to an object.
+#[derive(Clone, Copy)]
+enum Change {
+    Grant,
+    Revoke,
+    Install,
+    Uninstall,
+}
 
-/// The flag, whether it takes a count, what it does, and its help.
-const CHANGES: [(&str, bool, Change, &str); 4] = [
-    ("grant", false, |sheet, scope, name, _| sheet.grant(scope, name), "Grant an object"),
-    ("revoke", false, |sheet, scope, name, _| sheet.revoke(scope, name), "Take back one grant of an object"),
-    (
-        "install",
-        true,
-        |sheet, scope, name, count| sheet.install_up_to(scope, name, count).map(drop),
-        "Install an item: as many as fit, up to COUNT",
-    ),
-    (
-        "uninstall",
-        true,
-        |sheet, scope, name, count| sheet.uninstall(scope, name, count).map(drop),
-        "Take out up to COUNT pieces of an item",
-    ),
-];
+impl Change {
+    const ALL: [Self; 4] = [Self::Grant, Self::Revoke, Self::Install, Self::Uninstall];
 
-fn object(text: &str, is_counted: bool, change: Change) -> Result<Step, &'static str> {
-    let (scope, rest) = text.split_once(':').ok_or("write it like BUFF:Rage")?;
-    let (name, count) = match rest.rsplit_once('=').filter(|_| is_counted) {
-        Some((name, count)) => {
-            (name, count.trim().parse().map_err(|_| "the count must be a whole number, and not negative")?)
+    fn flag(self) -> &'static str {
+        match self {
+            Self::Grant => "grant",
+            Self::Revoke => "revoke",
+            Self::Install => "install",
+            Self::Uninstall => "uninstall",
         }
-        None => (rest, 1),
-    };
-    Ok(Step::Object { change, scope: scope.trim().to_owned(), name: name.trim().to_owned(), count })
+    }
+
+    fn help(self) -> &'static str {
+        match self {
+            Self::Grant => "Grant an object",
+            Self::Revoke => "Take back one grant of an object",
+            Self::Install => "Install an item: as many as fit, up to COUNT",
+            Self::Uninstall => "Take out up to COUNT pieces of an item",
+        }
+    }
+
+    fn takes_count(self) -> bool {
+        matches!(self, Self::Install | Self::Uninstall)
+    }
+
+    fn parse(self, text: &str) -> Result<Step, &'static str> {
+        let usage =
+            if self.takes_count() { "write it like ITEM:Sword or ITEM:Arrow=20" } else { "write it like BUFF:Rage" };
+        let (scope, rest) = text.split_once(':').ok_or(usage)?;
+        let (name, count) = rest.rsplit_once('=').filter(|_| self.takes_count()).unwrap_or((rest, "1"));
+        let count = count.trim().parse().map_err(|_| "the count must be a whole number, and not negative")?;
+        Ok(Step::Object { change: self, scope: scope.trim().to_owned(), name: name.trim().to_owned(), count })
+    }
+
+    fn apply(self, sheet: &mut Instance, scope: &str, name: &str, count: u32) -> Result<(), Error> {
+        match self {
+            Self::Grant => sheet.grant(scope, name),
+            Self::Revoke => sheet.revoke(scope, name),
+            Self::Install => sheet.install_up_to(scope, name, count).map(drop),
+            Self::Uninstall => sheet.uninstall(scope, name, count).map(drop),
+        }
+    }
 }
 
 /// In the order they were given, which clap only keeps within one flag.
@@ -66,7 +88,7 @@ impl FromArgMatches for Steps {
         let of_flag = |flag: &str| {
             matches.indices_of(flag).into_iter().flatten().zip(matches.get_many::<Step>(flag).into_iter().flatten())
         };
-        let mut steps: Vec<_> = CHANGES.map(|(flag, ..)| flag).into_iter().chain(["tick"]).flat_map(of_flag).collect();
+        let mut steps: Vec<_> = Change::ALL.map(Change::flag).into_iter().chain(["tick"]).flat_map(of_flag).collect();
         steps.sort_by_key(|&(position, _)| position);
         Ok(Self(steps.into_iter().map(|(_, step)| step.clone()).collect()))
     }
@@ -81,9 +103,9 @@ impl Args for Steps {
         let flag = |name: &'static str| {
             Arg::new(name).long(name).action(ArgAction::Append).help_heading("Steps, which apply in order")
         };
-        let changes = CHANGES.map(|(name, is_counted, change, help)| {
-            let value = if is_counted { "SCOPE:NAME[=COUNT]" } else { "SCOPE:NAME" };
-            flag(name).help(help).value_name(value).value_parser(move |text: &str| object(text, is_counted, change))
+        let changes = Change::ALL.map(|change| {
+            let value = if change.takes_count() { "SCOPE:NAME[=COUNT]" } else { "SCOPE:NAME" };
+            flag(change.flag()).help(change.help()).value_name(value).value_parser(move |text: &str| change.parse(text))
         });
         command.args(changes).arg(
             flag("tick").help("Let time pass").value_name("N").value_parser(|text: &str| text.parse().map(Step::Tick)),
@@ -124,7 +146,7 @@ impl State {
             match step {
                 Step::Object { change, scope, name, count } => {
                     let (scope, name) = rules.object(sheet, scope, name)?;
-                    change(&mut instance, scope, name, *count)?;
+                    change.apply(&mut instance, scope, name, *count)?;
                 }
                 &Step::Tick(ticks) => _ = instance.tick(ticks)?,
             }

@@ -131,9 +131,9 @@ fn files_compile_and_commands_print_what_is_shown() {
                 let is_own = paths.iter().any(|path| scratch.join(path).exists());
                 let elsewhere = checkout().join(block.path.as_deref().unwrap_or(""));
                 let (_, printed) = rules(if is_own { &scratch } else { &elsewhere }, &arguments);
-                let agrees = match squeezed(&shown).strip_suffix('…') {
-                    Some(start) => squeezed(&printed).starts_with(start),
-                    None => squeezed(&printed) == squeezed(&shown),
+                let agrees = match shown.trim_end().strip_suffix('…') {
+                    Some(start) => printed.starts_with(start.trim_end()),
+                    None => printed.trim_end() == shown.trim_end(),
                 };
                 if !agrees {
                     wrong += &format!("{name}: `rules {}` prints\n{printed}\n", arguments.join(" "));

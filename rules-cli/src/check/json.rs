@@ -1,6 +1,6 @@
 //! What `rules check --json` tells a program.
 
-use super::Review;
+use crate::review::Review;
 use rules_compiler::{Problem, Report, Rules};
 use serde_json::{Value, json};
 

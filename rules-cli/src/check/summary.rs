@@ -1,10 +1,14 @@
 //! What `rules check` tells a person.
 
-use super::{Review, count};
+use crate::review::Review;
+use crate::words::count;
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
-use rules_compiler::{Interpreter, Rules, Tuning};
+use rules_compiler::{Comparison, Interpreter, Rules, Tuning};
 use std::io::{self, Write};
+
+/// Rules can share a folder with thousands of pictures.
+const MOST_IGNORED: usize = 20;
 
 pub(super) fn write(rules: &Rules, review: &Review, out: &mut impl Write) -> io::Result<()> {
     let is_coloured = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
@@ -25,11 +29,17 @@ pub(super) fn write(rules: &Rules, review: &Review, out: &mut impl Write) -> io:
     if rules.function_count() > 0 {
         writeln!(out, "  {}", count(rules.function_count(), "function"))?;
     }
-    if let [same, compared @ (1..)] = review.stored {
-        writeln!(out, "  {same} of {} as stored in the workbook", count(compared, "result"))?;
+    let Comparison { same, different, .. } = review.comparison;
+    if same + different > 0 {
+        writeln!(out, "  {same} of {} as stored in the workbook", count(same + different, "result"))?;
     }
-    for path in rules.sources().ignored() {
+    let ignored = rules.sources().ignored();
+    let (shown, rest) = ignored.split_at(ignored.len().min(MOST_IGNORED));
+    for path in shown {
         writeln!(out, "  ignored {path}")?;
+    }
+    if !rest.is_empty() {
+        writeln!(out, "  ignored {}, which --json lists", count(rest.len(), "more file"))?;
     }
     if !review.risks.is_empty() {
         writeln!(out, "{doubtful}{} could fault:{doubtful:#}", count(review.risks.len(), "rule"))?;

@@ -4,10 +4,10 @@ mod axis;
 mod loot;
 mod sheet;
 
-use crate::check::Review;
-use crate::failure::{Failure, print_problems};
+use crate::failure::Failure;
 use crate::load::Paths;
 use crate::progress::Progress;
+use crate::review::Review;
 use crate::state::{State, assignment};
 use axis::{Range, Ranges};
 use minijinja::value::Serde;
@@ -86,7 +86,7 @@ struct Data<'r> {
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let rules = arguments.paths.compile()?;
     let (review, outline) = (Review::of(&rules), rules.outline());
-    review.warnings.iter().for_each(print_problems);
+    review.print_warnings();
     let data = gather(arguments, &rules, &outline)?;
     let page = render(&arguments.paths.title(), &rules, &outline, &review, &data)
         .map_err(|error| Failure::Message(format!("cannot make the page: {error}")))?;

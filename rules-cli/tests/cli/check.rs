@@ -1,6 +1,6 @@
 //! What `rules check` says of rules that compile, and `--json`.
 
-use crate::{command, finish, output};
+use crate::{command, finish, output, program};
 use serde_json::{Value, json};
 
 fn checked(path: &str) -> (Option<i32>, Value) {
@@ -25,6 +25,16 @@ fn json_lists_the_files() {
     let (code, result) = checked("game");
     assert_eq!((code, &result["ignored"]), (Some(0), &json!(["game/notes.txt"])));
     assert_eq!(result["files"], json!(["game/hero.csv", "game/weapons.csv"]));
+}
+
+#[test]
+fn a_crowd_of_ignored_files_is_counted() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("prices.csv"), "Name,Price\nAxe,7\n").unwrap();
+    (0..25).for_each(|picture| std::fs::write(folder.path().join(format!("{picture}.png")), "").unwrap());
+    let (_, summary, _) = finish(program(folder.path()).args(["check", "."]));
+    assert_eq!(summary.matches(".png").count(), 20);
+    assert!(summary.ends_with("  ignored 5 more files, which --json lists\n"), "{summary}");
 }
 
 /// Every other line of the file is a near miss, and must get none.

@@ -68,6 +68,9 @@ fn a_malformed_command_line_exits_with_2() {
     for arguments in ["", "chek game", "check", "check game --fast", "eval game --set Level"] {
         assert_fails(arguments, 2, &["--help"]);
     }
+    assert_fails("eval game --grant Rage", 2, &["like BUFF:Rage"]);
+    assert_fails("eval game --install Arrow=20", 2, &["ITEM:Arrow=20"]);
+    assert_fails("eval game --uninstall ITEM:Arrow=-1", 2, &["whole number"]);
 }
 
 #[test]

@@ -9,16 +9,6 @@ fn rules<'a>(arguments: impl IntoIterator<Item = &'a str>) -> (Option<i32>, Stri
 }
 
 #[test]
-fn the_manual_shows_what_is_printed() {
-    let manual = include_str!("../../../docs/lists.md").replace('\r', "");
-    let session = manual.split("```").find_map(|block| block.strip_prefix("console\n$ rules ")).unwrap();
-    for step in session.split("$ rules ") {
-        let (command, printed) = step.split_once('\n').unwrap();
-        assert_eq!(rules(command.split(' ')), (Some(0), printed.to_owned(), String::new()));
-    }
-}
-
-#[test]
 fn a_roll_without_a_seed_can_be_repeated() {
     let command = "roll docs/loot weapons.list -n 50".split(' ');
     let (_, drops, note) = rules(command.clone());
