@@ -1,4 +1,30 @@
 //! Compiles game rules from spreadsheets and text files into fast, typed Rust.
+//!
+//! [`include_rules!`] turns a folder of rules into items of your crate, and [`Formulas`] fills a struct of
+//! your own. `cargo doc` documents those items with the rest of your game. This crate holds what they share.
+//! The manual is in the package's `docs` folder.
+//!
+//! | For | See |
+//! |---|---|
+//! | Values | [`Dice`], [`Pair`], [`Text`], [`Value`] |
+//! | Faults and refused changes | [`Error`] |
+//! | Stats and objects by name | [`Sheet`], [`Objects`] |
+//! | Random lists | [`Rng`], [`Odds`] |
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | `alloc`. It is reserved for whatever comes to need the standard library |
+//! | `alloc` | Text that is made at run time, [`Explanation`], [`Batch`], [`Modifier`] and [`Piece`] |
+//! | `serde` | Saves, and `Save` |
+//! | `workbooks` | `.xlsx`, `.xls` and `.ods` files |
+//! | `live` | Reloading rules while the game runs, through `Live` |
+//!
+//! # Stability
+//!
+//! Whatever these docs do not show is for generated code, and can change in any release. [`Piece`] is the only
+//! trait for a game to implement; the others can gain methods.
 
 #![no_std]
 
@@ -46,6 +72,8 @@ mod manual;
 /// assert_eq!(hero.strength(), 22);
 /// # Ok::<(), include_rules::Error>(())
 /// ```
+///
+/// A mistake in the rules is a compile error. Warnings appear in cargo's output, and never stop a build.
 ///
 /// Editing a file rebuilds the crate. To notice new files too, add a `build.rs` that prints
 /// `cargo::rerun-if-changed=data`.

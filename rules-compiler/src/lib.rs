@@ -5,8 +5,8 @@
 //! rules_compiler::Build::new("data").run();
 //! ```
 //!
-//! The pipeline is `source` → `read` → `merge` → `check` → `lower` → `optimize` → `emit` or `interpret`.
-//! [`Rules::compile`] runs it up to the last stage.
+//! Only [`Build`], [`Report`] and [`Problem`] are stable. The hidden items serve the macros, the `rules` command
+//! and live reload, and can change in any release.
 
 mod check;
 mod emit;
@@ -41,21 +41,27 @@ mod view;
 
 #[cfg(feature = "format")]
 pub use build_script::Build;
-pub use check::built_in_functions;
 pub use diagnostic::{Problem, Report};
-pub use emit::Output;
-pub use host::{Calculation, Host, HostField, Unfilled};
-#[doc(hidden)]
-pub use interpret::Values;
-pub use interpret::{Archetype, Argument, Instance, Interpreter, List, Loot, Query, Tuning};
+
 #[cfg(feature = "review")]
+#[doc(hidden)]
 pub use review::{Domain, FunctionOutline, ListOutline, Outline, Risk, ScopeOutline, SheetOutline, StatOutline};
-pub use rules::Rules;
-pub use rules_runtime::explain::Explanation;
-pub use rules_runtime::list::{Exact, Odds};
-pub use rules_runtime::objects::{Modifier, Object};
-pub use rules_runtime::random::Rng;
-pub use rules_runtime::{Error, ErrorKind, Operation, Value};
-pub use source::Sources;
-pub use stored::Comparison;
-pub use view::{SheetView, TableView};
+#[doc(hidden)]
+pub use rules_runtime::{
+    Error, ErrorKind, Operation, Value,
+    explain::Explanation,
+    list::{Exact, Odds},
+    objects::{Modifier, Object},
+    random::Rng,
+};
+#[doc(hidden)]
+pub use {
+    check::built_in_functions,
+    emit::Output,
+    host::{Calculation, Host, HostField, Unfilled},
+    interpret::{Archetype, Argument, Instance, Interpreter, List, Loot, Query, Tuning, Values},
+    rules::Rules,
+    source::Sources,
+    stored::Comparison,
+    view::{SheetView, TableView},
+};
