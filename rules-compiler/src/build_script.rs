@@ -2,6 +2,7 @@
 
 use crate::emit::Output;
 use crate::{Rules, Sources};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{env, fs, process};
@@ -22,13 +23,6 @@ pub struct Build {
     derives: Vec<String>,
     batches: bool,
     live: bool,
-}
-
-/// The files written by this build script so far.
-static WRITTEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn is_inside(file: &Path, layer: &Path) -> bool {
-    file.strip_prefix(layer).is_ok_and(|rest| !rest.starts_with(".."))
 }
 
 impl Build {
@@ -91,45 +85,61 @@ impl Build {
     }
 
     fn try_run(&self) -> Result<(), String> {
-        let folder = |name: &str| {
-            env::var_os(name)
-                .map(PathBuf::from)
-                .ok_or(format!("error: `{name}` is not set, so this is not a build script"))
-        };
-        let (base, file) = (folder("CARGO_MANIFEST_DIR")?, folder("OUT_DIR")?.join(format!("{}.rs", self.name)));
-        let layers: Vec<&Path> = self.layers.iter().map(|layer| layer.strip_prefix(&base).unwrap_or(layer)).collect();
-        layers.iter().for_each(|layer| println!("cargo::rerun-if-changed={}", Path::new(".").join(layer).display()));
-        if let Ok(mut written) = WRITTEN.lock() {
-            if written.contains(&file) {
-                return Err(format!("error: two builds write `{}.rs`: give one of them a `name`", self.name));
-            }
-            written.push(file.clone());
+        let (base, output) = (cargo_folder("CARGO_MANIFEST_DIR")?, self.output()?);
+        let file = self.claim_file()?;
+        let rules = Rules::compile(self.load_and_watch(&base)).map_err(|report| report.to_string())?;
+        for line in rules.warnings().to_string().lines().filter(|line| !line.is_empty()) {
+            println!("cargo::warning={line}");
         }
+        write_if_changed(&file, &rules.to_rust(&output)?)
+    }
 
-        let sources = Sources::load(&base, &layers);
-        // A campaign's files need not be inside its layer.
-        let outside = sources.loaded().iter().filter(|file| !layers.iter().any(|layer| is_inside(file, layer)));
-        outside.for_each(|file| println!("cargo::rerun-if-changed={}", file.display()));
-        let rules = Rules::compile(sources).map_err(|report| report.to_string())?;
-        rules
-            .warnings()
-            .to_string()
-            .lines()
-            .filter(|line| !line.is_empty())
-            .for_each(|line| println!("cargo::warning={line}"));
+    fn output(&self) -> Result<Output, String> {
         let tokens = |path: &String| path.parse().map_err(|_| format!("error: `{path}` is not a Rust path"));
-        let derives = self.derives.iter().map(tokens).collect::<Result<_, _>>()?;
-        let code = rules.to_rust(&Output {
+        Ok(Output {
             name: self.name.clone(),
             crate_path: tokens(&self.crate_path)?,
-            derives,
+            derives: self.derives.iter().map(tokens).collect::<Result<_, _>>()?,
             batches: self.batches,
             live: self.live,
-        })?;
-        // An unchanged file keeps its time, and so the crate is not compiled again.
-        if fs::read(&file).is_ok_and(|old| old == code.as_bytes()) {
-            return Ok(());
-        }
-        fs::write(&file, code).map_err(|cause| format!("error: cannot write `{}`: {cause}", file.display()))
+        })
     }
+
+    /// The file to write, unless an earlier build of this script has taken it.
+    fn claim_file(&self) -> Result<PathBuf, String> {
+        static CLAIMED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        let name = format!("{}.rs", self.name);
+        if CLAIMED.lock().is_ok_and(|mut claimed| !claimed.insert(name.clone())) {
+            return Err(format!("error: two builds write `{name}`: give one of them a `name`"));
+        }
+        Ok(cargo_folder("OUT_DIR")?.join(name))
+    }
+
+    fn load_and_watch(&self, base: &Path) -> Sources {
+        let layers: Vec<&Path> = self.layers.iter().map(|layer| layer.strip_prefix(base).unwrap_or(layer)).collect();
+        let sources = Sources::load(base, &layers);
+        // A campaign's files need not be inside its layer.
+        let outside = sources.loaded().iter().filter(|file| !layers.iter().any(|layer| is_inside(file, layer)));
+        for path in layers.iter().copied().chain(outside.map(PathBuf::as_path)) {
+            println!("cargo::rerun-if-changed={}", Path::new(".").join(path).display());
+        }
+        sources
+    }
+}
+
+fn cargo_folder(variable: &str) -> Result<PathBuf, String> {
+    let folder = env::var_os(variable).map(PathBuf::from);
+    folder.ok_or_else(|| format!("error: `{variable}` is not set, so this is not a build script"))
+}
+
+fn is_inside(file: &Path, layer: &Path) -> bool {
+    file.strip_prefix(layer).is_ok_and(|rest| !rest.starts_with(".."))
+}
+
+/// An unchanged file keeps its time, and so the crate is not compiled again.
+fn write_if_changed(file: &Path, code: &str) -> Result<(), String> {
+    if fs::read(file).is_ok_and(|old| old == code.as_bytes()) {
+        return Ok(());
+    }
+    fs::write(file, code).map_err(|cause| format!("error: cannot write `{}`: {cause}", file.display()))
 }
