@@ -50,7 +50,10 @@ pub(crate) fn expand(Invocation { layers, output }: Invocation) -> syn::Result<T
     let (sources, tracking) = report::load(&layers)?;
     let name = layers.iter().map(LitStr::value).collect::<Vec<_>>().join("/");
     let items = match Rules::compile(sources) {
-        Ok(rules) => rules.to_tokens(&Output { name, ..output }),
+        Ok(rules) => {
+            report::warn(rules.warnings());
+            rules.to_tokens(&Output { name, ..output })
+        }
         Err(problems) => report::failed_items(&problems, &layers, &name),
     };
     Ok(quote!(#tracking #items))

@@ -2,7 +2,8 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
-use rules_compiler::{Report, Sources};
+use rules_compiler::{Problem, Report, Sources};
+use std::io::{self, Write};
 use std::path::Path;
 use syn::LitStr;
 
@@ -24,13 +25,21 @@ pub(crate) fn load(layers: &[LitStr]) -> syn::Result<(Sources, TokenStream)> {
     Ok((sources, tracking))
 }
 
+/// Prints `warnings`, for cargo to pass on. A macro has no other way on stable Rust but to trip a lint,
+/// and with that a designer's note could stop a build that denies warnings.
+pub(crate) fn warn(warnings: &Report) {
+    _ = io::stderr().write_all(warnings.to_string().as_bytes());
+}
+
 /// One error for each problem, on the path of the layer that has it.
 pub(crate) fn errors(report: &Report, layers: &[LitStr]) -> Vec<TokenStream> {
-    report.problems().iter().filter(|problem| !problem.is_warning).map(|problem| {
-        let holds = |layer: &&LitStr| problem.place.as_ref().is_some_and(|(file, ..)| Path::new(file).starts_with(layer.value()));
+    let error = |problem: &Problem| {
+        let file = Path::new(problem.place.as_ref().map_or("", |(file, ..)| file));
+        let layer = layers.iter().rfind(|layer| file.starts_with(layer.value())).unwrap_or(&layers[0]);
         let message = problem.rendered.strip_prefix("error: ").unwrap_or(&problem.rendered);
-        quote_spanned!(layers.iter().rfind(holds).unwrap_or(&layers[0]).span()=> ::core::compile_error! { #message })
-    }).collect()
+        quote_spanned!(layer.span()=> ::core::compile_error! { #message })
+    };
+    report.problems().iter().filter(|problem| !problem.is_warning).map(error).collect()
 }
 
 /// The [`errors`], in place of the items that the rules would have declared.

@@ -5,7 +5,7 @@ mod rules {
 }
 
 use include_rules::Sheet;
-use rules_test_support::{Files, Host, checkout};
+use rules_test_support::{Files, Host};
 
 #[test]
 fn tables() {
@@ -65,19 +65,10 @@ fn hostile_rules() -> Files {
 #[cfg(unix)]
 fn hostile_text_stays_text_in_rust_and_rustdoc() {
     let game = r#"
--- dependencies --
-include-rules.path = '{checkout}'
-[build-dependencies]
-rules-compiler.path = '{checkout}/rules-compiler'
--- build.rs --
-fn main() { rules_compiler::Build::new("data").run(); }
 -- src/lib.rs --
 //! A game.
 #![deny(warnings, missing_docs)]
-/// By the macro.
-pub mod expanded { include_rules::include_rules!("data/"); }
-/// By the build script.
-pub mod built { include!(concat!(env!("OUT_DIR"), "/data.rs")); }
+{modules}
 -- src/main.rs --
 macro_rules! show { ($rules:ident) => {{
     use hostile::$rules::*;
@@ -87,7 +78,7 @@ macro_rules! show { ($rules:ident) => {{
     List::iter().for_each(|list| list.roll(&mut include_rules::Rng::new(1), &[], |loot| println!("{}", loot.text().unwrap())).unwrap());
 }}}
 fn main() { show!(expanded); show!(built); }"#;
-    let host = Host::new("hostile", game);
+    let host = Host::by_both_routes("hostile", game);
     hostile_rules().write(host.folder());
     let printed = host.succeed("run");
     let lines: Vec<&str> = printed.lines().collect();
@@ -96,6 +87,6 @@ fn main() { show!(expanded); show!(built); }"#;
     assert!(lines[3].contains("'{0}{}`c```*/"), "{}", lines[3]);
 
     host.succeed("doc --no-deps --lib");
-    let page = std::fs::read_to_string(checkout().join("target/hosts/doc/hostile/built/struct.Hero.html")).unwrap();
+    let page = std::fs::read_to_string(Host::target().join("doc/hostile/built/struct.Hero.html")).unwrap();
     assert!(page.contains("{0}{}`c```*/ /*\\n\\ &lt;script&gt;&amp;amp;[d](e) $f"), "{page}");
 }

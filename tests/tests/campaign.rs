@@ -225,10 +225,6 @@ fn the_highest_rank_loads_first() {
 #[test]
 fn an_edit_outside_the_campaign_s_folder_rebuilds() {
     let files = r#"
--- dependencies --
-include-rules.path = '{checkout}'
-[build-dependencies]
-rules-compiler.path = '{checkout}/rules-compiler'
 -- build.rs --
 fn main() { rules_compiler::Build::new("built/book").run(); }
 -- src/main.rs --

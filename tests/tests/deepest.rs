@@ -48,20 +48,13 @@ fn they_compile_and_run_on_a_small_stack() {
 #[test]
 fn rustc_compiles_them_by_both_routes() {
     let game = r#"
--- dependencies --
-include-rules.path = '{checkout}'
-[build-dependencies]
-rules-compiler.path = '{checkout}/rules-compiler'
--- build.rs --
-fn main() { rules_compiler::Build::new("data").run(); }
 -- src/main.rs --
 use include_rules::Sheet;
-mod expanded { include_rules::include_rules!("data/"); }
-mod built { include!(concat!(env!("OUT_DIR"), "/data.rs")); }
+{modules}
 fn sevens(hero: impl Sheet) -> usize { hero.names().filter(|name| hero.get(name) == Some(7.into())).count() }
 fn main() {
     let (first, second) = (expanded::Character::new(Default::default()), built::Character::new(Default::default()));
     print!("{} {}", sevens(first.unwrap()), sevens(second.unwrap()));
 }"#;
-    assert_eq!(Host::new("deepest", &(rules() + game)).succeed("run"), "9 9");
+    assert_eq!(Host::by_both_routes("deepest", &(rules() + game)).succeed("run"), "9 9");
 }

@@ -1,30 +1,22 @@
 //! `#[derive(Formulas)]` under cargo: its errors, its rebuilds, and the data that it must take as it is.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
-const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+use rules_test_support::Host;
 
 /// A `no_std` game without an allocator, which calls the dependency `rules`.
-struct Game(PathBuf);
+struct Game(Host);
 
 impl Game {
     fn new(name: &str) -> Self {
-        let game = Self(Path::new(env!("CARGO_TARGET_TMPDIR")).join("derive").join(name));
-        fs::create_dir_all(game.0.join("src")).unwrap();
-        let dependency =
-            format!("rules = {{ package = 'include-rules', path = '{WORKSPACE}', default-features = false }}");
-        game.write(
-            "Cargo.toml",
-            &format!("[package]\nname = '{name}'\nedition = '2021'\n[dependencies]\n{dependency}\n[workspace]\n"),
-        );
-        fs::copy(Path::new(WORKSPACE).join("Cargo.lock"), game.0.join("Cargo.lock")).unwrap();
-        game
+        let dependency = "rules = { package = 'include-rules', path = '{checkout}', default-features = false }";
+        let package = format!("package = {{ name = 'derive-{name}', edition = '2021' }}");
+        Self(Host::new(
+            &format!("derive-{name}"),
+            &format!("-- Cargo.toml --\n{package}\ndependencies.{dependency}\n[workspace]"),
+        ))
     }
 
     fn write(&self, path: &str, text: &str) {
-        fs::write(self.0.join(path), text).unwrap();
+        self.0.write(path, text);
     }
 
     /// The first line of each error and warning. The struct starts on line 3.
@@ -35,13 +27,10 @@ impl Game {
     }
 
     fn cargo(&self, command: &str) -> Vec<String> {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args([command, "--offline", "--quiet", "--message-format=short", "--target-dir=../target"]);
-        let output = cargo.current_dir(&self.0).output().unwrap();
-        let [stdout, stderr] =
-            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).replace('\\', "/"));
+        let run = self.0.cargo(&format!("{command} --quiet --message-format=short"));
+        let stderr = run.stderr.replace('\\', "/");
         let problems: Vec<String> = stderr.lines().filter(|line| line.starts_with("src/")).map(str::to_owned).collect();
-        assert!(output.status.success() || !problems.is_empty(), "{stdout}{stderr}");
+        assert!(run.succeeded || !problems.is_empty(), "{}{stderr}", run.stdout);
         problems
     }
 }
@@ -116,10 +105,10 @@ fn a_mismatch_is_one_error_at_its_cause() {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
+#[cfg(shared_data)]
 fn quicksheets_fighter_fills_its_own_struct() {
-    let (game, path) =
-        (Game::new("quicksheet"), format!("{WORKSPACE}/../shared/data/unity-quicksheet/fighter_formula.csv"));
+    let game = Game::new("quicksheet");
+    let path = rules_test_support::shared_data().unwrap().join("unity-quicksheet/fighter_formula.csv");
     let code = "#[derive(Default)]
         pub struct PlayerStatus {
             #[formula] pub mp: f32, #[formula] pub hp: f32, pub skill_level: i32,

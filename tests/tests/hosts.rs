@@ -1,43 +1,11 @@
 //! Real game crates outside the checkout, built by cargo.
 
 use rules_compiler::Output;
-use rules_test_support::{Files, Host, checkout};
+use rules_test_support::{Files, Host, Route, checkout};
 use std::fs;
 
 const PRICES: &str = "-- data/prices.csv --\nName,Price\nAxe,7\n";
 const PRINT_PRICE: &str = r#"fn main() { print!("{}", rules::Prices::AXE.price()); }"#;
-const MACRO: &str = r#"mod rules { include_rules::include_rules!("data/"); }"#;
-const INCLUDE: &str = r#"mod rules { include!(concat!(env!("OUT_DIR"), "/data.rs")); }"#;
-const BUILD_DEPENDENCY: &str = "[build-dependencies]\nrules-compiler.path = '{checkout}/rules-compiler'";
-
-/// The two ways to compile rules.
-#[derive(Clone, Copy, Debug)]
-enum Route {
-    Macro,
-    BuildScript,
-}
-
-const ROUTES: [Route; 2] = [Route::Macro, Route::BuildScript];
-
-impl Route {
-    /// A crate whose `data` folder is the module `rules`, which goes where `files` say `{rules}`.
-    fn host(self, name: &str, files: &str) -> Host {
-        self.host_with(name, "", files)
-    }
-
-    fn host_with(self, name: &str, options: &str, files: &str) -> Host {
-        let (module, script, build_dependency) = match self {
-            Self::Macro => (MACRO, r#"println!("cargo::rerun-if-changed=data");"#, ""),
-            Self::BuildScript => (INCLUDE, r#"rules_compiler::Build::new("data").run();"#, BUILD_DEPENDENCY),
-        };
-        let files = format!(
-            "-- build.rs --\n//! Watches the rules.\nfn main() {{ {script} }}\n\
-             -- dependencies --\ninclude-rules = {{ path = '{{checkout}}'{options} }}\n{build_dependency}\n{}",
-            files.replace("{rules}", module)
-        );
-        Host::new(&format!("{name}-{self:?}").to_lowercase(), &files)
-    }
-}
 
 /// The files of folders in `tests/data`, as a host's `data`.
 fn data(folders: &[&str]) -> Files {
@@ -59,7 +27,7 @@ fn assert_fresh(host: &Host) {
 
 #[test]
 fn editing_a_file_rebuilds_even_without_a_build_script() {
-    let host = Host::new("edited", &format!("{PRICES}-- src/main.rs --\n{MACRO}\n{PRINT_PRICE}"));
+    let host = Host::new("edited", &format!("{PRICES}-- src/main.rs --\n{}\n{PRINT_PRICE}", Route::Macro.module()));
     assert_eq!(host.succeed("run"), "7");
     assert_fresh(&host);
     host.write("data/prices.csv", "Name,Price\nAxe,8\n");
@@ -74,7 +42,7 @@ GLOBAL:Speed   DEFAULT:30
 -- src/main.rs --
 {rules}
 fn main() { print!("{}", rules::Character::new(Default::default()).unwrap().speed()); }"#;
-    for host in ROUTES.map(|route| route.host("watched", files)) {
+    for host in Route::ALL.map(|route| route.host("watched", files)) {
         assert_eq!(host.succeed("run"), "30");
         assert_fresh(&host);
         for (bonus, speed) in [(5, "35"), (6, "36")] {
@@ -89,6 +57,7 @@ fn main() { print!("{}", rules::Character::new(Default::default()).unwrap().spee
 
 #[test]
 fn paths_start_at_the_member_of_a_workspace() {
+    let [expanded, built] = Route::ALL.map(Route::module);
     let files = format!(
         r#"
 -- Cargo.toml --
@@ -99,16 +68,16 @@ Axe,999
 -- game/Cargo.toml --
 package = {{ name = "member", edition = "2021" }}
 dependencies.include-rules.path = '{{checkout}}'
-{BUILD_DEPENDENCY}
+build-dependencies.rules-compiler.path = '{{checkout}}/rules-compiler'
 -- game/build.rs --
 fn main() {{ rules_compiler::Build::new("data").run(); }}
 -- game/data/prices.csv --
 Name,Price
 Axe,7
 -- game/src/main.rs --
-mod built {{ pub {INCLUDE} }}
+mod built {{ pub {built} }}
 mod outer {{ include_rules::include_rules!("../data/prices.csv"); }}
-{MACRO}
+{expanded}
 fn main() {{ print!("{{:?}}", [rules::Prices::AXE.price(), built::rules::Prices::AXE.price(), outer::Prices::AXE.price()]); }}"#
     );
     let host = Host::new("workspace", &files);
@@ -120,16 +89,16 @@ fn main() {{ print!("{{:?}}", [rules::Prices::AXE.price(), built::rules::Prices:
 
 #[test]
 fn the_dependency_can_be_renamed() {
+    let built = Route::BuildScript.module();
     let files = format!(
         r#"{}
 -- dependencies --
 balance = {{ package = "include-rules", path = '{{checkout}}' }}
-{BUILD_DEPENDENCY}
 -- build.rs --
 fn main() {{ rules_compiler::Build::new("data").crate_path("::balance").run(); }}
 -- src/main.rs --
 mod expanded {{ balance::include_rules!("data/"); }}
-{INCLUDE}
+{built}
 fn main() {{ print!("{{}} {{}}", expanded::Weapons::DAGGER.damage(), rules::Weapons::DAGGER.damage()); }}"#,
         data(&["game"])
     );
@@ -138,11 +107,7 @@ fn main() {{ print!("{{}} {{}}", expanded::Weapons::DAGGER.damage(), rules::Weap
 
 #[test]
 fn two_sets_of_rules_can_share_a_module() {
-    let files = format!(
-        r#"
--- dependencies --
-include-rules.path = '{{checkout}}'
-{BUILD_DEPENDENCY}
+    let files = r#"
 -- land/data/carts.csv --
 Name,Speed
 Cart,3
@@ -151,16 +116,15 @@ Name,Speed
 Ship,9
 -- build.rs --
 use rules_compiler::Build;
-fn main() {{ Build::new("land/data").run(); Build::new("sea/data").name("sea").run(); }}
+fn main() { Build::new("land/data").run(); Build::new("sea/data").name("sea").run(); }
 -- src/main.rs --
-mod expanded {{ include_rules::include_rules!("land/data"); include_rules::include_rules!("sea/data"); }}
+mod expanded { include_rules::include_rules!("land/data"); include_rules::include_rules!("sea/data"); }
 include!(concat!(env!("OUT_DIR"), "/data.rs"));
 include!(concat!(env!("OUT_DIR"), "/sea.rs"));
-fn main() {{
-    print!("{{:?}}", [expanded::Carts::CART.speed(), expanded::Ships::SHIP.speed(), Carts::CART.speed(), Ships::SHIP.speed()]);
-}}"#
-    );
-    let host = Host::new("twice", &files);
+fn main() {
+    print!("{:?}", [expanded::Carts::CART.speed(), expanded::Ships::SHIP.speed(), Carts::CART.speed(), Ships::SHIP.speed()]);
+}"#;
+    let host = Host::new("twice", files);
     assert_eq!(host.succeed("run"), "[3, 9, 3, 9]");
     host.write(
         "build.rs",
@@ -180,7 +144,7 @@ fn halt(_: &core::panic::PanicInfo) -> ! { loop {} }
 
 #[test]
 fn numbers_and_fixed_text_need_neither_std_nor_an_allocator() {
-    for route in ROUTES {
+    for route in Route::ALL {
         let files = format!("{}{BARE_LIBRARY}", data(&["awkward", "awkward-objects", "growth", "objects"]));
         let host = route.host_with("bare", ", default-features = false", &files);
         host.succeed("rustc --crate-type staticlib -- -Cpanic=abort");
@@ -193,7 +157,7 @@ fn numbers_and_fixed_text_need_neither_std_nor_an_allocator() {
 
 #[test]
 fn joined_text_needs_an_allocator_but_not_std() {
-    for route in ROUTES {
+    for route in Route::ALL {
         let files = format!("{}{BARE_LIBRARY}", data(&["game"]));
         route.host_with("alloc", ", default-features = false, features = ['alloc']", &files).succeed("build");
     }
@@ -201,7 +165,7 @@ fn joined_text_needs_an_allocator_but_not_std() {
 
 #[test]
 fn objects_and_saves_need_no_std() {
-    for route in ROUTES {
+    for route in Route::ALL {
         let files = format!("{}{BARE_LIBRARY}", data(&["awkward-objects", "objects"]));
         for feature in ["alloc", "serde"] {
             let options = format!(", default-features = false, features = ['{feature}']");
@@ -221,7 +185,7 @@ fn the_strictest_lints_have_nothing_to_say() {
 pub {rules}
 mod unused { {rules} }
 ";
-    for route in ROUTES {
+    for route in Route::ALL {
         let host = route.host("strict", &format!("{}{library}", data(&["game", "growth"])));
         host.succeed("clippy");
         data(&["awkward"]).write(host.folder());
@@ -272,17 +236,17 @@ pub fn derive(item: proc_macro::TokenStream) -> proc_macro::TokenStream {
 
 #[test]
 fn derives_are_added_to_each_sheet() {
+    let built = Route::BuildScript.module();
     let files = format!(
         r#"{}{MARKER}
 -- dependencies --
 include-rules.path = '{{checkout}}'
 marker.path = 'marker'
-{BUILD_DEPENDENCY}
 -- build.rs --
 fn main() {{ rules_compiler::Build::new("data").derive("marker::Component").run(); }}
 -- src/main.rs --
 mod expanded {{ use marker::Component; include_rules::include_rules!("data/", derive(Component, Debug)); }}
-{INCLUDE}
+{built}
 fn main() {{ print!("{{}} {{}} {{}}", expanded::Hero::COMPONENT, expanded::Dummy::COMPONENT, rules::Hero::COMPONENT); }}"#,
         data(&["game"])
     );
@@ -328,7 +292,7 @@ Axe,7
 use rules::{Hero, Prices};
 mod glob { use crate::rules::*; pub fn inputs() -> HeroInputs { HeroInputs { level: 2.0 } } }
 fn main() { print!("{} {}", Hero::new(glob::inputs()).unwrap().hp(), Prices::AXE.price()); }"#;
-    for host in ROUTES.map(|route| route.host("mistaken", files)) {
+    for host in Route::ALL.map(|route| route.host("mistaken", files)) {
         let said = host.fail("build");
         let errors: Vec<&str> =
             errors(&said).into_iter().filter(|line| !line.contains("custom build command")).collect();
@@ -343,6 +307,21 @@ fn main() { print!("{} {}", Hero::new(glob::inputs()).unwrap().hp(), Prices::AXE
 
         host.write("data/hero.csv", "Stat,Formula\nLevel,\nHP,Level*5\n");
         assert_eq!(host.succeed("run"), "10 7");
+    }
+}
+
+#[test]
+fn a_warning_is_shown_by_every_build_and_stops_none() {
+    let files = format!("{PRICES}#Bow,9\n-- src/main.rs --\n#![deny(warnings)]\n{{rules}}\n{PRINT_PRICE}");
+    for host in Route::ALL.map(|route| route.host("warned", &files)) {
+        for run in [host.cargo("run"), host.cargo("run")] {
+            assert_eq!(run.stdout, "7", "{}", run.stderr);
+            assert!(
+                ["is left out", "data/prices.csv:3:1"].iter().all(|part| run.stderr.contains(part)),
+                "{}",
+                run.stderr
+            );
+        }
     }
 }
 

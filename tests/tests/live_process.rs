@@ -1,6 +1,6 @@
 //! A real game process, whose files are edited while it runs.
 
-use rules_test_support::{Host, checkout};
+use rules_test_support::Host;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -10,8 +10,6 @@ use std::time::Duration;
 const GAME: &str = r#"
 -- dependencies --
 include-rules.path = '{checkout}'
-[build-dependencies]
-rules-compiler.path = '{checkout}/rules-compiler'
 [features]
 live = ["include-rules/live"]
 -- build.rs --
@@ -67,7 +65,7 @@ fn a_running_game_follows_edits_and_survives_bad_ones() {
     assert!(!plain.contains("rules-compiler") && !plain.contains("notify"), "{plain}");
 
     host.succeed("build --features=live");
-    let program = checkout().join("target/hosts/debug/live-game");
+    let program = Host::target().join("debug/live-game");
     let mut game = Running(Command::new(program).stdout(Stdio::piped()).spawn().unwrap());
     let (output, (sender, lines)) = (BufReader::new(game.0.stdout.take().unwrap()), mpsc::channel());
     std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
