@@ -49,12 +49,13 @@ impl Parse for Invocation {
 pub(crate) fn expand(Invocation { layers, output }: Invocation) -> syn::Result<TokenStream> {
     let (sources, tracking) = report::load(&layers)?;
     let name = layers.iter().map(LitStr::value).collect::<Vec<_>>().join("/");
+    let output = Output { name, ..output };
     let items = match Rules::compile(sources) {
         Ok(rules) => {
             report::warn(rules.warnings());
-            rules.to_tokens(&Output { name, ..output })
+            rules.to_tokens(&output)
         }
-        Err(problems) => report::failed_items(&problems, &layers, &name),
+        Err(problems) => report::failed_items(&problems, &layers, &output),
     };
     Ok(quote!(#tracking #items))
 }

@@ -2,7 +2,8 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
-use rules_compiler::{Problem, Report, Sources};
+use rules_compiler::{Output, Problem, Report, Sources};
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 use syn::LitStr;
@@ -43,7 +44,7 @@ pub(crate) fn errors(report: &Report, layers: &[LitStr]) -> Vec<TokenStream> {
 }
 
 /// The [`errors`], in place of the items that the rules would have declared.
-pub(crate) fn failed_items(report: &Report, layers: &[LitStr], name: &str) -> TokenStream {
+pub(crate) fn failed_items(report: &Report, layers: &[LitStr], output: &Output) -> TokenStream {
     let errors = errors(report, layers);
     if report.items().is_empty() {
         return quote!(#(#errors)*);
@@ -53,9 +54,11 @@ pub(crate) fn failed_items(report: &Report, layers: &[LitStr], name: &str) -> To
     let (first, rest) = (&errors[0], &errors[1..]);
     let module = format_ident!(
         "failed_rules_{}",
-        name.replace(|character: char| !character.is_ascii_alphanumeric(), "_").to_lowercase().trim_matches('_')
+        output.name.replace(|character: char| !character.is_ascii_alphanumeric(), "_").to_lowercase().trim_matches('_')
     );
-    let items = report.items().iter().filter_map(|item| item.parse::<TokenStream>().ok());
+    let items: BTreeSet<&str> =
+        report.items().iter().map(String::as_str).chain(output.live.then_some("live")).collect();
+    let items = items.into_iter().filter_map(|item| item.parse::<TokenStream>().ok());
     quote! {
         mod #module { #first }
         #(#rest)*

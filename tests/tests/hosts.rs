@@ -311,6 +311,19 @@ fn main() { print!("{} {}", Hero::new(glob::inputs()).unwrap().hp(), Prices::AXE
 }
 
 #[test]
+fn a_failed_build_does_not_miss_the_items_of_its_options() {
+    let files = r#"
+-- data/hero.csv --
+Stat,Formula
+HP,Levl*5
+-- src/main.rs --
+mod rules { include_rules::include_rules!("data/", batches, live); }
+fn main() { let _: rules::HeroBatch; rules::live().watch().unwrap(); }"#;
+    let said = Host::new("optional", files).fail("build");
+    assert!(matches!(errors(&said)[..], [only] if only.contains("`Levl`")), "{said}");
+}
+
+#[test]
 fn a_warning_is_shown_by_every_build_and_stops_none() {
     let files = format!("{PRICES}#Bow,9\n-- src/main.rs --\n#![deny(warnings)]\n{{rules}}\n{PRINT_PRICE}");
     for host in Route::ALL.map(|route| route.host("warned", &files)) {
