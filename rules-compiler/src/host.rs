@@ -45,6 +45,8 @@ pub struct Calculation {
     pub body: TokenStream,
     /// What the types of the fields must implement, for those that may be generic.
     pub bounds: Vec<TokenStream>,
+    /// What the rules allow, but probably do not mean.
+    pub warnings: Report,
 }
 
 /// Why a [`Host`] cannot be filled.

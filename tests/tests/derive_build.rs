@@ -53,9 +53,18 @@ fn an_edit_rebuilds_and_a_mistake_in_it_is_the_only_error() {
     game.write("hero.csv", "Stat,Formula\nHP,Levle*2\n");
     assert_problems(&game.cargo("build"), &["2:12: error: there is nothing called `Levle` here"]);
     game.write("hero.csv", "Stat,Formula\nHP,\"len(rept(\"\"*\"\",Level))\"\n");
-    assert_problems(&game.cargo("build")[..1], &["1:21: error: these rules take or make text at run time"]);
+    assert_problems(&game.cargo("build"), &["1:21: error: these rules take or make text at run time"]);
     game.write("hero.csv", "Stat,Formula\nHP,Level*2\n");
     assert_problems(&game.cargo("build"), &[]);
+}
+
+#[test]
+fn a_warning_is_shown() {
+    let game = Game::new("warned");
+    game.write("hero.csv", "Stat,Formula\nHP,5\n#MP,3\n");
+    assert_problems(&game.declare(r#""hero.csv""#, "pub struct Hero { #[formula] pub hp: u8 }"), &[]);
+    let said = game.0.cargo("build").stderr;
+    assert!(said.contains("is left out") && said.contains("hero.csv:3:1"), "{said}");
 }
 
 #[test]

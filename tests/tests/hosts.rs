@@ -149,9 +149,14 @@ fn numbers_and_fixed_text_need_neither_std_nor_an_allocator() {
         let host = route.host_with("bare", ", default-features = false", &files);
         host.succeed("rustc --crate-type staticlib -- -Cpanic=abort");
 
+        let host = route.host_with(
+            "bare-text",
+            ", default-features = false",
+            &format!("{}{BARE_LIBRARY}", data(&["objects"])),
+        );
         host.write("data/greet.lst", r#"FUNCTION:Greet(name:STRING)   VALUE:"Hail, " & name"#);
         let said = host.fail("build");
-        assert!(errors(&said)[0].contains("the `alloc` feature"), "{said}");
+        assert!(matches!(errors(&said)[..], [only] if only.contains("the `alloc` feature")), "{said}");
     }
 }
 

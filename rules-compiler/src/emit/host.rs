@@ -12,7 +12,7 @@ use rules_runtime::error::HOLE;
 
 impl Rules {
     pub(crate) fn calculation(&self, binding: &Binding<'_>, output: &Output) -> Calculation {
-        self.emitter(output).calculation(SheetId::from(ONLY_SHEET), binding)
+        self.emitter(output).calculation(SheetId::from(ONLY_SHEET), binding, self.warnings().clone())
     }
 }
 
@@ -23,7 +23,7 @@ fn locals(kind: &str, count: usize) -> Vec<Ident> {
 
 impl Emitter<'_> {
     /// Every result is fitted to its field before the first is stored.
-    fn calculation(&self, sheet: SheetId, binding: &Binding<'_>) -> Calculation {
+    fn calculation(&self, sheet: SheetId, binding: &Binding<'_>, warnings: crate::Report) -> Calculation {
         let (crate_path, module) = (&self.output.crate_path, super::ident::module(&self.output.name));
         let (inputs, results) = (locals("input", binding.inputs.len()), locals("result", binding.results.len()));
         let convert = |function: TokenStream, &(field, id): &(&HostField, VariableId), value: TokenStream| {
@@ -62,7 +62,7 @@ impl Emitter<'_> {
             let (ty, stat) = (&field.ty, self.stat_type(sheet, id, field));
             quote!(#ty: #crate_path::__runtime::field::Field<#stat>)
         });
-        Calculation { body, bounds: bounds.collect() }
+        Calculation { body, bounds: bounds.collect(), warnings }
     }
 
     /// The sheet's two paths as functions from inputs to results. With no sheet to keep, the tuned

@@ -134,10 +134,11 @@ impl Emitter<'_> {
         let (derives, aliases): (Vec<_>, Vec<_>) = self.derives().unzip();
         let derives_in_scope = (!derives.is_empty())
             .then(|| quote!(mod derives { pub(super) use super::super::*; #(pub(super) use #derives as #aliases;)* }));
-        let needs_alloc =
-            self.makes_text().then(|| quote!(rt::require_alloc! { "these rules take or make text at run time" }));
-        let needs_alloc = needs_alloc
-            .or_else(|| self.output.batches.then(|| quote!(rt::require_alloc! { "a batch grows at run time" })));
+        let needs_alloc = self.makes_text().then_some("these rules take or make text at run time");
+        let runtime = match needs_alloc.or(self.output.batches.then_some("a batch grows at run time")) {
+            Some(reason) => quote!(#crate_path::__runtime::require_alloc! { rt, #reason }),
+            None => quote!(use #crate_path::__runtime as rt;),
+        };
         let controls = self.is_live.then(|| quote!(#allow_unused pub use #module::__controls as live;));
         let exports = (!items.is_empty()).then(|| quote!(#allow_unused pub use #module::{#(#items),*};));
         quote! {
@@ -147,10 +148,9 @@ impl Emitter<'_> {
             #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
             mod #module {
                 #derives_in_scope
-                use #crate_path::__runtime as rt;
+                #runtime
                 use rt::number::{self, math, round, small, whole};
                 const _: () = rt::require_version(#version);
-                #needs_alloc
                 #pieces
             }
         }

@@ -68,7 +68,10 @@ fn method(
         likely_sheets: set.name.iter().map(|name| name.unraw().to_string()).chain(stem).collect(),
     };
     let (body, bounds) = match host.compile(sources, output) {
-        Ok(calculation) => (calculation.body, calculation.bounds),
+        Ok(calculation) => {
+            report::warn(&calculation.warnings);
+            (calculation.body, calculation.bounds)
+        }
         Err(unfilled) => {
             errors.extend(report::errors(&unfilled.report, &set.layers));
             errors.extend(unfilled.mismatches.iter().map(|(field, message)| {

@@ -28,18 +28,24 @@ macro_rules! with_serde {
     ($($items:tt)*) => {};
 }
 
-/// Stops the build of rules that make text at run time, unless there is an allocator.
+/// Names the runtime `rt` for rules that need an allocator, and stops the build if there is none.
 #[cfg(feature = "alloc")]
 #[macro_export]
 macro_rules! require_alloc {
-    ($reason:literal) => {};
+    ($rt:ident, $reason:literal) => {
+        use $crate as $rt;
+    };
 }
 
-/// Stops the build of rules that make text at run time, unless there is an allocator.
+/// Names the runtime `rt` for rules that need an allocator, and stops the build if there is none.
 #[cfg(not(feature = "alloc"))]
 #[macro_export]
 macro_rules! require_alloc {
-    ($reason:literal) => {
-        ::core::compile_error! { ::core::concat!($reason, ", which needs the `alloc` feature of include-rules") }
+    ($rt:ident, $reason:literal) => {
+        // rustc says nothing of a name that comes from a module with an error in it.
+        mod no_allocator {
+            ::core::compile_error! { ::core::concat!($reason, ", which needs the `alloc` feature of include-rules") }
+        }
+        use no_allocator::$rt;
     };
 }

@@ -20,7 +20,7 @@ pub use batch::check_batch;
 pub use bundle::Bundle;
 pub use change::{Action, Change, Moved};
 pub use files::{Files, checkout, files_in, shared_data};
-pub use host::{Host, Run};
+pub use host::{Host, Route, Run};
 
 /// The usual seeds, unless `RULES_SEEDS` holds a range like `1000..50000`.
 pub fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
