@@ -123,7 +123,7 @@ impl<'i> List<'i> {
         mut sink: impl FnMut(Loot<'i>),
     ) -> Result<(), Error> {
         let rules = &self.interpreter.rules;
-        list::roll(&self.bind(arguments)?, self.index, rng, |loot| sink(Loot { rules, loot }))
+        list::roll::<_, false>(&self.bind(arguments)?, self.index, rng, |loot| sink(Loot { rules, loot }))
     }
 
     /// Visits each archetype that the list can drop, with how many one roll gives on average.

@@ -116,6 +116,7 @@ impl Instance {
         }
         Some(explain(
             values,
+            &values.layout().breakdowns,
             stat.index(),
             (&values.checked().variables[stat].name).into(),
             values.value(stat)?,

@@ -4,7 +4,7 @@ use super::{Explanation, Step, Suppression};
 use crate::modifier::{self, Operation, Running};
 use crate::number::unsigned_zero;
 use crate::objects::Contents;
-use crate::objects::catalog::{self, Amount, Line, NONE, Role};
+use crate::objects::catalog::{self, Amount, Breakdowns, Line, NONE, Role};
 use crate::{Pair, Text, Value, case};
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -36,19 +36,20 @@ impl Notes {
 /// The breakdown of the stat at `position`, whose value is `value`.
 pub fn explain<Values: Contents>(
     values: &Values,
+    breakdowns: &Breakdowns<Values::Bytes>,
     position: usize,
     stat: Text,
     value: Value,
     notes: &Notes,
 ) -> Explanation {
     let catalog = values.view().catalog;
-    let [first, end] = catalog::words(&catalog.stacks, position);
+    let [first, end] = catalog::words(&breakdowns.stacks, position);
     let is_active = |object| object == NONE || values.view().has(object);
     let mut steps = Vec::with_capacity(USUAL_STEPS);
     // Bounds and rounding come last, and only show if they change something.
     let (mut finishing, mut is_rounded) = (0, false);
     for position in first..end {
-        let line = Line::read(catalog, position);
+        let line = Line::read(breakdowns, position);
         if is_active(line.object) && is_active(line.owner) {
             let count = steps.len();
             add_line(&mut steps, values, line, || notes.get(position - first), &value);

@@ -1,6 +1,6 @@
 //! Rolling a list. The order of the draws here is documented, and must not change.
 //!
-//! The way to a list's own lines is always inlined, so that its records become constants. Debug builds
+//! The way to a list's own lines can be inlined, so that its records become constants. Debug builds
 //! inline less, because there each copy takes stack space at every level of nesting.
 
 use super::record::{Amount, Depth, Given, Group, Method, Shortcut, Target};
@@ -12,26 +12,27 @@ use crate::{Error, ErrorKind, Value};
 /// The most lines that one roll of a list may pick or try, and the most that formulas may add to them.
 pub const STEPS: u32 = 1_000_000;
 
-/// Rolls `list`, and hands each drop to `sink`.
+/// Rolls `list`, and hands each drop to `sink`. An `INLINED` roll is quicker to run, and slower to build.
 #[inline(always)]
-pub fn roll<'b, const N: usize>(
+pub fn roll<'b, const N: usize, const INLINED: bool>(
     formulas: &impl Formulas<'b>,
     list: u32,
     rng: &mut (impl Generator + ?Sized),
     mut sink: impl FnMut(Loot<N>),
 ) -> Result<(), Error> {
-    Roll { formulas, rng, steps: &mut { STEPS } }.list(list, &mut sink)
+    let mut roll = Roll { formulas, rng, steps: &mut { STEPS } };
+    if const { INLINED && !cfg!(debug_assertions) } { roll.list(list, &mut sink) } else { roll.nested(list, &mut sink) }
 }
 
 /// Rolls a list that drops at most one thing.
 #[inline(always)]
-pub fn generate<'b, const N: usize>(
+pub fn generate<'b, const N: usize, const INLINED: bool>(
     formulas: &impl Formulas<'b>,
     list: u32,
     rng: &mut (impl Generator + ?Sized),
 ) -> Result<Option<Loot<N>>, Error> {
     let mut dropped = None;
-    roll(formulas, list, rng, |loot| dropped = Some(loot))?;
+    roll::<N, INLINED>(formulas, list, rng, |loot| dropped = Some(loot))?;
     Ok(dropped)
 }
 

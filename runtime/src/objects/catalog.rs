@@ -21,10 +21,6 @@ pub struct Catalog<Bytes> {
     pub traits: Bytes,
     /// Lists of objects and slots, which other records hold ranges of.
     pub links: Bytes,
-    /// For each stat, its first [`Line`], and one more to end them.
-    pub stacks: Bytes,
-    /// [`Line`] records.
-    pub lines: Bytes,
     /// How many objects there are.
     pub object_count: u32,
     /// How many accumulators there are.
@@ -49,6 +45,15 @@ pub struct Catalog<Bytes> {
     pub aliases: Range<u32>,
 }
 
+/// What `explain` replays. It is apart from the catalogue, so that a game that explains nothing does not hold it.
+#[derive(Clone, Debug, Default)]
+pub struct Breakdowns<Bytes> {
+    /// For each stat, its first [`Line`], and one more to end them.
+    pub stacks: Bytes,
+    /// [`Line`] records.
+    pub lines: Bytes,
+}
+
 #[inline(always)]
 pub(crate) fn words<const N: usize>(bytes: &[u8], first: usize) -> [u32; N] {
     let words = &bytes.as_chunks::<4>().0[first..][..N];
@@ -56,7 +61,7 @@ pub(crate) fn words<const N: usize>(bytes: &[u8], first: usize) -> [u32; N] {
 }
 
 macro_rules! records {
-    ($($(#[$doc:meta])* $name:ident in $list:ident { $($(#[$field_doc:meta])* $field:ident),* })*) => {$(
+    ($($(#[$doc:meta])* $name:ident in $owner:ident.$list:ident { $($(#[$field_doc:meta])* $field:ident),* })*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub struct $name {
@@ -73,8 +78,8 @@ macro_rules! records {
 
             #[inline(always)]
             #[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "only breakdowns read lines"))]
-            pub(crate) fn read(catalog: &Catalog<impl Deref<Target = [u8]>>, index: u32) -> Self {
-                let records = catalog.$list.as_chunks::<4>().0.as_chunks::<{ Self::WORDS }>().0;
+            pub(crate) fn read(owner: &$owner<impl Deref<Target = [u8]>>, index: u32) -> Self {
+                let records = owner.$list.as_chunks::<4>().0.as_chunks::<{ Self::WORDS }>().0;
                 let [$($field),*] = &records[index as usize];
                 Self { $($field: u32::from_le_bytes(*$field)),* }
             }
@@ -84,7 +89,7 @@ macro_rules! records {
 
 records! {
     /// What an active object gives to a target.
-    Effect in effects {
+    Effect in Catalog.effects {
         /// The target.
         target,
         /// The low half of the amount: an `i64` for a tally, and else an `f64`.
@@ -94,7 +99,7 @@ records! {
     }
 
     /// Something that steps depend on.
-    Target in targets {
+    Target in Catalog.targets {
         /// A [`Fold`].
         fold,
         /// The [`Operation`] that says how amounts stack, and what the fold starts from.
@@ -112,7 +117,7 @@ records! {
     }
 
     /// Some steps of one chunk.
-    Steps in steps {
+    Steps in Catalog.steps {
         /// The chunk.
         chunk,
         /// The low half of its mask.
@@ -122,7 +127,7 @@ records! {
     }
 
     /// What sets an object apart from one that is simply held or not.
-    Traits in traits {
+    Traits in Catalog.traits {
         /// The most stacks or pieces.
         most,
         /// The cell that counts the game's own grants. An item has one more for each of its slots.
@@ -152,7 +157,7 @@ records! {
     }
 
     /// One step of a breakdown, if its object is active.
-    Line in lines {
+    Line in Breakdowns.lines {
         /// A [`Role`].
         role,
         /// The object whose modifier it is.

@@ -49,7 +49,7 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
     }
 
     /// Replaces the game's grant of an object, and gives back the one that it had.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn claim(&mut self, claim: Claim) -> Claim {
         let (Claim { object, count, ticks }, traits) = (claim, self.catalog.traits_of(claim.object));
         if !traits.stands_alone() {
@@ -162,7 +162,7 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
     }
 
     /// Changes how many stacks of an object act. For a plain object, that is all there is to do.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn act(&mut self, object: u32, before: u32, after: u32) {
         let at = object as usize / 64;
         let word = &mut self.words[self.catalog.accumulators as usize + at];

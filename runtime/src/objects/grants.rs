@@ -55,7 +55,7 @@ impl<Values: Contents> State<Values> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn grant_with_traits(&mut self, object: u32) -> Result<(), Error> {
         let (view, traits) = (self.values.view(), self.values.view().catalog.traits_of(object));
         self.refuse_item(object)?;
@@ -67,7 +67,7 @@ impl<Values: Contents> State<Values> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn revoke_with_traits(&mut self, object: u32) -> Result<(), Error> {
         let (view, traits) = (self.values.view(), self.values.view().catalog.traits_of(object));
         self.refuse_item(object)?;

@@ -147,11 +147,24 @@ impl<Values: Recompute> State<Values> {
         Ok(())
     }
 
+    #[cold]
+    #[inline(never)]
+    fn settle(&mut self, dirty: &[u64], is_tuned: bool, undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
+        // All changes to a sheet share one copy of the rest.
+        let mut undo = Some(undo);
+        self.settle_or_undo(dirty, is_tuned, &mut |values| undo.take().map_or((), |undo| undo(values)))
+    }
+
     /// Values depend on the present state alone, so undoing a change and running the same steps
     /// again restores them. That spares every successful change a copy of the sheet.
     #[cold]
     #[inline(never)]
-    fn settle(&mut self, dirty: &[u64], is_tuned: bool, undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
+    fn settle_or_undo(
+        &mut self,
+        dirty: &[u64],
+        is_tuned: bool,
+        undo: &mut dyn FnMut(&mut Values),
+    ) -> Result<(), Error> {
         let computed = if is_tuned { Ok(()) } else { self.values.general(dirty) };
         if computed.is_err() || !self.values.is_within_limits() {
             let changed = computed.map(|()| self.values.clone());

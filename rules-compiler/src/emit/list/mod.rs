@@ -8,9 +8,13 @@ use super::live::to_live;
 use super::{Emitter, prose};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
+use rules_runtime::list::record::Depth;
 
 /// The pages that are constants, so that the optimiser can read them wherever a list is rolled.
 const CONSTANT_PAGES: [&str; 3] = ["lists", "groups", "totals"];
+
+/// A copy of the code that rolls a list costs a release build about 30 ms.
+const FEW_LISTS: u32 = 64;
 
 /// The type of a parameter that takes any generator.
 pub(super) fn generator() -> TokenStream {
@@ -53,22 +57,22 @@ impl Emitter<'_> {
                 #formulas
 
                 #[inline(always)]
-                pub(super) fn generate(
+                pub(super) fn generate<const INLINED: bool>(
                     arguments: &__Arguments<'_>,
                     list: u32,
                     rng: #generator,
                 ) -> rt::Result<rt::Option<#loot>, rt::Error> {
-                    rt::list::generate(arguments, list, rng).map(|loot| loot.map(|loot| #loot { loot }))
+                    rt::list::generate::<_, INLINED>(arguments, list, rng).map(|loot| loot.map(|loot| #loot { loot }))
                 }
 
                 #[inline(always)]
-                pub(super) fn roll(
+                pub(super) fn roll<const INLINED: bool>(
                     arguments: &__Arguments<'_>,
                     list: u32,
                     rng: #generator,
                     sink: &mut impl ::core::ops::FnMut(#loot),
                 ) -> rt::Result<(), rt::Error> {
-                    rt::list::roll(arguments, list, rng, |loot| sink(#loot { loot }))
+                    rt::list::roll::<_, INLINED>(arguments, list, rng, |loot| sink(#loot { loot }))
                 }
 
                 #[inline]
@@ -84,7 +88,13 @@ impl Emitter<'_> {
     }
 
     /// The bodies of `roll` and `odds`. `arguments` are in the form that this kind of code takes.
-    fn roll_and_odds(&self, idents: &ListIdents, list: &TokenStream, arguments: &TokenStream) -> [TokenStream; 2] {
+    fn roll_and_odds(
+        &self,
+        idents: &ListIdents,
+        list: &TokenStream,
+        arguments: &TokenStream,
+        is_inlined: bool,
+    ) -> [TokenStream; 2] {
         let ListIdents { loot, archetype, .. } = idents;
         match self.is_live {
             true => [
@@ -92,7 +102,7 @@ impl Emitter<'_> {
                 quote!(LIVE.odds(#list, #arguments, |index, odds| visit(#archetype { index }, odds))),
             ],
             false => [
-                quote!(random_lists::roll(#arguments, #list, rng, &mut sink)),
+                quote!(random_lists::roll::<#is_inlined>(#arguments, #list, rng, &mut sink)),
                 quote!(random_lists::odds(#arguments, #list, &mut visit)),
             ],
         }
@@ -135,9 +145,18 @@ impl Emitter<'_> {
         }
     }
 
+    /// Among many lists, only those that shrink to a pick or two get a copy of the code that rolls.
+    fn is_inlined(&self, list: usize) -> bool {
+        let book = self.pages.book();
+        let mut groups = book.groups.part(book.lists.at(list as u32).groups).iter();
+        book.lists.count() <= FEW_LISTS
+            || groups.len() == 1 && groups.all(|group| !matches!(group.depth, Depth::Deep(_)))
+    }
+
     fn list(&self, index: usize, idents: &ListIdents) -> TokenStream {
         let (list, (name, parameters)) = (&self.checked.lists.all[index], &idents.lists[index]);
         let ListIdents { loot, archetype, handle, .. } = idents;
+        let is_inlined = self.is_inlined(index);
         let (index, generator) = (Literal::usize_unsuffixed(index), generator());
         let formats = list.slots.iter().map(|&slot| self.checked.lists.slots[slot].1);
         let types: Vec<_> = formats.map(|format| self.public_type(format, &quote!(&str))).collect();
@@ -157,9 +176,9 @@ impl Emitter<'_> {
                 true => quote!(&random_lists::no_arguments()),
                 false => quote!(&random_lists::__Arguments { #(#slots: #parameters,)* ..random_lists::no_arguments() }),
             };
-            (arguments.clone(), quote!(random_lists::generate(#arguments, #index, rng)))
+            (arguments.clone(), quote!(random_lists::generate::<#is_inlined>(#arguments, #index, rng)))
         };
-        let [roll, odds] = self.roll_and_odds(idents, &quote!(#index), &arguments);
+        let [roll, odds] = self.roll_and_odds(idents, &quote!(#index), &arguments, is_inlined);
 
         // The compiler has proved that a list without parameters cannot fault.
         let (errors, generated, rolled, settle) = match parameters.is_empty() {
@@ -225,7 +244,7 @@ impl Emitter<'_> {
             true => quote!(live::Arguments::Named(arguments)),
             false => quote!(&random_lists::bind(self.index, arguments)?),
         };
-        let [roll, odds] = self.roll_and_odds(idents, &quote!(self.index), &arguments);
+        let [roll, odds] = self.roll_and_odds(idents, &quote!(self.index), &arguments, false);
         let (directory, each) = (self.directory(), self.each(&quote!(lists)));
         quote! {
             /// A random list that is chosen at run time.

@@ -9,6 +9,7 @@ use crate::id::{SheetId, VariableId, with_ids};
 use crate::ir::{self, Storage};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
+use rules_runtime::objects::catalog::Breakdowns;
 
 /// Up to this many inputs, copying them all or comparing a name with each is quicker than a jump.
 const FEW_INPUTS: usize = 12;
@@ -61,13 +62,20 @@ impl Emitter<'_> {
         }
     }
 
-    /// The function `note`, which works out the amounts that the breakdown of the stat at a position needs.
+    /// The lines of breakdowns, and the function `note`, which works out the amounts that the breakdown of the stat at a position needs.
     fn notes(&self, id: SheetId) -> TokenStream {
         let arms = self.program.sheets[id].breakdowns.iter().map(|(stat, body)| {
             let (position, notes) = (Literal::usize_unsuffixed(stat.index()), self.reading(id, "", body));
             quote!(#position => { #notes })
         });
+        let Breakdowns { stacks, lines } = &self.layouts[id].breakdowns;
+        let (stacks, lines) = (blob::raw("STACKS", stacks), blob::raw("LINES", lines));
         quote! {
+            #stacks
+            #lines
+            pub(super) const BREAKDOWNS: &rt::objects::catalog::Breakdowns<&[u8]> =
+                &rt::objects::catalog::Breakdowns { stacks: &STACKS, lines: &LINES };
+
             rt::with_alloc! {
                 #[inline]
                 pub(super) fn note(values: &Values, position: usize, notes: &mut rt::explain::Notes) -> rt::Option<()> {
@@ -128,7 +136,7 @@ impl Emitter<'_> {
                         let (values, position, mut notes) = (self.state.values(), #module::position(name)?, rt::Default::default());
                         #module::note(values, position, &mut notes)?;
                         let name = rt::Text::from_static(#module::NAMES[position]);
-                        rt::Some(rt::explain::explain(values, position, name, #module::value(values, position), &notes))
+                        rt::Some(rt::explain::explain(values, #module::BREAKDOWNS, position, name, #module::value(values, position), &notes))
                     }
                 }
             }

@@ -237,8 +237,6 @@ fn catalog(layout: &Layout) -> TokenStream {
         ("steps", &catalog.steps),
         ("traits", &catalog.traits),
         ("links", &catalog.links),
-        ("stacks", &catalog.stacks),
-        ("lines", &catalog.lines),
     ];
     let (fields, names): (Vec<_>, Vec<_>) =
         lists.iter().map(|(name, _)| (format_ident!("{name}"), format_ident!("{}", name.to_uppercase()))).unzip();

@@ -24,12 +24,12 @@ impl Writer<'_> {
     pub(super) fn breakdowns(&mut self) {
         let mut count = 0;
         for (_, variable) in with_ids::<VariableId, _>(self.sheet.declared()) {
-            write(&mut self.layout.catalog.stacks, &[count]);
+            write(&mut self.layout.breakdowns.stacks, &[count]);
             let lines = if variable.has_breakdown() { self.lines(variable) } else { Vec::new() };
-            lines.iter().for_each(|line| write(&mut self.layout.catalog.lines, &line.words()));
+            lines.iter().for_each(|line| write(&mut self.layout.breakdowns.lines, &line.words()));
             count += lines.len() as u32;
         }
-        write(&mut self.layout.catalog.stacks, &[count]);
+        write(&mut self.layout.breakdowns.stacks, &[count]);
     }
 
     fn line(

@@ -10,7 +10,7 @@ use super::{Schedule, SheetProgram, site};
 use crate::check::{Checked, Sheet};
 use crate::source::Sources;
 use rules_runtime::error::HOLE;
-use rules_runtime::objects::Catalog;
+use rules_runtime::objects::catalog::{Breakdowns, Catalog};
 use rules_runtime::{ErrorKind, Text};
 use std::ops::Range;
 
@@ -18,6 +18,7 @@ use std::ops::Range;
 pub(crate) struct Layout {
     pub(crate) schedule: Schedule,
     pub(crate) catalog: Catalog<Vec<u8>>,
+    pub(crate) breakdowns: Breakdowns<Vec<u8>>,
     pub(crate) cell_count: usize,
     pub(crate) labels: Vec<Text>,
     /// The kind and the site of the error for each limit, and then each slot.
@@ -40,8 +41,14 @@ struct Writer<'w> {
 impl Layout {
     pub(crate) fn new(program: &SheetProgram, sheet: &Sheet, checked: &Checked, sources: &Sources) -> Self {
         let (schedule, cell_count) = (Schedule::new(program), sheet.holdings.slots.len());
-        let layout =
-            Self { schedule, catalog: Catalog::default(), cell_count, labels: Vec::new(), violations: Vec::new() };
+        let layout = Self {
+            schedule,
+            catalog: Catalog::default(),
+            breakdowns: Breakdowns::default(),
+            cell_count,
+            labels: Vec::new(),
+            violations: Vec::new(),
+        };
         let mut writer = Writer { checked, sheet, sources, layout };
         let effects = writer.targets(program);
         writer.objects(&effects);
