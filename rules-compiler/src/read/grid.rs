@@ -69,16 +69,17 @@ pub(super) fn split<'a>(text: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Gr
         // Most cells have no quotes, or only one at each end.
         let is_simply_quoted =
             is_quoted && at + 1 < length && bytes[at] == b'"' && (bytes[at + 1] == separator || bytes[at + 1] == b'\n');
-        let mut cell = text.trimmed_slice(start + is_simply_quoted as usize..at);
+        text.push_trimmed(start + is_simply_quoted as usize..at, &mut cells);
+        let [before @ .., cell] = cells.as_mut_slice() else { unreachable!("a cell was just added") };
         if is_simply_quoted {
             at += 1;
         } else if let [b'"', ..] = cell.as_bytes() {
             let quote = start + text[start..].find('"').unwrap_or_default();
             at = quote + quoted_length(&mut reader, &bytes[quote..]);
             match unquoted(text.trimmed_slice(quote..at), separator) {
-                Ok(inside) => cell = inside,
+                Ok(inside) => *cell = inside,
                 // A quote in a comment need not be closed.
-                Err(_) if cells.first().is_some_and(|first| first.starts_with("# ")) => {
+                Err(_) if before.first().is_some_and(|first| first.starts_with("# ")) => {
                     at = line_search(bytes, quote, b'\n')
                 }
                 Err(problem) => {
@@ -87,10 +88,10 @@ pub(super) fn split<'a>(text: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Gr
                 }
             }
         }
-        if matches!(cell.as_bytes(), [b'#', ..]) && is_error(&cell) {
+        if matches!(cell.as_bytes(), [b'#', ..]) && is_error(cell) {
             grid.flaws.push((cell.span.start, Flaw::Error));
         }
-        cells.push(cell);
+
         if at == length || bytes[at] == b'\n' {
             grid.end_row(&mut cells);
         }
@@ -102,6 +103,17 @@ pub(super) fn split<'a>(text: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Gr
 /// The position of the first `stop` from `at` on, or else of the end of that line.
 #[inline(always)]
 fn line_search(bytes: &[u8], mut at: usize, stop: u8) -> usize {
+    const ONES: u64 = u64::MAX / 0xff;
+    // Eight bytes at a time, because the processor cannot guess where a cell ends. Only a byte of 0 borrows into its top bit.
+    while let Some(&word) = bytes[at..].first_chunk() {
+        let word = u64::from_le_bytes(word);
+        let (stops, ends) = (word ^ (ONES * stop as u64), word ^ (ONES * b'\n' as u64));
+        let found = (stops.wrapping_sub(ONES) & !stops | ends.wrapping_sub(ONES) & !ends) & (ONES << 7);
+        if found != 0 {
+            return at + found.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
     let length = bytes.len();
     while at < length && bytes[at] != stop && bytes[at] != b'\n' {
         at += 1;
@@ -190,4 +202,16 @@ fn choose_separator(text: &str) -> u8 {
     }
     let best = SEPARATORS.into_iter().zip(lines_with).rev().max_by_key(|&(_, lines)| lines);
     best.filter(|&(_, lines)| lines * 3 > records).map_or(b',', |(separator, _)| separator)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn searching_by_words_finds_what_searching_by_bytes_does() {
+        let text = "a,\u{1}+-é\u{80}ÿ longer than a word,\"quoted\"\n\u{b}\tend of the text, at last".as_bytes();
+        for (start, stop) in (0..=text.len()).flat_map(|start| b",\"\t;".map(|stop| (start, stop))) {
+            let expected = (start..text.len()).find(|&at| [stop, b'\n'].contains(&text[at])).unwrap_or(text.len());
+            assert_eq!(super::line_search(text, start, stop), expected);
+        }
+    }
 }

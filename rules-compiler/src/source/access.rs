@@ -1,7 +1,7 @@
 //! Where bytes come from. Every file is opened here, and only here is it decided where a campaign's paths may lead.
 
 use crate::diagnostic::Diagnostic;
-use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -10,7 +10,12 @@ pub(super) enum Access<'a> {
     /// Paths are relative to this folder.
     Disk(&'a Path),
     /// Paths and their contents. Nothing else exists.
-    Memory(&'a [(&'a str, &'a [u8])]),
+    Memory(&'a HashMap<&'a Path, &'a [u8]>),
+}
+
+/// What [`Access::Memory`] needs. Of two files with one path, the first counts.
+pub(super) fn by_path<'a>(files: &[(&'a str, &'a [u8])]) -> HashMap<&'a Path, &'a [u8]> {
+    files.iter().rev().map(|&(path, bytes)| (Path::new(path), bytes)).collect()
 }
 
 impl<'a> Access<'a> {
@@ -26,16 +31,15 @@ impl<'a> Access<'a> {
     }
 
     /// Reads a file, if `admit` takes its size.
-    pub(super) fn read(self, path: &Path, admit: impl FnOnce(usize) -> io::Result<()>) -> io::Result<Cow<'a, [u8]>> {
+    pub(super) fn read(self, path: &Path, admit: impl FnOnce(usize) -> io::Result<()>) -> io::Result<Vec<u8>> {
         match self {
             Self::Disk(base) => {
                 admit(fs::metadata(base.join(path))?.len().try_into().unwrap_or(usize::MAX))?;
-                fs::read(base.join(path)).map(Cow::Owned)
+                fs::read(base.join(path))
             }
             Self::Memory(files) => {
-                let file = files.iter().find(|(known, _)| Path::new(known) == path);
-                let &(_, bytes) = file.ok_or(io::ErrorKind::NotFound)?;
-                admit(bytes.len()).map(|()| bytes.into())
+                let bytes = files.get(path).ok_or(io::ErrorKind::NotFound)?;
+                admit(bytes.len()).map(|()| bytes.to_vec())
             }
         }
     }
@@ -44,7 +48,7 @@ impl<'a> Access<'a> {
     pub(super) fn identity(self, path: &Path) -> Option<PathBuf> {
         match self {
             Self::Disk(base) => base.join(path).canonicalize().ok().filter(|path| path.is_file()),
-            Self::Memory(_) => self.read(path, |_| Ok(())).is_ok().then(|| path.to_owned()),
+            Self::Memory(files) => files.contains_key(path).then(|| path.to_owned()),
         }
     }
 
@@ -73,8 +77,8 @@ impl<'a> Access<'a> {
         match self {
             Self::Disk(base) => base.join(folder).join(".").canonicalize().map_or(0, |path| path.iter().count() - 1),
             Self::Memory(files) => {
-                let above = |(path, _): &(&str, _)| Path::new(path).iter().take_while(|&step| step == "..").count();
-                folder.iter().count() + files.iter().map(above).max().unwrap_or(0)
+                let above = |path: &&Path| path.iter().take_while(|&step| step == "..").count();
+                folder.iter().count() + files.keys().map(above).max().unwrap_or(0)
             }
         }
     }

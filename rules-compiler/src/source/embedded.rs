@@ -1,7 +1,7 @@
 //! The sources of live rules: those that the game carries, and those on disk with mods over them.
 
 use super::Sources;
-use super::access::Access;
+use super::access::{Access, by_path};
 use std::path::{Path, PathBuf};
 
 /// A `Record` as generated code holds it.
@@ -19,13 +19,13 @@ impl Embedded<'_> {
     }
 
     pub(crate) fn sources(&self) -> Sources {
-        let mut sources = Sources::default();
+        let (mut sources, contents) = (Sources::default(), by_path(self.files));
         // Files that were added from memory continue a layer.
         for run in self.layers.chunk_by(|earlier, later| earlier.0 < later.0) {
             let files =
                 |files: &[[&str; 2]]| files.iter().map(|&[path, inside]| (path.into(), inside.into())).collect();
             let layers: Vec<_> = run.iter().map(|&(_, path, listed)| (Path::new(path), files(listed))).collect();
-            sources.load_layers(Access::Memory(self.files), &layers);
+            sources.load_layers(Access::Memory(&contents), &layers);
         }
         sources
     }

@@ -1,12 +1,16 @@
 //! Finds the files of each layer and turns their bytes into text.
 
-use super::access::Access;
+use super::access::{Access, by_path};
 use super::campaign::Campaigns;
+use super::record::Contents;
 use super::{FileKind, Origin, SourceFile, Sources, Span};
 use crate::diagnostic::Diagnostic;
 use crate::id::FileId;
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use walkdir::WalkDir;
 
 /// The path of a layer, and its files: each as it is opened, and within the layer.
@@ -45,7 +49,7 @@ impl Sources {
     /// Adds the paths and contents of a folder's files to the last layer. A campaign among them reaches no others.
     pub fn add_folder(&mut self, files: &[(&str, &[u8])]) {
         let paths = files.iter().map(|&(path, _)| (path.into(), path.into())).collect();
-        self.load_layers(Access::Memory(files), &[(Path::new(""), paths)]);
+        self.load_layers(Access::Memory(&by_path(files)), &[(Path::new(""), paths)]);
     }
 
     fn fence(&self, layer: usize) -> Option<&[PathBuf]> {
@@ -105,8 +109,9 @@ impl Sources {
                 files.iter().for_each(|(path, inside)| self.load_file(access, path, inside));
             } else {
                 campaigns.load_listed(self);
-                let unlisted = files.iter().filter(|(path, _)| !self.files.iter().any(|file| file.path == shown(path)));
-                self.ignored.extend(unlisted.map(|(path, _)| shown(path)));
+                let listed: HashSet<&str> = self.files.iter().map(|file| file.path.as_str()).collect();
+                self.ignored
+                    .extend(files.iter().map(|(path, _)| shown(path)).filter(|path| !listed.contains(path.as_str())));
             }
         }
     }
@@ -139,20 +144,26 @@ impl Sources {
         }
         let allowed = access.check(path, self.fence(self.layer));
         match allowed.and_then(|()| access.read(path, |bytes| self.size.admit(bytes, kind).map_err(io::Error::other))) {
-            Ok(bytes) => {
-                self.record.files.push((origin.path.clone(), (&*bytes).into()));
-                self.decode(origin, kind, &bytes);
+            Ok(bytes) if kind == FileKind::Workbook => {
+                let path = origin.path.clone();
+                self.open_workbook(origin, &bytes);
+                self.record.files.push((path, Contents::Workbook(bytes.into())));
             }
+            Ok(bytes) => self.decode(origin, kind, bytes),
             Err(cause) => self.refuse(Diagnostic::general(format!("cannot read `{}`: {cause}", origin.path))),
         }
     }
 
-    fn decode(&mut self, origin: Origin, kind: FileKind, bytes: &[u8]) {
-        if kind == FileKind::Workbook {
-            return self.open_workbook(origin, bytes);
-        }
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let file = self.push_measured(SourceFile::new(origin, kind, text.into_owned()));
+    fn decode(&mut self, origin: Origin, kind: FileKind, bytes: Vec<u8>) {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let text = match text {
+            // Bytes that are their own text need no copy.
+            Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
+            text => text.into_owned(),
+        };
+        let file = self.push_measured(SourceFile::new(origin, kind, text));
+        let SourceFile { path, text, .. } = &*self.files[file];
+        self.record.files.push((path.clone(), Contents::Text(text.clone())));
         // UTF-16 without its mark is valid UTF-8, but full of NULs.
         let stray = if malformed { '\u{fffd}' } else { '\0' };
         if let Some(at) = self.files[file].text.find(stray) {
@@ -167,7 +178,7 @@ impl Sources {
     fn push_measured(&mut self, mut file: SourceFile) -> FileId {
         if let Err(cause) = super::size::check_text(&file) {
             self.refuse(Diagnostic::general(format!("cannot read `{}`: {cause}", file.path)));
-            file.text = String::new();
+            file.text = Arc::default();
             file.tab.iter_mut().for_each(|tab| tab.formulas.clear());
         }
         self.push_file(file)
@@ -243,7 +254,7 @@ fn is_hidden(path: &Path) -> bool {
 
 pub(super) fn shown(path: &Path) -> String {
     let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    path.strip_prefix("./").map_or(path.clone(), str::to_owned)
+    path.strip_prefix("./").map(str::to_owned).unwrap_or(path)
 }
 
 #[cfg(all(test, not(feature = "workbooks")))]

@@ -97,7 +97,7 @@ pub(crate) struct SourceFile {
     pub(crate) name: String,
     pub(crate) kind: FileKind,
     /// With `\n` for every kind of line end.
-    pub(crate) text: String,
+    pub(crate) text: Arc<String>,
     /// Set for a tab, whose lines are its rows and whose `name` ends with its own.
     pub(crate) tab: Option<Tab>,
     /// Set for a file that a campaign lists.
@@ -113,7 +113,7 @@ impl SourceFile {
             layer,
             name,
             kind,
-            text: with_newlines(text),
+            text: with_newlines(text).into(),
             tab: None,
             listing: None,
             line_starts: OnceLock::new(),

@@ -1,13 +1,23 @@
+//! Pieces of source text.
+
 use super::Span;
-use std::borrow::Cow;
+use std::rc::Rc;
+
 use std::ops::{Deref, Range};
 
 /// A piece of source text that knows where it came from.
 #[derive(Clone, Debug)]
 pub(crate) struct Snippet<'a> {
-    text: Cow<'a, str>,
+    text: Storage<'a>,
     pub(crate) span: Span,
     spelling: Spelling,
+}
+
+/// Unlike a `Cow` this takes two words, and a large table has a million snippets.
+#[derive(Clone, Debug)]
+enum Storage<'a> {
+    Borrowed(&'a str),
+    Owned(Rc<String>),
 }
 
 /// How a snippet's text relates to the source at its span.
@@ -26,8 +36,8 @@ impl Deref for Snippet<'_> {
     #[inline(always)]
     fn deref(&self) -> &str {
         match &self.text {
-            Cow::Borrowed(text) => text,
-            Cow::Owned(text) => text,
+            Storage::Borrowed(text) => text,
+            Storage::Owned(text) => text,
         }
     }
 }
@@ -44,7 +54,7 @@ impl<'a> Snippet<'a> {
     pub(crate) fn new(text: &'a str, span: Span) -> Self {
         let is_verbatim = text.len() == (span.end - span.start) as usize;
         Self {
-            text: Cow::Borrowed(text),
+            text: Storage::Borrowed(text),
             span,
             spelling: if is_verbatim { Spelling::Verbatim } else { Spelling::Implied },
         }
@@ -52,7 +62,7 @@ impl<'a> Snippet<'a> {
 
     /// `text`, which was made from what stands at `span`.
     pub(crate) fn standing_for(text: String, span: Span) -> Self {
-        Self { text: Cow::Owned(text), span, spelling: Spelling::Implied }
+        Self { text: Storage::Owned(text.into()), span, spelling: Spelling::Implied }
     }
 
     /// Maps ranges of this text to their spans.
@@ -74,24 +84,44 @@ impl<'a> Snippet<'a> {
 
     pub(crate) fn slice(&self, range: Range<usize>) -> Self {
         let text = match &self.text {
-            Cow::Borrowed(text) => Cow::Borrowed(&text[range.clone()]),
-            Cow::Owned(text) => Cow::Owned(text[range.clone()].to_owned()),
+            Storage::Borrowed(text) => Storage::Borrowed(&text[range.clone()]),
+            Storage::Owned(text) => Storage::Owned(text[range.clone()].to_owned().into()),
         };
         Self { text, span: self.locator()(range), spelling: self.spelling }
     }
 
-    /// A slice, trimmed. This runs for every cell, and unoptimised in the macro.
+    /// A slice, trimmed.
     #[inline(always)]
-    pub(crate) fn trimmed_slice(&self, Range { start, end }: Range<usize>) -> Self {
-        if let (Cow::Borrowed(text), Spelling::Verbatim) = (&self.text, self.spelling) {
-            let bytes = text.as_bytes();
-            if start == end || matches!((bytes[start], bytes[end - 1]), (b'!'..=b'~', b'!'..=b'~')) {
-                let offset = self.span.start;
-                let span = Span { file: self.span.file, start: offset + start as u32, end: offset + end as u32 };
-                return Self { text: Cow::Borrowed(&text[start..end]), span, spelling: Spelling::Verbatim };
-            }
+    pub(crate) fn trimmed_slice(&self, range: Range<usize>) -> Self {
+        match self.bare_slice(range.start, range.end) {
+            Some((text, span)) => Self::verbatim(text, span),
+            None => self.slice(range).trimmed(),
         }
-        self.slice(start..end).trimmed()
+    }
+
+    /// Adds a [trimmed slice](Self::trimmed_slice) to `parts`. Making it in place halves the time to split a table.
+    #[inline(always)]
+    pub(crate) fn push_trimmed(&self, range: Range<usize>, parts: &mut Vec<Self>) {
+        match self.bare_slice(range.start, range.end) {
+            Some((text, span)) if parts.len() < parts.capacity() => parts.push(Self::verbatim(text, span)),
+            _ => parts.push(self.trimmed_slice(range)),
+        }
+    }
+
+    /// A slice of the source that needs no trimming, as most are. This runs for every cell, and unoptimised in the macro.
+    #[inline(always)]
+    fn bare_slice(&self, start: usize, end: usize) -> Option<(&'a str, Span)> {
+        let (&Storage::Borrowed(text), Spelling::Verbatim) = (&self.text, self.spelling) else { return None };
+        let (bytes, offset) = (text.as_bytes(), self.span.start);
+        if start < end && !matches!((bytes[start], bytes[end - 1]), (b'!'..=b'~', b'!'..=b'~')) {
+            return None;
+        }
+        Some((&text[start..end], Span { file: self.span.file, start: offset + start as u32, end: offset + end as u32 }))
+    }
+
+    #[inline(always)]
+    fn verbatim(text: &'a str, span: Span) -> Self {
+        Self { text: Storage::Borrowed(text), span, spelling: Spelling::Verbatim }
     }
 
     /// Everything from `start` on, trimmed.
@@ -163,7 +193,11 @@ impl<'a> Snippet<'a> {
         }
         let all_doubled = inside.split("\"\"").all(|piece| !piece.contains('"'));
         let spelling = if self.spelling == Spelling::Verbatim { Spelling::QuotesDoubled } else { Spelling::Implied };
-        all_doubled.then(|| Self { text: inside.replace("\"\"", "\"").into(), span: plain.span, spelling })
+        all_doubled.then(|| Self {
+            text: Storage::Owned(inside.replace("\"\"", "\"").into()),
+            span: plain.span,
+            spelling,
+        })
     }
 }
 
