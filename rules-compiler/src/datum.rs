@@ -27,6 +27,16 @@ impl Format {
         ("VAR", Self::Number),
     ];
 
+    /// The names of the built-in formats, one for each.
+    pub(crate) fn names<'n>() -> impl Iterator<Item = &'n str> {
+        Self::BUILT_IN.into_iter().filter(|&(name, format)| format.name() == name).map(|(name, _)| name)
+    }
+
+    /// Empty for a row, whose name only its table knows.
+    pub(crate) fn name(self) -> &'static str {
+        Self::BUILT_IN.iter().find(|&&(_, known)| known == self).map_or("", |&(name, _)| name)
+    }
+
     /// Formulas compute with numbers, whole or not.
     pub(crate) fn in_formulas(self) -> Self {
         if self == Self::Integer { Self::Number } else { self }

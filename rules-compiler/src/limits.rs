@@ -46,6 +46,8 @@ pub(crate) const PARTS: usize = 16;
 pub(crate) const DIAGNOSTICS: usize = 200;
 /// Errors that are kept. Later ones are only counted.
 pub(crate) const KEPT_ERRORS: usize = 10_000;
+/// Names that are compared with mistakes in one run, to suggest what was meant.
+pub(crate) const CANDIDATES: usize = 2_000_000;
 /// Bad cells that are reported for one column.
 pub(crate) const BAD_CELLS: usize = 20;
 /// Properties on one line of a list.

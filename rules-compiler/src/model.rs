@@ -3,9 +3,11 @@
 pub(crate) mod list;
 
 use crate::limits::KINDS;
+use crate::names::significant;
 use crate::source::{Snippet, Span};
 pub(crate) use rules_runtime::Operation;
 use rules_runtime::case;
+use std::collections::HashMap;
 
 #[derive(Debug, Default)]
 pub(crate) struct Model<'a> {
@@ -18,32 +20,41 @@ pub(crate) struct Model<'a> {
     /// Slots that must get the first numbers, because a running game knows them by those.
     pub(crate) slot_order: Vec<String>,
     pub(crate) stored: Vec<crate::stored::StoredValue>,
+    /// By their significant names, while files are being read.
+    sheet_positions: HashMap<String, usize>,
+    scope_positions: HashMap<String, usize>,
 }
 
 impl<'a> Model<'a> {
     /// The sheet called `name`. Any number of files can add to one sheet.
     pub(crate) fn sheet(&mut self, name: &Snippet<'a>) -> &mut Sheet<'a> {
-        // Past the limit the rules are refused, and searching would only delay that.
-        let known = (self.sheets.len() > KINDS).then_some(KINDS);
-        let known = known.or_else(|| self.sheets.iter().position(|sheet| case::same_name(&sheet.name, name)));
-        let position = known.unwrap_or_else(|| {
+        let position = position_of(name, &mut self.sheet_positions);
+        if position == self.sheets.len() {
             self.sheets.push(Sheet::new(name.clone()));
-            self.sheets.len() - 1
-        });
+        }
         &mut self.sheets[position]
     }
 
     /// The scope called `name`, which is declared if need be.
     pub(crate) fn scope(&mut self, name: &Snippet<'a>) -> &mut Scope<'a> {
-        let known = (self.scopes.len() > KINDS).then_some(KINDS);
-        let known = known.or_else(|| self.scopes.iter().position(|scope| case::same_name(&scope.name, name)));
-        let position = known.unwrap_or_else(|| {
+        let position = position_of(name, &mut self.scope_positions);
+        if position == self.scopes.len() {
             let (is_exclusive, sheets, locals, objects, formats, damaged) = Default::default();
             self.scopes.push(Scope { name: name.clone(), is_exclusive, sheets, locals, objects, formats, damaged });
-            self.scopes.len() - 1
-        });
+        }
         &mut self.scopes[position]
     }
+
+    /// The position of the scope called `name`, if it is declared.
+    pub(crate) fn find_scope(&self, name: &str) -> Option<usize> {
+        self.scope_positions.get(&significant(name)).copied()
+    }
+}
+
+/// Gives a new name the next position. Past the limit the rules are refused, so all further names share one.
+fn position_of(name: &str, positions: &mut HashMap<String, usize>) -> usize {
+    let next = positions.len().min(KINDS);
+    *positions.entry(significant(name)).or_insert(next)
 }
 
 #[derive(Debug)]
@@ -63,6 +74,12 @@ pub(crate) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
+    /// The table of a scope that has none of its own, with only a column for the objects' names.
+    pub(crate) fn of_scope(name: &Snippet<'a>, heading: &'static str) -> Self {
+        let (name, header) = (name.clone(), vec![Snippet::new(heading, name.span)]);
+        Self { name, header, rows: Vec::new(), is_block: false, is_scope: true, separator: b',', damaged: false }
+    }
+
     /// The positions of the columns that are not notes.
     pub(crate) fn columns(&self) -> impl Iterator<Item = usize> {
         (0..self.header.len())

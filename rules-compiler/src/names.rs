@@ -1,4 +1,4 @@
-//! One kind of names, matched ignoring case, spaces, `-` and `_`.
+//! Names match ignoring case, spaces, `-` and `_`, and keys ignoring case alone.
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::limits::NAME_BYTES;
@@ -7,7 +7,7 @@ use rules_runtime::case;
 use std::collections::HashMap;
 use std::marker::PhantomData;
 
-/// Gives each name the next id.
+/// One kind of names. Each gets the next id.
 #[derive(Clone, Debug)]
 pub(crate) struct Names<Id> {
     /// What these are names of, for messages.
@@ -18,17 +18,22 @@ pub(crate) struct Names<Id> {
 }
 
 /// What is the same for all spellings of `name`.
-fn key(name: &str) -> String {
-    // Control characters count as the spaces that names are shown with.
-    if name.contains(char::is_control) {
-        return key(&name.replace(char::is_control, " "));
-    }
-    // Most names are one plain word, and the macro runs unoptimised.
+pub(crate) fn significant(name: &str) -> String {
+    // Most names have nothing to leave out, and the macro runs unoptimised.
     let mut rest = name.as_bytes();
-    while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9', after @ ..] = rest {
+    while let [b'.'..=b'^' | b'a'..=b'z', after @ ..] = rest {
         rest = after;
     }
-    if rest.is_empty() { name.to_ascii_lowercase() } else { case::significant(name).collect() }
+    if rest.is_empty() {
+        return name.to_ascii_lowercase();
+    }
+    // Control characters count as the spaces that names are shown with.
+    case::significant(name).filter(|character| !character.is_control()).collect()
+}
+
+/// What is the same for all spellings of the key of a row or an object.
+pub(crate) fn folded(key: &str) -> String {
+    if key.is_ascii() { key.to_ascii_lowercase() } else { key.chars().map(case::fold).collect() }
 }
 
 impl<Id: From<usize>> Names<Id> {
@@ -38,7 +43,7 @@ impl<Id: From<usize>> Names<Id> {
 
     /// Adds a name, or reports that it is taken.
     pub(crate) fn declare(&mut self, name: &str, span: Span, diagnostics: &mut Diagnostics) -> Outcome<Id> {
-        let key = key(name);
+        let key = significant(name);
         if key.is_empty() {
             return diagnostics.fail(Diagnostic::at(span, format!("this {} has no name", self.noun)));
         }
@@ -59,7 +64,12 @@ impl<Id: From<usize>> Names<Id> {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<Id> {
-        self.positions.get(&key(name)).map(|&position| position.into())
+        self.positions.get(&significant(name)).map(|&position| position.into())
+    }
+
+    /// The name at `position`, as it was declared.
+    pub(crate) fn name(&self, position: usize) -> &str {
+        &self.declared[position].0
     }
 
     /// The names as they were declared.
@@ -67,9 +77,14 @@ impl<Id: From<usize>> Names<Id> {
         self.declared.iter().map(|(name, _)| name.as_str())
     }
 
-    /// The id of `name`, or the problem that there is none.
-    pub(crate) fn find(&self, name: &str) -> Result<Id, Diagnostic> {
+    /// The id of `name`, or the problem that there is none, which is for the caller to place and report.
+    pub(crate) fn resolve(&self, name: &str, diagnostics: &mut Diagnostics) -> Result<Id, Diagnostic> {
         let unknown = || Diagnostic::general(format!("there is no {} called `{name}`", self.noun));
-        self.get(name).ok_or_else(|| unknown().suggest(name, self.iter()))
+        self.get(name).ok_or_else(|| unknown().suggest(name, diagnostics.candidates(self.iter())))
+    }
+
+    /// [`Names::resolve`] for a name from outside the rules.
+    pub(crate) fn find(&self, name: &str) -> Result<Id, Diagnostic> {
+        self.resolve(name, &mut Diagnostics::default())
     }
 }

@@ -8,6 +8,7 @@ use rules_runtime::number::whole;
 use rules_runtime::table::search;
 use rules_runtime::{Value, number};
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 #[derive(Debug)]
@@ -29,7 +30,7 @@ impl Tables {
     pub(crate) fn format_name(&self, format: Format) -> &str {
         match format {
             Format::Row(table) => &self[table].name,
-            _ => Format::BUILT_IN.iter().find(|(_, known)| *known == format).map_or("", |(name, _)| name),
+            _ => format.name(),
         }
     }
 
@@ -194,7 +195,10 @@ pub(crate) struct Column {
     pub(crate) cells: Vec<Option<Datum>>,
     /// For a `LIST` column, which is text that names random lists, the place of each cell that is filled.
     pub(crate) list_names: Option<Vec<Span>>,
+    /// For a column that was taken for text but looks like amounts, the first cell that is not a number.
+    pub(crate) spoiler: Option<(String, Span)>,
     summary: OnceLock<Summary>,
+    rows_by_text: OnceLock<BTreeMap<String, Vec<usize>>>,
 }
 
 /// What holds for all cells of a column.
@@ -210,7 +214,26 @@ pub(crate) struct Summary {
 
 impl Column {
     pub(crate) fn new(name: String, span: Span, format: Format, cells: Vec<Option<Datum>>) -> Self {
-        Self { name, span, format, cells, list_names: None, summary: OnceLock::new() }
+        let (list_names, spoiler, summary, rows_by_text) = Default::default();
+        Self { name, span, format, cells, list_names, spoiler, summary, rows_by_text }
+    }
+
+    /// Each text that it holds, and the rows that do.
+    pub(crate) fn rows_by_text(&self) -> &BTreeMap<String, Vec<usize>> {
+        self.rows_by_text.get_or_init(|| {
+            let mut rows = BTreeMap::<_, Vec<_>>::new();
+            for (row, cell) in self.cells.iter().enumerate() {
+                if let Some(Datum::Text(text)) = cell {
+                    rows.entry(text.to_string()).or_default().push(row);
+                }
+            }
+            rows
+        })
+    }
+
+    /// The cells that hold text.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().filter_map(|cell| Some(cell.as_ref()?.as_text()?.as_str()))
     }
 
     pub(crate) fn summary(&self) -> Summary {

@@ -5,7 +5,7 @@ use super::literal;
 use super::sheet::Stats;
 use super::term::Formula;
 use crate::datum::{Datum, Format};
-use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, closest};
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, slip};
 use crate::formula::{Expr, ExprKind, parse};
 use crate::model::Notation;
 use crate::source::{Snippet, Span};
@@ -48,7 +48,7 @@ impl Reader<'_> {
     }
 
     fn read(
-        &self,
+        &mut self,
         text: &Snippet<'_>,
         format: Format,
         notation: Notation,
@@ -69,14 +69,12 @@ impl Reader<'_> {
         };
         let is_bare = !text.contains(['"', '(', '[', '&']) && !text.starts_with('=');
         let mut reads_variable = false;
-        formula.iter().for_each(|formula| formula.walk(&mut |expr| reads_variable |= is_variable(expr)));
+        if format != Format::Number {
+            formula.iter().for_each(|formula| formula.walk(&mut |expr| reads_variable |= is_variable(expr)));
+        }
         let may_be_constant = match format {
             Format::Text => {
-                let is_slip = |name: &str| {
-                    name.len() > 3
-                        && closest(name, self.stats.names.iter())
-                            .is_some_and(|meant| meant.len().abs_diff(name.len()) < 2)
-                };
+                let is_slip = |name: &str| slip(name, self.stats.names.iter()).is_some();
                 is_bare
                     && !reads_variable
                     && !matches!(&formula, Ok(Expr { kind: ExprKind::Name(name), .. }) if is_slip(name))
@@ -91,7 +89,7 @@ impl Reader<'_> {
             }
             let is_ambiguous = format == Format::Number && literal::plain(text, format, Notation::Comma).is_some();
             if is_ambiguous || is_bare && !reads_variable && matches!(format, Format::Row(_) | Format::Pair) {
-                return Err(literal::refusal(text, format, notation, self.tables).placed(text.span));
+                return Err(literal::placed_refusal(text, format, notation, self.tables, self.diagnostics));
             }
         }
         formula.map(Amount::Formula)

@@ -4,7 +4,7 @@ use super::object::Holdings;
 use super::term::Term;
 use super::{Variable, order};
 use crate::datum::Datum;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::Diagnostics;
 use crate::id::VariableId;
 use crate::source::Span;
 
@@ -54,21 +54,11 @@ pub(super) fn sorted<'n>(
     describe: impl Fn(usize) -> (&'n str, bool),
     diagnostics: &mut Diagnostics,
 ) -> Vec<VariableId> {
-    let (order, name) =
-        (order::sort(reads.len(), roots, |variable| reads[variable].iter().map(|&(read, _)| read)), |variable| {
-            describe(variable).0
-        });
+    let order = order::sort(reads.len(), roots, |variable| reads[variable].iter().map(|&(read, _)| read));
+    let name = |variable| describe(variable).0;
     for cycle in &order.cycles {
-        let mut links = cycle.iter().zip(cycle.iter().cycle().skip(1)).take(10).filter_map(|(&from, &to)| {
-            let &(_, span) = reads[from].iter().find(|&&(read, _)| read == to)?;
-            Some((span, format!("`{}` reads `{}`", name(from), name(to))))
-        });
-        let mut problem =
-            Diagnostic::general(format!("`{}` depends on itself: {}", name(cycle[0]), order::route(cycle, name)));
-        if let Some((span, label)) = links.next() {
-            problem =
-                links.fold(problem.placed(span).label(label), |problem, (span, label)| problem.related(span, label));
-        }
+        let problem =
+            order::cycle_problem(&format!("`{}` depends on itself", name(cycle[0])), cycle, reads, "reads", name);
         diagnostics.report(match cycle[..] {
             [only] if describe(only).1 => problem.help("in a modifier, write `value()` for the value so far"),
             _ => problem.help("make one of these an input, or base it on something else"),

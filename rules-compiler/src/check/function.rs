@@ -96,8 +96,10 @@ pub(super) fn declare(
         functions.all.iter().map(|function| callees(function, &functions, diagnostics)).collect();
     let order = order::sort(callees.len(), 0..callees.len(), |function| callees[function].iter().copied());
     for cycle in &order.cycles {
-        let names: Vec<&str> = functions.names.iter().collect();
-        let message = format!("a function cannot call itself: {}", order::route(cycle, |function| names[function]));
+        let message = format!(
+            "a function cannot call itself: {}",
+            order::route(cycle, |function| functions.names.name(function))
+        );
         let Ok(first) = &functions.all[cycle[0]] else { continue };
         functions.all[cycle[0]] = diagnostics.fail(Diagnostic::at(first.span, message));
     }
@@ -151,17 +153,17 @@ pub(super) fn parameters(
     let mut names = Names::<usize>::new("parameter");
     diagnostic::all(written.iter().map(|(name, format)| {
         names.declare(name, name.span, diagnostics)?;
-        let kind = match (sheets.get(format), literal::format(format, &tables.names)) {
+        let kind = match (sheets.get(format), literal::find_format(format, &tables.names)) {
             (Some(sheet), _) => ParameterKind::Sheet(sheet),
-            (None, Ok(known)) => {
+            (None, Some(known)) => {
                 table::refer(known, format.span, tables, diagnostics).map(|()| ParameterKind::Value(known))?
             }
-            (None, Err(_)) => {
+            (None, None) => {
                 let problem =
                     Diagnostic::at(format.span, format!("there is no format, sheet or table called `{format}`"));
-                let known =
-                    Format::BUILT_IN[..6].iter().map(|&(name, _)| name).chain(sheets.iter()).chain(tables.names.iter());
-                return diagnostics.fail(problem.suggest(format, known));
+                let known = Format::names().chain(sheets.iter()).chain(tables.names.iter());
+                let problem = problem.suggest(format, diagnostics.candidates(known));
+                return diagnostics.fail(problem);
             }
         };
         Ok(Parameter { name: tidy(name), span: name.span, kind })
@@ -190,7 +192,10 @@ fn callees(function: &Outcome<Function>, functions: &Functions, diagnostics: &mu
         if let ExprKind::Call(callee, _) = &expr.kind {
             match functions.names.get(&callee.text) {
                 Some(id) => callees.push(id.index()),
-                None => _ = formula::find_built_in(callee, functions).map_err(|problem| diagnostics.report(problem)),
+                None => {
+                    _ = formula::find_built_in(callee, functions, diagnostics)
+                        .map_err(|problem| diagnostics.report(problem))
+                }
             }
         }
     });

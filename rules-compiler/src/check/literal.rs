@@ -1,12 +1,13 @@
 //! Formats and values as cells and tokens write them.
 
 use crate::datum::{Datum, Format};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::id::TableId;
 use crate::model::Notation;
 use crate::names::Names;
 use crate::read::number::{self, NotRead};
-use crate::table::{Search, Tables};
+use crate::source::Snippet;
+use crate::table::{Column, Search, Tables};
 use rules_runtime::number::{Digits, whole};
 use rules_runtime::{Dice, Pair, case};
 
@@ -34,15 +35,14 @@ pub(crate) fn built_in_format(text: &str) -> Option<Format> {
     built_in.map(|&(_, format)| format).or(is_name.then_some(Format::Text))
 }
 
-pub(super) fn format(text: &str, tables: &Names<TableId>) -> Result<Format, Diagnostic> {
+pub(super) fn find_format(text: &str, tables: &Names<TableId>) -> Option<Format> {
     // A table called `Dice` can still be referred to, as long as the format is written `DICE`.
     let table = tables.get(text).map(Format::Row);
-    let found = if text.contains(char::is_lowercase) {
-        table.or(built_in_format(text))
-    } else {
-        built_in_format(text).or(table)
-    };
-    found.ok_or_else(|| {
+    if text.contains(char::is_lowercase) { table.or(built_in_format(text)) } else { built_in_format(text).or(table) }
+}
+
+pub(super) fn format(text: &str, tables: &Names<TableId>, diagnostics: &mut Diagnostics) -> Result<Format, Diagnostic> {
+    find_format(text, tables).ok_or_else(|| {
         let problem = Diagnostic::general(format!("there is no format or table called `{text}`"));
         let usual = match text.to_ascii_lowercase().as_str() {
             "float" | "double" | "decimal" | "real" | "f32" | "f64" => "NUMBER",
@@ -51,11 +51,11 @@ pub(super) fn format(text: &str, tables: &Names<TableId>) -> Result<Format, Diag
             "pair" => "ORDEREDPAIR",
             _ => text,
         };
-        problem.suggest(usual, Format::BUILT_IN[..6].iter().map(|&(name, _)| name).chain(tables.iter()))
+        problem.suggest(usual, diagnostics.candidates(Format::names().chain(tables.iter())))
     })
 }
 
-pub(crate) fn boolean(text: &str) -> Option<bool> {
+pub(super) fn boolean(text: &str) -> Option<bool> {
     among(text, &BOOLEANS)
 }
 
@@ -89,7 +89,7 @@ pub(crate) fn plain(text: &str, format: Format, notation: Notation) -> Option<Da
 }
 
 #[inline]
-pub(super) fn integer(x: f64) -> Option<f64> {
+fn integer(x: f64) -> Option<f64> {
     if x as i32 as f64 == x { Some(x) } else { Some(i32::try_from(whole::exactly(x)?).ok()?.into()) }
 }
 
@@ -100,6 +100,21 @@ pub(crate) fn parse(text: &str, format: Format, notation: Notation, tables: &Tab
     let row =
         key.as_text().map_or_else(|| tables[table].search(&[&key], Search::Exact), |key| tables[table].row_called(key));
     row.map(Datum::Row)
+}
+
+/// The [`refusal`] of text in the rules, at its place.
+pub(super) fn placed_refusal(
+    text: &Snippet<'_>,
+    format: Format,
+    notation: Notation,
+    tables: &Tables,
+    diagnostics: &mut Diagnostics,
+) -> Diagnostic {
+    let problem = match format {
+        Format::Row(table) => no_row(text, table, tables, diagnostics),
+        _ => refusal(text, format, notation, tables),
+    };
+    problem.placed(text.span)
 }
 
 /// Why [`parse`] refuses `text`.
@@ -133,7 +148,7 @@ pub(crate) fn refusal(text: &str, format: Format, notation: Notation, tables: &T
         }
         Format::Pair => problem("an ORDEREDPAIR").help("write two numbers with a comma between them, like `5,5`"),
         Format::Text => problem("text"),
-        Format::Row(table) => no_row(text, table, tables),
+        Format::Row(table) => no_row(text, table, tables, &mut Diagnostics::default()),
     }
 }
 
@@ -143,9 +158,9 @@ pub(crate) fn date(text: &str) -> Diagnostic {
         .help("it does that to entries like `1-2`, `3/4` and `1.5`: set the cell's format to text, and type it again")
 }
 
-pub(super) fn no_row(key: &str, table: TableId, tables: &Tables) -> Diagnostic {
+pub(super) fn no_row(key: &str, table: TableId, tables: &Tables, diagnostics: &mut Diagnostics) -> Diagnostic {
     let table = &tables[table];
-    let keys = table.single_key().into_iter().flat_map(|column| column.cells.iter().flatten());
+    let keys = table.single_key().into_iter().flat_map(Column::texts);
     Diagnostic::general(format!("the table `{}` has no row `{key}`", table.name))
-        .suggest(key, keys.filter_map(|key| Some(key.as_text()?.as_str())))
+        .suggest(key, diagnostics.candidates(keys))
 }

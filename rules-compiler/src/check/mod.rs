@@ -22,10 +22,11 @@ pub(crate) use variable::{Start, Variable};
 
 use crate::diagnostic::{Diagnostics, Outcome};
 use crate::id::SheetId;
-use crate::model::Model;
+use crate::model::{self, Model};
 use crate::names::Names;
 use crate::source::Snippet;
 use crate::table::Tables;
+use std::collections::BTreeSet;
 
 /// The rules with their meaning. It is only whole if no problem was reported.
 #[derive(Debug)]
@@ -63,12 +64,25 @@ pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked
         lists: list::Lists::default(),
     };
     let defaults = variable::format_defaults(&model.format_defaults, &checked.tables, diagnostics);
-    checked.sheets =
-        sheets.iter().map(|sheet| sheet::check(sheet, (model, &sheets), &checked, &defaults, diagnostics)).collect();
+    let held = scopes_by_sheet(&model.scopes, &checked.sheet_names);
+    let check_sheet = |(sheet, scopes): (&&model::Sheet<'_>, &Vec<_>)| {
+        sheet::check(sheet, (scopes, &sheets), &checked, &defaults, diagnostics)
+    };
+    checked.sheets = sheets.iter().zip(&held).map(check_sheet).collect();
     object::refuse_homeless_items(&checked, diagnostics);
     checked.exports = function::exports(&checked, diagnostics);
     checked.lists = list::check(&model.lists, &checked, diagnostics);
     checked
+}
+
+/// For each sheet, the scopes whose objects it can hold.
+fn scopes_by_sheet<'m, 'a>(scopes: &'m [model::Scope<'a>], sheets: &Names<SheetId>) -> Vec<Vec<&'m model::Scope<'a>>> {
+    let mut held = vec![Vec::new(); sheets.iter().count()];
+    for scope in scopes {
+        let holders: BTreeSet<SheetId> = scope.sheets.iter().filter_map(|sheet| sheets.get(sheet)).collect();
+        holders.into_iter().for_each(|sheet| held[sheet].push(scope));
+    }
+    held
 }
 
 impl Checked {

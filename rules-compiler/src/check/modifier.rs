@@ -103,7 +103,11 @@ pub(super) fn check(
         if source.is_none() && owners.is_none() && condition.is_none() {
             texts.clear();
         }
-        term::merge(texts, &amount.result().texts);
+        // A constant is new by its place, and thousands of objects may each set one.
+        match amount.as_constant() {
+            Some(_) => texts.extend_from_slice(&amount.result().texts),
+            None => term::merge(texts, &amount.result().texts),
+        }
 
         let condition =
             written.condition.as_ref().zip(condition).map(|(text, formula)| Arc::new((tidy(text), formula)));

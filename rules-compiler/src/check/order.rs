@@ -1,5 +1,11 @@
 //! Orders things after what they depend on, and finds the cycles that prevent it.
 
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+
+/// The steps of a cycle that a problem points at.
+const SHOWN_STEPS: usize = 10;
+
 /// The nodes in dependency order, and the route of each cycle.
 #[derive(Debug, Default)]
 pub(super) struct Order {
@@ -60,4 +66,31 @@ pub(super) fn route<'n>(cycle: &[usize], name: impl Fn(usize) -> &'n str) -> Str
         steps.splice(10..steps.len() - 5, ["…".to_owned()]);
     }
     steps.join(" → ")
+}
+
+/// Each node of `cycle` with the next.
+pub(super) fn steps(cycle: &[usize]) -> impl Iterator<Item = (usize, usize)> {
+    cycle.iter().copied().zip(cycle.iter().copied().cycle().skip(1))
+}
+
+/// The problem of `cycle`, which points at where each node `verb`s the next. `edges` are those of each node.
+pub(super) fn cycle_problem<'n>(
+    headline: &str,
+    cycle: &[usize],
+    edges: &[Vec<(usize, Span)>],
+    verb: &str,
+    name: impl Fn(usize) -> &'n str,
+) -> Diagnostic {
+    let marks = steps(cycle).filter_map(|(from, to)| {
+        let &(_, span) = edges[from].iter().find(|&&(next, _)| next == to)?;
+        Some((span, format!("`{}` {verb} `{}`", name(from), name(to))))
+    });
+    marked(format!("{headline}: {}", route(cycle, &name)), marks)
+}
+
+/// A problem at the first of the steps of a cycle, each a place and a label.
+pub(super) fn marked(message: String, mut steps: impl Iterator<Item = (Span, String)>) -> Diagnostic {
+    let Some((span, label)) = steps.next() else { return Diagnostic::general(message) };
+    let problem = Diagnostic::at(span, message).label(label);
+    steps.take(SHOWN_STEPS - 1).fold(problem, |problem, (span, label)| problem.related(span, label))
 }

@@ -8,7 +8,7 @@ use super::{Checked, Modifier, tidy};
 use crate::datum::Format;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::id::VariableId;
-use crate::model::{self, Model};
+use crate::model;
 use crate::names::Names;
 use crate::source::Span;
 use crate::table::Tables;
@@ -99,7 +99,7 @@ impl Stats {
 
 pub(super) fn check(
     written: &model::Sheet<'_>,
-    (model, all_sheets): (&Model<'_>, &[&model::Sheet<'_>]),
+    (held, all_sheets): (&[&model::Scope<'_>], &[&model::Sheet<'_>]),
     checked: &Checked,
     defaults: &FormatDefaults,
     diagnostics: &mut Diagnostics,
@@ -107,15 +107,16 @@ pub(super) fn check(
     let (names, types, scopes) = (Names::new("stat"), Vec::new(), Vec::new());
     let mut stats = Stats { sheet: tidy(&written.name), names, types, scopes, damaged: written.damaged };
     let mut drafts = declare(&written.variables, &mut stats.names, checked, diagnostics);
-    let (mut locals, declared) = declare_scopes(model, &mut stats, checked, diagnostics);
+    let (mut locals, declared) = declare_scopes(held, &mut stats, checked, diagnostics);
 
+    let groups = object::groups(&declared);
     let own = written.modifiers.iter().map(|modifier| (modifier, None));
     for (modifier, source) in own.chain(
         declared
             .iter()
             .flat_map(|object| object.written.modifiers.iter().map(move |modifier| (modifier, Some(object)))),
     ) {
-        match object::aim(modifier, source, &declared, (&stats, all_sheets), checked, diagnostics) {
+        match object::aim(modifier, source, &groups, (&stats, all_sheets), checked, diagnostics) {
             Ok((Aim::Stat(stat), aimed)) => drafts[stat].modifiers.push(aimed),
             Ok((Aim::Local(scope, local), aimed)) => locals[scope][local].modifiers.push(aimed),
             Err(_) => {}
@@ -165,15 +166,13 @@ fn declare<'m, 'a, Id: From<usize>>(
 
 /// Adds the sheet's scopes to `stats`. Gives the locals of each, and the objects' declarations.
 fn declare_scopes<'m, 'a>(
-    model: &'m Model<'a>,
+    held: &[&'m model::Scope<'a>],
     stats: &mut Stats,
     checked: &Checked,
     diagnostics: &mut Diagnostics,
 ) -> (Vec<Vec<Draft<'m, 'a>>>, Vec<Declared<'m, 'a>>) {
     let (mut locals, mut declared) = (Vec::new(), Vec::new());
-    for written in
-        model.scopes.iter().filter(|scope| scope.sheets.iter().any(|sheet| case::same_name(sheet, &stats.sheet)))
-    {
+    for written in held {
         let Some(table) = checked.tables.names.get(&written.name) else { continue };
         let mut local_names = Names::new("local");
         let drafts = declare(&written.locals, &mut local_names, checked, diagnostics);

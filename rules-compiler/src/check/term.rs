@@ -16,8 +16,14 @@ pub(crate) struct Formula {
 
 impl Formula {
     pub(crate) fn constant(datum: Datum, format: Format, span: Span) -> Self {
-        let texts = datum.as_text().map(|text| Origin::Literal(text.clone(), span)).into_iter().collect();
+        let texts = datum.as_text().map(|text| Origin::Literal(text.clone(), span, None)).into_iter().collect();
         Self { nodes: vec![Node { term: Term::Constant(datum), format, span, texts, branch_depth: 0 }], root: 0.into() }
+    }
+
+    /// How many words it takes from the generator.
+    pub(crate) fn draws(&self) -> usize {
+        let after = |node: &Node| if let Term::Draw(position) = node.term { position + 1 } else { 0 };
+        self.nodes.iter().map(after).max().unwrap_or(0)
     }
 
     pub(crate) fn result(&self) -> &Node {
@@ -110,14 +116,15 @@ impl Term {
 /// Where a text can come from.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Origin {
-    Literal(Text, Span),
+    /// A text that is known, its place, and the column that it was read from, if any.
+    Literal(Text, Span, Option<(TableId, ColumnId)>),
     Column(TableId, ColumnId),
     /// It is made at run time, and could be anything.
     Open,
 }
 
 /// Adds those of `more` that `texts` lacks.
-pub(crate) fn merge(texts: &mut Vec<Origin>, more: &[Origin]) {
+pub(super) fn merge(texts: &mut Vec<Origin>, more: &[Origin]) {
     let known = texts.len();
     for origin in more {
         if !texts[..known].contains(origin) {

@@ -67,6 +67,11 @@ impl Variable {
         if self.input_default().is_some() { &[] } else { &self.bounds }
     }
 
+    /// The number that it starts from, if that is constant. For the size of a slot, that is its value.
+    pub(crate) fn constant_start(&self) -> Option<f64> {
+        if let Start::Formula(formula) = &self.start { formula.as_constant()?.as_number() } else { None }
+    }
+
     /// The default of an input.
     pub(crate) fn input_default(&self) -> Option<&Datum> {
         if let Start::Input(default) = &self.start { Some(default) } else { None }
@@ -100,8 +105,8 @@ pub(super) fn format_defaults(
 }
 
 fn usable_format(text: &Snippet<'_>, tables: &Tables, diagnostics: &mut Diagnostics) -> Outcome<Format> {
-    let format =
-        literal::format(text, &tables.names).map_err(|problem| diagnostics.report(problem.placed(text.span)))?;
+    let format = literal::format(text, &tables.names, diagnostics)
+        .map_err(|problem| diagnostics.report(problem.placed(text.span)))?;
     table::refer(format, text.span, tables, diagnostics).map(|()| format)
 }
 
@@ -113,8 +118,10 @@ fn constant(
     diagnostics: &mut Diagnostics,
 ) -> Outcome<Datum> {
     let text = text.unquoted().unwrap_or_else(|| text.clone());
-    literal::parse(&text, format, notation, tables)
-        .ok_or_else(|| diagnostics.report(literal::refusal(&text, format, notation, tables).placed(text.span)))
+    literal::parse(&text, format, notation, tables).ok_or_else(|| {
+        let problem = literal::placed_refusal(&text, format, notation, tables, diagnostics);
+        diagnostics.report(problem)
+    })
 }
 
 /// A variable as it was written, with the modifiers that aim at it.
@@ -197,7 +204,8 @@ impl<'m, 'a> Draft<'m, 'a> {
             parsed.bounds.each_ref().map(|bound| bound.as_ref().map(|bound| typed(bound, Some(Format::Number))));
         let format = match (self.format?, &formula) {
             (Some(format), _) => format,
-            (None, formula) => formula.clone().transpose()?.map_or(Format::Number, |formula| formula.result().format),
+            (None, Some(formula)) => formula.as_ref().map_err(|&reported| reported)?.result().format,
+            (None, None) => Format::Number,
         };
         let bounds = self.bounds(bounds, format, &checked.tables, diagnostics);
         let start = match formula {
@@ -213,7 +221,11 @@ impl<'m, 'a> Draft<'m, 'a> {
             Ok(Start::Input(Datum::Text(text))) if !text.is_empty() => {
                 vec![
                     Origin::Open,
-                    Origin::Literal(text.clone(), self.written.default.as_ref().unwrap_or(&self.written.name).span),
+                    Origin::Literal(
+                        text.clone(),
+                        self.written.default.as_ref().unwrap_or(&self.written.name).span,
+                        None,
+                    ),
                 ]
             }
             Ok(Start::Input(_)) => vec![Origin::Open],
@@ -253,7 +265,9 @@ impl<'m, 'a> Draft<'m, 'a> {
         diagnostics: &mut Diagnostics,
     ) -> Outcome<[Option<Formula>; 2]> {
         let bounds = [min.transpose()?, max.transpose()?];
-        let Some(span) = bounds.iter().flatten().next().map(|bound| bound.result().span) else { return Ok(bounds) };
+        let Some(span) = self.written.min.as_ref().or(self.written.max.as_ref()).map(|bound| bound.span) else {
+            return Ok(bounds);
+        };
         let [low, high] = constant_bounds(&bounds);
         if !format.is_numeric() {
             diagnostics.fail(Diagnostic::at(
@@ -283,7 +297,7 @@ impl<'m, 'a> Draft<'m, 'a> {
         let datum = match (&written.default, defaults.get(&format).or(defaults.get(&format.in_formulas()))) {
             (Some(text), _) => {
                 if written.format.is_none() && literal::plain(text, format, written.notation).is_none() {
-                    let problem = literal::refusal(text, format, written.notation, tables).placed(text.span);
+                    let problem = literal::placed_refusal(text, format, written.notation, tables, diagnostics);
                     return diagnostics
                         .fail(problem.help(format!("`{}` names no format, so it is a NUMBER", written.name)));
                 }

@@ -4,7 +4,7 @@ mod render;
 mod suggest;
 
 pub use render::{Problem, Report};
-pub(crate) use suggest::closest;
+pub(crate) use suggest::{closest, slip};
 
 use crate::limits;
 use crate::source::Span;
@@ -81,6 +81,8 @@ pub(crate) struct Diagnostics {
     dropped: usize,
     /// How much of [`limits::OPERATIONS`] the run has used.
     operations: usize,
+    /// And how much of [`limits::CANDIDATES`].
+    candidates: usize,
 }
 
 impl Diagnostics {
@@ -118,9 +120,11 @@ impl Diagnostics {
         ))
     }
 
-    /// Whether further errors will only be counted, so that suggestions are not worth their time.
-    pub(crate) fn is_full(&self) -> bool {
-        self.errors.len() >= limits::DIAGNOSTICS
+    /// All of `known`, to be searched for what a mistake meant, or none once that is not worth the time:
+    /// when further errors will only be counted, or many names have been searched already.
+    pub(crate) fn candidates<T>(&mut self, known: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+        let is_worthwhile = self.errors.len() < limits::DIAGNOSTICS && self.candidates < limits::CANDIDATES;
+        is_worthwhile.then_some(known).into_iter().flatten().inspect(|_| self.candidates += 1)
     }
 
     pub(crate) fn error_count(&self) -> usize {
@@ -139,7 +143,15 @@ impl Diagnostics {
 
 /// Runs through all of `outcomes`, so that each can report, and then fails if one did.
 pub(crate) fn all<T>(outcomes: impl IntoIterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
-    outcomes.into_iter().collect::<Vec<_>>().into_iter().collect()
+    let outcomes = outcomes.into_iter();
+    let (mut values, mut failure) = (Vec::with_capacity(outcomes.size_hint().0), None);
+    for outcome in outcomes {
+        match outcome {
+            Ok(value) => values.push(value),
+            Err(reported) => failure = Some(reported),
+        }
+    }
+    failure.map_or(Ok(values), Err)
 }
 
 /// "`a`, `b` and `c`".

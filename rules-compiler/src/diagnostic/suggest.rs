@@ -1,3 +1,6 @@
+//! What a misspelt name was meant to be.
+
+use crate::names::significant;
 use rules_runtime::case;
 
 /// Longer texts are not names, and comparing them is slow.
@@ -5,24 +8,105 @@ const LONGEST: usize = 64;
 
 /// The one of `known` that `written` is most likely a slip for.
 pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let written: String = case::significant(written).collect();
-    let length = written.chars().count();
-    let allowed = length.div_ceil(3).min(3);
-    let distance = |name: &str| {
+    let written = Spelling::of(written);
+    let allowed = written.length.div_ceil(3).min(3);
+    // An abbreviation counts as one edit more than is allowed.
+    let (mut best, mut to_beat) = (None, allowed + 2);
+    for name in known {
         // An ability whose key is ambiguous goes by `Category|Key`.
-        if name.split_once('|').is_some_and(|(_, key)| case::same_name(key, &written)) {
-            return Some(0);
+        if name.split_once('|').is_some_and(|(_, key)| case::same_name(key, &written.text)) {
+            return Some(name);
         }
-        let name: String = case::significant(name).take(LONGEST).collect();
-        if name.chars().count().abs_diff(length) <= allowed {
-            let edits = strsim::osa_distance(&written, &name);
-            if edits <= allowed && edits < length {
-                return Some(edits);
-            }
+        let other = Spelling::of(name);
+        let edits = written.edits(&other, allowed.min(to_beat - 1)).filter(|&edits| edits < written.length);
+        match edits.or_else(|| written.shares_start(&other).then_some(allowed + 1)) {
+            Some(0) => return Some(name),
+            Some(edits) if edits < to_beat => (best, to_beat) = (Some(name), edits),
+            _ => {}
         }
-        let abbreviates = length.min(name.len()) >= 3 && (name.starts_with(&written) || written.starts_with(&name));
-        abbreviates.then_some(allowed + 1)
-    };
-    let scored = known.into_iter().filter_map(|name| Some((distance(name)?, name)));
-    scored.min_by_key(|&(edits, _)| edits).map(|(_, name)| name)
+    }
+    best
+}
+
+/// The one of `known` that is as long as `written`, give or take a letter, and so like it that it must be meant.
+pub(crate) fn slip<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if written.len() <= 3 {
+        return None;
+    }
+    closest(written, known.into_iter().filter(|name| name.len().abs_diff(written.len()) < 2))
+}
+
+struct Spelling {
+    text: String,
+    length: usize,
+    /// A bit for each character that it has. Some characters share one.
+    characters: u128,
+}
+
+impl Spelling {
+    fn of(name: &str) -> Self {
+        let (text, mut length, mut characters) = (significant(name), 0, 0);
+        for character in text.chars() {
+            (length, characters) = (length + 1, characters | 1 << (character as u32 % u128::BITS));
+        }
+        Self { text, length, characters }
+    }
+
+    /// The edits between the two, unless they are more than `most`.
+    fn edits(&self, other: &Self, most: usize) -> Option<usize> {
+        // Each character that only one of them has takes an edit, which rules out nearly all names at once.
+        let only_in = |a: &Self, b: &Self| (a.characters & !b.characters).count_ones() as usize;
+        let least = self.length.abs_diff(other.length).max(only_in(self, other)).max(only_in(other, self));
+        if least > most || other.length > LONGEST {
+            return None;
+        }
+        let edits = if most == 0 {
+            usize::from(self.text != other.text)
+        } else {
+            strsim::osa_distance(&self.text, &other.text)
+        };
+        (edits <= most).then_some(edits)
+    }
+
+    /// Whether one abbreviates the other.
+    fn shares_start(&self, other: &Self) -> bool {
+        self.length.min(other.length) >= 3 && (self.text.starts_with(&other.text) || other.text.starts_with(&self.text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{closest, slip};
+    use crate::{Rules, Sources, limits};
+
+    #[test]
+    fn the_fewest_edits_win_and_then_the_first() {
+        let known = ["Strengthen", "Stealth", "Strength", "Strenght", "Feat|Dodge", "Épée"];
+        for (written, meant) in [
+            ("strenth", Some("Strength")),
+            ("Stren ght", Some("Strenght")),
+            ("Str", Some("Strengthen")),
+            ("dodge", Some("Feat|Dodge")),
+            ("épee", Some("Épée")),
+            ("Luck", None),
+            ("S", None),
+        ] {
+            assert_eq!(closest(written, known), meant, "{written}");
+        }
+        assert_eq!([slip("Stelth", known), slip("Stre", known)], [Some("Stealth"), None]);
+    }
+
+    #[test]
+    fn suggestions_stop_but_every_mistake_is_counted() {
+        let objects = limits::CANDIDATES / 100;
+        let declared = (0..objects).map(|object| format!("BUFF:buff{object}\n"));
+        let granted = (0..300).map(|object| format!("GRANT:BUFF|bfuf{object}\n"));
+        let text: String = ["DYNAMICSCOPE:BUFF\n".to_owned()].into_iter().chain(declared).chain(granted).collect();
+        let mut sources = Sources::default();
+        sources.add("buffs.lst", text.as_bytes());
+        let report = Rules::compile(sources).unwrap_err();
+        assert_eq!(report.problems()[99].helps, ["did you mean `buff99`?"]);
+        assert!(report.problems()[100].helps.is_empty());
+        assert_eq!(report.problems()[limits::DIAGNOSTICS].message, "100 more errors not shown");
+    }
 }

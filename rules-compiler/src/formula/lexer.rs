@@ -1,3 +1,5 @@
+//! The text of a formula → tokens.
+
 use crate::diagnostic::Diagnostic;
 use crate::source::{Snippet, Span};
 use nom::branch::alt;
@@ -52,6 +54,10 @@ pub(crate) fn tokens(formula: &Snippet<'_>) -> Result<Vec<Token>, Diagnostic> {
 
 /// The length and meaning of the token that starts `rest`.
 fn token(rest: &str) -> (usize, Result<Kind, Diagnostic>) {
+    // Symbols go first, because a parser that fails is slow in the unoptimised macro.
+    if let Some(symbol) = symbol(rest) {
+        return (symbol.len(), Ok(Kind::Symbol(symbol)));
+    }
     if let Ok((_, name)) = name(rest) {
         return (name.len(), Ok(Kind::Name));
     }
@@ -62,11 +68,17 @@ fn token(rest: &str) -> (usize, Result<Kind, Diagnostic>) {
     if let Ok((_, quoted)) = text(rest) {
         return (quoted.len(), Ok(Kind::Text(quoted[1..quoted.len() - 1].replace("\"\"", "\""))));
     }
-    if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
-        return (symbol.len(), Ok(Kind::Symbol(symbol)));
-    }
+
     let stray = rest.chars().next().unwrap_or_default();
     (stray.len_utf8(), Err(unexpected(stray)))
+}
+
+fn symbol(rest: &str) -> Option<&'static str> {
+    let first = match *rest.as_bytes() {
+        [b'.', b'0'..=b'9', ..] | [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9', ..] | [] => return None,
+        [first, ..] => first,
+    };
+    SYMBOLS.iter().copied().find(|symbol| symbol.as_bytes()[0] == first && rest.starts_with(symbol))
 }
 
 fn continues_name(character: char) -> bool {

@@ -80,6 +80,13 @@ pub(crate) fn of_part(part: impl std::fmt::Display, name: &str) -> String {
     format!("Part[{part}].{name}")
 }
 
+/// A stat's name as a formula writes it.
+pub(crate) fn spelt(name: &str) -> String {
+    let joined: String = name.chars().filter(|character| !character.is_whitespace() && *character != '-').collect();
+    let is_plain = joined.starts_with(char::is_alphabetic) && joined.chars().all(unicode_ident::is_xid_continue);
+    if is_plain { joined } else { format!("`{name}`") }
+}
+
 impl Expr {
     /// Visits this expression and everything in it.
     pub(crate) fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Self)) {

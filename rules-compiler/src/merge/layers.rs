@@ -3,8 +3,8 @@
 use super::patch::with_point;
 use crate::check::literal;
 use crate::model::{Model, Notation, Start, Variable};
+use crate::names::significant;
 use crate::source::{FileKind, Snippet, Sources};
-use rules_runtime::case;
 use std::collections::HashMap;
 
 pub(super) fn replace(model: &mut Model<'_>, sources: &Sources) {
@@ -34,8 +34,7 @@ pub(super) fn by_name<'a, T>(
     let mut known: HashMap<String, (usize, usize)> = HashMap::new();
     for item in std::mem::take(items) {
         let layer = layer_of(&item);
-        let (position, last_layer) =
-            known.entry(case::significant(name(&item)).collect()).or_insert((items.len(), layer));
+        let (position, last_layer) = known.entry(significant(name(&item))).or_insert((items.len(), layer));
         if std::mem::replace(last_layer, layer) < layer {
             overwrite(&mut items[*position], item);
         } else {

@@ -2,11 +2,12 @@
 
 use super::layers::{by_name, respelt};
 use crate::check::literal;
-use crate::check::table::{is_code, starts_with_formats};
+use crate::check::table::starts_with_formats;
 use crate::datum::Format;
-use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, closest};
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, slip};
 use crate::limits;
 use crate::model::{Model, Notation, Row, Table};
+use crate::names::{folded, significant};
 use crate::read::number::{self, NotRead};
 use crate::read::object::Heading;
 use crate::source::{Snippet, Sources};
@@ -15,9 +16,10 @@ use rules_runtime::{Dice, case};
 use std::collections::{HashMap, HashSet};
 
 pub(super) fn patch_tables(model: &mut Model<'_>, sources: &Sources, diagnostics: &mut Diagnostics) {
-    let tables: Vec<_> = model.tables.iter().map(|table| table.name.clone()).collect();
-    let is_scope = |name: &str| model.scopes.iter().any(|scope| case::same_name(&scope.name, name));
-    let is_table = |name: &str| is_scope(name) || tables.iter().any(|table| case::same_name(table, name));
+    let scopes: HashSet<String> = model.scopes.iter().map(|scope| significant(&scope.name)).collect();
+    let tables: HashSet<String> = model.tables.iter().map(|table| significant(&table.name)).collect();
+    let is_scope = |name: &str| scopes.contains(&significant(name));
+    let is_table = |name: &str| is_scope(name) || tables.contains(&significant(name));
     by_name(
         &mut model.tables,
         sources,
@@ -52,11 +54,6 @@ fn name_of<'t>(table: &'t Table<'_>, column: usize) -> &'t str {
 
 fn column_called(table: &Table<'_>, name: &str) -> Option<usize> {
     table.columns().find(|&column| case::same_name(name_of(table, column), name))
-}
-
-/// The one of `known` that is as long as `written`, give or take a letter, and nearly the same.
-fn slip<'k>(written: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
-    closest(written, known).filter(|meant| meant.len().abs_diff(written.len()) < 2 && written.len() > 3)
 }
 
 /// Each column of a patch, and the column of the base table that it names.
@@ -199,8 +196,8 @@ impl Keys {
         };
         let part = |&column: &usize| {
             let cell = row.value(column)?;
-            let value = if self.is_text[column] || is_code(cell) { None } else { value(cell) };
-            Some(value.unwrap_or_else(|| cell.chars().map(case::fold).collect()))
+            let value = if self.is_text[column] || number::is_code(cell) { None } else { value(cell) };
+            Some(value.unwrap_or_else(|| folded(cell)))
         };
         key.iter().map(part).collect()
     }

@@ -42,7 +42,7 @@ fn position(header: &[Snippet<'_>], column: Column) -> Option<usize> {
     header.iter().position(|name| named(name) == Some(column))
 }
 
-/// Whether the cells under `heading` are formulas, so that a live one is compiled.
+/// Whether the cells under `heading` are formulas, so that a cell formula is compiled.
 pub(super) fn holds_formulas(heading: &str) -> bool {
     matches!(named(heading), Some(Column::Formula | Column::Min | Column::Max))
 }
@@ -151,8 +151,8 @@ impl<'a> Reader<'_, 'a> {
 
     fn add_typed_default(&mut self, variable: &mut Variable<'a>, row: &Row<'a>) -> Outcome<()> {
         // `=1/3` and `=TRUE()` are ways to type a value in.
-        if let Some(live) = self.cell_formula(row, Column::Formula)?.filter(|live| !live.reads.is_empty()) {
-            let problem = Diagnostic::at(live.text.span, "this row is marked as an input, but it reads other stats");
+        if let Some(own) = self.cell_formula(row, Column::Formula)?.filter(|own| !own.reads.is_empty()) {
+            let problem = Diagnostic::at(own.text.span, "this row is marked as an input, but it reads other stats");
             return self.diagnostics.fail(problem.help("type a value in, or clear the mark in the column `Input`"));
         }
         let Some(typed) = self.typed(row, Column::Formula)? else { return Ok(()) };
@@ -164,7 +164,7 @@ impl<'a> Reader<'_, 'a> {
         Ok(())
     }
 
-    /// The formula in a cell, whether it is live or written as text.
+    /// The formula in a cell, whether it is the spreadsheet's own or written as text.
     fn formula(&mut self, variable: &Variable<'a>, row: &Row<'a>, column: Column) -> Outcome<Option<Snippet<'a>>> {
         if let Some(cell_formula::Formula { text, reads }) = self.cell_formula(row, column)? {
             let stored = self.cell(row, column).filter(|cell| column == Column::Formula && self.flaw(cell).is_none());

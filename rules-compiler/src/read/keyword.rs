@@ -5,8 +5,11 @@ use crate::source::Snippet;
 use rules_runtime::case;
 
 pub(super) fn find<T: Copy>(word: &str, known: &[(&str, T)]) -> Option<T> {
-    let exact = known.iter().find(|(name, _)| *name == word);
-    exact.or_else(|| known.iter().find(|(name, _)| case::same_name(name, word))).map(|&(_, meaning)| meaning)
+    // Comparing names in full is slow in the unoptimised macro, and the first letter rules most out.
+    let initial = case::significant(word).next()?;
+    let is_meant =
+        |name: &str| name.as_bytes()[0].to_ascii_lowercase() as char == initial && case::same_name(name, word);
+    known.iter().find(|(name, _)| is_meant(name)).map(|&(_, meaning)| meaning)
 }
 
 /// The meaning of `word`, which should be one of the `known` kinds of `noun`.

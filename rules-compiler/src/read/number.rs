@@ -47,9 +47,23 @@ fn short(mut text: &[u8], may_have_point: bool) -> Option<f64> {
     Some(if scale == 0 { digits as f64 } else { digits as f64 / scale as f64 })
 }
 
+/// Whether `text` is digits that a number would not keep, such as `007` or a long id.
+#[inline]
+pub(crate) fn is_code(text: &str) -> bool {
+    match text.as_bytes() {
+        [b'0', b'0'..=b'9', ..] => text.bytes().all(|byte| byte.is_ascii_digit()),
+        digits => digits.len() > 15 && text.parse::<u128>().is_ok_and(|id| (id as f64).to_string() != text),
+    }
+}
+
 /// Whether `text` is a date or a time, as a workbook gives it or as a spreadsheet saves what it took for one.
 pub(crate) fn is_date(text: &str) -> bool {
-    if text.len() < 5 || !text.contains(['-', '.', '/', ':']) {
+    // No first part is longer than a year.
+    if !text
+        .as_bytes()
+        .first_chunk::<5>()
+        .is_some_and(|start| start.iter().any(|byte| matches!(byte, b'-' | b'.' | b'/' | b':')))
+    {
         return false;
     }
     let is_digits =
@@ -73,6 +87,9 @@ pub(crate) fn is_date(text: &str) -> bool {
 }
 
 fn with_marks(text: &str, decimal: char, group: char) -> Option<f64> {
+    if let [b'a'..=b'z' | b'A'..=b'Z', ..] = text.as_bytes() {
+        return None;
+    }
     let plain = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number + 0.0);
     if decimal == '.'
         && let Some(number) = plain(text)
@@ -146,7 +163,7 @@ pub(crate) fn notation(rows: &[Row<'_>], columns: impl Iterator<Item = (usize, b
 }
 
 /// Enough rows to tell a column of text, or one with decimal points.
-const SAMPLE_ROWS: usize = 100;
+pub(crate) const SAMPLE_ROWS: usize = 100;
 
 /// What one column's cells say about the decimal mark.
 #[derive(Default)]

@@ -182,9 +182,9 @@ impl<'a> Reader<'a, '_> {
             Some(flawed(cell, self.flaws[found].1))
         };
         // A cell formula that is compiled needs no stored value.
-        let may_be_live = is_formula_table && self.separator == Tab::CELL_END;
+        let is_compiled = is_formula_table && self.separator == Tab::CELL_END;
         let is_read = |name: &Snippet<'_>| {
-            !(name.is_empty() || name.starts_with('#') || may_be_live && formula_table::holds_formulas(name))
+            !(name.is_empty() || name.starts_with('#') || is_compiled && formula_table::holds_formulas(name))
         };
         let mut problems: Vec<RowProblem> =
             table.header.iter().filter_map(flaw).map(|flaw| (None, Some(flaw))).collect();

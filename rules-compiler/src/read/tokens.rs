@@ -19,10 +19,10 @@ fn pieces<'a>(text: &Snippet<'a>) -> Vec<Piece<'a>> {
 
 /// Declares the scopes in `text`, and nothing else.
 pub(super) fn declare_scopes<'a>(text: &Snippet<'a>, model: &mut Model<'a>) {
-    for (at, _) in text.to_ascii_uppercase().match_indices("SCOPE") {
-        let line =
-            text[..at].rfind('\n').map_or(0, |end| end + 1)..text[at..].find('\n').map_or(text.len(), |end| at + end);
-        for piece in pieces(&text.slice(line)) {
+    let (capitals, mut end) = (text.to_ascii_uppercase(), 0);
+    while let Some(at) = capitals[end..].find("SCOPE").map(|at| end + at) {
+        end = text[at..].find('\n').map_or(text.len(), |length| at + length);
+        for piece in pieces(&text.slice(text[..at].rfind('\n').map_or(0, |before| before + 1)..end)) {
             let Piece::Statement(fields) = piece else { continue };
             let scopes = fields
                 .iter()
@@ -147,7 +147,7 @@ impl<'a> Reader<'a, '_> {
         if is_first && self.same_scope(&word).is_some() {
             return Ok(Field { token: Token::Object, word, value });
         }
-        let is_scope = || self.model.scopes.iter().any(|scope| case::same_name(&scope.name, &word));
+        let is_scope = || self.model.find_scope(&word).is_some();
         let token = match Token::find(&word) {
             Some(token) if !is_first || token.stands_alone() => Some(token),
             token => is_scope().then_some(Token::Object).or(token),
@@ -155,7 +155,7 @@ impl<'a> Reader<'a, '_> {
         if let Some(token) = token {
             return Ok(Field { token, word, value });
         }
-        let scopes = self.model.scopes.iter().map(|scope| &*scope.name);
+        let scopes = self.diagnostics.candidates(self.model.scopes.iter().map(|scope| &*scope.name));
         let meant = closest(&word, TOKENS.iter().map(|&(name, _)| name).chain(scopes));
         let problem = Diagnostic::at(word.span, format!("unknown token `{word}`"));
         let reported = self.diagnostics.report(match meant {
@@ -217,10 +217,12 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn declared_scope(&mut self, name: &Snippet<'a>) -> Option<&mut Scope<'a>> {
-        let position = self.model.scopes.iter().position(|scope| case::same_name(&scope.name, name));
+        let position = self.model.find_scope(name);
         if position.is_none() {
             let problem = Diagnostic::at(name.span, format!("there is no scope called `{name}`"));
-            self.diagnostics.report(problem.suggest(name, self.model.scopes.iter().map(|scope| &*scope.name)));
+            let problem =
+                problem.suggest(name, self.diagnostics.candidates(self.model.scopes.iter().map(|scope| &*scope.name)));
+            self.diagnostics.report(problem);
         }
         self.model.scopes.get_mut(position?)
     }
@@ -246,12 +248,12 @@ impl<'a> Reader<'a, '_> {
         for field in options.0.extract_if(.., |field| field.token.describes_object()) {
             object::describe(&mut object, field, &field.value.parts(b'|'), &field.value, self.diagnostics);
         }
+        object.modifiers.shrink_to_fit();
         if let Some(position) = self.same_scope(scope) {
             return self.model.scopes[position].objects.push(object);
         }
         self.model.scope(scope).objects.push(object);
-        let position = self.model.scopes.iter().position(|known| case::same_name(&known.name, scope));
-        self.last_scope = position.map(|position| (scope.clone(), position));
+        self.last_scope = self.model.find_scope(scope).map(|position| (scope.clone(), position));
     }
 
     /// The position of the last object's scope, if `word` spells it the same.

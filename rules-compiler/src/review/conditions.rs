@@ -103,7 +103,10 @@ fn branches(formula: &Formula, functions: &[Span], sources: &Sources, probes: &m
     formula.nodes.iter().flat_map(parts).for_each(|part| uses[part] += 1);
     let is_written = |node: &Node| {
         let name = text(node.span, sources).split('(').next().unwrap_or_default().trim();
-        ["if", "ifs", "switch"].iter().any(|known| name.eq_ignore_ascii_case(known))
+        // A `&&` is a choice too, and its left side may be an `if`.
+        let starts_with_condition = matches!(node.term, Term::If { condition, .. } if formula.nodes[condition].span.start == node.span.start && formula.nodes[condition].span != node.span);
+        !starts_with_condition
+            && ["if", "ifs", "switch"].iter().any(|known| name.eq_ignore_ascii_case(known))
             && !functions.iter().any(|&function| is_within(node.span, function))
     };
     let (mut is_seen, last) = (vec![false; uses.len()], probes.len() + MOST_BRANCHES);

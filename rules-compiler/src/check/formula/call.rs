@@ -18,7 +18,7 @@ impl<'c> Checker<'c> {
             let function = functions.all[id].as_ref().map_err(|&reported| reported)?;
             return self.expand(function, callee, arguments, wanted, span);
         }
-        let built_in = find_built_in(callee, functions).or_else(|problem| {
+        let built_in = find_built_in(callee, functions, self.diagnostics).or_else(|problem| {
             arguments.iter().for_each(|argument| _ = self.value_or_sheet(argument, None));
             self.diagnostics.fail(problem)
         })?;
@@ -110,7 +110,7 @@ impl<'c> Checker<'c> {
                 if matches!(self.nodes[term].term, Term::Sheet(_, sheet) if sheet == wanted) {
                     return Ok(term);
                 }
-                let sheet = self.rules.sheet_names.iter().nth(wanted.index()).unwrap_or_default();
+                let sheet = self.rules.sheet_names.name(wanted.index());
                 let problem = Diagnostic::at(argument.span, format!("`{}` must be a whole `{sheet}`", parameter.name));
                 self.fail(problem.help("only the game, or a function that was given one, can pass a sheet"))
             }

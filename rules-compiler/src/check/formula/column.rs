@@ -1,5 +1,6 @@
 //! Whole columns as arguments, written `Table.Column`, and the functions that test their cells.
 
+use super::convert::with_spoiler;
 use super::library::Call;
 use super::{Checker, Typed};
 use crate::check::term::Term;
@@ -42,7 +43,10 @@ impl<'c> Checker<'c> {
     pub(super) fn not_numbers<T>(&mut self, column: &Column, span: Span) -> Outcome<T> {
         let message =
             format!("expected numbers, but `{}` is {}", column.name, self.rules.tables.described(column.format));
-        self.fail(Diagnostic::at(span, message).help("`counta` and `countif` count cells of any format"))
+        self.fail(
+            with_spoiler(Diagnostic::at(span, message), column)
+                .help("`counta` and `countif` count cells of any format"),
+        )
     }
 
     /// The sum of a column's numbers.

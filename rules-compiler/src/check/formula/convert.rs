@@ -9,9 +9,19 @@ use crate::formula::Expr;
 use crate::id::TermId;
 use crate::ir::Builtin;
 use crate::source::Span;
-use crate::table::Search;
+use crate::table::{Column, Search};
 
-impl Checker<'_> {
+/// Adds to `problem` the cell that made `column` text, if it looks like amounts.
+pub(super) fn with_spoiler(problem: Diagnostic, column: &Column) -> Diagnostic {
+    let Some((text, span)) = &column.spoiler else { return problem };
+    let problem =
+        problem.related(*span, format!("`{text}` is not a plain number, so the column `{}` holds text", column.name));
+    problem.help(
+        "write only numbers in the column, all in one unit, and put the unit in its name or in a column of its own",
+    )
+}
+
+impl<'c> Checker<'c> {
     /// Types `expr`, which must have `format`.
     pub(super) fn expect(&mut self, expr: &Expr, format: Format) -> Typed {
         let term = self.value(expr, Some(format))?;
@@ -40,14 +50,22 @@ impl Checker<'_> {
         let found = self.format(term);
         match format {
             _ if found == format => Ok(term),
+            Format::Number | Format::Dice if let Some(column) = self.spoilt_column(term) => {
+                let wanted = self.rules.tables.described(format);
+                self.fail(with_spoiler(
+                    Diagnostic::at(span, format!("expected {wanted}, but this is a STRING")),
+                    column,
+                ))
+            }
             _ if !self.converts(found, format) => self.mismatch(found, format, span),
             Format::Row(table) => {
                 for origin in self.nodes[term].texts.clone() {
-                    if let Origin::Literal(key, written) = origin
+                    if let Origin::Literal(key, written, _) = origin
                         && !self.expects_faults
                         && literal::parse(&key, format, crate::model::Notation::Point, &self.rules.tables).is_none()
                     {
-                        return self.fail(literal::no_row(&key, table, &self.rules.tables).placed(written));
+                        let problem = literal::no_row(&key, table, &self.rules.tables, self.diagnostics);
+                        return self.fail(problem.placed(written));
                     }
                 }
                 self.row(table, &[(term, span)], Search::Exact, span)
@@ -61,6 +79,17 @@ impl Checker<'_> {
                 self.convert(key, format, span)
             }
         }
+    }
+
+    /// The column that `term` is read from, if that is text only for a cell like `5 kg`.
+    pub(super) fn spoilt_column(&self, term: TermId) -> Option<&'c Column> {
+        let mut columns = self.nodes[term].texts.iter().filter_map(|origin| match *origin {
+            Origin::Column(table, column) | Origin::Literal(.., Some((table, column))) => {
+                Some(&self.rules.tables[table].columns[column])
+            }
+            _ => None,
+        });
+        columns.find(|column| column.spoiler.is_some())
     }
 
     /// The key of a row. Anything else stays as it is.
@@ -98,7 +127,14 @@ impl Checker<'_> {
         let formats: Vec<Format> = terms.iter().map(|&(term, _)| self.format(term)).collect();
         let suits_all = |format: &Format| formats.iter().all(|&other| self.converts(other, *format));
         let rows_first = formats.iter().filter(|format| matches!(format, Format::Row(_))).chain(&formats);
-        let format = rows_first.copied().find(suits_all).or(wanted).unwrap_or(formats[0]);
+        let is_spoilt =
+            formats.contains(&Format::Number) && terms.iter().any(|&(term, _)| self.spoilt_column(term).is_some());
+        let format = rows_first
+            .copied()
+            .find(suits_all)
+            .or(is_spoilt.then_some(Format::Number))
+            .or(wanted)
+            .unwrap_or(formats[0]);
         diagnostic::all(terms.iter().map(|&(term, span)| self.convert(term, format, span)))
     }
 

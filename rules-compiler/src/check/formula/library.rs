@@ -4,12 +4,14 @@ use super::statistics::{Of, Statistic};
 use super::{Checker, Typed};
 use crate::check::function::Functions;
 use crate::datum::Format;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::formula::{Expr, Word};
 use crate::ir::{Builtin, Rounding};
+use crate::names::significant;
 use crate::source::Span;
-use rules_runtime::case;
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 pub(super) struct Call<'e> {
     pub(super) arguments: &'e [Expr],
@@ -18,7 +20,7 @@ pub(super) struct Call<'e> {
 }
 
 pub(in crate::check) struct BuiltIn {
-    /// How it is written, starting with its name.
+    /// How it is written, starting with its name in small letters.
     pub(super) usage: &'static str,
     pub(super) arguments: RangeInclusive<usize>,
     pub(super) check: fn(&mut Checker<'_>, &Call<'_>) -> Typed,
@@ -150,10 +152,17 @@ pub fn built_in_functions() -> impl Iterator<Item = &'static str> {
     LIBRARY.iter().map(|built_in| built_in.usage)
 }
 
-pub(in crate::check) fn find_built_in(callee: &Word, functions: &Functions) -> Result<&'static BuiltIn, Diagnostic> {
+pub(in crate::check) fn find_built_in(
+    callee: &Word,
+    functions: &Functions,
+    diagnostics: &mut Diagnostics,
+) -> Result<&'static BuiltIn, Diagnostic> {
+    static BY_NAME: LazyLock<HashMap<&str, &BuiltIn>> =
+        LazyLock::new(|| LIBRARY.iter().map(|built_in| (built_in.name(), built_in)).collect());
     let name = &callee.text;
-    LIBRARY.iter().find(|built_in| case::same_name(built_in.name(), name)).ok_or_else(|| {
-        let known = functions.names.iter().chain(LIBRARY.iter().map(|built_in| built_in.name()));
+    BY_NAME.get(&*significant(name)).copied().ok_or_else(|| {
+        let known =
+            diagnostics.candidates(functions.names.iter().chain(LIBRARY.iter().map(|built_in| built_in.name())));
         Diagnostic::at(callee.span, format!("there is no function called `{name}`")).suggest(name, known)
     })
 }

@@ -12,7 +12,7 @@ use crate::id::{ColumnId, TableId, TermId, with_ids};
 use crate::ir::{Builtin, Op};
 use crate::limits;
 use crate::model::Notation;
-use crate::source::Span;
+use crate::source::{Snippet, Span};
 use crate::table::Search;
 use rules_runtime::{Text, case};
 use std::collections::BTreeSet;
@@ -43,17 +43,22 @@ impl Checker<'_> {
     }
 
     pub(super) fn table(&mut self, name: &str, span: Span) -> Outcome<TableId> {
-        let table = self.rules.tables.names.find(name).or_else(|problem| self.fail(problem.placed(span)))?;
+        let table = self
+            .rules
+            .tables
+            .names
+            .resolve(name, self.diagnostics)
+            .or_else(|problem| self.fail(problem.placed(span)))?;
         if self.rules.tables[table].damaged { Err(self.diagnostics.earlier()) } else { Ok(table) }
     }
 
-    pub(super) fn column(&self, table: TableId, name: &str) -> Result<ColumnId, Diagnostic> {
+    pub(super) fn column(&mut self, table: TableId, name: &str) -> Result<ColumnId, Diagnostic> {
         let scopes = self.scope.stats.into_iter().flat_map(|stats| &stats.scopes).filter(|scope| scope.table == table);
         let locals = scopes.flat_map(|scope| scope.local_names.iter());
         let (names, table) = (&self.rules.tables[table].column_names, &self.rules.tables[table].name);
         names.get(name).ok_or_else(|| {
             Diagnostic::general(format!("the table `{table}` has no column called `{name}`"))
-                .suggest(name, names.iter().chain(locals))
+                .suggest(name, self.diagnostics.candidates(names.iter().chain(locals)))
         })
     }
 
@@ -97,7 +102,7 @@ impl Checker<'_> {
         let row = self.operate(Op::Search(id, search), terms, Format::Row(id), span);
         match written {
             Some(key) if self.as_constant(row).is_none() && !self.expects_faults => {
-                let problem = literal::no_row(&key.join(", "), id, &self.rules.tables);
+                let problem = literal::no_row(&key.join(", "), id, &self.rules.tables, self.diagnostics);
                 self.fail(problem.placed(keys[0].1.to(keys[keys.len() - 1].1)))
             }
             _ => Ok(row),
@@ -105,7 +110,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn cell(&mut self, table: TableId, column: ColumnId, row: TermId, span: Span) -> TermId {
-        self.operate(Op::Cell(table, column), vec![row], self.rules.tables[table].columns[column].format, span)
+        let cell =
+            self.operate(Op::Cell(table, column), vec![row], self.rules.tables[table].columns[column].format, span);
+        if let [Origin::Literal(.., home)] = &mut self.nodes[cell].texts[..] {
+            *home = Some((table, column));
+        }
+        cell
     }
 
     /// `row.Column`
@@ -124,7 +134,8 @@ impl Checker<'_> {
         };
         let operands = self.operands(&call.arguments[1..]);
         let (name, mut operands) = ((name?, first.span), operands?);
-        let (tables, is_open) = self.possible(name, |checker, name| checker.rules.tables.names.find(name))?;
+        let (tables, is_open) =
+            self.possible(name, |checker, name| checker.rules.tables.names.resolve(name, checker.diagnostics))?;
         if tables.iter().any(|&table| self.rules.tables[table].damaged) {
             return Err(self.diagnostics.earlier());
         }
@@ -169,28 +180,27 @@ impl Checker<'_> {
     fn possible<Id: Ord>(
         &mut self,
         (name, span): Operand,
-        find: impl Fn(&Self, &str) -> Result<Id, Diagnostic>,
+        find: impl Fn(&mut Self, &str) -> Result<Id, Diagnostic>,
     ) -> Outcome<(BTreeSet<Id>, bool)> {
-        let (mut found, mut problems, origins) = (BTreeSet::new(), Vec::new(), &self.nodes[name].texts);
-        let mut visit = |text: &str, written: Span| match (problems.len() < limits::BAD_CELLS).then(|| find(self, text))
-        {
-            Some(Ok(id)) => _ = found.insert(id),
-            Some(Err(problem)) if written == span => problems.push(problem.placed(span)),
-            Some(Err(problem)) if text.is_empty() => {
-                problems.push(problem.placed(span).related(written, "this starts as empty text"))
+        let (mut found, mut problems, origins) = (BTreeSet::new(), Vec::new(), self.nodes[name].texts.clone());
+        let tables = &self.rules.tables;
+        let mut visit = |text: &str, places: &mut dyn Iterator<Item = Span>| match find(self, text) {
+            Ok(id) => _ = found.insert(id),
+            Err(problem) => {
+                problems.extend(places.take(limits::BAD_CELLS - problems.len()).map(|written| match problem.clone() {
+                    problem if written == span => problem.placed(span),
+                    problem if text.is_empty() => problem.placed(span).related(written, "this starts as empty text"),
+                    problem => problem.placed(written).related(span, "it is looked up here"),
+                }))
             }
-            Some(Err(problem)) => problems.push(problem.placed(written).related(span, "it is looked up here")),
-            None => {}
         };
-        for origin in origins {
-            match origin {
-                Origin::Literal(text, written) => visit(text, *written),
-                &Origin::Column(table, column) => {
-                    let table = &self.rules.tables[table];
-                    let cells = table.columns[column].cells.iter().zip(&table.row_spans);
-                    cells
-                        .filter_map(|(cell, row)| Some((cell.as_ref()?.as_text()?, *row)))
-                        .for_each(|(text, row)| visit(text, row));
+        for origin in &origins {
+            match *origin {
+                Origin::Literal(ref text, written, _) => visit(text, &mut [written].into_iter()),
+                Origin::Column(table, column) => {
+                    for (text, rows) in tables[table].columns[column].rows_by_text() {
+                        visit(text, &mut rows.iter().map(|&row| tables[table].row_spans[row]));
+                    }
                 }
                 Origin::Open => {}
             }
@@ -207,8 +217,7 @@ impl Checker<'_> {
     /// Whether a name that is only known at run time could usefully mean `table`.
     fn suits(&self, table: TableId, lookup: &Lookup) -> bool {
         let key = self.rules.tables[table].key_columns().map(|column| column.format.in_formulas());
-        let has_column =
-            |origin: &Origin| !matches!(origin, Origin::Literal(name, _) if self.column(table, name).is_err());
+        let has_column = |origin: &Origin| !matches!(origin, Origin::Literal(name, ..) if self.rules.tables[table].column_names.get(name).is_none());
         !self.rules.tables[table].damaged
             && key.eq(lookup.keys.iter().map(|&(key, _)| self.format(key)))
             && self.nodes[lookup.column.0].texts.iter().all(has_column)
@@ -289,12 +298,12 @@ impl Checker<'_> {
         let (format_name, text) = (self.constant_text(&call.arguments[0]), self.constant_text(&call.arguments[1]));
         let (format_name, text, tables) = (format_name?, text?, &self.rules.tables);
         let [format_span, text_span] = [0, 1].map(|position| call.arguments[position].span);
-        let format =
-            literal::format(&format_name, &tables.names).or_else(|problem| self.fail(problem.placed(format_span)))?;
+        let format = literal::format(&format_name, &tables.names, self.diagnostics)
+            .or_else(|problem| self.fail(problem.placed(format_span)))?;
         table::refer(format, format_span, tables, self.diagnostics)?;
         if let Some((kind, inner)) = format_name.strip_suffix(']').and_then(|name| name.split_once('[')) {
-            let inner =
-                literal::format(inner, &tables.names).or_else(|problem| self.fail(problem.placed(format_span)))?;
+            let inner = literal::format(inner, &tables.names, self.diagnostics)
+                .or_else(|problem| self.fail(problem.placed(format_span)))?;
             let has_format = |column: &crate::table::Column| column.format.in_formulas() == inner.in_formulas();
             let exists = if kind.eq_ignore_ascii_case("TABLE") {
                 let table = self.table(&text, text_span)?;
@@ -311,7 +320,16 @@ impl Checker<'_> {
         }
         match literal::parse(&text, format, Notation::Point, tables) {
             Some(datum) => Ok(self.constant(datum, format, call.span)),
-            None => self.fail(literal::refusal(&text, format, Notation::Point, tables).placed(text_span)),
+            None => {
+                let problem = literal::placed_refusal(
+                    &Snippet::new(&text, text_span),
+                    format,
+                    Notation::Point,
+                    tables,
+                    self.diagnostics,
+                );
+                self.fail(problem)
+            }
         }
     }
 }

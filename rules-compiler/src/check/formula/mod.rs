@@ -24,7 +24,7 @@ use super::sheet::Stats;
 use super::term::{self, Formula, Node, Origin, Term};
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, Reported};
-use crate::formula::{Expr, ExprKind, Word};
+use crate::formula::{Expr, ExprKind, Word, spelt};
 use crate::id::TermId;
 use crate::ir::{Builtin, Op};
 use crate::limits;
@@ -118,6 +118,7 @@ impl<'c> Checker<'c> {
                 Diagnostic::at(span, format!("this formula chains more than {} conditions", limits::BRANCH_DEPTH));
             return self.fail(problem.help("put the cases in a table, and look them up"));
         }
+        self.nodes.shrink_to_fit();
         Ok(Formula { nodes: self.nodes, root })
     }
 
@@ -205,7 +206,7 @@ impl<'c> Checker<'c> {
         self.fail(problem)
     }
 
-    fn unknown_name(&self, name: &str, span: Span) -> Diagnostic {
+    fn unknown_name(&mut self, name: &str, span: Span) -> Diagnostic {
         let parameters = self.scope.parameters.iter().map(|&(name, _)| name);
         let known = parameters
             .chain(self.scope.stats.into_iter().flat_map(|stats| stats.names.iter()))
@@ -214,16 +215,19 @@ impl<'c> Checker<'c> {
         let label = self.scope.stats.map(|stats| format!("not a stat of the sheet `{}`", stats.sheet));
         let problem = Diagnostic::at(span, format!("there is nothing called `{name}` here"));
         let problem = problem.label(label.unwrap_or_default());
-        if self.diagnostics.is_full() {
-            return problem;
-        }
+
         let owner = self.scope.parameters.iter().find(|&&(_, term)| {
             matches!(self.nodes[term].term, Term::Sheet(_, sheet) if self.rules.sheets[sheet].stats.names.get(name).is_some())
         });
         if let Some((owner, _)) = owner {
             problem.help(format!("did you mean `{owner}.{name}`?"))
-        } else if let Some(close) = crate::diagnostic::closest(name, known) {
-            problem.help(format!("did you mean `{}`?", close.replace([' ', '-'], "")))
+        } else if let Some(close) = crate::diagnostic::closest(name, self.diagnostics.candidates(known)) {
+            problem.help(match spelt(close) {
+                quoted if quoted.starts_with('`') => {
+                    format!("did you mean {quoted}? A formula writes that name with its backticks")
+                }
+                plain => format!("did you mean `{plain}`?"),
+            })
         } else if let Some(scope) =
             self.scope.stats.iter().flat_map(|stats| &stats.scopes).find(|scope| scope.local_names.get(name).is_some())
         {
@@ -244,7 +248,10 @@ impl<'c> Checker<'c> {
         let owner = self.value_or_sheet(owner, None)?;
         if let Term::Sheet(parameter, sheet) = self.nodes[owner].term {
             let stats = &self.rules.sheets[sheet].stats;
-            let variable = stats.names.find(&member.text).or_else(|problem| self.fail(problem.placed(member.span)))?;
+            let variable = stats
+                .names
+                .resolve(&member.text, self.diagnostics)
+                .or_else(|problem| self.fail(problem.placed(member.span)))?;
             let (format, texts) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
             return Ok(self.source(Term::StatOf(parameter, sheet, variable), *format, texts, span));
         }
@@ -285,7 +292,7 @@ impl<'c> Checker<'c> {
         let mut texts = Vec::new();
         if format == Format::Text {
             match &term {
-                Term::Constant(Datum::Text(text)) => texts.push(Origin::Literal(text.clone(), span)),
+                Term::Constant(Datum::Text(text)) => texts.push(Origin::Literal(text.clone(), span, None)),
                 Term::Apply(Op::Cell(table, column), _) => texts.push(Origin::Column(*table, *column)),
                 Term::Apply(Op::Builtin(Builtin::Join), parts) => texts = self.joined_texts(parts[0], parts[1], span),
                 Term::Apply(..) => texts.push(Origin::Open),
@@ -297,7 +304,7 @@ impl<'c> Checker<'c> {
                     .for_each(|branch| term::merge(&mut texts, &self.nodes[branch].texts)),
             }
         }
-        let length = |text: &Origin| if let Origin::Literal(text, _) = text { text.len() } else { 0 };
+        let length = |text: &Origin| if let Origin::Literal(text, ..) = text { text.len() } else { 0 };
         self.unspent += 1 + texts.iter().map(length).sum::<usize>() / limits::TEXT_PER_OPERATION;
         self.nodes.push(Node { term, format, span, texts, branch_depth });
         (self.nodes.len() - 1).into()
@@ -307,8 +314,8 @@ impl<'c> Checker<'c> {
     fn joined_texts(&self, left: TermId, right: TermId, span: Span) -> Vec<Origin> {
         let (left, right) = (&self.nodes[left].texts, &self.nodes[right].texts);
         let join = |a: &Origin, b: &Origin| match (a, b) {
-            (Origin::Literal(a, _), Origin::Literal(b, _)) => {
-                Some(Origin::Literal(rules_runtime::text::join(a, b)?, span))
+            (Origin::Literal(a, ..), Origin::Literal(b, ..)) => {
+                Some(Origin::Literal(rules_runtime::text::join(a, b)?, span, None))
             }
             _ => None,
         };

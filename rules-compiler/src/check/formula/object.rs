@@ -10,7 +10,7 @@ use crate::id::{TableId, TermId};
 use crate::ir::{Ask, Builtin, Op};
 use crate::source::Span;
 
-impl Checker<'_> {
+impl<'c> Checker<'c> {
     /// Lets bare names read the locals and properties of an object of a scope: of one row, or of each in turn.
     pub(in crate::check) fn with_owner(mut self, owner: Option<(usize, Option<usize>)>) -> Self {
         self.scope.owner = owner;
@@ -22,11 +22,10 @@ impl Checker<'_> {
     }
 
     /// The names of the owner's locals and properties.
-    pub(super) fn owner_names(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn owner_names(&self) -> impl Iterator<Item = &'c str> + use<'c> {
+        let tables = &self.rules.tables;
         let scope = self.scope.stats.zip(self.scope.owner).map(|(stats, (scope, _))| &stats.scopes[scope]);
-        scope
-            .into_iter()
-            .flat_map(|scope| scope.local_names.iter().chain(self.rules.tables[scope.table].column_names.iter()))
+        scope.into_iter().flat_map(|scope| scope.local_names.iter().chain(tables[scope.table].column_names.iter()))
     }
 
     /// The object whose locals have bare names, and its table.

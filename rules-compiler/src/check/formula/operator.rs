@@ -1,5 +1,6 @@
 //! Prefix, infix and postfix operators.
 
+use super::convert::with_spoiler;
 use super::{Checker, Typed};
 use crate::datum::Format;
 use crate::diagnostic::Diagnostic;
@@ -42,7 +43,13 @@ impl Checker<'_> {
     }
 
     fn infix(&mut self, left: Operand, link: &Link, right: Operand) -> Typed {
-        let (operator, span) = (link.operator, link.span);
+        let operator = link.operator;
+        let span = match operator {
+            // A fault is placed at its operator, which tells it from the others of its formula.
+            Infix::Add | Infix::Subtract | Infix::Multiply | Infix::Power | Infix::Join => link.span,
+            Infix::Divide | Infix::Remainder | Infix::Quotient => link.span.to(right.1),
+            _ => left.1.to(right.1),
+        };
         let formats = (self.format(left.0), self.format(right.0));
         match (operator, formats) {
             (Infix::And | Infix::Or, _) => {
@@ -62,6 +69,12 @@ impl Checker<'_> {
             }
             (Infix::Less | Infix::LessOrEqual | Infix::Greater | Infix::GreaterOrEqual, _) => {
                 self.order(left, operator, right, span)
+            }
+            (Infix::Add, _)
+                if let (Some(column), Some(_)) = (self.spoilt_column(left.0), self.spoilt_column(right.0)) =>
+            {
+                let problem = Diagnostic::at(left.1.to(right.1), "this would join two texts, not add two numbers");
+                self.fail(with_spoiler(problem, column).help("to join them, write `&`"))
             }
             (Infix::Join, _) | (Infix::Add, (Format::Text, Format::Text)) => {
                 let parts = self.both(left, right, Self::spelled)?;

@@ -158,12 +158,3 @@ impl Checker<'_> {
         })
     }
 }
-
-impl Formula {
-    /// How many words it takes from the generator.
-    pub(crate) fn draws(&self) -> usize {
-        let after =
-            |node: &crate::check::term::Node| if let Term::Draw(position) = node.term { position + 1 } else { 0 };
-        self.nodes.iter().map(after).max().unwrap_or(0)
-    }
-}

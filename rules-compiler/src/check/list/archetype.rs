@@ -87,8 +87,8 @@ impl Archetypes {
         candidates.retain(|(_, text)| is_plain || !key.is_quoted && case::same_name(text, &key.text));
         let problem = match candidates[..] {
             [&(row, _)] => return Ok(row),
-            [] if tables[table].damaged || diagnostics.is_full() => return Err(diagnostics.earlier()),
-            [] => literal::no_row(&key.text, table, tables),
+            [] if tables[table].damaged => return Err(diagnostics.earlier()),
+            [] => literal::no_row(&key.text, table, tables, diagnostics),
             [(_, first), ..] => {
                 let keys = diagnostic::list(candidates.iter().map(|(_, text)| text), "or");
                 Diagnostic::general(format!("`{}` could be {keys}", key.text))

@@ -1,14 +1,14 @@
 //! Table columns whose cells name lists.
 
 use super::ListChecker;
-use crate::datum::Datum;
+
 use crate::limits;
 
 impl ListChecker<'_> {
     /// Reports the cells of `LIST` columns that name none.
     pub(super) fn columns(&mut self) {
         for column in self.checked.tables.all.iter().flat_map(|table| &table.columns) {
-            let names = column.cells.iter().flatten().filter_map(Datum::as_text);
+            let names = column.texts();
             let cells = column.list_names.iter().flatten().zip(names);
             let problems = cells.filter_map(|(&span, name)| Some(self.find(name).err()?.placed(span)));
             for problem in problems.take(limits::BAD_CELLS).collect::<Vec<_>>() {

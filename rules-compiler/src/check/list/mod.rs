@@ -13,7 +13,7 @@ use super::{Checked, Export, Parameter, ParameterKind, function};
 use crate::datum::Format;
 use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
 use crate::model::list::{self as model, Mode};
-use crate::names::Names;
+use crate::names::{Names, significant};
 use crate::source::Span;
 use rules_runtime::case;
 use rules_runtime::list::record::{Amount, Quantity, Target};
@@ -106,7 +106,7 @@ pub(super) fn check(written: &[model::List<'_>], checked: &Checked, diagnostics:
 fn in_effect<'w, 'a>(written: &'w [model::List<'a>]) -> Vec<&'w model::List<'a>> {
     let mut by_name = BTreeMap::<String, Vec<&model::List<'_>>>::new();
     for list in written {
-        let namesakes = by_name.entry(case::significant(&list.name).collect()).or_default();
+        let namesakes = by_name.entry(significant(&list.name)).or_default();
         // Two in one layer stay, to be reported.
         if matches!(namesakes[..], [earlier] if earlier.layer < list.layer) {
             namesakes.clear();
@@ -156,7 +156,7 @@ impl ListChecker<'_> {
                 }
             }
             let slot = |parameter: &Parameter| {
-                let key = (case::significant(&parameter.name).collect(), format(parameter));
+                let key = (significant(&parameter.name), format(parameter));
                 slots.iter().position(|known| *known == key).unwrap_or_else(|| {
                     slots.push(key);
                     slots.len() - 1
@@ -169,15 +169,19 @@ impl ListChecker<'_> {
         Ok(Lists { all, order, archetypes, properties: self.properties.finish()?, slots, formulas: self.formulas })
     }
 
-    fn find(&self, name: &str) -> Result<usize, Diagnostic> {
-        self.names.get(name).map_or_else(|| self.names.find(without_extension(name)), Ok)
+    fn get(&self, name: &str) -> Option<usize> {
+        self.names.get(name).or_else(|| self.names.get(without_extension(name)))
+    }
+
+    fn find(&mut self, name: &str) -> Result<usize, Diagnostic> {
+        self.get(name).map_or_else(|| self.names.resolve(without_extension(name), self.diagnostics), Ok)
     }
 
     /// The list that a line of `user` names, which gets its parameters from there.
     fn nested(&mut self, user: usize, name: &str, span: Span) -> Outcome<usize> {
         let list = self.find(name).map_err(|problem| {
             let ends_so = |path: &&str| path.rsplit_once('/').is_some_and(|(_, end)| case::same_name(end, name));
-            let problem = match self.names.iter().find(ends_so) {
+            let problem = match self.diagnostics.candidates(self.names.iter()).find(ends_so) {
                 Some(path) => problem.help(format!("a list is named by its whole path, like `list:{path}`")),
                 None => problem,
             };

@@ -12,7 +12,7 @@ impl ListChecker<'_> {
     /// The lists, each after all that it uses. A loop is reported, and its first list is marked as failed.
     pub(super) fn order(&mut self, groups: &mut [Outcome<Vec<Group>>]) -> Vec<usize> {
         let used = |line: &model::Line<'_>| match &line.target {
-            model::Target::List(name) => Some((self.find(name).ok()?, line.span)),
+            model::Target::List(name) => Some((self.get(name)?, line.span)),
             _ => None,
         };
         let uses =
@@ -21,16 +21,7 @@ impl ListChecker<'_> {
         let order = order::sort(uses.len(), 0..uses.len(), |list| uses[list].iter().map(|&(used, _)| used));
         for cycle in &order.cycles {
             let name = |list: usize| &*self.written[list].name;
-            let steps = cycle.iter().zip(cycle.iter().cycle().skip(1)).take(10);
-            let mut links = steps.filter_map(|(&from, &to)| {
-                let &(_, span) = uses[from].iter().find(|&&(used, _)| used == to)?;
-                Some((span, format!("`{}` uses `{}`", name(from), name(to))))
-            });
-            let mut problem = Diagnostic::general(format!("a list cannot use itself: {}", order::route(cycle, name)));
-            if let Some((span, label)) = links.next() {
-                problem = links
-                    .fold(problem.placed(span).label(label), |problem, (span, label)| problem.related(span, label));
-            }
+            let problem = order::cycle_problem("a list cannot use itself", cycle, &uses, "uses", name);
             groups[cycle[0]] = self.diagnostics.fail(problem);
         }
         order.sorted

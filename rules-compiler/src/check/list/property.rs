@@ -5,8 +5,8 @@ use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::model::Notation;
 use crate::model::list::{self as model, Word};
+use crate::names::significant;
 use crate::source::Span;
-use rules_runtime::case;
 use rules_runtime::list::record::Amount;
 use std::collections::HashMap;
 
@@ -60,7 +60,7 @@ impl Properties {
         let (mut indices, mut uses) = (HashMap::new(), Vec::<Vec<&model::Setting<'_>>>::new());
         let lines = lists.iter().flat_map(|list| &list.groups).flat_map(|group| &group.lines);
         for setting in lines.flat_map(|line| &line.settings) {
-            let index = *indices.entry(case::significant(&setting.name).collect()).or_insert(uses.len());
+            let index = *indices.entry(significant(&setting.name)).or_insert(uses.len());
             uses.resize_with(uses.len().max(index + 1), Vec::new);
             uses[index].push(setting);
         }
@@ -68,7 +68,7 @@ impl Properties {
     }
 
     pub(super) fn index(&self, name: &str) -> usize {
-        self.indices[&case::significant(name).collect::<String>()]
+        self.indices[&significant(name)]
     }
 
     pub(super) fn value(&self, property: usize, word: &Word) -> Outcome<Datum> {
@@ -89,11 +89,9 @@ fn unify(uses: &[&model::Setting<'_>], diagnostics: &mut Diagnostics) -> Outcome
         let own = formats(&setting.value);
         let shared: Vec<Format> = possible.iter().copied().filter(|format| own.contains(format)).collect();
         if shared.is_empty() {
-            let named =
-                |format| Format::BUILT_IN.iter().find(|&&(_, known)| known == format).map_or("", |&(name, _)| name);
             let problem = Diagnostic::at(setting.span, format!("the property `{name}` has two formats"))
-                .label(format!("{} here", named(own[0])))
-                .related(decisive.span, format!("{} here", named(possible[0])));
+                .label(format!("{} here", own[0].name()))
+                .related(decisive.span, format!("{} here", possible[0].name()));
             return diagnostics.fail(problem.help("it has one format in all lists: rename one, or put both in quotes"));
         }
         if shared.len() < possible.len() {

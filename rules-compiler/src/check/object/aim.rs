@@ -7,8 +7,10 @@ use crate::check::sheet::Stats;
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::id::VariableId;
 use crate::model;
+use crate::names::folded;
 use crate::source::Snippet;
 use rules_runtime::case;
+use std::collections::BTreeMap;
 
 pub(in crate::check) enum Aim {
     Stat(VariableId),
@@ -24,10 +26,24 @@ pub(in crate::check) struct Aimed<'m, 'a> {
     pub(in crate::check) owners: Option<(usize, Vec<usize>)>,
 }
 
+/// For each scope and folded name of a group, how it is first written, and its rows.
+type Groups<'m> = BTreeMap<(usize, String), (&'m str, Vec<usize>)>;
+
+pub(in crate::check) fn groups<'m>(declared: &[Declared<'m, '_>]) -> Groups<'m> {
+    let mut groups = Groups::new();
+    for object in declared {
+        for group in &object.written.groups {
+            let (_, rows) = groups.entry((object.scope, folded(group))).or_insert((group, Vec::new()));
+            rows.extend((rows.last() != Some(&object.row)).then_some(object.row));
+        }
+    }
+    groups
+}
+
 pub(in crate::check) fn aim<'m, 'a>(
     written: &'m model::Modifier<'a>,
     source: Option<&Declared<'_, '_>>,
-    declared: &[Declared<'_, '_>],
+    groups: &Groups<'_>,
     (stats, sheets): (&Stats, &[&model::Sheet<'_>]),
     checked: &Checked,
     diagnostics: &mut Diagnostics,
@@ -35,7 +51,7 @@ pub(in crate::check) fn aim<'m, 'a>(
     let owners = match &written.others {
         Some((name, grouping)) => {
             let scope = scope(name, stats, checked, diagnostics)?;
-            Some((scope, rows(grouping, scope, declared, stats, checked, diagnostics)?))
+            Some((scope, rows(grouping, scope, groups, stats, checked, diagnostics)?))
         }
         None => source.map(|source| (source.scope, vec![source.row])),
     };
@@ -44,11 +60,11 @@ pub(in crate::check) fn aim<'m, 'a>(
     let local =
         scope.and_then(|scope| Some(Aim::Local(scope, stats.scopes[scope].local_names.get(&written.variable)?)));
     let Some(aim) = local.or_else(|| stats.names.get(&written.variable).map(Aim::Stat)) else {
-        return Err(if stats.damaged {
-            diagnostics.earlier()
-        } else {
-            diagnostics.report(unknown(&written.variable, scope, stats, sheets, checked))
-        });
+        if stats.damaged {
+            return Err(diagnostics.earlier());
+        }
+        let problem = unknown(&written.variable, scope, stats, sheets, checked, diagnostics);
+        return diagnostics.fail(problem);
     };
     Ok((aim, Aimed { written, source: source.map(|source| stats.scopes[source.scope].object(source.row)), owners }))
 }
@@ -57,27 +73,21 @@ pub(in crate::check) fn aim<'m, 'a>(
 fn rows(
     grouping: &Snippet<'_>,
     scope: usize,
-    declared: &[Declared<'_, '_>],
+    groups: &Groups<'_>,
     stats: &Stats,
     checked: &Checked,
     diagnostics: &mut Diagnostics,
 ) -> Outcome<Vec<usize>> {
-    let (held, members) = (&stats.scopes[scope], declared.iter().filter(|object| object.scope == scope));
+    let held = &stats.scopes[scope];
     match grouping.split_around("=") {
         Some((word, group)) if word.eq_ignore_ascii_case("GROUP") => {
-            let is_member =
-                |object: &&Declared<'_, '_>| object.written.groups.iter().any(|own| case::equal(own, &group));
-            let rows: Vec<usize> = members.clone().filter(is_member).map(|object| object.row).collect();
-            if rows.is_empty() {
-                let problem = Diagnostic::at(
-                    group.span,
-                    format!("no object of `{}` is in the group `{group}`", checked.tables[held.table].name),
-                );
-                let groups: std::collections::BTreeSet<&str> =
-                    members.flat_map(|object| &object.written.groups).map(|group| &**group).collect();
-                return diagnostics.fail(problem.suggest(&group, groups));
+            if let Some((_, rows)) = groups.get(&(scope, folded(&group))) {
+                return Ok(rows.clone());
             }
-            Ok(rows)
+            let message = format!("no object of `{}` is in the group `{group}`", checked.tables[held.table].name);
+            let known = groups.range((scope, String::new())..(scope + 1, String::new())).map(|(_, &(name, _))| name);
+            let problem = Diagnostic::at(group.span, message).suggest(&group, diagnostics.candidates(known));
+            diagnostics.fail(problem)
         }
         Some((word, key)) if word.eq_ignore_ascii_case("KEY") => Ok(vec![row(&key, held, checked, diagnostics)?]),
         _ if &**grouping == "ALL"
@@ -95,9 +105,10 @@ fn unknown(
     stats: &Stats,
     sheets: &[&model::Sheet<'_>],
     checked: &Checked,
+    diagnostics: &mut Diagnostics,
 ) -> Diagnostic {
-    let declares = |sheet: &&&model::Sheet<'_>| sheet.variables.iter().any(|other| case::same_name(&other.name, name));
-    let other = sheets.iter().find(declares);
+    let all_stats = sheets.iter().flat_map(|sheet| sheet.variables.iter().map(move |stat| (sheet, &stat.name)));
+    let other = diagnostics.candidates(all_stats).find(|(_, stat)| case::same_name(stat, name)).map(|(sheet, _)| sheet);
     // A typo on a line that several sheets share is one mistake, so its message names none of them.
     let subject = other.map_or("there is".to_owned(), |_| format!("the sheet `{}` has", stats.sheet));
     let problem = Diagnostic::at(name.span, format!("{subject} no stat called `{name}`"));
@@ -107,7 +118,7 @@ fn unknown(
             .help(format!("it is a local of `{owner}`: write `MODIFYOTHER:{owner}|ALL|{name}|…`, or name one object"));
     }
     let locals = scope.into_iter().flat_map(|scope| stats.scopes[scope].local_names.iter());
-    match (other, crate::diagnostic::closest(name, stats.names.iter().chain(locals))) {
+    match (other, crate::diagnostic::closest(name, diagnostics.candidates(stats.names.iter().chain(locals)))) {
         (Some(sheet), _) => problem.help(format!("`{0}` has one: put `SHEET:{0}` above this line", sheet.name)),
         (None, Some(meant)) => problem.help(format!("did you mean `{meant}`?")),
         (None, None) => problem.help(format!("to declare it, write `GLOBAL:{name}`")),

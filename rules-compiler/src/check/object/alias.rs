@@ -6,9 +6,9 @@ use crate::check::variable::Draft;
 use crate::check::{Checked, tidy};
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::names::{folded, significant};
 use crate::source::Span;
 use crate::table::{Search, Table};
-use rules_runtime::case;
 use std::collections::HashMap;
 
 struct Alias<'n> {
@@ -31,7 +31,7 @@ pub(in crate::check) fn aliases(
         .flat_map(|stat| stat.aliases.iter().map(|old| Alias { old, span: old.span, present: &stat.name }));
     let of_stats: Vec<Alias<'_>> = of_stats.collect();
     let is_stat = |name: &str| stats.names.get(name).is_some();
-    refuse_ambiguous(&of_stats, |name| case::significant(name).collect(), is_stat, diagnostics);
+    refuse_ambiguous(&of_stats, significant, is_stat, diagnostics);
     let mut all: Vec<_> =
         of_stats.iter().map(|alias| [String::new(), alias.old.to_owned(), tidy(alias.present)]).collect();
 
@@ -40,15 +40,16 @@ pub(in crate::check) fn aliases(
         Format::Row(table) => Some((tidy(&draft.written.name), table)),
         _ => None,
     });
+    let renamed: Vec<_> = declared.iter().filter(|object| !object.written.aliases.is_empty()).collect();
     for (context, id) in scopes.chain(inputs) {
-        let objects = declared.iter().filter(|object| stats.scopes[object.scope].table == id);
+        let objects = renamed.iter().filter(|object| stats.scopes[object.scope].table == id);
         let objects = objects.flat_map(|Declared { written, .. }| {
             written.aliases.iter().map(|old| Alias { old, span: old.span, present: &written.name })
         });
         let table = &checked.tables[id];
         let of_rows: Vec<Alias<'_>> = in_column(table).chain(objects).collect();
         let is_row = |name: &str| table.search(&[&Datum::Text(name.into())], Search::Exact).is_some();
-        refuse_ambiguous(&of_rows, |name| name.chars().map(case::fold).collect(), is_row, diagnostics);
+        refuse_ambiguous(&of_rows, folded, is_row, diagnostics);
         all.extend(of_rows.iter().map(|alias| [context.as_str(), alias.old, alias.present].map(str::to_owned)));
     }
     all

@@ -4,7 +4,7 @@ use super::Limit;
 use crate::check::formula::Checker;
 use crate::check::sheet::Stats;
 use crate::check::term::Formula;
-use crate::check::{Checked, Start, Variable, tidy};
+use crate::check::{Checked, Variable, tidy};
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::formula::parse;
@@ -13,13 +13,6 @@ use crate::model;
 use crate::names::Names;
 use crate::source::Span;
 use std::collections::BTreeMap;
-
-impl Variable {
-    /// The number that it starts from, if that is constant. For the size of a slot, that is its value.
-    pub(crate) fn constant_start(&self) -> Option<f64> {
-        if let Start::Formula(formula) = &self.start { formula.as_constant()?.as_number() } else { None }
-    }
-}
 
 /// The slots of all sheets, which share one Rust type.
 pub(in crate::check) fn slot_names(

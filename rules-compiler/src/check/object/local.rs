@@ -1,3 +1,5 @@
+//! Locals, which are a variable for each object that needs one.
+
 use super::Local;
 use crate::check::sheet::Stats;
 use crate::check::{Checked, Modifier, Owner, Start, Variable, tidy};

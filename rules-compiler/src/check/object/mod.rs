@@ -6,7 +6,7 @@ mod limit;
 mod local;
 mod traits;
 
-pub(super) use aim::{Aim, Aimed, aim};
+pub(super) use aim::{Aim, Aimed, aim, groups};
 pub(super) use alias::aliases;
 pub(super) use limit::{limits, refuse_homeless_items, slot_names, slots};
 pub(super) use local::instantiate;
@@ -14,7 +14,7 @@ pub(super) use traits::{granted, objects};
 
 use super::term::Formula;
 use crate::datum::{Datum, Format};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::id::{TableId, VariableId};
 use crate::model;
 use crate::names::Names;
@@ -44,12 +44,13 @@ impl Scope {
 
     /// The row of the object called `name`, or the problem that there is none.
     pub(crate) fn find(&self, name: &str, tables: &Tables) -> Result<usize, Diagnostic> {
-        self.row(name, tables).ok_or_else(|| {
-            let table = &tables[self.table];
-            let names = table.columns[0].cells.iter().flatten().filter_map(|name| Some(name.as_text()?.as_str()));
-            Diagnostic::general(format!("the scope `{}` has no object called `{name}`", table.name))
-                .suggest(name, names)
-        })
+        self.row(name, tables).ok_or_else(|| self.no_object(name, tables, &mut Diagnostics::default()))
+    }
+
+    fn no_object(&self, name: &str, tables: &Tables, diagnostics: &mut Diagnostics) -> Diagnostic {
+        let table = &tables[self.table];
+        Diagnostic::general(format!("the scope `{}` has no object called `{name}`", table.name))
+            .suggest(name, diagnostics.candidates(table.columns[0].texts()))
     }
 
     pub(super) fn row(&self, name: &str, tables: &Tables) -> Option<usize> {

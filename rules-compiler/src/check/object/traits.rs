@@ -29,13 +29,13 @@ pub(super) fn row(
     checked: &Checked,
     diagnostics: &mut Diagnostics,
 ) -> Outcome<usize> {
-    let is_reliable = !checked.tables[scope.table].damaged && !diagnostics.is_full();
     match scope.row(name, &checked.tables) {
         Some(row) => Ok(row),
-        None if is_reliable => {
-            scope.find(name, &checked.tables).map_err(|problem| diagnostics.report(problem.placed(name.span)))
+        None if checked.tables[scope.table].damaged => Err(diagnostics.earlier()),
+        None => {
+            let problem = scope.no_object(name, &checked.tables, diagnostics);
+            diagnostics.fail(problem.placed(name.span))
         }
-        None => Err(diagnostics.earlier()),
     }
 }
 
@@ -132,7 +132,7 @@ fn equip(
         return;
     };
     for name in &written.slots {
-        match checked.slot_names.find(name) {
+        match checked.slot_names.resolve(name, diagnostics) {
             Ok(slot) if !object.slots.contains(&(slot as u32)) => object.slots.push(slot as u32),
             Ok(_) => {}
             Err(problem) => {
@@ -172,10 +172,11 @@ fn check_chains(grants: &[Vec<(ObjectId, Span)>], stats: &Stats, checked: &Check
         order::sort(edges.len(), 0..edges.len(), |from| edges[from].iter().map(|&(_, granted, _)| node(granted)));
     for cycle in &order.cycles {
         let link =
-            |(&from, &to): (&usize, &usize)| edges[from].iter().copied().find(|&(_, granted, _)| node(granted) == to);
-        let links: Vec<_> = cycle.iter().zip(cycle.iter().cycle().skip(1)).filter_map(link).collect();
-        let label =
-            |&(grantor, granted, _): &(usize, usize, Span)| format!("`{}` grants `{}`", name(grantor), name(granted));
+            |(from, to): (usize, usize)| edges[from].iter().copied().find(|&(_, granted, _)| node(granted) == to);
+        let links: Vec<_> = order::steps(cycle).filter_map(link).collect();
+        let mark = |&(grantor, granted, span): &(usize, usize, Span)| {
+            (span, format!("`{}` grants `{}`", name(grantor), name(granted)))
+        };
         // Within an `EXCLUSIVE` scope, the route goes on from the member that is granted to the one that grants.
         let mut route: Vec<usize> = links.iter().flat_map(|&(grantor, granted, _)| [grantor, granted]).collect();
         route.dedup();
@@ -183,12 +184,8 @@ fn check_chains(grants: &[Vec<(ObjectId, Span)>], stats: &Stats, checked: &Check
         if route.len() > 1 {
             route.pop_if(|last| *last == start);
         }
-        let mut problem = Diagnostic::at(
-            links[0].2,
-            format!("grants lead back to where they started: {}", order::route(&route, name)),
-        )
-        .label(label(&links[0]));
-        problem = links[1..].iter().take(10).fold(problem, |problem, link| problem.related(link.2, label(link)));
+        let message = format!("grants lead back to where they started: {}", order::route(&route, name));
+        let problem = order::marked(message, links.iter().map(mark));
         diagnostics.report(if route.len() == links.len() {
             problem
         } else {

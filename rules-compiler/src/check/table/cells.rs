@@ -1,17 +1,42 @@
-//! Reads a column's cells, and infers its format if it declares none.
+//! Reads a column's cells, and reports those that do not fit its format.
 
+use super::infer::{infer, read, spoiler};
 use super::{Typing, refer};
 use crate::check::literal;
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, count};
-use crate::id::{ColumnId, TableId};
+use crate::id::{ColumnId, TableId, with_ids};
 use crate::limits;
 use crate::model::{Notation, Row};
 use crate::read::number::{self, NotRead};
 
-type Cells<'m> = [Option<&'m str>];
-
 impl Typing<'_, '_, '_> {
+    /// Fills the columns that declare no format and have nothing but numbers, as most do.
+    ///
+    /// It takes them all in one pass, because fetching a large table's rows costs more than reading their cells.
+    pub(super) fn fill_numbers(&mut self, table: TableId) {
+        let layout = &mut self.layouts[table];
+        let undeclared = with_ids(&layout.columns).filter(|(_, source)| source.declared.is_none());
+        let mut columns: Vec<_> =
+            undeclared.map(|(id, source)| Numbers::new(id, source.position, layout.rows.len())).collect();
+        for row in &layout.rows {
+            let (mut rest, mut any_failed) = (columns.as_mut_slice(), false);
+            while let [column, others @ ..] = rest {
+                column.has_failed = !column.add(row, layout.notation);
+                (any_failed, rest) = (any_failed | column.has_failed, others);
+            }
+            if any_failed {
+                columns.retain(|column| !column.has_failed);
+            }
+        }
+        for Numbers { id, cells, is_whole, .. } in columns {
+            let column = &mut self.tables.all[table].columns[id];
+            column.format =
+                if is_whole && cells.iter().any(Option::is_some) { Format::Integer } else { Format::Number };
+            (column.cells, layout.columns[id].is_filled) = (cells, true);
+        }
+    }
+
     pub(super) fn fill(&mut self, table: TableId, column: ColumnId) {
         let layout = &mut self.layouts[table];
         if std::mem::replace(&mut layout.columns[column].is_filled, true) {
@@ -19,13 +44,7 @@ impl Typing<'_, '_, '_> {
         }
         let (source, notation) = (&layout.columns[column], layout.notation);
         let (rows, position) = (&layout.rows, source.position);
-        if source.declared.is_none()
-            && let Some(numbers) = only_numbers(rows, position, notation)
-        {
-            let column = &mut self.tables.all[table].columns[column];
-            (column.format, column.cells) = numbers;
-            return;
-        }
+
         let mut written = Vec::with_capacity(rows.len());
         for row in rows {
             written.push(row.value(position).map(|cell| &**cell));
@@ -41,11 +60,13 @@ impl Typing<'_, '_, '_> {
             None => infer(&written, notation),
         };
 
-        let blanks = cells.iter().enumerate().filter(|(_, cell)| cell.is_none());
+        // Any cell is text, so there is no need to look for strays in it.
+        let suspects = if format == Format::Text { &[] } else { &cells[..] };
+        let blanks = suspects.iter().enumerate().filter(|(_, cell)| cell.is_none());
         let mut strays = blanks.filter_map(|(row, _)| rows[row].value(position));
         let (heading, is_damaged) = (&self.tables[table].columns[column], self.tables[table].damaged);
         for stray in strays.by_ref().take(limits::BAD_CELLS).filter(|_| !is_damaged) {
-            let problem = literal::refusal(stray, format, notation, &self.tables).placed(stray.span);
+            let problem = literal::placed_refusal(stray, format, notation, &self.tables, self.diagnostics);
             self.diagnostics.report(match declared {
                 Some((_, text)) => problem.related(text.span, format!("the format of `{}`", heading.name)),
                 None if number::parse(stray, notation).is_err_and(|why| why != NotRead::NotANumber) => problem,
@@ -65,107 +86,37 @@ impl Typing<'_, '_, '_> {
             table.columns[column].list_names =
                 Some(rows.iter().filter_map(|row| Some(row.value(position)?.span)).collect());
         }
+        if declared.is_none() && format == Format::Text {
+            table.columns[column].spoiler = spoiler(rows, position, notation).map(|cell| (cell.to_string(), cell.span));
+        }
         (table.columns[column].format, table.columns[column].cells) = (format, cells);
     }
 }
 
-/// The column at `position`, if it has nothing but numbers. Most have, and this takes one pass.
-fn only_numbers(rows: &[&Row<'_>], position: usize, notation: Notation) -> Option<(Format, Vec<Option<Datum>>)> {
-    let (mut cells, mut is_filled, mut is_whole) = (Vec::with_capacity(rows.len()), false, true);
-    for row in rows {
-        let Some(cell) = row.value(position) else {
-            cells.push(None);
-            continue;
+/// A column that has had nothing but numbers so far.
+struct Numbers {
+    id: ColumnId,
+    position: usize,
+    cells: Vec<Option<Datum>>,
+    is_whole: bool,
+    has_failed: bool,
+}
+
+impl Numbers {
+    fn new(id: ColumnId, position: usize, rows: usize) -> Self {
+        Self { id, position, cells: Vec::with_capacity(rows), is_whole: true, has_failed: false }
+    }
+
+    /// Adds the cell of `row`, and tells whether it is empty or a number too.
+    #[inline]
+    fn add(&mut self, row: &Row<'_>, notation: Notation) -> bool {
+        let Some(cell) = row.value(self.position) else {
+            self.cells.push(None);
+            return true;
         };
-        let Ok(number) = number::parse(cell, notation) else { return None };
-        if is_code(cell) {
-            return None;
-        }
-        (is_filled, is_whole) = (true, is_whole && number as i32 as f64 == number);
-        cells.push(Some(Datum::Number(number)));
+        let Ok(number) = number::parse(cell, notation) else { return false };
+        self.is_whole &= number as i32 as f64 == number;
+        self.cells.push(Some(Datum::Number(number)));
+        !number::is_code(cell)
     }
-    Some((if is_filled && is_whole { Format::Integer } else { Format::Number }, cells))
-}
-
-fn read(written: &Cells<'_>, parse: impl Fn(&str) -> Option<Datum>) -> Vec<Option<Datum>> {
-    let mut cells = Vec::with_capacity(written.len());
-    for cell in written {
-        cells.push(if let Some(cell) = cell { parse(cell) } else { None });
-    }
-    cells
-}
-
-/// Where [`only_numbers`] fails: the narrowest format that fits all cells, or all but a few strays.
-fn infer(written: &Cells<'_>, notation: Notation) -> (Format, Vec<Option<Datum>>) {
-    let text = || (Format::Text, read(written, |cell| literal::plain(cell, Format::Text, notation)));
-    let filled = written.iter().flatten().count();
-    let mut nearest: Option<(usize, Format, Vec<Option<Datum>>)> = None;
-    // Numbers, dice and pairs all have digits.
-    let is_word = |cell: &&&str| !cell.bytes().any(|byte| byte.is_ascii_digit());
-    let is_wordy = written.iter().flatten().filter(is_word).nth(filled / 4).is_some();
-    let formats =
-        if is_wordy { &[Format::Boolean][..] } else { &[Format::Number, Format::Boolean, Format::Dice, Format::Pair] };
-    for &format in formats {
-        let Some((strays, cells)) = attempt(written, filled, format, notation) else { continue };
-        if nearest.as_ref().is_none_or(|&(fewest, ..)| strays < fewest) {
-            nearest = Some((strays, format, cells));
-        }
-        if strays == 0 {
-            break;
-        }
-    }
-    match nearest {
-        Some((_, Format::Number, _)) if written.iter().flatten().any(|cell| is_code(cell)) => text(),
-        Some((_, format, cells)) => (format, cells),
-        None => text(),
-    }
-}
-
-/// The number of stray cells and the column, if it may be meant to have `format`.
-fn attempt(
-    written: &Cells<'_>,
-    filled: usize,
-    format: Format,
-    notation: Notation,
-) -> Option<(usize, Vec<Option<Datum>>)> {
-    let (mut cells, mut unlike, mut slips, mut ambiguous) = (Vec::with_capacity(written.len()), 0, 0, 0);
-    let mut dates = 0;
-    for text in written {
-        let Some(text) = text else {
-            cells.push(None);
-            continue;
-        };
-        let cell = match format {
-            Format::Boolean => literal::boolean(text).map(Datum::Boolean),
-            _ => literal::plain(text, format, notation),
-        };
-        if cell.is_none() {
-            match format {
-                Format::Number if number::parse(text, notation) != Err(NotRead::NotANumber) => ambiguous += 1,
-                Format::Number | Format::Dice if number::is_date(text) => dates += 1,
-                _ if is_slip(text) => slips += 1,
-                _ => unlike += 1,
-            }
-            // A quarter may be anything. Up to half may be strays if they all look like slips.
-            if (unlike + slips) * if unlike > 0 { 4 } else { 2 } > filled {
-                return None;
-            }
-        }
-        cells.push(cell);
-    }
-    // However many of them a spreadsheet has turned into dates, one number gives the column away.
-    (dates == 0 || unlike + slips + dates < filled).then_some((unlike + slips + ambiguous + dates, cells))
-}
-
-/// Whether `text` is digits that a number would not keep, such as `007` or a long id.
-pub(crate) fn is_code(text: &str) -> bool {
-    match text.as_bytes() {
-        [b'0', b'0'..=b'9', ..] => text.bytes().all(|byte| byte.is_ascii_digit()),
-        digits => digits.len() > 15 && text.parse::<u128>().is_ok_and(|id| (id as f64).to_string() != text),
-    }
-}
-
-/// Whether `text` looks like a mistyped number or LibreOffice's error, such as `3O` or `Err:502`.
-fn is_slip(text: &str) -> bool {
-    text.bytes().filter(u8::is_ascii_digit).count() * 2 >= text.len() || text.starts_with("Err:")
 }

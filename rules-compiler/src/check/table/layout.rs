@@ -57,7 +57,7 @@ pub(super) fn of<'m, 'a>(
         span: written.name.span,
         column_names: Names::new("column"),
         columns: Vec::new(),
-        row_spans: Vec::new(),
+        row_spans: Vec::with_capacity(written.rows.len()),
         key: Vec::new(),
         sorted: Vec::new(),
         damaged: written.damaged,
@@ -77,10 +77,10 @@ pub(super) fn of<'m, 'a>(
         declared_key.extend((heading.starts_with('*') && !written.is_scope).then_some(id));
         let is_name = written.is_scope && (columns.is_empty() || rules_runtime::case::same_name(&name, "Name"));
         let declared = formats.and_then(|row| row.value(position)).map(|text| {
-            let format = literal::format(text, tables).unwrap_or_else(|problem| {
-                if &**text == LIST {
-                    return Format::Text;
-                }
+            if &**text == LIST && tables.get(text).is_none() {
+                return (Format::Text, text);
+            }
+            let format = literal::format(text, tables, diagnostics).unwrap_or_else(|problem| {
                 diagnostics.report(problem.placed(text.span));
                 table.damaged = true;
                 Format::Text
@@ -100,9 +100,11 @@ pub(super) fn of<'m, 'a>(
     let is_header = |row: &Row<'_>| {
         positions.len() > 1 && row.cells.iter().map(|cell| &**cell).eq(written.header.iter().map(|name| &**name))
     };
-    let rows: Vec<_> =
-        body.iter().filter(|row| positions.iter().any(|&at| row.value(at).is_some()) && !is_header(row)).collect();
-    table.row_spans = rows.iter().map(|row| row.span()).collect();
+    let mut rows = Vec::with_capacity(body.len());
+    for row in body.iter().filter(|row| positions.iter().any(|&at| row.value(at).is_some()) && !is_header(row)) {
+        rows.push(row);
+        table.row_spans.push(row.span());
+    }
     let numeric = columns.iter().filter(|column| column.declared.is_none_or(|(format, _)| format.is_numeric()));
     let notation =
         number::notation(body, numeric.map(|column| (column.position, column.declared.is_some())), written.separator);

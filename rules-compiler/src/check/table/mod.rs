@@ -1,15 +1,15 @@
 //! Gives each table its columns, formats, cells and key.
 
 mod cells;
+mod infer;
 mod key;
 mod layout;
 
-pub(crate) use cells::is_code;
 pub(super) use key::{refer, repeated_key};
 pub(crate) use layout::starts_with_formats;
 
 use crate::diagnostic::Diagnostics;
-use crate::id::{ColumnId, TableId, with_ids};
+use crate::id::TableId;
 use crate::model;
 use crate::names::Names;
 use crate::table::Tables;
@@ -22,8 +22,10 @@ pub(super) fn check(declared: &[model::Table<'_>], diagnostics: &mut Diagnostics
     let (all, layouts) = declared.iter().map(|table| layout::of(table, &names, diagnostics)).unzip();
     let mut typing = Typing { tables: Tables { names, all }, layouts, diagnostics };
 
-    // A reference needs the key of its table, so keys of one column come first, in dependency order.
     let count = typing.layouts.len();
+    (0..count).for_each(|table| typing.fill_numbers(table.into()));
+
+    // A reference needs the key of its table, so keys of one column come first, in dependency order.
     let order = super::order::sort(count, 0..count, |table| typing.layouts[table].first_key_refers_to().into_iter());
     for cycle in &order.cycles {
         typing.refuse_key_cycle(cycle);
@@ -32,8 +34,7 @@ pub(super) fn check(declared: &[model::Table<'_>], diagnostics: &mut Diagnostics
         typing.try_single_key(table.into());
     }
     for table in (0..count).map(TableId::from) {
-        let columns: Vec<ColumnId> = with_ids(&typing.layouts[table].columns).map(|(column, _)| column).collect();
-        columns.into_iter().for_each(|column| typing.fill(table, column));
+        (0..typing.layouts[table].columns.len()).for_each(|column| typing.fill(table, column.into()));
         typing.settle_key(table);
     }
     typing.tables

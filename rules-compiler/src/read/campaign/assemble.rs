@@ -49,17 +49,7 @@ impl<'a> Assembler<'a, '_> {
         self.model.scope(name).objects.extend(objects);
         if scope::built_in(name).is_some() && !self.model.tables.iter().any(|table| case::same_name(&table.name, name))
         {
-            let header = vec![Snippet::new("Key", name.span)];
-            let (name, rows) = (name.clone(), Vec::new());
-            self.model.tables.push(Table {
-                name,
-                header,
-                rows,
-                is_block: false,
-                is_scope: true,
-                separator: b',',
-                damaged: false,
-            });
+            self.model.tables.push(Table::of_scope(name, "Key"));
         }
     }
 
@@ -92,9 +82,10 @@ impl<'a> Assembler<'a, '_> {
     }
 
     fn declare(&mut self) {
-        let channels = self.dialect.declarations.iter().map(|known| self.dialect.channel_name(&known.variable.name));
+        let channels =
+            self.dialect.declarations.all.iter().map(|known| self.dialect.channel_name(&known.variable.name));
         let channels: Vec<String> = channels.collect();
-        for (declaration, channel) in std::mem::take(&mut self.dialect.declarations).into_iter().zip(channels) {
+        for (declaration, channel) in std::mem::take(&mut self.dialect.declarations).all.into_iter().zip(channels) {
             let is_channel = declaration.is_channel();
             let Declaration { scope, variable } = declaration;
             let name = variable.name.clone();

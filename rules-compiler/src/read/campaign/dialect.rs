@@ -1,7 +1,7 @@
 //! Rewrites a campaign's formulas into the common language. One that reads the same in both keeps its exact places.
 
 use super::scope::{EQUIPMENT, EQUIPMENT_MODIFIER, PART};
-use super::variables::Declaration;
+use super::variables::{Declaration, Declarations};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::formula::lexer::{self, Kind, Token};
 use crate::formula::of_part;
@@ -13,7 +13,7 @@ use rules_runtime::case;
 const CHANNELS: [&str; 3] = ["Age", "Gold", "Height"];
 
 pub(super) struct Dialect<'a, 'r> {
-    pub(super) declarations: Vec<Declaration<'a>>,
+    pub(super) declarations: Declarations<'a>,
     pub(super) diagnostics: &'r mut Diagnostics,
 }
 
@@ -25,7 +25,7 @@ impl<'a> Dialect<'a, '_> {
     }
 
     fn variables(&self, name: &str) -> impl Iterator<Item = &Declaration<'a>> {
-        self.declarations.iter().filter(move |known| !known.is_channel() && case::same_name(&known.variable.name, name))
+        self.declarations.called(name).filter(|known| !known.is_channel())
     }
 
     /// The variable that `name` is for an object of `scope`.
@@ -111,14 +111,15 @@ impl<'a> Dialect<'a, '_> {
     }
 
     fn channel(&mut self, name: &str, written: &Token) -> Outcome<String> {
-        let channels = self.declarations.iter().filter(|known| known.is_channel()).map(|known| &*known.variable.name);
-        if !channels.clone().any(|known| case::same_name(known, name)) {
+        if !self.declarations.called(name).any(Declaration::is_channel) {
             let Some(own) = CHANNELS.iter().find(|own| case::same_name(own, name)) else {
                 let problem = Diagnostic::at(written.span, format!("there is no channel called `{name}`"));
-                return self.diagnostics.fail(problem.suggest(name, channels.chain(CHANNELS)));
+                let channels = self.diagnostics.candidates(&self.declarations.all).filter(|known| known.is_channel());
+                let problem = problem.suggest(name, channels.map(|known| &*known.variable.name).chain(CHANNELS));
+                return self.diagnostics.fail(problem);
             };
             let variable = Variable::new(Snippet::new(own, written.span), None, Start::Input);
-            self.declarations.push(Declaration { scope: None, variable });
+            self.declarations.add(Declaration { scope: None, variable });
         }
         Ok(self.channel_name(name))
     }

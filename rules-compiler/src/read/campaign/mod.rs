@@ -17,15 +17,18 @@ use crate::source::{Content, Listing, Snippet, Sources};
 use line::Skipped;
 use record::Record;
 use roster::Roster;
-use variables::Declaration;
+use std::collections::HashSet;
+use variables::Declarations;
 
 struct Reader<'a, 'r> {
     model: &'r mut Model<'a>,
     diagnostics: &'r mut Diagnostics,
     sheet: Snippet<'a>,
-    declarations: Vec<Declaration<'a>>,
+    declarations: Declarations<'a>,
     defaults: Vec<FormatDefault<'a>>,
     functions: Vec<Function<'a>>,
+    /// The folded name and formula of each, since several campaigns may declare the same one.
+    written_functions: HashSet<[String; 2]>,
     /// What is always active.
     global: Record<'a>,
     rosters: Vec<Roster<'a>>,
@@ -38,9 +41,20 @@ pub(super) fn read<'a>(sources: &'a Sources, file: FileId, model: &mut Model<'a>
     let mut listed = listed.peekable();
     let Some(&(_, first)) = listed.peek().filter(|&&(first, _)| first == file) else { return };
     let sheet = Snippet::new(tokens::DEFAULT_SHEET, first.span);
-    let (declarations, defaults, functions, rosters, skipped) = Default::default();
+    let (declarations, defaults, functions, written_functions, rosters, skipped) = Default::default();
     let global = Record::new(sheet.clone());
-    let mut reader = Reader { model, diagnostics, sheet, declarations, defaults, functions, global, rosters, skipped };
+    let mut reader = Reader {
+        model,
+        diagnostics,
+        sheet,
+        declarations,
+        defaults,
+        functions,
+        written_functions,
+        global,
+        rosters,
+        skipped,
+    };
     let listed: Vec<(FileId, &Listing)> = listed.collect();
     for layer in listed.chunk_by(|(a, _), (b, _)| sources.files[*a].layer == sources.files[*b].layer) {
         for &(id, listing) in layer {

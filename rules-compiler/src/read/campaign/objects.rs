@@ -6,9 +6,11 @@ use super::record::{Action, Statement};
 use super::roster::Roster;
 use super::scope::{self, ABILITY};
 use crate::diagnostic::{Diagnostic, closest};
+use crate::names::folded;
 use crate::read::object::scope_name;
 use crate::source::{Content, Filter, Listing, Snippet, TAGS};
 use rules_runtime::case;
+use std::collections::HashMap;
 
 /// The scopes whose objects start with one of some tokens. Their other lines, such as a class's levels, are not objects.
 const PREFIXED: [(&str, &[&str]); 3] =
@@ -103,20 +105,26 @@ impl<'a> Reader<'a, '_> {
 /// A filter, and which of its keys have matched a line.
 struct Sieve<'f> {
     filter: &'f Filter,
+    /// The positions of its keys, by their folded text.
+    positions: HashMap<String, Vec<usize>>,
     used: Vec<bool>,
 }
 
 impl<'f> Sieve<'f> {
     fn new(filter: &'f Filter) -> Self {
-        Self { filter, used: vec![false; filter.keys.len()] }
+        let mut positions = HashMap::<_, Vec<_>>::new();
+        for (position, named) in filter.keys.iter().enumerate() {
+            positions.entry(folded(&named.key)).or_default().push(position);
+        }
+        Self { filter, positions, used: vec![false; filter.keys.len()] }
     }
 
     fn passes(&mut self, Statement { record, .. }: &Statement<'_>) -> bool {
         let mut is_named = false;
-        for (named, used) in self.filter.keys.iter().zip(&mut self.used) {
-            let categories = named.category.as_deref().zip(record.category.as_deref());
-            if case::equal(&named.key, &record.object.name) && categories.is_none_or(|(a, b)| case::equal(a, b)) {
-                (is_named, *used) = (true, true);
+        for &position in self.positions.get(&folded(&record.object.name)).into_iter().flatten() {
+            let categories = self.filter.keys[position].category.as_deref().zip(record.category.as_deref());
+            if categories.is_none_or(|(a, b)| case::equal(a, b)) {
+                (is_named, self.used[position]) = (true, true);
             }
         }
         is_named == self.filter.includes

@@ -2,6 +2,7 @@
 
 use super::record::{Action, Record, Statement};
 use crate::diagnostic::{Diagnostic, Diagnostics, list};
+use crate::names::folded;
 use crate::source::{Snippet, Sources};
 use rules_runtime::case;
 use std::collections::{HashMap, HashSet};
@@ -17,10 +18,6 @@ pub(super) struct Roster<'a> {
     /// Keys that a filter kept out, or whose lines were refused. Lines about them are dropped in silence.
     absent: HashSet<String>,
     waiting: Vec<Statement<'a>>,
-}
-
-fn folded(key: &str) -> String {
-    if key.is_ascii() { key.to_ascii_lowercase() } else { key.chars().map(case::fold).collect() }
 }
 
 impl<'a> Roster<'a> {
@@ -113,8 +110,10 @@ impl<'a> Roster<'a> {
                     format!("the scope `{}` has no object called `{key}`{within}", self.scope),
                 );
                 match &self.matching(key, None)[..] {
-                    _ if diagnostics.is_full() => problem,
-                    [] => problem.suggest(key, self.records.iter().flatten().map(|record| &*record.object.name)),
+                    [] => {
+                        let known = self.records.iter().flatten().map(|record| &*record.object.name);
+                        problem.suggest(key, diagnostics.candidates(known))
+                    }
                     others => problem.help(format!("there is one in {}", categories(others))),
                 }
             }

@@ -28,7 +28,7 @@ pub(super) fn built_in(name: &str) -> Option<&'static str> {
 /// The scope called `name`. One of PCGen's own is declared when it is first needed.
 pub(super) fn find<'m, 'a>(name: &Snippet<'a>, model: &'m mut Model<'a>) -> Option<&'m mut Scope<'a>> {
     let Some(own) = built_in(name) else {
-        return model.scopes.iter_mut().find(|scope| case::same_name(&scope.name, name));
+        return model.find_scope(name).map(|position| &mut model.scopes[position]);
     };
     let scope = model.scope(&Snippet::new(own, name.span));
     if !scope.sheets.iter().any(|sheet| case::same_name(sheet, DEFAULT_SHEET)) {

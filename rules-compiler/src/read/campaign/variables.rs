@@ -5,10 +5,12 @@ use super::line::{Line, lines, value_of};
 use super::scope::{self, EQUIPMENT, PART};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Start, Variable};
+use crate::names::{folded, significant};
 use crate::read::object::scope_name;
 use crate::read::tokens;
 use crate::source::Snippet;
 use rules_runtime::case;
+use std::collections::HashMap;
 
 /// A format that PCGen has for one of a few words.
 const HANDED: &str = "HANDED";
@@ -41,6 +43,27 @@ impl Declaration<'_> {
     }
 }
 
+/// The variables and channels of all campaigns, in the order they are declared.
+#[derive(Default)]
+pub(super) struct Declarations<'a> {
+    pub(super) all: Vec<Declaration<'a>>,
+    positions: HashMap<String, Vec<usize>>,
+}
+
+impl<'a> Declarations<'a> {
+    /// Adds `declaration`, unless it only repeats one.
+    pub(super) fn add(&mut self, declaration: Declaration<'a>) {
+        if !self.called(&declaration.variable.name).any(|earlier| earlier.repeats(&declaration)) {
+            self.positions.entry(significant(&declaration.variable.name)).or_default().push(self.all.len());
+            self.all.push(declaration);
+        }
+    }
+
+    pub(super) fn called(&self, name: &str) -> impl Iterator<Item = &Declaration<'a>> {
+        self.positions.get(&significant(name)).into_iter().flatten().map(|&position| &self.all[position])
+    }
+}
+
 impl<'a> Reader<'a, '_> {
     pub(super) fn controls(&mut self, text: &Snippet<'a>) {
         const TOKENS: [&str; 3] = ["FUNCTION", "DYNAMICSCOPE", "DEFAULTVARIABLEVALUE"];
@@ -53,11 +76,10 @@ impl<'a> Reader<'a, '_> {
             tokens::read(&text, self.model, self.diagnostics);
             self.defaults.extend(self.model.format_defaults.drain(defaults..));
             for function in self.model.functions.drain(functions..) {
-                let is_repeated = self.functions.iter().any(|earlier| {
-                    let bodies = earlier.body.as_ref().zip(function.body.as_ref());
-                    case::equal(&earlier.name, &function.name) && bodies.is_some_and(|(a, b)| case::equal(a, b))
-                });
-                self.functions.extend((!is_repeated).then_some(function));
+                let written = function.body.as_ref().map(|body| [&function.name, body].map(|text| folded(text)));
+                if written.is_none_or(|written| self.written_functions.insert(written)) {
+                    self.functions.push(function);
+                }
             }
         }
     }
@@ -87,9 +109,7 @@ impl<'a> Reader<'a, '_> {
                 *format = Snippet::new(own, format.span);
                 scope::find(format, self.model);
             }
-            if !self.declarations.iter().any(|earlier| earlier.repeats(&declaration)) {
-                self.declarations.push(declaration);
-            }
+            self.declarations.add(declaration);
         }
     }
 
@@ -128,7 +148,7 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn finish_formats(&mut self) {
         let (handed, defaults): (Vec<_>, Vec<_>) =
             self.defaults.drain(..).partition(|default| case::same_name(&default.format, HANDED));
-        for Declaration { variable, .. } in &mut self.declarations {
+        for Declaration { variable, .. } in &mut self.declarations.all {
             if let Some(format) = variable.format.as_mut().filter(|format| case::same_name(format, HANDED)) {
                 *format = Snippet::new("STRING", format.span);
                 variable.default = handed.last().map(|default| default.value.clone());
@@ -136,7 +156,7 @@ impl<'a> Reader<'a, '_> {
         }
         for mut default in defaults {
             if let Some(own) = scope::built_in(&default.format) {
-                if !self.declarations.iter().any(|declaration| declaration.format() == own) {
+                if !self.declarations.all.iter().any(|declaration| declaration.format() == own) {
                     continue;
                 }
                 default.format = Snippet::new(own, default.format.span);

@@ -3,6 +3,7 @@
 use super::reference::{self, Reference};
 use super::{Piece, Rewritten};
 use crate::diagnostic::Diagnostic;
+use crate::formula::spelt;
 use crate::id::FileId;
 use crate::model::{Row, Table};
 use crate::source::{Address, Snippet, Sources, Span};
@@ -145,11 +146,4 @@ fn is_absolute(reference: &str) -> bool {
         let letters = column.strip_suffix('$').or((column == corner).then_some(column));
         letters.is_some_and(|letters| letters.trim_end_matches(|last: char| last.is_ascii_uppercase()).ends_with('$'))
     })
-}
-
-/// A stat's name as a formula writes it.
-fn spelt(name: &str) -> String {
-    let joined: String = name.chars().filter(|character| !character.is_whitespace() && *character != '-').collect();
-    let is_plain = joined.starts_with(char::is_alphabetic) && joined.chars().all(unicode_ident::is_xid_continue);
-    if is_plain { joined } else { format!("`{name}`") }
 }

@@ -87,7 +87,9 @@ fn add<'a>(line: &mut Line<'a>, name: &Snippet<'a>, value: &Snippet<'a>, mode: M
 fn add_setting<'a>(line: &mut Line<'a>, written: &Snippet<'a>, value: &Snippet<'a>) -> Result<(), Diagnostic> {
     let (name, span) = (unquoted(written)?.text, written.span.to(value.span));
     // Any name can be a property, so a slip would otherwise pass as one, and change the odds.
-    let is_near = |keyword: &&str| strsim::osa_distance(&written.to_ascii_lowercase(), keyword) == 1;
+    let is_near = |keyword: &&str| {
+        written.len().abs_diff(keyword.len()) < 4 && strsim::osa_distance(&written.to_ascii_lowercase(), keyword) == 1
+    };
     let is_numeric = value.starts_with(|first: char| first.is_ascii_digit() || first == '(');
     if let Some(keyword) =
         ["chance", "percent"].into_iter().filter(|_| is_numeric && line.chance.is_none()).find(is_near)

@@ -6,14 +6,19 @@ use crate::source::Snippet;
 
 /// The words before any comment. White space in quotes or in a formula's brackets does not end one.
 pub(super) fn words<'a>(line: &Snippet<'a>) -> Result<Vec<Snippet<'a>>, Diagnostic> {
-    let (mut words, mut at) = (Vec::new(), 0);
+    let (bytes, mut words, mut at) = (line.as_bytes(), Vec::new(), 0);
     loop {
         at = line.len() - line[at..].trim_start().len();
         if at == line.len() || line[at..].starts_with('#') {
             return Ok(words);
         }
         let start = at;
-        while let Some(next) = line[at..].chars().next().filter(|next| !next.is_whitespace()) {
+        loop {
+            // Most characters change nothing, and the macro runs unoptimised.
+            while at < bytes.len() && matches!(bytes[at], b')'..=b'~') {
+                at += 1;
+            }
+            let Some(next) = line[at..].chars().next().filter(|next| !next.is_whitespace()) else { break };
             let before = &line[start..at];
             let unclosed = |what| Diagnostic::at(line.slice(at..at + 1).span, format!("this {what} is never closed"));
             at += match next {

@@ -1,10 +1,11 @@
 //! The table of one `…Type.new`: its slots, modifiers and properties.
 
 use super::parser::{Data, Entry, Value, too_deep};
-use super::{DEFAULT_SCOPE, Reader, significant};
+use super::{DEFAULT_SCOPE, Reader};
 use crate::diagnostic::{Diagnostic, closest};
 use crate::limits;
 use crate::model::{Modifier, Object, Operation};
+use crate::names::significant;
 use crate::source::{Snippet, Span};
 use rules_runtime::case;
 use std::collections::HashMap;

@@ -8,10 +8,11 @@ mod variables;
 use crate::diagnostic::{Diagnostic, Diagnostics, closest};
 use crate::id::with_ids;
 use crate::model::{Model, Slot};
+use crate::names::significant;
 use crate::source::{FileKind, Snippet, Sources, Span};
 use parser::{Assignment, Data, Entry, Value, needs_running};
 use rules_runtime::case;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// The scope of items whose names have no prefix.
 const DEFAULT_SCOPE: &str = "Equipment";
@@ -54,13 +55,18 @@ impl<'a> Needs<'a> {
         model.sheets.iter_mut().for_each(|sheet| sheet.slots.sort_by_key(|slot| slot.name.span.file));
         model.scopes.iter_mut().for_each(|scope| scope.objects.sort_by_key(|object| object.name.span.file));
         variables::declare(&self.variables, model, diagnostics);
+        let tables: HashSet<String> = model.tables.iter().map(|table| significant(&table.name)).collect();
         for name in &self.scopes {
-            let known = model.scopes.iter().map(|scope| &*scope.name);
-            let known: Vec<&str> = known.chain(model.tables.iter().map(|table| &*table.name)).collect();
-            if !known.iter().any(|known| case::same_name(known, name)) {
+            if model.find_scope(name).is_none() && !tables.contains(&significant(name)) {
                 if self.damaged.is_empty() {
+                    let known = model
+                        .scopes
+                        .iter()
+                        .map(|scope| &*scope.name)
+                        .chain(model.tables.iter().map(|table| &*table.name));
                     let problem = Diagnostic::at(name.span, format!("there is no scope or table called `{name}`"));
-                    diagnostics.report(problem.suggest(name, known));
+                    let problem = problem.suggest(name, diagnostics.candidates(known));
+                    diagnostics.report(problem);
                 }
                 let is_unknown = |format: &Snippet<'_>| format.span == name.span;
                 model.scopes.iter_mut().for_each(|scope| scope.formats.retain(|(_, format)| !is_unknown(format)));
@@ -101,7 +107,7 @@ impl<'a> Reader<'a, '_> {
             self.sheets.push(Snippet::standing_for(stem.to_owned(), start));
         }
         assignments.iter().for_each(|assignment| self.assignment(assignment, is_whole));
-        if first.is_none() && self.model.scopes.iter().any(|scope| case::same_name(&scope.name, stem)) {
+        if first.is_none() && self.model.find_scope(stem).is_some() {
             let message = format!("this file's name makes a sheet called `{stem}`, which is also a scope");
             self.diagnostics.report(Diagnostic::at(start, message).help("name its sheet, as in `sheet = \"Ship\"`"));
             self.model.sheet(&self.sheets[0]).damaged = true;
@@ -210,8 +216,4 @@ impl<'a> Reader<'a, '_> {
             _ => problem,
         });
     }
-}
-
-fn significant(name: &str) -> String {
-    case::significant(name).collect()
 }

@@ -1,9 +1,9 @@
 //! Lua declares no variables: a modifier's name opens the one that any file declares, or else makes one.
 
-use super::significant;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
 use crate::model::{Model, Start, Variable};
+use crate::names::significant;
 use crate::source::Snippet;
 use std::collections::{HashMap, HashSet};
 
@@ -11,11 +11,15 @@ use std::collections::{HashMap, HashSet};
 pub(super) fn declare<'a>(uses: &[(Snippet<'a>, Snippet<'a>)], model: &mut Model<'a>, diagnostics: &mut Diagnostics) {
     let locals: HashSet<String> =
         model.scopes.iter().flat_map(|scope| &scope.locals).map(|local| significant(&local.name)).collect();
+    let mut by_sheet = HashMap::<String, Vec<&Snippet<'a>>>::new();
+    uses.iter().for_each(|(sheet, variable)| by_sheet.entry(significant(sheet)).or_default().push(variable));
     for sheet in &mut model.sheets {
-        let own = uses.iter().filter(|(name, _)| rules_runtime::case::same_name(name, &sheet.name));
+        let Some(own) = by_sheet.remove(&significant(&sheet.name)) else { continue };
         let (mut counts, declared) = (HashMap::<String, usize>::new(), sheet.variables.len());
         let mut known: HashSet<String> = sheet.variables.iter().map(|variable| significant(&variable.name)).collect();
-        for (name, key) in own.map(|(_, name)| (name, significant(name))).filter(|(_, key)| !locals.contains(key)) {
+        for (name, key) in
+            own.into_iter().map(|name| (name, significant(name))).filter(|(_, key)| !locals.contains(key))
+        {
             *counts.entry(key.clone()).or_default() += 1;
             if known.insert(key) {
                 sheet.variables.push(Variable::new(name.clone(), None, Start::Default));
