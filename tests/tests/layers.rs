@@ -148,15 +148,32 @@ fn each_mistake_is_one_problem() {
     insta::with_settings!({ omit_expression => true }, { insta::assert_snapshot!("mistakes", reports) });
 }
 
+mod patched {
+    include_rules::include_rules!("data/patched-objects/core", "data/patched-objects/mod", "data/patched-objects/hard");
+}
+
 #[test]
 fn a_row_patches_an_object_that_tokens_declared() {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("patched-object");
-    let files = "-- core/hero.lst --\nSHEET:Hero\nGLOBAL:Speed\nGLOBAL:Luck\nDYNAMICSCOPE:BUFF\n\
-        BUFF:Haste  MODIFY:Speed|ADD|5  MODIFY:Luck|ADD|1  DURATION:3\n-- mod/buff.csv --\nName,Price,MODIFY:Luck|ADD\nHaste,7,20";
-    Files::parse(files).write(&folder);
-    let rules = Rules::compile(Sources::load(&folder, &["core", "mod"])).unwrap();
-    let mut hero = Interpreter::new(&rules, Tuning::Optimized).instantiate("Hero", &[]).unwrap();
-    hero.grant("BUFF", "Haste").unwrap();
-    assert_eq!((hero.get("Speed"), hero.get("Luck")), (Some(5.into()), Some(20.into())));
-    assert_eq!(hero.tick(3).unwrap().len(), 1);
+    let base = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/patched-objects");
+    let rules = Rules::compile(Sources::load(&base, &["core", "mod", "hard"])).unwrap();
+    // Speed, luck and sight while it is granted, and how many objects expire within three ticks.
+    for (buff, stats, expired) in [
+        (patched::Buff::HASTE, [5.0, 20.0, 0.0], 1),
+        // Tokens have replaced its first row, which a later row does not bring back.
+        (patched::Buff::RAGE, [7.0, 0.0, 0.0], 0),
+        (patched::Buff::FOCUS, [100.0, 0.0, 30.0], 0),
+    ] {
+        let (names, stats) = (["Speed", "Luck", "Sight"], stats.map(|stat| Some(Value::from(stat))));
+        let mut hero = patched::Hero::new(Default::default()).unwrap();
+        hero.grant(buff).unwrap();
+        assert_eq!(names.map(|name| hero.get(name)), stats, "{}", buff.name());
+        assert_eq!(hero.tick(3).unwrap().count(), expired);
+        for tuning in [Tuning::Plain, Tuning::Optimized] {
+            let mut hero = Interpreter::new(&rules, tuning).instantiate("Hero", &[]).unwrap();
+            hero.grant("BUFF", buff.name()).unwrap();
+            assert_eq!(names.map(|name| hero.get(name)), stats, "{}", buff.name());
+            assert_eq!(hero.tick(3).unwrap().len(), expired);
+        }
+    }
+    assert_eq!([patched::Buff::HASTE.price(), patched::Buff::RAGE.price()], [Some(7), Some(9)]);
 }

@@ -4,6 +4,7 @@
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::{Model, Modifier, Object, Row, Scope, Table};
+use crate::names::{folded, significant};
 use crate::read::number;
 use crate::read::object::Heading;
 use crate::source::{Snippet, Sources};
@@ -11,20 +12,12 @@ use rules_runtime::case;
 use std::collections::HashMap;
 
 pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics: &mut Diagnostics) {
+    let tables = model.tables.iter().enumerate().rev().filter(|(_, table)| !table.header.is_empty());
+    let positions: HashMap<String, usize> =
+        tables.map(|(position, table)| (significant(&table.name), position)).collect();
     for scope in &mut model.scopes {
-        let own =
-            model.tables.iter().position(|table| case::same_name(&table.name, &scope.name) && !table.header.is_empty());
-        let position = own.unwrap_or_else(|| {
-            let (name, header) = (scope.name.clone(), vec![Snippet::new("Name", scope.name.span)]);
-            model.tables.push(Table {
-                name,
-                header,
-                rows: Vec::new(),
-                is_block: false,
-                is_scope: true,
-                separator: b',',
-                damaged: false,
-            });
+        let position = positions.get(&significant(&scope.name)).copied().unwrap_or_else(|| {
+            model.tables.push(Table::of_scope(&scope.name, "Name"));
             model.tables.len() - 1
         });
         let table = &mut model.tables[position];
@@ -34,9 +27,7 @@ pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics:
         let add = |object| add_object(object, table, scope, &mut rows, sources, diagnostics);
         for row in declared.into_iter().filter_map(add).collect::<Vec<_>>() {
             for &declaration in &rows[&folded(&row.name)].1 {
-                if layer(&scope.objects[declaration].name, sources) < layer(&row.name, sources) {
-                    patch(&mut scope.objects[declaration], &row);
-                }
+                patch(&mut scope.objects[declaration], &row, sources);
             }
         }
         declare_formats(table, scope);
@@ -46,10 +37,6 @@ pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics:
 
 /// The row of each object's name, and its declarations so far.
 type Rows = HashMap<String, (usize, Vec<usize>)>;
-
-fn folded(name: &str) -> String {
-    if name.is_ascii() { name.to_ascii_lowercase() } else { name.chars().map(case::fold).collect() }
-}
 
 /// Turns the rows of the user's own table into objects, and hides the columns that are tokens.
 fn take_objects<'a>(table: &mut Table<'a>, scope: &mut Scope<'a>, diagnostics: &mut Diagnostics) -> Rows {
@@ -89,30 +76,39 @@ fn layer(text: &Snippet<'_>, sources: &Sources) -> usize {
     sources.files[text.span.file].layer
 }
 
-/// Overwrites the tokens that a later layer's `row` gives, and keeps the rest.
-fn patch<'a>(object: &mut Object<'a>, row: &Object<'a>) {
-    fn replace<T: Clone>(own: &mut Vec<T>, given: &[T]) {
-        if !given.is_empty() {
-            *own = given.to_vec();
+/// Overwrites the tokens that `row` has from layers after the object's own, and keeps the rest.
+fn patch<'a>(object: &mut Object<'a>, row: &Object<'a>, sources: &Sources) {
+    let own_layer = layer(&object.name, sources);
+    // A row holds the cells of all layers, and the object has replaced those before it.
+    let is_later = |cell: &Snippet<'_>| layer(cell, sources) > own_layer;
+    let modifiers: Vec<_> = row.modifiers.iter().filter(|given| is_later(&given.amount)).cloned().collect();
+    object.modifiers.retain(|own| !modifiers.iter().any(|given| does_the_same(own, given)));
+    object.modifiers.extend(modifiers);
+    let grants: Vec<_> = row.grants.iter().filter(|given| is_later(&given.object)).cloned().collect();
+    object.grants.retain(|own| !grants.iter().any(|given| case::same_name(&own.scope, &given.scope)));
+    object.grants.extend(grants);
+    for (own, given) in [
+        (&mut object.groups, &row.groups),
+        (&mut object.aliases, &row.aliases),
+        (&mut object.requirements, &row.requirements),
+        (&mut object.slots, &row.slots),
+    ] {
+        if given.iter().any(is_later) {
+            own.clone_from(given);
         }
     }
-    let is_given = |own: &Modifier<'_>| {
-        let is_same =
-            |given: &Modifier<'_>| given.operation == own.operation && case::same_name(&given.variable, &own.variable);
-        own.others.is_none() && row.modifiers.iter().any(is_same)
-    };
-    object.modifiers.retain(|own| !is_given(own));
-    object.modifiers.extend_from_slice(&row.modifiers);
-    replace(&mut object.grants, &row.grants);
-    replace(&mut object.groups, &row.groups);
-    replace(&mut object.aliases, &row.aliases);
-    replace(&mut object.requirements, &row.requirements);
-    replace(&mut object.slots, &row.slots);
     for (own, given) in
         [(&mut object.stacks, &row.stacks), (&mut object.duration, &row.duration), (&mut object.size, &row.size)]
     {
-        *own = given.clone().or(own.take());
+        *own = given.clone().filter(is_later).or(own.take());
     }
+}
+
+/// Whether two modifiers apply one operation to the same variable of the same objects.
+fn does_the_same(a: &Modifier<'_>, b: &Modifier<'_>) -> bool {
+    let others =
+        |modifier: &Modifier<'_>| modifier.others.as_ref().map(|(scope, which)| (significant(scope), folded(which)));
+    a.operation == b.operation && case::same_name(&a.variable, &b.variable) && others(a) == others(b)
 }
 
 /// If a later layer has a row for this object, gives that row, which is then to be patched over it.
