@@ -113,6 +113,14 @@ fn our_results_are_those_that_libreoffice_stored() {
 }
 
 #[test]
+fn each_function_that_takes_a_range_gives_what_libreoffice_stored() {
+    for extension in EXTENSIONS {
+        let comparison = compile(&format!("ranges.{extension}")).compare_with_workbooks();
+        assert_eq!((comparison.same, comparison.different), (26, 0), ".{extension}: {}", comparison.report);
+    }
+}
+
+#[test]
 fn a_difference_is_shown_where_it_starts() {
     let comparison = compile("different.xlsx").compare_with_workbooks();
     assert_eq!((comparison.same, comparison.different), (2, 2));

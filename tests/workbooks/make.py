@@ -83,6 +83,19 @@ DIFFERENT = {
     "Pay": [["Rank", "Gold"], [1, "=3*10"]],
 }
 
+TAKE_RANGES = """AVERAGE AVERAGEA COUNT COUNTA MAX MAXA MEDIAN MIN MINA PRODUCT STDEV STDEVA STDEVP STDEVPA SUM
+VAR VARA VARP VARPA _xlfn.STDEV.S _xlfn.STDEV.P _xlfn.VAR.S _xlfn.VAR.P _xlfn.CONCAT""".split()
+
+RANGES = {
+    "Ranges": [
+        ["Stat", "Formula", "Input", "Type"],
+        *([f"Number {row}", number, "x"] for row, number in enumerate([2, 3.5, 11])),
+        *([f"Flag {row}", flag, "x", "BOOLEAN"] for row, flag in enumerate([True, False])),
+        *([f"Of {name}", f"={name}(B2:B4)"] for name in TAKE_RANGES),
+        *([f"Of {name}", f"={name}(B5:B6)"] for name in ["AND", "OR"]),
+    ]
+}
+
 
 def cell(value):
     match value:
@@ -146,4 +159,5 @@ if __name__ == "__main__":
     save("game", GAME, GAME_NAMES, ["xlsx", "xls", "ods"])
     save("mistakes", MISTAKES, {}, ["xlsx", "xls", "ods"])
     save("different", DIFFERENT, {}, ["xlsx"])
+    save("ranges", RANGES, {}, ["xlsx", "xls", "ods"])
     forget_results("different.xlsx", "uncalculated.xlsx")

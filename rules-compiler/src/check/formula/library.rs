@@ -93,6 +93,7 @@ library! {
     "min(x, …)" 1..=MANY => |checker, call| checker.extreme(call, Statistic::Min, Builtin::DiceLowest);
     "max(x, …)" 1..=MANY => |checker, call| checker.extreme(call, Statistic::Max, Builtin::DiceHighest);
     "sum(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Sum);
+    "product(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Product);
     "average(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Average);
     "median(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Median);
     "range(x, …)" 1..=MANY => |checker, call| checker.statistic(call, Statistic::Range);

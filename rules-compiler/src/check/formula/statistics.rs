@@ -15,6 +15,7 @@ use rules_runtime::number;
 pub(super) enum Statistic {
     Count,
     Sum,
+    Product,
     Average,
     Min,
     Max,
@@ -125,12 +126,19 @@ impl Checker<'_> {
                 }))?;
                 self.fold_terms(Builtin::Add, &terms, span)
             }
+            Statistic::Product => {
+                let overflows = |part: &&Part| matches!(part, Part::Column(numbers, _) if !numbers.iter().product::<f64>().is_finite());
+                if let Some(Part::Column(_, span)) = parts.iter().find(overflows) {
+                    return self.fail(Diagnostic::at(*span, "the numbers in this column are too large to multiply"));
+                }
+                self.reduced(Builtin::Multiply, |a, b| a * b + 0.0, parts, span)
+            }
             Statistic::Average => {
                 let operands = [self.summarize(Statistic::Sum, parts, span)?, self.number(length as f64, span)];
                 self.apply(Builtin::Divide, operands, span)
             }
-            Statistic::Min => self.outermost(Builtin::Min, number::min, parts, span),
-            Statistic::Max => self.outermost(Builtin::Max, number::max, parts, span),
+            Statistic::Min => self.reduced(Builtin::Min, number::min, parts, span),
+            Statistic::Max => self.reduced(Builtin::Max, number::max, parts, span),
             Statistic::Range => {
                 let ends = [self.summarize(Statistic::Max, parts, span)?, self.summarize(Statistic::Min, parts, span)?];
                 self.apply(Builtin::Subtract, ends, span)
@@ -145,10 +153,11 @@ impl Checker<'_> {
         })
     }
 
-    fn outermost(&mut self, builtin: Builtin, pick: fn(f64, f64) -> f64, parts: &[Part], span: Span) -> TermId {
+    /// `builtin` between all numbers. `combine` does the same, for those of a column.
+    fn reduced(&mut self, builtin: Builtin, combine: fn(f64, f64) -> f64, parts: &[Part], span: Span) -> TermId {
         let terms = parts.iter().filter_map(|part| match part {
             Part::Value(term) => Some(*term),
-            Part::Column(numbers, span) => Some(self.number(numbers.iter().copied().reduce(pick)?, *span)),
+            Part::Column(numbers, span) => Some(self.number(numbers.iter().copied().reduce(combine)?, *span)),
         });
         let terms: Vec<TermId> = terms.collect();
         self.fold_terms(builtin, &terms, span)

@@ -1,4 +1,4 @@
-//! Live cell formulas: rewrites `=5*B2` into the formula language, with names for its references.
+//! The formulas of a workbook's cells: rewrites `=5*B2` into the formula language, with names for its references.
 
 mod reference;
 mod resolve;
@@ -202,4 +202,21 @@ fn leading(text: &str, fit: impl Fn(char) -> bool) -> (&str, &str) {
 /// Taking `1E5` whole keeps its `E5` from being read as a cell.
 fn number_length(text: &str) -> usize {
     leading(text, |next| next.is_ascii_digit() || matches!(next, '.' | 'e' | 'E')).0.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{SYNONYMS, TAKE_RANGES};
+
+    #[test]
+    fn the_listed_functions_exist_and_take_any_number_of_arguments() {
+        for listed in TAKE_RANGES.iter().chain(SYNONYMS.iter().map(|(synonym, _)| synonym)) {
+            let name = SYNONYMS.iter().find(|(synonym, _)| synonym == listed).map_or(listed, |(_, name)| name);
+            let start = format!("{}(", name.to_lowercase());
+            assert!(
+                crate::built_in_functions().any(|usage| usage.starts_with(&start) && usage.ends_with("…)")),
+                "{listed}"
+            );
+        }
+    }
 }
