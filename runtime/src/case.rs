@@ -21,6 +21,12 @@ pub fn compare(a: &str, b: &str) -> Ordering {
     while same < left.len() && same < right.len() && left[same] == right[same] {
         same += 1;
     }
+    if same < left.len() && same < right.len() && (left[same] | right[same]).is_ascii() {
+        let order = left[same].to_ascii_lowercase().cmp(&right[same].to_ascii_lowercase());
+        if order.is_ne() {
+            return order;
+        }
+    }
     let same = a.floor_char_boundary(same);
     a[same..].chars().map(fold).cmp(b[same..].chars().map(fold))
 }

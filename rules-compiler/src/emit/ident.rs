@@ -206,8 +206,7 @@ pub(crate) fn items(model: &Model<'_>) -> Vec<String> {
         .map(|table| &*table.name)
         .filter(named)
         .map(|table| table_type(table, &sheets, slot.as_ref()));
-    let functions =
-        model.functions.iter().map(|function| &*function.name).filter(named).map(|function| function_name(function));
+    let functions = model.functions.iter().map(|function| &*function.name).filter(named).map(function_name);
     let all = tables
         .chain(slot.clone())
         .chain(functions)

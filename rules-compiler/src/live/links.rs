@@ -10,9 +10,10 @@ use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostics, Report};
 use crate::id::TableId;
 use crate::interpret::{Interpreter, refusal};
+use crate::names::folded;
 use crate::rules::Rules;
 use crate::table::{Table, Tables};
-use rules_runtime::{Dice, Error, ErrorKind, Pair, Text, Value, case};
+use rules_runtime::{Dice, Error, ErrorKind, Pair, Text, Value};
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
@@ -36,7 +37,7 @@ fn keys<'t>(table: &'t Table, has_key: bool, tables: &'t Tables) -> impl Iterato
     (0..table.len()).map(move |row| {
         let cells = table.key_columns().filter_map(|column| tables.value(column.cells[row].as_ref()?, column.format));
         let key = if has_key { cells.map(|cell| format!("{cell}\0")).collect() } else { row.to_string() };
-        key.chars().map(case::fold).collect()
+        folded(&key)
     })
 }
 

@@ -69,7 +69,7 @@ pub trait GeneratedSheet: Sheet + PartialEq + 'static {
 
 /// The handle of an object, if it is one of the scope `S`.
 pub fn handle<S: Scope>(scope: &str, name: &str) -> Option<S> {
-    same_name(scope, S::NAME).then(|| S::find(name))?
+    same_name(scope, S::NAME).then(|| S::get(name))?
 }
 
 impl<S: GeneratedSheet> Subject for S {
