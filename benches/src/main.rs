@@ -39,23 +39,24 @@ const GROUPS: &[Group] = &[
     ("build", build_time::works),
 ];
 
-/// The group that has tables of its own. It takes hours, so it only runs when it is named.
+/// The group that has tables of its own. It takes an hour, so it only runs when it or `ALL` is named.
 const SCALE: &str = "scale";
+const ALL: &str = "all";
 
 fn main() -> ExitCode {
     let chosen: Vec<String> = env::args().skip(1).collect();
-    let names: Vec<&str> = GROUPS.iter().map(|&(name, _)| name).chain([SCALE]).collect();
+    let names: Vec<&str> = GROUPS.iter().map(|&(name, _)| name).chain([SCALE, ALL]).collect();
     if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
         eprintln!("no group `{unknown}`; choose from {}", names.join(", "));
         return ExitCode::from(2);
     }
 
-    let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|choice| choice == name);
+    let is_named = |name: &str| chosen.iter().any(|choice| choice == name || choice == ALL);
     if chosen != [SCALE] {
         report::print_header();
     }
     for (name, works) in GROUPS {
-        if is_chosen(name) {
+        if chosen.is_empty() || is_named(name) {
             for mut work in works() {
                 work.check();
                 work.measure();
@@ -63,7 +64,7 @@ fn main() -> ExitCode {
             }
         }
     }
-    if chosen.iter().any(|choice| choice == SCALE) {
+    if is_named(SCALE) {
         build_time::scale::print();
     }
     ExitCode::SUCCESS

@@ -1,10 +1,9 @@
 //! Sheet40 in a debug build, where games are developed.
 
-use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::build_time::scratch::Workspace;
+use crate::build_time::scratch::{Workspace, output_of};
 use crate::harness::{Contender, Job, Work};
 
 /// Enough to drown the start of a process.
@@ -30,6 +29,10 @@ const BY_HAND: &str = "
     }";
 
 pub fn works() -> Vec<Work> {
+    vec![work("Sheet40 in a debug build", 0), work("Sheet40 in a debug build at `opt-level = 1`", 1)]
+}
+
+fn work(title: &'static str, opt_level: u8) -> Work {
     let workspace = Workspace::create();
     let program = |name, dependencies, power: &str, files: &[(&str, &str)]| {
         let main = format!(
@@ -44,8 +47,9 @@ pub fn works() -> Vec<Work> {
             }}"
         );
         let built = workspace.add(name, dependencies, &[files, &[("src/main.rs", &main)]].concat());
-        let scratch = env::current_exe().expect("the path of this program").with_file_name("scratch");
-        Program { printed: built.results(), path: scratch.join("target/debug").join(name) }
+        let target = format!("opt-level-{opt_level}");
+        output_of(built.command(&["build"], &target).env("CARGO_PROFILE_DEV_OPT_LEVEL", opt_level.to_string()));
+        Program { path: built.program_in(&target, "debug"), printed: String::new() }
     };
     let rules = [
         ("data/sheet40.csv", include_str!("../data/sheet40/sheet40.csv")),
@@ -54,27 +58,27 @@ pub fn works() -> Vec<Work> {
     let ours = program("debug-rules", "[dependencies]\ninclude-rules.workspace = true", OURS, &rules);
     let by_hand =
         program("debug-by-hand", "", BY_HAND, &[("src/by_hand.rs", include_str!("sheets/sheet40/by_hand.rs"))]);
-    vec![Work {
-        name: "Sheet40 in a debug build",
+    Work {
+        name: title,
         items: ENTITIES,
         rounds: Work::ROUNDS,
         ours: vec![Contender::new("include-rules, `new`", ours)],
         peers: vec![Contender::new("Plain Rust", by_hand).with_target(1.0)],
-    }]
+    }
 }
 
-/// A program that has been built, and run once.
+/// A program that has been built.
 struct Program {
     path: PathBuf,
-    printed: Vec<f64>,
+    printed: String,
 }
 
 impl Job for Program {
     fn run(&mut self) {
-        assert!(Command::new(&self.path).output().expect("the program starts").status.success());
+        self.printed = output_of(&mut Command::new(&self.path));
     }
 
     fn results(&self) -> Vec<f64> {
-        self.printed.clone()
+        vec![self.printed.trim().parse().expect("the program prints a number")]
     }
 }

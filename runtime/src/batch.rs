@@ -48,7 +48,7 @@ pub trait Block: Clone + 'static {
 
     /// Works out all lanes with the objects of `shared`. A lane strays on a fault, or if a value is not small.
     #[doc(hidden)]
-    fn compute(&mut self, shared: &Self::Sheet, strays: &mut Strays);
+    fn compute(&mut self, shared: &Self::Sheet, strays: &mut Strays, next: Option<&Self>);
 
     /// `shared` with other inputs.
     #[doc(hidden)]
@@ -186,16 +186,22 @@ impl<B: Block> Batch<B> {
     /// With the entities whose change was refused.
     #[inline]
     pub fn update(&mut self, change: impl FnMut(usize, &mut B::Inputs)) -> Result<(), Faults> {
-        Part { shared: &self.shared, blocks: &mut self.blocks, first: 0, end: self.len }.update(change)
+        Part { is_large: self.is_large(), shared: &self.shared, blocks: &mut self.blocks, first: 0, end: self.len }
+            .update(change)
     }
 
     /// Splits the batch into parts of at least `entities` each, which threads can update apart.
     pub fn parts(&mut self, entities: usize) -> impl ExactSizeIterator<Item = Part<'_, B>> {
-        let (shared, len, blocks) = (&self.shared, self.len, entities.div_ceil(LANES).max(1));
+        let (shared, len, is_large, blocks) =
+            (&self.shared, self.len, self.is_large(), entities.div_ceil(LANES).max(1));
         self.blocks.chunks_mut(blocks).enumerate().map(move |(part, own)| {
             let first = part * blocks * LANES;
-            Part { shared, first, end: len.min(first + own.len() * LANES), blocks: own }
+            Part { shared, first, end: len.min(first + own.len() * LANES), blocks: own, is_large }
         })
+    }
+
+    fn is_large(&self) -> bool {
+        size_of_val(self.blocks.as_slice()) > 1 << 20
     }
 }
 
@@ -205,6 +211,8 @@ pub struct Part<'a, B: Block> {
     blocks: &'a mut [B],
     first: usize,
     end: usize,
+    /// Whether the whole batch is too large to stay in the cache.
+    is_large: bool,
 }
 
 impl<B: Block> Debug for Part<'_, B> {
@@ -221,7 +229,8 @@ impl<B: Block> Part<'_, B> {
     #[inline]
     pub fn update(&mut self, mut change: impl FnMut(usize, &mut B::Inputs)) -> Result<(), Faults> {
         let mut faults = Faults(Vec::new());
-        for (block, first) in self.blocks.iter_mut().zip((self.first..).step_by(LANES)) {
+        let (mut blocks, mut first) = (&mut *self.blocks, self.first);
+        while let [block, later @ ..] = blocks {
             let before = block.given().clone();
             for lane in 0..LANES.min(self.end - first) {
                 let mut inputs = B::inputs_in(&before, lane);
@@ -229,10 +238,11 @@ impl<B: Block> Part<'_, B> {
                 block.set_inputs(lane, inputs);
             }
             let mut strays = [0; LANES];
-            block.compute(self.shared, &mut strays);
+            block.compute(self.shared, &mut strays, later.first().filter(|_| self.is_large));
             if strays.iter().fold(0, |any, stray| any | stray) != 0 {
                 settle(block, self.shared, &strays, &before, first, &mut faults);
             }
+            (blocks, first) = (later, first + LANES);
         }
         faults.into_result()
     }

@@ -31,12 +31,14 @@ pub trait Wide {
     type Shared;
 
     /// Runs the loops. Mark it `#[inline(always)]`.
-    fn run(block: &mut Self::Block, shared: &Self::Shared, strays: &mut Strays);
+    ///
+    /// Before each, it calls `fetch` with that loop's position among all of the block's, and with their count.
+    fn run(block: &mut Self::Block, shared: &Self::Shared, strays: &mut Strays, fetch: impl Fn(usize, usize));
 }
 
 #[inline(never)]
 fn wide_portable<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays) {
-    W::run(block, shared, strays);
+    W::run(block, shared, strays, |_, _| {});
 }
 
 /// Any CPU.
@@ -109,26 +111,25 @@ mod arch {
         kernel.run(Portable)
     }
 
-    /// Blocks follow each other, but their arrays are visited in an order that the CPU cannot foresee.
+    /// Asks the cache for one of `parts` of the next block, whose arrays are visited in an order that the CPU cannot foresee.
     #[inline]
     #[target_feature(enable = "sse")]
-    fn prefetch_next<Block>(block: &Block) {
-        let next = core::ptr::from_ref(block).wrapping_add(1).cast::<i8>();
-        for offset in (0..size_of::<Block>().min(1 << 14)).step_by(64) {
-            _mm_prefetch::<_MM_HINT_T1>(next.wrapping_add(offset));
+    fn fetch<Block>(next: Option<&Block>, part: usize, parts: usize) {
+        const LINE: usize = 64;
+        let (Some(next), lines) = (next, size_of::<Block>().div_ceil(LINE)) else { return };
+        for line in lines * part / parts..lines * (part + 1) / parts {
+            _mm_prefetch::<_MM_HINT_T1>(core::ptr::from_ref(next).cast::<i8>().wrapping_add(line * LINE));
         }
     }
 
     #[target_feature(enable = "avx2")]
-    fn wide_avx2<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays) {
-        prefetch_next(block);
-        W::run(block, shared, strays);
+    fn wide_avx2<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays, next: Option<&W::Block>) {
+        W::run(block, shared, strays, |part, parts| fetch(next, part, parts));
     }
 
     #[target_feature(enable = "avx512f,avx512dq,avx512vl,avx512bw")]
-    fn wide_avx512<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays) {
-        prefetch_next(block);
-        W::run(block, shared, strays);
+    fn wide_avx512<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays, next: Option<&W::Block>) {
+        W::run(block, shared, strays, |part, parts| fetch(next, part, parts));
     }
 
     fn detect() -> u8 {
@@ -166,12 +167,17 @@ mod arch {
     }
 
     #[inline]
-    pub(super) fn wide<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays) {
+    pub(super) fn wide<W: Wide>(
+        block: &mut W::Block,
+        shared: &W::Shared,
+        strays: &mut Strays,
+        next: Option<&W::Block>,
+    ) {
         match level() {
             // SAFETY: `cpuid` reported these instructions, and the system saves their registers.
-            AVX512 => unsafe { wide_avx512::<W>(block, shared, strays) },
+            AVX512 => unsafe { wide_avx512::<W>(block, shared, strays, next) },
             // SAFETY: likewise.
-            AVX2 => unsafe { wide_avx2::<W>(block, shared, strays) },
+            AVX2 => unsafe { wide_avx2::<W>(block, shared, strays, next) },
             _ => super::wide_portable::<W>(block, shared, strays),
         }
     }
@@ -193,7 +199,12 @@ mod arch {
         kernel.run(Portable)
     }
 
-    pub(super) fn wide<W: super::Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut super::Strays) {
+    pub(super) fn wide<W: super::Wide>(
+        block: &mut W::Block,
+        shared: &W::Shared,
+        strays: &mut super::Strays,
+        _: Option<&W::Block>,
+    ) {
         super::wide_portable::<W>(block, shared, strays);
     }
 
@@ -208,10 +219,10 @@ pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     arch::dispatch(kernel)
 }
 
-/// Runs loops with the widest vectors that this CPU has.
+/// Runs loops with the widest vectors that this CPU has. `next` is a block that is worth fetching meanwhile.
 #[inline]
-pub fn wide<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays) {
-    arch::wide::<W>(block, shared, strays);
+pub fn wide<W: Wide>(block: &mut W::Block, shared: &W::Shared, strays: &mut Strays, next: Option<&W::Block>) {
+    arch::wide::<W>(block, shared, strays, next);
 }
 
 /// How much of a CPU is used.

@@ -29,6 +29,7 @@ fn sheets_and_functions() {
     assert_eq!((rules::r#match(&sheet, 1.0, 2.0), rules::value(5.0, 3.0)), (Ok(7.0), Ok(2.0)));
     assert_eq!((rules::rt(2, rules::Values::A), rules::tuned(3.0), rules::ok()), (Ok(3.0), Ok(1.5), Ok(1.0)));
     assert_eq!((rules::live_(1.0), rules::whole(2.5, 3), rules::small(4.0)), (Ok(2.0), Ok(3.5), Ok(2.0)));
+    assert_eq!(rules::Shy::new(Default::default()).unwrap().sum(), 808.0);
     assert_eq!(rules::Empty::new(Default::default()).unwrap().names().len(), 0);
 }
 

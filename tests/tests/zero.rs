@@ -18,7 +18,7 @@ struct Own {
 #[test]
 fn no_reader_sees_a_negative_zero() {
     let mut hero = Hero::new(Default::default()).unwrap();
-    hero.grant(Aura::GLOOM).unwrap();
+    [Aura::GLOOM, Aura::FROST].into_iter().for_each(|aura| hero.grant(aura).unwrap());
     let mut batch = HeroBatch::new(hero.clone(), 1);
     batch.update(|_, _| {}).unwrap();
     let mut own = Own { luck: 0.0, curse: 1.0 };
@@ -29,10 +29,11 @@ fn no_reader_sees_a_negative_zero() {
         hero.fixed(),
         hero.of(Aura::GLOOM).unwrap().drain(),
         rules::curse_of(&hero).unwrap(),
+        rules::cold_of(&hero).unwrap(),
         batch.get(0).unwrap().curse(),
         own.curse,
     ];
-    assert_eq!(typed.map(f64::to_bits), [0; 6]);
+    assert_eq!(typed.map(f64::to_bits), [0; 7]);
     let named = [
         hero.get("Curse"),
         hero.get("Fixed"),

@@ -1,6 +1,6 @@
 //! What a large game costs to build, and one ten times its size.
 //!
-//! All of it takes hours. `SCALE_ONLY="macro check"` keeps the rows that have one of the listed words
+//! All of it takes about an hour. `SCALE_ONLY="macro check"` keeps the rows that have one of the listed words
 //! of each kind, and `SCALE_PARTS=2` shrinks both games to a tenth.
 
 use std::{env, fs};
@@ -31,7 +31,7 @@ const EMPTY_PROGRAM: (&str, &str) = ("src/main.rs", r#"fn main() { println!("{}"
 
 pub fn print() {
     let parts = env::var("SCALE_PARTS").map_or(PARTS, |parts| parts.parse().expect("SCALE_PARTS is a number"));
-    println!("\n| Build | Cost | Beside | Ratio | At most | Verdict |\n|---|--:|--:|--:|--:|---|");
+    println!("\n| Build | Cost | Beside | Time | Memory | Time at most | Verdict |\n|---|--:|--:|--:|--:|--:|---|");
     for section in chosen(&SECTIONS, |section| section) {
         match section {
             "emit" => emit(parts),
@@ -52,7 +52,8 @@ fn chosen<T: Copy>(all: &[T], name: fn(T) -> &'static str) -> Vec<T> {
 fn row(name: &str, cost: Cost, beside: Cost, most: f64) {
     let ratio = cost.seconds / beside.seconds;
     let verdict = if ratio <= most { "met" } else { "missed" };
-    println!("| {name} | {cost} | {beside} | {ratio:.2}× | {most}× | {verdict} |");
+    let memory = cost.megabytes / beside.megabytes;
+    println!("| {name} | {cost} | {beside} | {ratio:.2}× | {memory:.2}× | {most}× | {verdict} |");
 }
 
 /// The compiler without rustc.
@@ -79,7 +80,10 @@ fn growth(parts: usize) {
                 let empty = Workspace::create().add("empty", "", &[EMPTY_PROGRAM]);
                 output_of(&mut empty.command(profile.arguments(), SHARED_TARGET));
                 let [small, large] = [small, large].map(|size| size - megabytes(&empty));
-                println!("| {name}, added to the binary | {large:.2} MB | {small:.2} MB | {:.2}× | | |", large / small);
+                println!(
+                    "| {name}, added to the binary | {large:.2} MB | {small:.2} MB | {:.2}× | | | |",
+                    large / small
+                );
             }
         }
     }
@@ -91,24 +95,31 @@ fn megabytes(package: &Crate) -> f64 {
 
 fn edit_share(parts: usize) {
     for route in chosen(&ROUTES, Route::name) {
-        Project::new(route, Profile::Check, 1).build_cold();
-        let project = Project::new(route, Profile::Check, parts);
-        let (cold, edit) = (project.build_cold(), project.edit_cell());
-        let name = format!("{}, one edited cell beside a cold check", route.name());
-        row(&format!("{name} of the game alone"), edit, cold, MOST_EDIT_SHARE);
-        row(&format!("{name} with dependencies"), edit, project.build_from_nothing(), MOST_EDIT_SHARE);
+        let cold = |profile| {
+            Project::new(route, profile, 1).build_cold();
+            let project = Project::new(route, profile, parts);
+            (project.build_cold(), project)
+        };
+        let (build, project) = cold(Profile::Debug);
+        let from_nothing = project.build_from_nothing();
+        let (check, project) = cold(Profile::Check);
+        let (edit, name) = (project.edit_cell(), format!("{}, a check after one edited cell, beside", route.name()));
+        row(&format!("{name} a cold build with dependencies"), edit, from_nothing, MOST_EDIT_SHARE);
+        row(&format!("{name} a cold build of the game alone"), edit, build, MOST_EDIT_SHARE);
+        row(&format!("{name} a cold check of the game alone"), edit, check, MOST_EDIT_SHARE);
     }
 }
 
 fn dependencies() {
-    let [ours, reference] = [DEPENDENCY, REFERENCE].map(|dependencies| {
+    // Cargo builds no dependency from a registry or from git incrementally, but would ours from their folder.
+    let build = |dependencies| {
         let package = Workspace::create().add("empty", dependencies, &[EMPTY_PROGRAM]);
-        Cost::of(&mut package.command(Profile::Debug.arguments(), package.empty_target()))
+        Cost::of(package.command(Profile::Debug.arguments(), package.empty_target()).env("CARGO_INCREMENTAL", "0"))
+    };
+    let rounds = [(); 3].map(|()| [DEPENDENCY, REFERENCE].map(build));
+    let [ours, reference] = [0, 1].map(|contender| {
+        rounds.iter().map(|round| round[contender]).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap_or_default()
     });
-    row(
-        "include-rules beside syn, quote, proc-macro2, nom, csv and prettyplease",
-        ours,
-        reference,
-        MOST_DEPENDENCY_RATIO,
-    );
+    let name = "include-rules beside syn, quote, proc-macro2, nom, csv and prettyplease";
+    row(name, ours, reference, MOST_DEPENDENCY_RATIO);
 }

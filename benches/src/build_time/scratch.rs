@@ -77,7 +77,12 @@ impl Crate {
 
     /// Its program, once it is built in `profile`.
     pub fn program(&self, profile: &str) -> PathBuf {
-        self.root.join(SHARED_TARGET).join(profile).join(self.name).with_extension(env::consts::EXE_EXTENSION)
+        self.program_in(SHARED_TARGET, profile)
+    }
+
+    /// The same in the folder `target`.
+    pub fn program_in(&self, target: &str, profile: &str) -> PathBuf {
+        self.root.join(target).join(profile).join(self.name).with_extension(env::consts::EXE_EXTENSION)
     }
 
     /// A cargo command for this crate alone, which builds into the folder `target`.

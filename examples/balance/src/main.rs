@@ -17,7 +17,7 @@ fn best_build() -> Result<(DuellistInputs, f64), Box<dyn Error>> {
 
     let mut batch = DuellistBatch::new(Duellist::new(Default::default())?, builds.len());
     let parts = batch.parts(1024).par_bridge();
-    parts.try_for_each(|mut part| part.update(|entity, inputs| *inputs = builds[entity].clone()))?;
+    parts.try_for_each(|mut part| part.update(|entity, inputs| *inputs = builds[entity]))?;
 
     let scores = builds.into_iter().zip(batch.iter().map(|duellist| duellist.dealt()));
     Ok(scores.max_by(|a, b| a.1.total_cmp(&b.1)).ok_or("there are no builds")?)

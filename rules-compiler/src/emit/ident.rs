@@ -302,7 +302,8 @@ impl Idents {
                 VariableIdents { getter, setter: Name(format!("set_{words}")), field: Name::new(words, &[]) }
             });
             let mut variables: Vec<VariableIdents> = variables.collect();
-            let hidden = (variables.len()..sheet.variables.len()).map(|position| Name(format!("__hidden{position}")));
+            // No stat can be called this: a `_` only follows a reserved word or a setter's name.
+            let hidden = (variables.len()..sheet.variables.len()).map(|position| Name(format!("hidden{position}_")));
             variables.extend(hidden.map(|name| VariableIdents {
                 getter: name.clone(),
                 field: name.clone(),

@@ -154,7 +154,7 @@ builtins! {
     Within(f64, f64, f64) -> Option<f64> = [number::within];
     Require(bool) -> Option<bool> = [number::require];
 
-    // What the optimiser chooses where it can prove that the result is the same.
+    // What is chosen where it is proved that the result is the same.
     Bounded(f64, f64) -> Option<f64> = [number::bounded];
     ExactlySubtract(f64, f64) -> f64 = [_ - _];
     ExactlyLess(f64, f64) -> bool = [_ < _];

@@ -238,6 +238,19 @@ impl Instruction {
         operands.iter().chain(shown).copied()
     }
 
+    /// Changes each of [`Instruction::operands`].
+    pub(crate) fn replace_operands(&mut self, replacement: impl Fn(Reg) -> Reg) {
+        let (operands, shown): (&mut [Reg], &mut [Reg]) = match self {
+            Self::Apply(_, operands) | Self::Attempt(_, operands, None) => (operands, &mut []),
+            Self::Attempt(_, operands, Some(fault)) => (operands, &mut fault.values),
+            Self::If(condition, _) => (std::slice::from_mut(condition), &mut []),
+            Self::Constant(_) | Self::Read(_) | Self::Recover(_) => return,
+        };
+        for operand in operands.iter_mut().chain(shown) {
+            *operand = replacement(*operand);
+        }
+    }
+
     pub(crate) fn blocks(&self) -> &[Block] {
         match self {
             Self::If(_, blocks) | Self::Recover(blocks) => &**blocks,

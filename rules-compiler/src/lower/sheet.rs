@@ -35,6 +35,8 @@ impl<'s> SheetData<'s> {
     }
 
     pub(super) fn list(&mut self, format: Format, values: impl Iterator<Item = Datum>, span: Span) -> Arc<List> {
+        // Like those of a table, its zeros have no sign.
+        let values = values.map(|value| if value.as_number() == Some(0.0) { Datum::Number(0.0) } else { value });
         self.lists += 1;
         Arc::new(List {
             number: self.lists - 1,

@@ -4,8 +4,9 @@ use super::facts::Facts;
 use super::known::{Number, Summary};
 use super::rewrite::{Code, Path, Rewriter};
 use crate::check::Sheet;
+use crate::datum::Datum;
 use crate::id::VariableId;
-use crate::ir::{Body, Builtin, Names, Rounding, SheetProgram, Step, Storage};
+use crate::ir::{Body, Builtin, Instruction, Names, Op, Rounding, SheetProgram, Step, Storage, Type};
 use crate::table::Tables;
 
 /// Each stat of an unoptimised sheet with its body, in the order of the steps.
@@ -25,6 +26,17 @@ pub(crate) fn lanes(plain: &SheetProgram, sheet: &Sheet, tables: &Tables) -> Vec
 }
 
 impl Code {
+    /// Guards an `INTEGER` input as the integer that it is stored as, which spares converting it.
+    pub(super) fn small_input_in_lanes(&mut self, x: Number, size: i64) -> Number {
+        let whole = match self.builder.instruction(x.float) {
+            Instruction::Apply(Op::Builtin(Builtin::FromWhole), whole) => whole[0],
+            _ => self.builder.apply(Builtin::ToWhole, &[x.float]),
+        };
+        let [low, high] = [-size, size].map(|end| self.builder.constant(Datum::Whole(end), Type::Whole));
+        self.attempt(Builtin::WholeWithin, &[whole, low, high], None);
+        Number { facts: x.facts.narrowed(-size as f64, size as f64), ..x }
+    }
+
     /// The floor of a whole number over a whole constant, without dividing.
     ///
     /// Moved down by just under a half, the quotient is nearest to its floor, with a margin far above any noise.

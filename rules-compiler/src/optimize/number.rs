@@ -87,7 +87,7 @@ impl Code {
             (Builtin::ExactlyLess, &[a, b]) => return self.decided_less(a, b).map(Known::Other),
             (Builtin::Equal, &[a, b]) => return Some(Known::Other(self.equal(a, b))),
             (Builtin::Add, &[a, b]) => self.add(a, b),
-            (Builtin::Subtract, &[a, b]) => self.subtract(a, b),
+            (Builtin::Subtract | Builtin::ExactlySubtract, &[a, b]) => self.subtract(builtin, a, b),
             (Builtin::Multiply, &[a, b]) => self.multiply(a, b),
             (Builtin::Divide, &[a, b]) => {
                 let ratio = a.ratio.zip(b.ratio).filter(|_| b.facts.is_nonzero()).and_then(|(a, b)| a.over(b));
@@ -170,12 +170,15 @@ impl Code {
         self.computed(Builtin::Add, [a, b], facts, ratio)
     }
 
-    fn subtract(&mut self, a: Number, b: Number) -> Number {
+    fn subtract(&mut self, builtin: Builtin, a: Number, b: Number) -> Number {
         let facts = Facts { may_be_negative_zero: a.facts.may_be_negative_zero, ..a.facts.plus(b.facts.negated()) };
         if let whole @ Some(_) = self.whole_operation(Builtin::WholeSubtract, a, b) {
             return self.integral(Builtin::ExactlySubtract, [a, b], facts, whole);
         }
         if !a.facts.needs_no_tolerance(b.facts) {
+            if builtin == Builtin::ExactlySubtract {
+                return self.computed(builtin, [a, b], facts, None);
+            }
             let (builtin, operands) = self.tolerant([Builtin::Subtract, Builtin::SmallSubtract], [a, b]);
             return self.computed(builtin, operands, facts.either(Facts::constant(0.0)), None);
         }
@@ -277,7 +280,7 @@ impl Code {
     /// Guards the ends of an `INTEGER` input's range that the rules leave open.
     pub(super) fn small_input(&mut self, x: Number) -> Number {
         if self.path == Path::Lanes && x.facts.is_whole() && x.facts.size() >= i32::MAX.into() {
-            return self.at_most(x, SMALL_INPUT as f64);
+            return self.small_input_in_lanes(x, SMALL_INPUT);
         }
         let Some(whole) = self.native_whole(x) else { return x };
         let low = if whole.low == i32::MIN.into() { -SMALL_INPUT } else { whole.low };

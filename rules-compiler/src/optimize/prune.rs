@@ -7,12 +7,36 @@ use crate::ir::{Ask, Block, Body, Builtin, Instruction, Op, Type};
 const SELECT_BUDGET: usize = 12;
 const COSTLY: usize = SELECT_BUDGET + 1;
 
+type Registers = Vec<(Instruction, Type)>;
+
 pub(super) fn prune(mut body: Body) -> Body {
     let mut is_needed = vec![false; body.registers.len()];
     let mut root = body.root.clone();
     prune_block(&mut root, &mut body.registers, &mut is_needed);
-    body.root = root;
-    body
+    // Most registers are dead by now, and would take most of a large game's memory.
+    let (mut registers, mut numbers) = (Vec::new(), vec![root.result; body.registers.len()]);
+    renumber(&mut root, &mut body.registers, &mut numbers, &mut registers);
+    registers.shrink_to_fit();
+    Body { registers, root }
+}
+
+/// Moves the instructions of a block from `old` to `new`, and notes their new `numbers`.
+fn renumber(block: &mut Block, old: &mut Registers, numbers: &mut Vec<Reg>, new: &mut Registers) {
+    for reg in &mut block.order {
+        let mut instruction = take(*reg, old);
+        if let Instruction::If(_, blocks) | Instruction::Recover(blocks) = &mut instruction {
+            blocks.iter_mut().for_each(|block| renumber(block, old, numbers, new));
+        }
+        instruction.replace_operands(|operand| numbers[operand]);
+        numbers[*reg] = new.len().into();
+        new.push((instruction, old[*reg].1));
+        *reg = numbers[*reg];
+    }
+    block.result = numbers[block.result];
+}
+
+fn take(reg: Reg, registers: &mut Registers) -> Instruction {
+    std::mem::replace(&mut registers[reg].0, Instruction::Apply(Op::Select, Vec::new()))
 }
 
 fn has_effect(reg: Reg, registers: &[(Instruction, Type)]) -> bool {
@@ -25,7 +49,7 @@ fn has_effect(reg: Reg, registers: &[(Instruction, Type)]) -> bool {
     }
 }
 
-fn prune_block(block: &mut Block, registers: &mut Vec<(Instruction, Type)>, is_needed: &mut Vec<bool>) {
+fn prune_block(block: &mut Block, registers: &mut Registers, is_needed: &mut Vec<bool>) {
     is_needed[block.result] = true;
     let mut kept = Vec::new();
     for &reg in block.order.iter().rev() {
@@ -33,7 +57,7 @@ fn prune_block(block: &mut Block, registers: &mut Vec<(Instruction, Type)>, is_n
             continue;
         }
         kept.push(reg);
-        let mut instruction = std::mem::replace(&mut registers[reg].0, Instruction::Apply(Op::Select, Vec::new()));
+        let mut instruction = take(reg, registers);
         if let Instruction::If(_, blocks) | Instruction::Recover(blocks) = &mut instruction {
             blocks.iter_mut().for_each(|block| prune_block(block, registers, is_needed));
         }

@@ -284,9 +284,12 @@ impl Checker<'_> {
         let [from, to] = [low, high].map(|row| self.cell(table, column, row, span));
         self.convert(from, Format::Number, lookup.column.1)?;
         let [start, end] = [low, high].map(|row| self.cell(table, key_column, row, span));
-        let sides = [self.apply(Builtin::Less, [start, key], span), self.apply(Builtin::Less, [key, end], span)];
+        // The search has put the key below the next row's, if there is one.
+        let is_last = self.operate(Op::Same, vec![low, high], Format::Boolean, span);
+        let sides = [self.apply(Builtin::Less, [start, key], span), self.apply(Builtin::Not, [is_last], span)];
         let is_between = self.apply(Builtin::And, sides, span);
-        let lengths = [key, end].map(|point| self.apply(Builtin::Subtract, [point, start], span));
+        let lengths = [(Builtin::ExactlySubtract, key), (Builtin::Subtract, end)]
+            .map(|(subtract, point)| self.apply(subtract, [point, start], span));
         let share = self.apply(Builtin::Divide, lengths, span);
         let on_line = self.between(from, to, share, span);
         let value = self.branch(is_between, on_line, from, span);

@@ -126,7 +126,7 @@ impl Emitter<'_> {
                 fn stat(&self, lane: usize, name: &str) -> rt::Option<rt::Value> {
                     rt::Sheet::get(&self.sheets[lane], name)
                 }
-                fn compute(&mut self, _: &Self::Sheet, strays: &mut rt::cpu::Strays) {
+                fn compute(&mut self, _: &Self::Sheet, strays: &mut rt::cpu::Strays, _: rt::Option<&Self>) {
                     strays.fill(1);
                 }
             }

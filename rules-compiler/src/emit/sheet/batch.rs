@@ -11,8 +11,8 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 /// Steps wait for each other. In a short loop, the CPU overlaps them with those of the next lanes.
-const STEPS_IN_A_LOOP: usize = 6;
-const STEPS_IN_A_FUNCTION: usize = 60;
+const STEPS_IN_A_LOOP: usize = 5;
+const LOOPS_IN_A_FUNCTION: usize = 12;
 
 /// Whether a loop that holds this body can still be vectorised.
 fn vectorises(body: &Body) -> bool {
@@ -212,8 +212,8 @@ impl Emitter<'_> {
                 }
 
                 #[inline]
-                fn compute(&mut self, shared: &Self::Sheet, strays: &mut rt::cpu::Strays) {
-                    #(rt::cpu::wide::<#names>(self, shared.state.values(), strays);)*
+                fn compute(&mut self, shared: &Self::Sheet, strays: &mut rt::cpu::Strays, next: rt::Option<&Self>) {
+                    #(rt::cpu::wide::<#names>(self, shared.state.values(), strays, next);)*
                 }
             }
 
@@ -225,8 +225,8 @@ impl Emitter<'_> {
                     type Shared = Values;
 
                     #[inline(always)]
-                    fn run(block: &mut Block, values: &Values, strays: &mut rt::cpu::Strays) {
-                        _ = (&block, values, &strays);
+                    fn run(block: &mut Block, values: &Values, strays: &mut rt::cpu::Strays, fetch: impl ::core::ops::Fn(usize, usize)) {
+                        _ = (&block, values, &strays, &fetch);
                         #parts
                     }
                 }
@@ -235,7 +235,7 @@ impl Emitter<'_> {
         (types, block)
     }
 
-    /// The loops of each chunk. A step that cannot be vectorised gets a loop apart, so the others still are.
+    /// The loops of each function. A step that cannot be vectorised gets a loop apart, so the others still are.
     fn wide_parts(&self, id: SheetId) -> Vec<TokenStream> {
         let (bodies, at) = (&self.lanes[id], [quote!(block), quote!(lane)]);
         let read = |place, ty| match place {
@@ -257,13 +257,12 @@ impl Emitter<'_> {
             let steps = steps.iter().map(step);
             quote!('lanes: for lane in 0..rt::cpu::LANES { if false { continue 'lanes; } let mut strayed = strays[lane]; _ = &mut strayed; #(#steps)* strays[lane] = strayed; })
         };
-        let chunks = bodies.chunks(STEPS_IN_A_FUNCTION).map(|chunk| {
-            chunk
-                .chunk_by(|a, b| vectorises(&a.1) == vectorises(&b.1))
-                .flat_map(|run| run.chunks(STEPS_IN_A_LOOP))
-                .map(in_loop)
-                .collect()
-        });
+        let runs = bodies.chunk_by(|a, b| vectorises(&a.1) == vectorises(&b.1));
+        let loops: Vec<TokenStream> = runs.flat_map(|run| run.chunks(STEPS_IN_A_LOOP)).map(in_loop).collect();
+        let count = loops.len();
+        let loops: Vec<_> =
+            loops.iter().enumerate().map(|(position, code)| quote!(fetch(#position, #count); #code)).collect();
+        let chunks = loops.chunks(LOOPS_IN_A_FUNCTION).map(|loops| quote!(#(#loops)*));
         chunks.chain(bodies.is_empty().then(TokenStream::new)).collect()
     }
 
