@@ -1,6 +1,6 @@
 //! Compiling from a build script.
 
-use crate::emit::Output;
+use crate::emit::{Output, Pieces};
 use crate::{Rules, Sources};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -91,7 +91,10 @@ impl Build {
         for line in rules.warnings().to_string().lines().filter(|line| !line.is_empty()) {
             println!("cargo::warning={line}");
         }
-        write_if_changed(&file, &rules.to_rust(&output)?)
+        let cache = file.with_extension("pieces");
+        let mut pieces = Pieces(fs::read_to_string(&cache).unwrap_or_default());
+        write_if_changed(&file, &rules.to_rust_after(&output, Some(&mut pieces))?)?;
+        write_if_changed(&cache, &pieces.0)
     }
 
     fn output(&self) -> Result<Output, String> {

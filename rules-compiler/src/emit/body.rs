@@ -3,7 +3,7 @@
 use super::value::{self, Code, TextForm};
 use super::{Emitter, name_search};
 use crate::id::Reg;
-use crate::ir::{Ask, Block, Body, Builtin, Fault, Instruction, Op, Place, Spelling, Type};
+use crate::ir::{Ask, Block, Body, Builtin, Fault, Instruction, Op, Place, Syntax, Type};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use std::ops::Range;
@@ -12,6 +12,9 @@ use std::ops::Range;
 const INLINED_DEPTH: usize = 12;
 /// Each `let` opens a scope in the debug info, and a few thousand of those crash rustc.
 const MOST_LETS: usize = 100;
+
+/// The modules inside the runtime's `number`, which generated code imports along with that.
+pub(super) const ARITHMETIC: [&str; 4] = ["math", "round", "small", "whole"];
 
 /// What a body is part of.
 pub(super) struct Context<'c> {
@@ -192,8 +195,7 @@ impl Writer<'_> {
             };
         }
         let Some(fault) = fault else { return quote!(return rt::None) };
-        let (kind, site) =
-            (format_ident!("{}", format!("{:?}", fault.kind)), fault.site(self.context.subject, self.emitter.sources));
+        let (kind, site) = (value::variant(fault.kind), fault.site(self.context.subject, self.emitter.sources));
         let values = fault.values.iter().map(|&value| self.get(value));
         // Plain numbers need no dropping, which spares rustc much work.
         let (function, values): (_, Vec<_>) =
@@ -291,14 +293,14 @@ fn infix(operator: &str, operands: &[Code], ty: Type) -> Code {
 }
 
 fn builtin_call(builtin: Builtin, operands: &[Code]) -> Code {
-    match builtin.spelling() {
-        Spelling::Infix(operator) => infix(operator, operands, builtin.result()),
-        Spelling::Prefix(operator) => {
+    match builtin.syntax() {
+        Syntax::Infix(operator) => infix(operator, operands, builtin.result()),
+        Syntax::Prefix(operator) => {
             let (operator, operand) = (punctuation(operator), operands[0].operand());
             Code::compound(quote!(#operator #operand), builtin.result())
         }
-        Spelling::Call(module, function) => {
-            let parent = (!matches!(module, "math" | "number" | "small" | "whole")).then(|| quote!(rt::));
+        Syntax::Call(module, function) => {
+            let parent = (module != "number" && !ARITHMETIC.contains(&module)).then(|| quote!(rt::));
             let (module, function, arguments) =
                 (format_ident!("{module}"), format_ident!("{function}"), operands.iter().map(Code::borrowed));
             let arguments = if builtin.takes_list() { quote!([#(#arguments),*]) } else { quote!(#(#arguments),*) };

@@ -252,6 +252,13 @@ pub(super) struct VariableIdents {
     pub(super) setter: Name,
 }
 
+impl VariableIdents {
+    /// Its field among the values of a sheet or a block.
+    pub(super) fn stored(&self) -> Name {
+        self.getter.prefixed("stat_")
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct FunctionIdents {
     pub(super) function: Name,

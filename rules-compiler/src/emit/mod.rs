@@ -19,6 +19,8 @@ mod slot;
 mod table;
 mod value;
 
+#[cfg(feature = "format")]
+pub(crate) use format::Pieces;
 pub(crate) use ident::{Idents, items};
 #[cfg(feature = "live")]
 pub(crate) use table::constant_keys;
@@ -119,7 +121,8 @@ impl Emitter<'_> {
     /// The items of the private module, a table or sheet at a time.
     fn pieces(&self) -> impl Iterator<Item = TokenStream> {
         let uses = table::Uses::of(self.bodies());
-        let constants = (!self.is_live).then(|| [self.names(), self.lists()]).into_iter().flatten().flatten();
+        let constants =
+            (!self.is_live).then(|| [self.names(), self.constants_module()]).into_iter().flatten().flatten();
         let tables = with_ids(&self.checked.tables.all).map(move |(table, _)| self.table(table, &uses));
         let sheets = with_ids(&self.checked.sheets).map(|(sheet, _)| self.sheet(sheet));
         let functions = (0..self.checked.exports.len()).map(|export| self.function(export));
@@ -139,6 +142,7 @@ impl Emitter<'_> {
             Some(reason) => quote!(#crate_path::__runtime::require_alloc! { rt, #reason }),
             None => quote!(use #crate_path::__runtime as rt;),
         };
+        let arithmetic = body::ARITHMETIC.map(|module| quote::format_ident!("{module}"));
         let controls = self.is_live.then(|| quote!(#allow_unused pub use #module::__controls as live;));
         let exports = (!items.is_empty()).then(|| quote!(#allow_unused pub use #module::{#(#items),*};));
         quote! {
@@ -149,7 +153,7 @@ impl Emitter<'_> {
             mod #module {
                 #derives_in_scope
                 #runtime
-                use rt::number::{self, math, round, small, whole};
+                use rt::number::{self, #(#arithmetic),*};
                 const _: () = rt::require_version(#version);
                 #pieces
             }

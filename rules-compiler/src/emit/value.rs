@@ -3,8 +3,9 @@
 use super::Emitter;
 use crate::datum::{Datum, Format};
 use crate::ir::Type;
-use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use std::fmt::Debug;
 
 /// A Rust expression of a known type.
 #[derive(Clone)]
@@ -110,6 +111,11 @@ pub(super) fn register_type(ty: Type) -> TokenStream {
         Type::Pair => quote!(rt::Pair),
         Type::Name | Type::Row(_) => quote!(usize),
     }
+}
+
+/// The name of a variant of one of the runtime's enums.
+pub(super) fn variant(value: impl Debug) -> Ident {
+    format_ident!("{}", format!("{value:?}"))
 }
 
 fn float(x: f64) -> TokenStream {

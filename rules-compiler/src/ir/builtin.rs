@@ -7,7 +7,7 @@ use rules_runtime::number::{math, small, whole};
 use rules_runtime::{Dice, Pair, Text, case, dice, draw, number, pair, statistics, text};
 
 /// How generated code writes an operation.
-pub(crate) enum Spelling {
+pub(crate) enum Syntax {
     Prefix(&'static str),
     Infix(&'static str),
     /// A module of the runtime, and a function in it.
@@ -33,7 +33,7 @@ macro_rules! builtins {
                 match self { $(Self::$name => <$result as Returned>::TYPE),* }
             }
 
-            pub(crate) fn spelling(self) -> Spelling {
+            pub(crate) fn syntax(self) -> Syntax {
                 match self { $(Self::$name => builtins!(@spell $meaning)),* }
             }
 
@@ -60,9 +60,9 @@ macro_rules! builtins {
             }
         }
     };
-    (@spell [$operator:tt _]) => { Spelling::Prefix(stringify!($operator)) };
-    (@spell [_ $operator:tt _]) => { Spelling::Infix(stringify!($operator)) };
-    (@spell [$module:ident :: $function:ident]) => { Spelling::Call(stringify!($module), stringify!($function)) };
+    (@spell [$operator:tt _]) => { Syntax::Prefix(stringify!($operator)) };
+    (@spell [_ $operator:tt _]) => { Syntax::Infix(stringify!($operator)) };
+    (@spell [$module:ident :: $function:ident]) => { Syntax::Call(stringify!($module), stringify!($function)) };
     (@apply [$operator:tt _] $a:expr) => { $operator $a };
     (@apply [_ $operator:tt _] $a:expr, $b:expr) => { $a $operator $b };
     (@apply [$module:ident :: $function:ident] $($operand:expr),*) => { $module::$function($($operand),*) };

@@ -15,10 +15,10 @@ mod tally;
 mod word;
 
 pub(crate) use builder::Builder;
-pub(crate) use builtin::{Builtin, Spelling};
+pub(crate) use builtin::{Builtin, Syntax};
 pub(crate) use catalog::{Layout, line};
 pub(crate) use names::Names;
-pub(crate) use op::{Ask, List, Op, Rounding};
+pub(crate) use op::{Ask, Constants, Op, Rounding};
 pub(crate) use pages::Pages;
 pub(crate) use schedule::Schedule;
 pub(crate) use tally::Tally;
@@ -50,7 +50,7 @@ pub(crate) struct SheetProgram {
     pub(crate) storage: Vec<Storage>,
     pub(crate) accumulators: Arc<[Accumulator]>,
     /// For each local of each scope, its value in each object unless a step computes that.
-    pub(crate) locals: Vec<Vec<Arc<List>>>,
+    pub(crate) locals: Vec<Vec<Arc<Constants>>>,
     /// Each fails unless its object may be granted.
     pub(crate) requirements: Vec<(ObjectId, Body)>,
     /// Each notes the amounts that a stat's breakdown needs from formulas.

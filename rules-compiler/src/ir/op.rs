@@ -44,7 +44,7 @@ pub(crate) enum Op {
     /// It can fail.
     Tally(super::Tally),
     /// The constant at a position or row.
-    Element(Arc<List>),
+    Element(Arc<Constants>),
     /// Only the sheet can answer.
     Ask(Ask),
     /// Gives a breakdown the amount of one of its lines.
@@ -53,7 +53,7 @@ pub(crate) enum Op {
 
 /// Constants that are not a column of any table.
 #[derive(Debug)]
-pub(crate) struct List {
+pub(crate) struct Constants {
     /// Tells it from the other lists of the program.
     pub(crate) number: usize,
     pub(crate) values: Column,

@@ -5,7 +5,7 @@ use crate::check::Modifier;
 use crate::check::object::ObjectId;
 use crate::datum::Datum;
 use crate::id::Reg;
-use crate::ir::{Accumulator, Builtin, Instruction, List, Op, Place, Type};
+use crate::ir::{Accumulator, Builtin, Constants, Instruction, Op, Place, Type};
 use crate::model::Operation;
 use rules_runtime::modifier::{neutral, stacked};
 use rules_runtime::number::whole::LIMIT;
@@ -48,8 +48,8 @@ impl Lowering<'_, '_> {
         &mut self,
         run: &[Entry<'_>],
         fold: Fold,
-        make: impl FnOnce(&mut Self) -> (Accumulator, Option<Arc<List>>),
-    ) -> (Reg, Option<Arc<List>>) {
+        make: impl FnOnce(&mut Self) -> (Accumulator, Option<Arc<Constants>>),
+    ) -> (Reg, Option<Arc<Constants>>) {
         let key = (std::ptr::from_ref(run[0].modifier).addr(), fold as u8);
         let (position, list) = self.data().gathered.get(&key).cloned().unwrap_or_else(|| {
             let (accumulator, list) = make(self);

@@ -5,14 +5,14 @@ use crate::check::Sheet;
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
 use crate::id::{VariableId, with_ids};
-use crate::ir::{Accumulator, Body, List, Routine, SheetProgram, Step, Storage, Type};
+use crate::ir::{Accumulator, Body, Constants, Routine, SheetProgram, Step, Storage, Type};
 use crate::source::Span;
 use crate::table::{Column, Tables};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 /// The position of an accumulator, and the amounts that its ranks stand for.
-type Gathered = (usize, Option<Arc<List>>);
+type Gathered = (usize, Option<Arc<Constants>>);
 
 /// What the bodies of one sheet share.
 pub(super) struct SheetData<'s> {
@@ -21,7 +21,7 @@ pub(super) struct SheetData<'s> {
     pub(super) accumulators: Vec<Accumulator>,
     /// A variable can be lowered twice. This finds what was made for the run of modifiers at an address.
     pub(super) gathered: HashMap<(usize, u8), Gathered>,
-    locals: HashMap<(usize, usize), Arc<List>>,
+    locals: HashMap<(usize, usize), Arc<Constants>>,
     lists: usize,
 }
 
@@ -34,18 +34,18 @@ impl<'s> SheetData<'s> {
         Self::new(checked, program.storage.clone(), 0)
     }
 
-    pub(super) fn list(&mut self, format: Format, values: impl Iterator<Item = Datum>, span: Span) -> Arc<List> {
+    pub(super) fn list(&mut self, format: Format, values: impl Iterator<Item = Datum>, span: Span) -> Arc<Constants> {
         // Like those of a table, its zeros have no sign.
         let values = values.map(|value| if value.as_number() == Some(0.0) { Datum::Number(0.0) } else { value });
         self.lists += 1;
-        Arc::new(List {
+        Arc::new(Constants {
             number: self.lists - 1,
             values: Column::new(String::new(), span, format, values.map(Some).collect()),
         })
     }
 
     /// A local's value in each object where that is a constant. All its instances must have been lowered.
-    pub(super) fn constants(&mut self, scope: usize, local: usize) -> Arc<List> {
+    pub(super) fn constants(&mut self, scope: usize, local: usize) -> Arc<Constants> {
         if let Some(list) = self.locals.get(&(scope, local)) {
             return list.clone();
         }

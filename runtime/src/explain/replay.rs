@@ -3,8 +3,8 @@
 use super::{Explanation, Step, Suppression};
 use crate::modifier::{self, Operation, Running};
 use crate::number::unsigned_zero;
-use crate::objects::Contents;
 use crate::objects::catalog::{self, Amount, Breakdowns, Line, NONE, Role};
+use crate::objects::{Contents, Extras};
 use crate::{Pair, Text, Value, case};
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -42,47 +42,30 @@ pub fn explain<Values: Contents>(
     value: Value,
     notes: &Notes,
 ) -> Explanation {
-    let catalog = values.view().catalog;
     let [first, end] = catalog::words(&breakdowns.stacks, position);
+    let lines = (first..end).map(|position| Line::read(breakdowns, position));
     let is_active = |object| object == NONE || values.view().has(object);
     let mut steps = Vec::with_capacity(USUAL_STEPS);
-    // Bounds and rounding come last, and only show if they change something.
-    let (mut finishing, mut is_rounded) = (0, false);
-    for position in first..end {
-        let line = Line::read(breakdowns, position);
-        if is_active(line.object) && is_active(line.owner) {
-            let count = steps.len();
-            add_line(&mut steps, values, line, || notes.get(position - first), &value);
-            finishing += if line.role > Role::Modifier as u32 { steps.len() - count } else { 0 };
-            is_rounded |= line.role == Role::RoundDown as u32;
-        }
-    }
-    if let Some(extras) = values.extras().filter(|extras| extras.has_modifiers())
-        && let Some(variable) = catalog.open.clone().position(|label| values.label(label) == stat)
-    {
-        let added = extras.on(variable as u32).map(|applied| Step {
-            priority: applied.priority,
-            stacks: applied.stacks,
-            ..Step::plain(applied.source.clone(), applied.operation, Some(applied.stacked().into()))
-        });
-        let (start, end) = (steps.len().min(1), steps.len() - finishing);
-        steps.splice(end..end, added);
-        let end = steps.len() - finishing;
-        steps[start..end].sort_by_key(|step| (step.priority, step.operation));
-    }
-    if steps.iter().any(|step| step.kind.is_some()) {
-        suppress_outranked(&mut steps);
+    // Bounds and rounding come after the stack of modifiers.
+    let (mut stack_end, mut is_rounded) = (0, false);
+    for (line, position) in lines.zip(0..).filter(|(line, _)| is_active(line.object) && is_active(line.owner)) {
+        add_line(&mut steps, values, line, || notes.get(position), &value);
+        stack_end = if line.role > Role::Modifier as u32 { stack_end } else { steps.len() };
+        is_rounded |= line.role == Role::RoundDown as u32;
     }
     if let Some(rounding) = steps.last_mut().filter(|_| is_rounded) {
         rounding.amount = Some(value.clone());
     }
-    run(&mut steps, &value);
-    for position in (steps.len() - finishing..steps.len()).rev() {
-        let [before, after] = [&steps[position - 1].value, &steps[position].value];
-        if before == after || before.to_string() == after.to_string() {
-            steps.remove(position);
-        }
+    if let Some(extras) = values.extras().filter(|extras| extras.has_modifiers())
+        && let Some(variable) = values.view().catalog.open.clone().position(|label| values.label(label) == stat)
+    {
+        stack_end += join_stack(&mut steps, stack_end, extras, variable as u32);
     }
+    if steps.iter().any(|step| step.kind.is_some()) {
+        suppress_outranked(&mut steps);
+    }
+    run(&mut steps, &value);
+    drop_idle(&mut steps, stack_end);
     if steps.is_empty() {
         steps.push(Step::plain(Text::from_static("Base"), Operation::Set, Some(value.clone())));
     }
@@ -98,6 +81,30 @@ impl Step {
     fn plain(source: Text, operation: Operation, amount: Option<Value>) -> Self {
         let amount = amount.map(|amount| amount.as_number().map_or(amount, |number| unsigned_zero(number).into()));
         Self { source, operation, priority: 0, kind: None, amount, stacks: 1, value: false.into(), suppressed: None }
+    }
+}
+
+/// Puts the run-time modifiers of an `OPEN` variable among the steps before `stack_end`, and tells how many they are.
+fn join_stack(steps: &mut Vec<Step>, stack_end: usize, extras: &Extras, variable: u32) -> usize {
+    let added = extras.on(variable).map(|applied| Step {
+        priority: applied.priority,
+        stacks: applied.stacks,
+        ..Step::plain(applied.source.clone(), applied.operation, Some(applied.stacked().into()))
+    });
+    let count = extras.on(variable).count();
+    steps.splice(stack_end..stack_end, added);
+    steps[stack_end.min(1)..stack_end + count].sort_by_key(|step| (step.priority, step.operation));
+    count
+}
+
+/// Drops the steps from `first` on that change nothing that shows.
+#[inline]
+fn drop_idle(steps: &mut Vec<Step>, first: usize) {
+    for position in (first.max(1)..steps.len()).rev() {
+        let [before, after] = [&steps[position - 1].value, &steps[position].value];
+        if before == after || before.to_string() == after.to_string() {
+            steps.remove(position);
+        }
     }
 }
 

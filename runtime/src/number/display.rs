@@ -13,7 +13,7 @@ impl Display for Digits {
         write!(buffer, "{:.14e}", self.0)?;
         let text = str::from_utf8(&buffer.bytes[..buffer.len]).map_err(|_| fmt::Error)?;
         // The largest numbers round up to infinity, so they keep all their digits.
-        let rounded = text.parse().ok().and_then(super::finite).unwrap_or(self.0) + 0.0;
+        let rounded = super::unsigned_zero(text.parse().ok().and_then(super::finite).unwrap_or(self.0));
         if rounded == 0.0 || (1e-7..1e21).contains(&rounded.abs()) {
             Display::fmt(&rounded, f)
         } else {

@@ -7,7 +7,8 @@ use super::Contents;
 use super::catalog::{self, Catalog, Effect, Fold, NONE, Steps, Target, Traits, joined};
 use super::holdings::{View, origin};
 use crate::modifier::{self, Operation};
-use crate::number;
+use crate::sheet::State;
+use crate::{Error, number};
 use core::ops::Deref;
 
 pub(crate) struct Edit<'a, Bytes> {
@@ -52,27 +53,24 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn claim(&mut self, claim: Claim) -> Claim {
         let (Claim { object, count, ticks }, traits) = (claim, self.catalog.traits_of(claim.object));
-        if !traits.stands_alone() {
-            // A copy of `self` leaves the original in registers.
-            let Self { catalog, words, cells, dirty } = self;
-            return Edit { catalog, words, cells, dirty }.claim_among_others(claim);
-        }
         let old = Claim { object, count: self.view().own(object, &traits), ticks: self.view().cell(traits.timer_cell) };
+        let before = if traits.stands_alone() { old.count } else { self.view().stacks(object) };
         self.set_cell(traits.own_cell, count);
         self.set_cell(traits.timer_cell, ticks);
-        self.act(object, old.count, count);
+        if traits.stands_alone() {
+            self.act(object, before, count);
+        } else {
+            // A copy of `self` leaves the original in registers.
+            let Self { catalog, words, cells, dirty } = self;
+            Edit { catalog, words, cells, dirty }.spread(old, count, before);
+        }
         old
     }
 
+    /// Carries a claim that has gone from `old` to `count` on to other objects. Its own had `before` stacks.
     #[inline(never)]
-    fn claim_among_others(&mut self, Claim { object, count, ticks }: Claim) -> Claim {
-        let traits = self.catalog.traits_of(object);
-        let (old, before) = (
-            Claim { object, count: self.view().own(object, &traits), ticks: self.view().cell(traits.timer_cell) },
-            self.view().stacks(object),
-        );
-        self.set_cell(traits.own_cell, count);
-        self.set_cell(traits.timer_cell, ticks);
+    fn spread(&mut self, old: Claim, count: u32, before: u32) {
+        let (object, traits) = (old.object, self.catalog.traits_of(old.object));
         if count > 0 || old.count > 0 {
             self.set_cell(traits.choice_cell, if count > 0 { object + 1 } else { 0 });
         }
@@ -81,7 +79,6 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
         } else {
             self.settle(object, &traits, before);
         }
-        old
     }
 
     /// Adds pieces of an item to one of its [places](Catalog::places), or takes some out if `count` has wrapped around.
@@ -221,4 +218,18 @@ fn gather<Bytes: Deref<Target = [u8]>>(view: View<'_, Bytes>, accumulator: u32) 
         }
     });
     gathered.to_bits() ^ origin(operation).to_bits()
+}
+
+impl<Values: Contents> State<Values> {
+    /// Makes a change of any size, on the strength of a copy to return to. Also gives that copy.
+    #[inline(never)]
+    pub(crate) fn transact<T>(
+        &mut self,
+        change: impl FnOnce(&mut Values, &mut Values::Dirty) -> Result<T, Error>,
+    ) -> Result<(T, Values), Error> {
+        let (before, mut dirty) = (self.values.clone(), self.values.clean());
+        let result = change(&mut self.values, &mut dirty).inspect_err(|_| self.values.clone_from(&before))?;
+        self.commit(dirty.as_ref(), |values| values.clone_from(&before))?;
+        Ok((result, before))
+    }
 }

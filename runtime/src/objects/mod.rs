@@ -4,6 +4,7 @@
 //! fixed arrays, its [`Holdings`]. Constant modifiers are gathered in *accumulators* among those,
 //! which the sheet's steps read as they read inputs.
 
+mod by_name;
 pub mod catalog;
 mod edit;
 mod equipment;
@@ -13,6 +14,7 @@ mod holdings;
 #[cfg(feature = "alloc")]
 mod pieces;
 mod report;
+mod timers;
 
 pub use catalog::Catalog;
 pub use equipment::{MOST_ALTERNATIVES, MOST_PIECES};

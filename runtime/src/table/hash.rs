@@ -30,7 +30,7 @@ pub fn whole(hash: u64, key: i64) -> u64 {
 pub fn text(hash: u64, key: &str) -> u64 {
     let Some([a, b, c, d]) = words(key.as_bytes()) else { return long_text(hash, key) };
     if (a | b | c | d) & NOT_ASCII != 0 {
-        return characters(hash, key.chars().map(case::fold));
+        return any_text(hash, key);
     }
     let other = hash.rotate_left(32) ^ ODD;
     let halves = scramble((a | LOWER) ^ hash, (d | LOWER) ^ other);

@@ -118,7 +118,7 @@ impl Emitter<'_> {
     }
 
     fn lane_stat(&self, id: SheetId, variable: VariableId, at @ [block, lane]: &[TokenStream; 2]) -> Code {
-        let field = self.idents.sheets[id].variables[variable].getter.prefixed("stat_");
+        let field = self.idents.sheets[id].variables[variable].stored();
         match (self.lane_type(id, variable), &self.program.sheets[id].storage[variable]) {
             (Some((_, Type::Whole)), _) => Code::compound(quote!(#block.#field[#lane] as i64), Type::Whole),
             (Some((_, ty)), _) => Code::atom(quote!(#block.#field[#lane]), ty).with_text(TextForm::Place),
@@ -152,7 +152,7 @@ impl Emitter<'_> {
         let (mut stats, mut stat_types, mut singles) = (Vec::new(), Vec::new(), Vec::new());
         for (variable, _) in with_ids::<VariableId, _>(&sheet.variables) {
             let Some((element, _)) = self.lane_type(id, variable) else { continue };
-            stats.push(idents.variables[variable].getter.prefixed("stat_"));
+            stats.push(idents.variables[variable].stored());
             stat_types.push(element);
             singles.push(self.as_element(id, variable, self.stat(id, variable, &quote!(values))));
         }
@@ -246,7 +246,7 @@ impl Emitter<'_> {
         let step = |(variable, body): &(VariableId, Body)| {
             let (statements, result) =
                 self.lane_body(body, &Context { subject: "", cpu: quote!(rt::cpu::Portable), read: &read });
-            let field = self.idents.sheets[id].variables[*variable].getter.prefixed("stat_");
+            let field = self.idents.sheets[id].variables[*variable].stored();
             let store =
                 self.as_element(id, *variable, result.clone()).map(|element| quote!(block.#field[lane] = #element;));
             let (result, limit) = (result.borrowed(), self.lane_limit(id, *variable, &at));

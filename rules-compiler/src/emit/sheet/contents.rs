@@ -1,12 +1,12 @@
-//! What the runtime needs to know of a sheet's values: its catalogue, limits, slots and inputs.
+//! `Contents`, through which the runtime reaches a sheet's objects.
 
+use super::catalog::catalog;
 use crate::emit::body::Context;
-use crate::emit::value::TextForm;
 use crate::emit::{Emitter, blob};
-use crate::id::{SheetId, VariableId};
-use crate::ir::{Body, Instruction, Layout, Type};
+use crate::id::SheetId;
+use crate::ir::{Body, Instruction, Layout};
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 use std::ops::Range;
 
 /// Up to this many instructions, running every step costs less than choosing among them at run time.
@@ -142,133 +142,5 @@ impl Emitter<'_> {
                 }
             }
         })
-    }
-
-    fn size_of(&self, id: SheetId, size: Option<VariableId>) -> TokenStream {
-        size.map_or(quote!(0), |size| self.stat(id, size, &quote!(self)).into_type(Type::Whole).operand())
-    }
-
-    fn slot_sizes(&self, id: SheetId) -> Option<TokenStream> {
-        let slots = &self.checked.sheets[id].holdings.slots;
-        let arms = (0_u32..).zip(slots).filter(|(_, size)| size.is_some()).map(|(slot, &size)| {
-            let size = self.stat(id, size?, &quote!(self)).into_type(Type::Whole);
-            Some(quote!(#slot => #size,))
-        });
-        self.checked.sheets[id]
-            .has_slots()
-            .then(|| quote!(#[inline] fn slot_size(&self, slot: u32) -> i64 { match slot { #(#arms)* _ => 0 } }))
-    }
-
-    /// The part of `Recompute` for a sheet with limits or slots.
-    pub(super) fn limits(&self, id: SheetId, layout: &Layout) -> Option<TokenStream> {
-        let holdings = &self.checked.sheets[id].holdings;
-        let limits = holdings
-            .limits
-            .iter()
-            .map(|limit| self.stat(id, limit.excess, &quote!(self)).into_type(Type::Number).borrowed());
-        let (kept, sheet) = (limits.clone(), &self.checked.sheets[id]);
-        let changing = holdings.slots.iter().enumerate().filter_map(|(slot, &size)| {
-            let size = self.size_of(id, Some(size.filter(|&size| sheet.variables[size].constant_start().is_none())?));
-            Some(quote!(self.holdings.cells[#slot] as i64 <= #size))
-        });
-        let slots = holdings.slots.iter().enumerate().map(|(slot, &size)| {
-            let size = self.size_of(id, size);
-            quote!((self.holdings.cells[#slot] as i64 - #size) as f64)
-        });
-        let (excesses, kinds) =
-            (limits.chain(slots), layout.violations.iter().map(|(kind, _)| format_ident!("{}", format!("{kind:?}"))));
-        let sites = layout.violations.iter().map(|(_, site)| site);
-        (!layout.violations.is_empty()).then(|| {
-            quote! {
-                #[inline(always)]
-                fn excesses(&self) -> impl ::core::iter::Iterator<Item = f64> {
-                    ::core::iter::IntoIterator::into_iter([#(#excesses),*])
-                }
-                #[inline(always)]
-                fn is_within_limits(&self) -> bool { true #(& (#kept <= 0.0))* #(& (#changing))* }
-                #[inline]
-                fn site(&self, limit: usize) -> (rt::ErrorKind, rt::Text) {
-                    let (kind, site) = [#((rt::ErrorKind::#kinds, #sites)),*][limit];
-                    (kind, rt::Text::from_static(site))
-                }
-            }
-        })
-    }
-
-    /// Saving and loading, which only the `serde` feature keeps.
-    pub(super) fn saves(&self, id: SheetId) -> TokenStream {
-        let (checked, idents) = (&self.checked.sheets[id], &self.idents.sheets[id]);
-        let (sheet, name, module) = (&idents.sheet, &checked.name, &idents.module);
-        let (mut reads, mut writes) = (Vec::new(), Vec::new());
-        for (number, (variable, input)) in (0_u32..).zip(checked.inputs()) {
-            let field = &idents.variables[variable].field;
-            let (value, typed) = (
-                self.dynamic(self.entering(quote!(self.inputs.#field), input.format, TextForm::Place)),
-                self.typed_value(input.format),
-            );
-            reads.push(quote!(#number => rt::Some(#value),));
-            writes.push(quote!(#number => #typed.map(|typed| self.inputs.#field = typed),));
-        }
-        quote! {
-            rt::with_serde! {
-                rt::saves!(#sheet, #name, #module::Values::new(rt::Default::default()), |state| Self { state });
-
-                impl rt::save::Inputs for #module::Values {
-                    #[inline]
-                    fn input(&self, input: u32) -> rt::Option<rt::Value> {
-                        match input { #(#reads)* _ => rt::None }
-                    }
-                    #[inline]
-                    fn put_input(&mut self, input: u32, value: &rt::Value) -> rt::Option<()> {
-                        match input { #(#writes)* _ => { _ = value; rt::None } }
-                    }
-                }
-            }
-        }
-    }
-}
-
-fn catalog(layout: &Layout) -> TokenStream {
-    let catalog = &layout.catalog;
-    let lists = [
-        ("objects", &catalog.objects),
-        ("effects", &catalog.effects),
-        ("targets", &catalog.targets),
-        ("steps", &catalog.steps),
-        ("traits", &catalog.traits),
-        ("links", &catalog.links),
-    ];
-    let (fields, names): (Vec<_>, Vec<_>) =
-        lists.iter().map(|(name, _)| (format_ident!("{name}"), format_ident!("{}", name.to_uppercase()))).unzip();
-    let statics = lists.iter().map(|(name, bytes)| blob::raw(&name.to_uppercase(), bytes));
-    let (object_count, accumulators, only_tallies) =
-        (catalog.object_count, catalog.accumulators, catalog.has_only_tallies());
-    let [always, timers, timed, slots, open, limits, inputs, aliases] = [
-        &catalog.always,
-        &catalog.timers,
-        &catalog.timed,
-        &catalog.slots,
-        &catalog.open,
-        &catalog.limits,
-        &catalog.inputs,
-        &catalog.aliases,
-    ]
-    .map(range);
-    quote! {
-        #(#statics)*
-        const CATALOG: &rt::objects::Catalog<&[u8]> = &rt::objects::Catalog {
-            #(#fields: &#names,)*
-            object_count: #object_count,
-            accumulators: #accumulators,
-            only_tallies: #only_tallies,
-            always: #always,
-            timers: #timers,
-            timed: #timed,
-            slots: #slots,
-            open: #open,
-            limits: #limits,
-            inputs: #inputs,
-            aliases: #aliases,
-        };
     }
 }

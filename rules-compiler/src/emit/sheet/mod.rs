@@ -2,8 +2,11 @@
 
 mod batch;
 mod by_name;
+mod catalog;
 mod contents;
+mod limits;
 mod objects;
+mod saves;
 mod steps;
 mod storage;
 

@@ -1,8 +1,8 @@
 //! The typed and the by-name access to a sheet's objects and their locals.
 
 use super::contents::range;
-use crate::datum::Format;
-use crate::emit::value::{Code, TextForm};
+use crate::emit::ident::Name;
+use crate::emit::value::{Code, TextForm, entry_type};
 use crate::emit::{Emitter, prose};
 use crate::id::SheetId;
 use crate::ir::{Storage, Type};
@@ -92,7 +92,7 @@ impl Emitter<'_> {
     /// A local of the active object in `row`, out of `values`.
     fn local(&self, id: SheetId, scope: usize, local: usize) -> Code {
         let (checked, program) = (&self.checked.sheets[id].holdings.locals[scope][local], &self.program.sheets[id]);
-        let ty = if checked.format == Format::Integer { Type::Whole } else { Type::of(checked.format) };
+        let ty = entry_type(checked.format);
         let constant =
             Self::element(&program.locals[scope][local], &Code::atom(quote!(row), Type::Row(0.into()))).into_type(ty);
         // The optimiser may have found more constants, but the list holds only those that lowering did.
@@ -113,44 +113,54 @@ impl Emitter<'_> {
         }
     }
 
+    fn local_getter(&self, id: SheetId, scope: usize, position: usize, getter: &Name) -> TokenStream {
+        let local = &self.checked.sheets[id].holdings.locals[scope][position];
+        let doc = self.doc(&format!("The local {}.", prose(&local.name)), local.description.as_deref(), local.span);
+        let ty = self.public_type(local.format, &quote!(&'a str));
+        let value = match self.is_live {
+            true => self.live_local(id, scope, position),
+            false => self.leaving(self.local(id, scope, position).unsigned(), local.format).into_token_stream(),
+        };
+        quote!(#doc #[inline] pub fn #getter(self) -> #ty { let Self { values, row } = self; _ = values; #value })
+    }
+
+    fn locals_type(&self, id: SheetId, scope: usize, name: &Name, getters: &[Name]) -> TokenStream {
+        let handle = &self.idents.tables[self.checked.sheets[id].stats.scopes[scope].table].handle;
+        let getters =
+            getters.iter().enumerate().map(|(position, getter)| self.local_getter(id, scope, position, getter));
+        let (doc, debug_name) = (format!(" The locals of one granted [`{}`].", handle.as_str()), name.as_str());
+        let module = &self.idents.sheets[id].module;
+        quote! {
+            #[doc = #doc]
+            #[derive(::core::clone::Clone, ::core::marker::Copy)]
+            pub struct #name<'a> {
+                values: &'a #module::Values,
+                row: usize,
+            }
+
+            impl<'a> #name<'a> { #(#getters)* }
+
+            impl ::core::fmt::Debug for #name<'_> {
+                #[inline]
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    f.debug_tuple(#debug_name).field(&#handle { row: self.row as u32 }).finish()
+                }
+            }
+        }
+    }
+
     fn scope_of(&self, id: SheetId, scope: usize) -> TokenStream {
         let (checked, idents) = (&self.checked.sheets[id], &self.idents.sheets[id]);
-        let (held, sheet, module) = (&checked.stats.scopes[scope], &idents.sheet, &idents.module);
+        let (held, sheet) = (&checked.stats.scopes[scope], &idents.sheet);
         let (handle, objects, first) =
             (&self.idents.tables[held.table].handle, range(&held.objects), held.objects.start);
         let (locals_type, locals, definition) = match &idents.locals[scope] {
             None => (quote!(()), quote!(_ = sheet;), None),
-            Some((name, getters)) => {
-                let getters = getters.iter().zip(&checked.holdings.locals[scope]).enumerate().map(|(position, (getter, local))| {
-                    let doc = self.doc(&format!("The local {}.", prose(&local.name)), local.description.as_deref(), local.span);
-                    let native = || self.leaving(self.local(id, scope, position).unsigned(), local.format).into_token_stream();
-                    let (ty, value) = (self.public_type(local.format, &quote!(&'a str)), if self.is_live { self.live_local(id, scope, position) } else { native() });
-                    quote!(#doc #[inline] pub fn #getter(self) -> #ty { let Self { values, row } = self; _ = values; #value })
-                });
-                let (doc, debug_name) = (format!(" The locals of one granted [`{}`].", handle.as_str()), name.as_str());
-                let definition = quote! {
-                    #[doc = #doc]
-                    #[derive(::core::clone::Clone, ::core::marker::Copy)]
-                    pub struct #name<'a> {
-                        values: &'a #module::Values,
-                        row: usize,
-                    }
-
-                    impl<'a> #name<'a> { #(#getters)* }
-
-                    impl ::core::fmt::Debug for #name<'_> {
-                        #[inline]
-                        fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                            f.debug_tuple(#debug_name).field(&#handle { row: self.row as u32 }).finish()
-                        }
-                    }
-                };
-                (
-                    quote!(#name<'a>),
-                    quote!(#name { values: sheet.state.values(), row: self.row as usize }),
-                    Some(definition),
-                )
-            }
+            Some((name, getters)) => (
+                quote!(#name<'a>),
+                quote!(#name { values: sheet.state.values(), row: self.row as usize }),
+                Some(self.locals_type(id, scope, name, getters)),
+            ),
         };
         let (values, index) = (quote!(_sheet.state.values()), id.index());
         let (objects, number, row) = match self.is_live {

@@ -67,7 +67,7 @@ impl Emitter<'_> {
                 (.., &Storage::Field(ty)) => (register_type(ty), value::constant(&ty.format().zero(), ty).owned()),
                 _ => continue,
             };
-            names.push(idents.variables[id].getter.prefixed("stat_"));
+            names.push(idents.variables[id].stored());
             types.push(ty);
             blanks.push(blank);
         }
@@ -138,7 +138,7 @@ impl Emitter<'_> {
     fn field(&self, sheet: SheetId, id: VariableId, values: Option<&TokenStream>) -> TokenStream {
         let owner = values.cloned().unwrap_or_else(|| quote!(values));
         let Some((array, index)) = self.arrays[sheet].places[id] else {
-            let field = self.idents.sheets[sheet].variables[id].getter.prefixed("stat_");
+            let field = self.idents.sheets[sheet].variables[id].stored();
             return quote!(#owner.#field);
         };
         let index = if values.is_some() { quote!(#index) } else { self.index_name(sheet, id) };
@@ -156,7 +156,7 @@ impl Emitter<'_> {
                     Code::atom(quote!(tally(values, #position)), Type::Whole)
                 }
                 accumulator => {
-                    let operation = format_ident!("{}", format!("{:?}", accumulator.operation));
+                    let operation = value::variant(accumulator.operation);
                     Code::atom(quote!(gathered(values, #position, rt::Operation::#operation)), Type::Number)
                 }
             },

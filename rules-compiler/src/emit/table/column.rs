@@ -4,7 +4,7 @@ use crate::datum::{Datum, Format};
 use crate::emit::value::{Code, TextForm, register_type};
 use crate::emit::{Emitter, blob};
 use crate::id::{ColumnId, TableId};
-use crate::ir::{Body, Instruction, List, Op, Type};
+use crate::ir::{Body, Constants, Instruction, Op, Type};
 use crate::table::Column;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -69,7 +69,7 @@ fn cell_type(column: &Column) -> TokenStream {
 
 impl Emitter<'_> {
     /// The lists of constants that are not columns of a table.
-    pub(in crate::emit) fn lists(&self) -> Option<TokenStream> {
+    pub(in crate::emit) fn constants_module(&self) -> Option<TokenStream> {
         let used = self.bodies().flat_map(Body::instructions).filter_map(|instruction| match instruction {
             Instruction::Apply(Op::Element(list), _) => Some(list),
             _ => None,
@@ -84,7 +84,7 @@ impl Emitter<'_> {
         (!lists.is_empty()).then(|| quote!(mod constants { use super::rt; #(#readers)* }))
     }
 
-    pub(in crate::emit) fn element(list: &List, position: &Code) -> Code {
+    pub(in crate::emit) fn element(list: &Constants, position: &Code) -> Code {
         let name = format_ident!("list{}", list.number);
         let position = if matches!(position.ty, Type::Row(_) | Type::Name) {
             quote!(#position)
