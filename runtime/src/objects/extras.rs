@@ -1,43 +1,17 @@
 //! Modifiers that the game adds at run time, to variables marked `OPEN`.
 
+#[cfg(feature = "alloc")]
+mod edit;
+
+#[cfg(feature = "alloc")]
+pub use edit::Modifier;
+#[cfg(feature = "alloc")]
+pub(crate) use edit::{insert, remove};
+
+use crate::Text;
 use crate::modifier::{Operation, Running};
 #[cfg(feature = "alloc")]
-use {
-    super::{Contents, Edit, pieces::Held},
-    crate::error::{fault, name_value},
-    crate::sheet::State,
-    crate::{Error, ErrorKind, Text, case},
-    alloc::vec::Vec,
-};
-
-/// A modifier that the game makes at run time.
-#[cfg(feature = "alloc")]
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Modifier {
-    /// The stat that it changes, which must be marked `OPEN:YES`.
-    pub stat: Text,
-    /// What it does.
-    pub operation: Operation,
-    /// By how much.
-    pub amount: f64,
-    /// Lower priorities apply first.
-    pub priority: i32,
-}
-
-#[cfg(feature = "alloc")]
-impl Modifier {
-    /// A modifier of priority 0.
-    pub fn new(stat: impl Into<Text>, operation: Operation, amount: f64) -> Self {
-        Self { stat: stat.into(), operation, amount, priority: 0 }
-    }
-
-    /// The same modifier with another priority.
-    #[must_use]
-    pub fn with_priority(self, priority: i32) -> Self {
-        Self { priority, ..self }
-    }
-}
+use {super::pieces::Held, alloc::vec::Vec};
 
 /// A run-time modifier in its stack.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +19,7 @@ pub(crate) struct Applied {
     pub(crate) variable: u32,
     pub(crate) priority: i32,
     pub(crate) operation: Operation,
-    pub(crate) source: crate::Text,
+    pub(crate) source: Text,
     pub(crate) amount: f64,
     pub(crate) stacks: u32,
     /// The piece that it comes with.
@@ -134,75 +108,4 @@ impl Extras {
             self.on(variable).filter(|next| (next.priority, next.operation) == (priority, Operation::Percent));
         percentages.fold(total, |total, next| total + next.stacked())
     }
-}
-
-#[cfg(feature = "alloc")]
-impl<Values: Contents> State<Values> {
-    /// Adds a run-time modifier under the name `source`.
-    pub fn add_modifier(&mut self, source: Text, modifier: &Modifier) -> Result<(), Error> {
-        self.transact(|values, dirty| insert(values, dirty, source, modifier, 1, None)).map(drop)
-    }
-
-    /// Removes all run-time modifiers of `source` but those of pieces, and tells how many there were.
-    pub fn remove_modifiers(&mut self, source: &str) -> Result<u32, Error> {
-        self.transact(|values, dirty| Ok(remove(values, dirty, |held| held.piece.is_none() && held.source == source)))
-            .map(|(count, _)| count)
-    }
-}
-
-#[cfg(feature = "alloc")]
-pub(crate) fn insert<Values: Contents>(
-    values: &mut Values,
-    dirty: &mut Values::Dirty,
-    source: Text,
-    modifier: &Modifier,
-    stacks: u32,
-    piece: Option<u64>,
-) -> Result<(), Error> {
-    let closed = || fault(ErrorKind::NotOpen, "\n\n\t is not a stat marked `OPEN:YES`", &[name_value(&modifier.stat)]);
-    let variable = values
-        .view()
-        .catalog
-        .open
-        .clone()
-        .position(|label| case::same_name(&values.label(label), &modifier.stat))
-        .ok_or_else(closed)?;
-    let (variable, &Modifier { operation, amount, priority, .. }) = (variable as u32, modifier);
-    let applied = Applied { variable, priority, operation, source, amount: amount + 0.0, stacks, piece };
-    if operation == Operation::Divide && amount == 0.0 {
-        let values = [applied.source.into(), name_value(&modifier.stat)];
-        return Err(fault(ErrorKind::DivisionByZero, "\n\nthe modifier of \t divides \t by zero", &values));
-    }
-    if !applied.stacked().is_finite() {
-        let values = [applied.source.clone().into(), name_value(&modifier.stat), applied.stacked().into()];
-        return Err(fault(ErrorKind::NotFinite, "\n\nthe modifier of \t on \t must be finite, but is \t", &values));
-    }
-    let order = |a: &Applied, b: &Applied| {
-        let place = (a.variable, a.priority, a.operation, a.source.as_str()).cmp(&(
-            b.variable,
-            b.priority,
-            b.operation,
-            b.source.as_str(),
-        ));
-        place
-            .then(a.stacked().total_cmp(&b.stacked()))
-            .then((a.stacks, a.piece.is_some()).cmp(&(b.stacks, b.piece.is_some())))
-    };
-    let modifiers = &mut values.extras_mut().ok_or_else(closed)?.modifiers;
-    modifiers.insert(modifiers.partition_point(|earlier| order(earlier, &applied).is_le()), applied);
-    Edit::new(values, dirty).touch_open(variable);
-    Ok(())
-}
-
-#[cfg(feature = "alloc")]
-pub(super) fn remove<Values: Contents>(
-    values: &mut Values,
-    dirty: &mut Values::Dirty,
-    is_removed: impl Fn(&Applied) -> bool,
-) -> u32 {
-    let Some(extras) = values.extras_mut() else { return 0 };
-    let variables: Vec<u32> =
-        extras.modifiers.extract_if(.., |held| is_removed(held)).map(|held| held.variable).collect();
-    variables.iter().for_each(|&variable| Edit::new(values, dirty).touch_open(variable));
-    variables.len() as u32
 }

@@ -139,7 +139,7 @@ impl<Values: Contents> State<Values> {
 
     /// An installed piece, if it is a `P`.
     pub fn piece<P: Piece>(&self, id: PieceId) -> Option<&P> {
-        self.held_pieces().iter().find(|held| held.id == id.0)?.piece.downcast_ref()
+        self.held_piece(id)?.piece.downcast_ref()
     }
 
     /// Every installed piece, oldest first.
@@ -151,9 +151,14 @@ impl<Values: Contents> State<Values> {
         self.values.extras().map_or(&[], |extras| &extras.pieces)
     }
 
+    fn held_piece(&self, id: PieceId) -> Option<&Held> {
+        self.held_pieces().iter().find(|held| held.id == id.0)
+    }
+
+    /// A piece, its slot and its count.
     fn copy_of<P: Piece>(&self, id: PieceId) -> Result<(P, u32, u32), Error> {
-        let held = self.held_pieces().iter().find(|held| held.id == id.0);
-        let copy = held.and_then(|held| Some((held.piece.downcast_ref::<P>()?.clone(), held.slot, held.count)));
+        let copy =
+            self.held_piece(id).and_then(|held| Some((held.piece.downcast_ref::<P>()?.clone(), held.slot, held.count)));
         copy.ok_or_else(|| fault(ErrorKind::UnknownName, "\n\nthe sheet holds no such piece of that type", &[]))
     }
 
@@ -165,13 +170,13 @@ impl<Values: Contents> State<Values> {
         let most = self.values.view().taken(slot) + i64::from(self.free_space(slot));
         let put = |values: &mut Values, dirty: &mut Values::Dirty| {
             put(values, dirty, id, piece, slot, count)?;
-            if values.view().taken(slot) <= most { Ok(()) } else { Err(too_large(piece.name())) }
+            if values.view().taken(slot) <= most { Ok(()) } else { Err(no_room(piece.name())) }
         };
         self.transact(put).map(drop)
     }
 }
 
-fn too_large(name: &str) -> Error {
+fn no_room(name: &str) -> Error {
     fault(ErrorKind::NoRoom, "\n\nthere is no room for \t", &[name_value(name)])
 }
 
@@ -185,16 +190,16 @@ pub(crate) fn put<Values: Contents, P: Piece>(
     count: u32,
 ) -> Result<(), Error> {
     let (name, taken) = (Text::from(piece.name()), values.view().taken(slot));
-    let too_large = || too_large(&name);
+    let no_room = || no_room(&name);
     let positions = count
         .checked_mul(piece.size())
         .filter(|&positions| taken + i64::from(positions) <= u32::MAX.into())
-        .ok_or_else(too_large)?;
+        .ok_or_else(no_room)?;
     // The game's code runs before anything changes, so a panic in it leaves the sheet whole.
     let held =
         (count > 0).then(|| Held { id, name: name.clone(), slot, count, positions, piece: Arc::new(piece.clone()) });
     let modifiers = if count > 0 { piece.modifiers() } else { Vec::new() };
-    let extras = values.extras_mut().ok_or_else(too_large)?;
+    let extras = values.extras_mut().ok_or_else(no_room)?;
     extras.next_piece = extras.next_piece.max(id + 1);
     let place = extras.pieces.partition_point(|held| held.id < id);
     let old = extras.pieces.extract_if(.., |held| held.id == id).next().map_or(0, |old| old.positions);

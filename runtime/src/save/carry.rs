@@ -9,7 +9,8 @@ use crate::{Error, ErrorKind};
 use alloc::format;
 
 impl<Values: Inputs> State<Values> {
-    /// This state in `blank` values of other rules, unless a part of it would be lost. `defaults` are blank values of its own.
+    /// This state in `blank` values of other rules, unless a part of it would be lost.
+    /// `defaults` are blank values of its own.
     pub fn carried_into(&self, blank: Values, defaults: Values) -> Result<Self, Error> {
         let mut bare = self.clone();
         let extras = bare.values.extras_mut().map(|extras| (core::mem::take(&mut extras.pieces), extras.next_piece));
@@ -28,13 +29,8 @@ impl<Values: Inputs> State<Values> {
         self.held_pieces().iter().for_each(|held| Edit::new(&mut values, &mut dirty).occupy(held.slot, held.positions));
         values.extras_mut().zip(extras).into_iter().for_each(|(new, old)| (new.pieces, new.next_piece) = old);
         let first_open = self.values.view().catalog.open.start;
-        for applied in self
-            .values
-            .extras()
-            .into_iter()
-            .flat_map(|extras| &extras.modifiers)
-            .filter(|applied| applied.piece.is_some())
-        {
+        let applied = self.values.extras().map_or(&[][..], |extras| &extras.modifiers);
+        for applied in applied.iter().filter(|applied| applied.piece.is_some()) {
             let modifier =
                 Modifier::new(self.values.label(first_open + applied.variable), applied.operation, applied.amount);
             let (source, modifier) = (applied.source.clone(), modifier.with_priority(applied.priority));

@@ -3,6 +3,7 @@
 #[cfg(feature = "live")]
 mod carry;
 mod load;
+mod store;
 #[cfg(feature = "serde")]
 mod values;
 
@@ -11,7 +12,6 @@ pub use load::{LeftOut, LoadError, load};
 use crate::error::fault;
 use crate::modifier::Operation;
 use crate::objects::{Contents, Piece, SlotHandle};
-use crate::sheet::State;
 use crate::{Error, ErrorKind, Value};
 use alloc::borrow::Cow;
 use alloc::string::{String, ToString};
@@ -141,66 +141,5 @@ impl<P: Piece> Saveable for P {
         }
         let (id, mut dirty) = (values.extras().map_or(0, |extras| extras.next_piece), values.clean());
         crate::objects::put_piece(values, &mut dirty, id, self, slot, count)
-    }
-}
-
-impl<Values: Inputs> State<Values> {
-    /// The state of the sheet called `sheet`.
-    ///
-    /// # Errors
-    /// If it holds a piece that is not a `P`, which would be lost.
-    pub fn save<P: Saveable>(&self, sheet: &str) -> Result<Save<P>, Error> {
-        let (values, view) = (&self.values, self.values.view());
-        let label = |first: u32, index: u32| values.label(first + index).to_cow();
-        let slot_name = |slot: u32| label(view.catalog.slots.start, slot);
-        let inputs = (0..view.catalog.inputs.len() as u32)
-            .filter_map(|input| Some((label(view.catalog.inputs.start, input), values.input(input)?.into())));
-
-        let mut objects = Vec::new();
-        for number in view.active() {
-            let (object, traits) = (values.object(number), view.catalog.traits_of(number));
-            let granted = (traits.slots == traits.slots_end).then(|| (None, view.own(number, &traits)));
-            let installed = view.catalog.places(&traits).map(|(slot, cell)| (Some(slot_name(slot)), view.cells[cell]));
-            objects.extend(granted.into_iter().chain(installed).filter(|&(_, count)| count > 0).map(
-                |(slot, count)| SavedObject {
-                    scope: object.parts().0.to_cow(),
-                    name: object.parts().1.to_cow(),
-                    slot,
-                    count,
-                    ticks_left: view.ticks_left(number),
-                },
-            ));
-        }
-
-        let loose = values
-            .extras()
-            .into_iter()
-            .flat_map(|extras| &extras.modifiers)
-            .filter(|modifier| modifier.piece.is_none());
-        let modifiers = loose.map(|modifier| SavedModifier {
-            source: modifier.source.to_cow(),
-            stat: label(view.catalog.open.start, modifier.variable),
-            operation: modifier.operation,
-            amount: modifier.amount,
-            priority: modifier.priority,
-        });
-        let pieces = self.held_pieces().iter().map(|held| {
-            let site =
-                "\n\nthe piece \t would be lost: save the sheet with `to_save::<P>()`, where every piece is a `P`";
-            let piece = held
-                .piece
-                .downcast_ref::<P>()
-                .ok_or_else(|| fault(ErrorKind::UnsavedPiece, site, &[held.name.clone().into()]))?;
-            Ok(SavedPiece { slot: slot_name(held.slot), count: held.count, piece: piece.clone() })
-        });
-        Ok(Save {
-            version: Version,
-            sheet: Cow::Owned(sheet.into()),
-            inputs: inputs.collect(),
-            objects,
-            modifiers: modifiers.collect(),
-            pieces: pieces.collect::<Result<_, Error>>()?,
-            violations: self.broken_limits().map(|limit| label(view.catalog.limits.start, limit as u32)).collect(),
-        })
     }
 }

@@ -2,8 +2,25 @@
 //! negative, or if a position is below 1.
 
 use super::{LIMIT, Text, before, count, made, split};
-use alloc::string::String;
+use crate::Dice;
+use crate::number::Digits;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+
+/// One text after the other.
+pub fn join(a: &str, b: &str) -> Option<Text> {
+    (a.len() + b.len() <= LIMIT).then(|| [a, b].concat().into())
+}
+
+/// A number as a formula writes it into text.
+pub fn from_number(x: f64) -> Text {
+    Digits(x).to_string().into()
+}
+
+/// Dice as a formula writes them into text.
+pub fn from_dice(dice: Dice) -> Text {
+    dice.to_string().into()
+}
 
 /// The character with a code point.
 pub fn character(code: f64) -> Option<Text> {

@@ -3,6 +3,12 @@
 use super::{before, split, wildcard};
 use crate::number;
 
+/// Whether two texts are the same, case included.
+#[inline]
+pub fn identical(a: &str, b: &str) -> bool {
+    a == b
+}
+
 /// The number of characters.
 pub fn length(text: &str) -> f64 {
     text.chars().count() as f64

@@ -1,0 +1,80 @@
+//! A sheet → a save.
+
+use super::{Inputs, Name, Save, Saveable, SavedModifier, SavedObject, SavedPiece, Version};
+use crate::error::fault;
+use crate::sheet::State;
+use crate::{Error, ErrorKind};
+use alloc::borrow::Cow;
+use alloc::vec::Vec;
+
+impl<Values: Inputs> State<Values> {
+    /// The state of the sheet called `sheet`.
+    ///
+    /// # Errors
+    /// If it holds a piece that is not a `P`, which would be lost.
+    pub fn save<P: Saveable>(&self, sheet: &str) -> Result<Save<P>, Error> {
+        let catalog = self.values.view().catalog;
+        let input = |input| Some((self.saved_name(catalog.inputs.start, input), self.values.input(input)?.into()));
+        Ok(Save {
+            version: Version,
+            sheet: Cow::Owned(sheet.into()),
+            inputs: (0..catalog.inputs.len() as u32).filter_map(input).collect(),
+            objects: self.saved_objects(),
+            modifiers: self.saved_modifiers(),
+            pieces: self.saved_pieces()?,
+            violations: self.broken_limits().map(|limit| self.saved_name(catalog.limits.start, limit as u32)).collect(),
+        })
+    }
+
+    /// The label at `index` among those from `first` on.
+    fn saved_name(&self, first: u32, index: u32) -> Name {
+        self.values.label(first + index).to_cow()
+    }
+
+    fn saved_slot(&self, slot: u32) -> Name {
+        self.saved_name(self.values.view().catalog.slots.start, slot)
+    }
+
+    /// What the game itself has granted, and the items in each slot.
+    fn saved_objects(&self) -> Vec<SavedObject> {
+        let (view, mut objects) = (self.values.view(), Vec::new());
+        for number in view.active() {
+            let (object, traits) = (self.values.object(number), view.catalog.traits_of(number));
+            let (scope, name) = object.parts();
+            let granted = (traits.slots == traits.slots_end).then(|| (None, view.own(number, &traits)));
+            let installed = view.catalog.places(&traits).map(|(slot, cell)| (Some(slot), view.cells[cell]));
+            let held = granted.into_iter().chain(installed).filter(|&(_, count)| count > 0);
+            objects.extend(held.map(|(slot, count)| SavedObject {
+                scope: scope.to_cow(),
+                name: name.to_cow(),
+                slot: slot.map(|slot| self.saved_slot(slot)),
+                count,
+                ticks_left: view.ticks_left(number),
+            }));
+        }
+        objects
+    }
+
+    /// Those of pieces come back with their pieces.
+    fn saved_modifiers(&self) -> Vec<SavedModifier> {
+        let all = self.values.extras().map_or(&[][..], |extras| &extras.modifiers);
+        let saved = all.iter().filter(|modifier| modifier.piece.is_none()).map(|modifier| SavedModifier {
+            source: modifier.source.to_cow(),
+            stat: self.saved_name(self.values.view().catalog.open.start, modifier.variable),
+            operation: modifier.operation,
+            amount: modifier.amount,
+            priority: modifier.priority,
+        });
+        saved.collect()
+    }
+
+    fn saved_pieces<P: Saveable>(&self) -> Result<Vec<SavedPiece<P>>, Error> {
+        let site = "\n\nthe piece \t would be lost: save the sheet with `to_save::<P>()`, where every piece is a `P`";
+        let saved = self.held_pieces().iter().map(|held| {
+            let lost = || fault(ErrorKind::UnsavedPiece, site, &[held.name.clone().into()]);
+            let piece = held.piece.downcast_ref::<P>().ok_or_else(lost)?.clone();
+            Ok(SavedPiece { slot: self.saved_slot(held.slot), count: held.count, piece })
+        });
+        saved.collect()
+    }
+}
