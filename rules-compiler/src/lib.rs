@@ -8,8 +8,11 @@
 //! Only [`Build`], [`Report`] and [`Problem`] are stable. The hidden items serve the macros, the `rules` command
 //! and live reload, and can change in any release.
 
+#![cfg_attr(not(feature = "interpreter"), allow(dead_code, reason = "every stage has a part that only it calls"))]
+
 mod check;
 mod emit;
+#[cfg(feature = "interpreter")]
 mod interpret;
 mod lower;
 mod merge;
@@ -24,6 +27,7 @@ mod host;
 mod id;
 mod ir;
 mod limits;
+mod machine;
 mod model;
 mod names;
 mod table;
@@ -37,6 +41,7 @@ pub mod live;
 mod review;
 mod rules;
 mod stored;
+#[cfg(feature = "interpreter")]
 mod view;
 
 #[cfg(feature = "format")]
@@ -59,9 +64,12 @@ pub use {
     check::built_in_functions,
     emit::Output,
     host::{Calculation, Host, HostField, Unfilled},
-    interpret::{Archetype, Argument, Instance, Interpreter, List, Loot, Query, Tuning, Values},
     rules::Rules,
     source::Sources,
-    stored::Comparison,
+};
+#[cfg(feature = "interpreter")]
+#[doc(hidden)]
+pub use {
+    interpret::{Archetype, Argument, Comparison, Instance, Interpreter, List, Loot, Query, Tuning, Values},
     view::{SheetView, TableView},
 };

@@ -3,16 +3,14 @@
 use crate::check::{Checked, check};
 use crate::diagnostic::{Diagnostics, Outcome, Report};
 use crate::emit::{self, Idents};
-use crate::id::SheetId;
-use crate::interpret::{Quick, Tuning};
-use crate::ir::{Layout, Pages, Program};
+use crate::ir::{Pages, Program};
 use crate::lower::lower;
 use crate::merge::merge;
 use crate::model::Model;
 use crate::optimize::optimize;
 use crate::read::read;
 use crate::source::Sources;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 /// Rules that have passed every check. Cloning them is cheap.
 #[derive(Clone, Debug)]
@@ -26,37 +24,13 @@ pub(crate) struct Compiled {
     pub(crate) plain: Program,
     pub(crate) optimized: Program,
     pub(crate) pages: Pages,
-    /// For each [`Tuning`], once it is needed.
-    layouts: [OnceLock<Vec<Layout>>; 2],
-    /// The quick form of each optimised sheet, once it is needed.
-    quick: OnceLock<Vec<Quick>>,
     #[cfg(feature = "live")]
-    pub(crate) links: OnceLock<crate::live::Links>,
+    pub(crate) links: std::sync::OnceLock<crate::live::Links>,
     pub(crate) stored: Vec<crate::stored::StoredValue>,
     /// Where the formula of each function is written.
     #[cfg(feature = "review")]
     pub(crate) function_bodies: Vec<crate::source::Span>,
     warnings: Report,
-}
-
-impl Compiled {
-    pub(crate) fn program(&self, tuning: Tuning) -> &Program {
-        match tuning {
-            Tuning::Plain => &self.plain,
-            Tuning::Optimized => &self.optimized,
-        }
-    }
-
-    pub(crate) fn quick(&self, sheet: SheetId) -> &Quick {
-        &self.quick.get_or_init(|| self.optimized.sheets.iter().map(Quick::new).collect())[sheet]
-    }
-
-    pub(crate) fn layouts(&self, tuning: Tuning) -> &[Layout] {
-        self.layouts[tuning as usize].get_or_init(|| {
-            let sheets = self.program(tuning).sheets.iter().zip(&self.checked.sheets);
-            sheets.map(|(program, sheet)| Layout::new(program, sheet, &self.checked, &self.sources)).collect()
-        })
-    }
 }
 
 impl Rules {
@@ -114,10 +88,8 @@ impl Rules {
             stored,
             #[cfg(feature = "review")]
             function_bodies,
-            layouts: Default::default(),
-            quick: OnceLock::new(),
             #[cfg(feature = "live")]
-            links: OnceLock::new(),
+            links: Default::default(),
             warnings: report,
         })))
     }

@@ -83,12 +83,13 @@ impl Rules {
     fn emitter<'e>(&'e self, output: &'e Output) -> Emitter<'e> {
         let (checked, plain) = (&self.0.checked, &self.0.plain.sheets);
         let batched = plain.iter().zip(&checked.sheets).filter(|_| output.batches);
+        let optimized = self.0.optimized.sheets.iter().zip(&checked.sheets);
         Emitter {
             lanes: batched.map(|(plain, sheet)| optimize::lanes(plain, sheet, &checked.tables)).collect(),
             sources: &self.0.sources,
             checked,
             program: &self.0.optimized,
-            layouts: self.0.layouts(crate::Tuning::Optimized),
+            layouts: optimized.map(|(program, sheet)| Layout::new(program, sheet, checked, &self.0.sources)).collect(),
             arrays: self.0.optimized.sheets.iter().map(sheet::Arrays::new).collect(),
             pages: &self.0.pages,
             idents: &self.0.idents,
@@ -102,7 +103,7 @@ struct Emitter<'e> {
     sources: &'e Sources,
     checked: &'e Checked,
     program: &'e Program,
-    layouts: &'e [Layout],
+    layouts: Vec<Layout>,
     arrays: Vec<sheet::Arrays>,
     /// The steps of each sheet's batch, if there are batches.
     lanes: Vec<Vec<(VariableId, Body)>>,

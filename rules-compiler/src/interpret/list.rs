@@ -1,12 +1,10 @@
 //! Random lists. Each type here has the methods of the generated type of the same name.
 
 use super::Interpreter;
-use crate::check::literal;
 use crate::datum::Datum;
 use crate::diagnostic::{Diagnostic, Diagnostics, Report};
 use crate::ir::Place;
 use crate::limits;
-use crate::model::Notation;
 use crate::rules::Rules;
 use rules_runtime::list::record::{Method, Quantity};
 use rules_runtime::list::{self, Book, Exact, Formulas, pick};
@@ -102,12 +100,9 @@ impl<'i> List<'i> {
                 Diagnostic::general(format!("the list `{}` has no parameter called `{name}`", list.name))
                     .suggest(name, self.parameters())
             })?;
-            let (tables, (_, format)) = (&rules.0.checked.tables, &rules.0.checked.lists.slots[list.slots[position]]);
-            let datum = literal::parse(text, *format, Notation::Point, tables);
-            datum.and_then(|datum| tables.value(&datum, *format)).ok_or_else(|| {
-                let problem = literal::refusal(text, *format, Notation::Point, tables);
-                problem.placed(list.parameters[position].span).label("the parameter that was set")
-            })
+            let (_, format) = rules.0.checked.lists.slots[list.slots[position]];
+            let placed = |problem: Diagnostic| problem.placed(list.parameters[position].span);
+            self.interpreter.parse(text, format).map_err(|problem| placed(problem).label("the parameter that was set"))
         };
         parse().map_err(|problem| Diagnostics::only(problem, rules.sources()))
     }

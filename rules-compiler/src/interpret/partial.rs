@@ -1,9 +1,9 @@
 //! Runs a body of which only some inputs are known, to tell what it could do.
 
-use super::machine::Machine;
 use crate::datum::Datum;
 use crate::id::Reg;
 use crate::ir::{Block, Body, Instruction, Names, Op, Place};
+use crate::machine::cast;
 use crate::table::Tables;
 
 /// Every way through the body faults.
@@ -24,7 +24,6 @@ struct Run<'r> {
     body: &'r Body,
     tables: &'r Tables,
     names: &'r Names,
-    machine: Machine<'r>,
     read: &'r dyn Fn(Place) -> Guess,
     doubt: &'r mut dyn FnMut(Doubt<'_>),
     registers: Vec<Guess>,
@@ -37,9 +36,8 @@ pub(crate) fn run(
     read: &dyn Fn(Place) -> Guess,
     doubt: &mut dyn FnMut(Doubt<'_>),
 ) -> Result<Guess, Faults> {
-    let (mut unused, registers) = (Vec::new(), vec![None; body.registers.len()]);
-    let machine = Machine::new(tables, names, &mut unused, &|_| Datum::Boolean(false));
-    Run { body, tables, names, machine, read, doubt, registers, doubts: 0 }.block(&body.root, true)
+    let registers = vec![None; body.registers.len()];
+    Run { body, tables, names, read, doubt, registers, doubts: 0 }.block(&body.root, true)
 }
 
 /// What holds whichever of two values it is.
@@ -59,7 +57,7 @@ impl Run<'_> {
     fn block(&mut self, block: &Block, is_certain: bool) -> Result<Guess, Faults> {
         for &reg in &block.order {
             let guess = self.instruction(reg, is_certain)?;
-            self.registers[reg] = guess.map(|datum| self.machine.cast(datum, self.body.type_of(reg)));
+            self.registers[reg] = guess.map(|datum| cast(datum, self.body.type_of(reg), self.names));
         }
         Ok(self.registers[block.result].clone())
     }

@@ -1,19 +1,18 @@
 //! An interpreted sheet, by name.
 
-use super::values::Values;
-use super::{Interpreter, refusal};
-use crate::check::literal;
+use super::{Interpreter, Values};
 use crate::datum::Datum;
 use crate::diagnostic::{Diagnostic, Diagnostics, Report};
 use crate::id::{SheetId, VariableId, with_ids};
 use crate::ir;
-use crate::model::Notation;
+use crate::machine::refusal;
 use rules_runtime::error::{at_site, name_value};
 use rules_runtime::explain::{Explanation, explain};
 use rules_runtime::objects::{Contents, Modifier, Object};
 use rules_runtime::sheet::{State, not_settable};
 use rules_runtime::{Error, ErrorKind, Value};
 use std::cell::RefCell;
+use std::sync::Arc;
 
 /// One sheet: its inputs, what it holds, and its stats.
 #[derive(Clone, Debug)]
@@ -22,7 +21,7 @@ pub struct Instance(pub(crate) State<Values>);
 impl PartialEq for Instance {
     fn eq(&self, other: &Self) -> bool {
         let (a, b) = (self.values(), other.values());
-        (a.sheet, &a.inputs, &a.holdings, &a.extras) == (b.sheet, &b.inputs, &b.holdings, &b.extras)
+        (self.sheet(), &a.inputs, &a.holdings, &a.extras) == (other.sheet(), &b.inputs, &b.holdings, &b.extras)
     }
 }
 
@@ -34,9 +33,9 @@ impl Interpreter {
     pub fn instantiate(&self, sheet: &str, inputs: &[(&str, Value)]) -> Result<Instance, Error> {
         let id = self.rules.0.checked.sheet_names.get(sheet);
         let id = id.ok_or_else(|| refusal(ErrorKind::UnknownName, "no sheet is called \t", &[name_value(sheet)]))?;
-        let mut values = Values::blank(self, id);
+        let mut values = self.blank(id);
         values.inputs = values.with_inputs(inputs)?;
-        values.computed().map(Instance)
+        Instance::new(values)
     }
 
     /// Reads `text` as a value for an input, as it would be written in a cell.
@@ -54,20 +53,24 @@ impl Interpreter {
                     format!("`{}` is calculated, so it cannot be set", variable.name),
                 ));
             }
-            let datum = literal::parse(text, variable.format, Notation::Point, &checked.tables);
-            datum.and_then(|datum| checked.tables.value(&datum, variable.format)).ok_or_else(|| {
-                literal::refusal(text, variable.format, Notation::Point, &checked.tables)
-                    .placed(variable.span)
-                    .label("the input that was set")
-            })
+            self.parse(text, variable.format)
+                .map_err(|problem| problem.placed(variable.span).label("the input that was set"))
         };
         parse().map_err(|problem| Diagnostics::only(problem, &self.rules.0.sources))
     }
 }
 
 impl Instance {
+    /// Works out every stat of blank values.
+    pub(crate) fn new(values: Values) -> Result<Self, Error> {
+        let plan = Arc::clone(&values.plan);
+        let state = State::ignoring_limits(values, &plan.all_steps)?;
+        let broken = state.violations().next();
+        broken.map_or(Ok(Self(state)), Err)
+    }
+
     pub(super) fn sheet(&self) -> SheetId {
-        self.0.values().sheet
+        self.values().plan.sheet
     }
 
     pub(super) fn values(&self) -> &Values {
@@ -76,13 +79,13 @@ impl Instance {
 
     /// The value of a stat, or `None` if there is none by that name.
     pub fn get(&self, name: &str) -> Option<Value> {
-        let values = self.0.values();
+        let values = self.values();
         values.value(values.checked().stats.names.get(name)?)
     }
 
     /// Every stat with its value, as they were declared.
     pub fn stats(&self) -> impl Iterator<Item = (&str, Value)> {
-        let values = self.0.values();
+        let values = self.values();
         with_ids(values.checked().declared())
             .filter_map(|(id, variable)| Some((variable.name.as_str(), values.value(id)?)))
     }
@@ -92,10 +95,13 @@ impl Instance {
     /// # Errors
     /// If `name` is not an input, if `value` does not suit it, or if a rule faults.
     pub fn set(&mut self, name: &str, value: &Value) -> Result<(), Error> {
-        let values = self.0.values();
-        let (input, datum) = values.input(name, value)?;
-        let dirty = values.layout().schedule.masks(values.program(), &[input]).concat();
-        self.0.set(|values| &mut values.inputs[input], datum, &dirty)
+        let (input, datum) = self.values().input(name, value)?;
+        self.set_input(input, datum)
+    }
+
+    pub(crate) fn set_input(&mut self, input: VariableId, datum: Datum) -> Result<(), Error> {
+        let plan = Arc::clone(&self.values().plan);
+        self.0.set(|values| &mut values.inputs[input], datum, plan.dependents(input))
     }
 
     /// Sets several inputs at once.
@@ -103,8 +109,12 @@ impl Instance {
     /// # Errors
     /// As for [`Instance::set`].
     pub fn update(&mut self, inputs: &[(&str, Value)]) -> Result<(), Error> {
-        let (inputs, all) = (self.0.values().with_inputs(inputs)?, self.0.values().all_steps());
-        self.0.set_all(|values| &mut values.inputs, inputs, &all)
+        self.set_inputs(self.values().with_inputs(inputs)?)
+    }
+
+    pub(crate) fn set_inputs(&mut self, inputs: Vec<Datum>) -> Result<(), Error> {
+        let plan = Arc::clone(&self.values().plan);
+        self.0.set_all(|values| &mut values.inputs, inputs, &plan.all_steps)
     }
 
     /// How a stat came to its value, or `None` if there is none by that name.
@@ -112,11 +122,11 @@ impl Instance {
         let (values, notes) = (self.values(), RefCell::default());
         let stat = values.checked().stats.names.get(name)?;
         if let Some((_, body)) = values.program().breakdowns.iter().find(|&&(explained, _)| explained == stat) {
-            values.run(body, &notes).ok()?;
+            values.run_noting(body, &notes).ok()?;
         }
         Some(explain(
             values,
-            &values.layout().breakdowns,
+            &values.plan.layout.breakdowns,
             stat.index(),
             (&values.checked().variables[stat].name).into(),
             values.value(stat)?,
@@ -208,7 +218,7 @@ impl Instance {
             (values.scope_called(scope)?, values.find(scope, name).filter(|&object| values.view().has(object))?);
         let local = &values.checked().holdings.locals[position][held.local_names.get(local)?];
         let instance = local.instances.get(&((object - held.objects.start) as usize));
-        values.tables().value(&instance.map_or(local.default.clone(), |&instance| values.datum(instance)), local.format)
+        values.tables().value(&values.local(local, instance.copied()), local.format)
     }
 
     /// The limits and slots that expiry has left exceeded.
@@ -218,8 +228,12 @@ impl Instance {
 }
 
 impl Values {
+    fn value(&self, stat: VariableId) -> Option<Value> {
+        self.tables().value(&self.stat(stat), self.checked().variables[stat].format)
+    }
+
     fn input(&self, name: &str, value: &Value) -> Result<(VariableId, Datum), Error> {
-        let (rules, sheet) = (&self.interpreter.rules.0, self.checked());
+        let (rules, sheet) = (&self.rules().0, self.checked());
         let id = sheet.stats.names.get(name).ok_or_else(|| not_settable(name, false))?;
         let variable = &sheet.variables[id];
         variable.input_default().ok_or_else(|| not_settable(name, true))?;

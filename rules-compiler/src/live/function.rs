@@ -2,7 +2,7 @@
 
 use super::{Live, Sheet};
 use crate::check::ParameterKind;
-use crate::datum::Datum;
+use crate::interpret::Passed;
 use rules_runtime::random::Generator;
 use rules_runtime::{Error, Value};
 use std::borrow::Cow;
@@ -24,22 +24,22 @@ impl Live {
         arguments: &[Argument<'_>],
     ) -> Result<Value, Error> {
         let current = self.current();
-        let (rules, position) = (current.rules(), current.links().interface.exports[function]);
+        let (rules, position) = (&current.rules, current.links().interface.exports[function]);
         let export = &rules.0.checked.exports[position];
-        let (mut values, mut sheets) = (Vec::new(), Vec::new());
-        for (parameter, argument) in export.parameters.iter().zip(arguments) {
-            let (value, sheet) = match (parameter.kind, argument) {
-                (ParameterKind::Value(format), Argument::Value(value)) => (rules.incoming(value, format)?, None),
-                (_, Argument::Sheet(sheet)) => {
-                    (Datum::Boolean(true), Some(sheet.under(&current)?.map_or(Cow::Borrowed(*sheet), Cow::Owned)))
+        let passed =
+            export.parameters.iter().zip(arguments).map(|(parameter, argument)| match (parameter.kind, argument) {
+                (ParameterKind::Value(format), Argument::Value(value)) => {
+                    rules.incoming(value, format).map(Passed::Datum)
                 }
-                _ => (Datum::Boolean(true), None),
-            };
-            values.push(value);
-            sheets.push(sheet);
-        }
-        let result =
-            current.run_export(position, rng, &values, |position| Some(sheets[position].as_ref()?.values()))?;
+                (ParameterKind::Sheet(_), Argument::Sheet(sheet)) => {
+                    Ok(Passed::Sheet(match sheet.under(&current)? {
+                        Some(refreshed) => Cow::Owned(refreshed.values().clone()),
+                        None => Cow::Borrowed(sheet.values()),
+                    }))
+                }
+                _ => unreachable!("a reload keeps the kind of each parameter"),
+            });
+        let result = current.run_export(position, rng, &passed.collect::<Result<Vec<_>, _>>()?)?;
         Ok(rules.outgoing(&result, export.formula.result().format).expect("a result has a compiled format"))
     }
 }

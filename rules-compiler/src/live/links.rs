@@ -4,18 +4,18 @@
 
 use super::ids::Ids;
 use super::interface::{self, Interface};
-use super::intern;
 use super::list::ListLinks;
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostics, Report};
 use crate::id::TableId;
-use crate::interpret::{Interpreter, refusal};
+use crate::interpret::Interpreter;
+use crate::machine::refusal;
 use crate::names::folded;
 use crate::rules::Rules;
 use crate::table::{Table, Tables};
-use rules_runtime::{Dice, Error, ErrorKind, Pair, Text, Value};
+use rules_runtime::{Error, ErrorKind, Value};
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 #[derive(Debug)]
 pub(crate) struct Links {
@@ -27,8 +27,6 @@ pub(crate) struct Links {
     pub(super) gone: HashMap<(usize, u32), Arc<[Option<Value>]>>,
     /// For each table of this generation, the compiled one.
     pub(super) compiled_tables: Vec<Option<usize>>,
-    /// For each compiled input of each compiled sheet, the steps that depend on it.
-    pub(super) masks: Vec<OnceLock<Vec<Vec<u64>>>>,
     pub(super) lists: ListLinks,
 }
 
@@ -64,9 +62,8 @@ impl Links {
         let lists = ListLinks::next(before.map(|before| &before.lists), &rules, |table, row| {
             compiled_tables[table].map(|table: usize| (table, rows[table].id(row)))
         });
-        let (generation, masks) =
-            (before.map_or(0, |before| before.generation + 1), vec![OnceLock::new(); old.sheets.len()]);
-        _ = rules.0.links.set(Self { generation, interface, rows, gone, compiled_tables, masks, lists });
+        let generation = before.map_or(0, |before| before.generation + 1);
+        _ = rules.0.links.set(Self { generation, interface, rows, gone, compiled_tables, lists });
         Ok(rules)
     }
 
@@ -77,7 +74,7 @@ impl Links {
 
 impl Interpreter {
     pub(super) fn links(&self) -> &Links {
-        self.rules().links()
+        self.rules.links()
     }
 }
 
@@ -118,38 +115,4 @@ impl Rules {
     pub(super) fn by_key(&self, value: &Value, format: Format) -> Result<Value, Error> {
         Ok(self.0.checked.tables.value(&self.incoming(value, format)?, format).unwrap_or_else(|| value.clone()))
     }
-}
-
-/// A Rust type that generated code makes of a value.
-pub trait Typed: Sized {
-    /// `None` if `value` has another format.
-    fn from_value(value: &Value) -> Option<Self>;
-}
-
-/// A value as its Rust type.
-#[inline]
-pub fn typed<T: Typed>(value: &Value) -> T {
-    T::from_value(value).expect("a reload keeps the formats that the game was compiled against")
-}
-
-macro_rules! typed {
-    ($($rust:ty = $convert:expr;)*) => {$(
-        impl Typed for $rust {
-            #[inline]
-            fn from_value(value: &Value) -> Option<Self> {
-                Some(value).and_then($convert)
-            }
-        }
-    )*};
-}
-
-typed! {
-    f64 = Value::as_number;
-    i32 = Value::as_integer;
-    u32 = |value| value.as_number().map(|id| id as u32);
-    bool = Value::as_boolean;
-    Dice = Value::as_dice;
-    Pair = Value::as_pair;
-    Text = |value| value.as_text().cloned();
-    &'static str = |value| value.as_text().map(|text| intern::text(text));
 }

@@ -4,8 +4,9 @@ use super::Live;
 use super::ids::Ids;
 use super::intern::{self, Interner};
 use crate::id::TableId;
-use crate::interpret::{self, Interpreter, refusal};
+use crate::interpret::{self, Interpreter};
 use crate::limits::ROLLED_PROPERTIES;
+use crate::machine::refusal;
 use crate::rules::Rules;
 use rules_runtime::list::{self, Odds};
 use rules_runtime::random::Generator;
@@ -143,9 +144,9 @@ impl Interpreter {
         match arguments {
             Arguments::Named(named) => Ok(named.to_vec()),
             Arguments::Typed(values) => {
-                let formats = list.checked().slots.iter().map(|&slot| self.rules().0.checked.lists.slots[slot].1);
+                let formats = list.checked().slots.iter().map(|&slot| self.rules.0.checked.lists.slots[slot].1);
                 let given = list.parameters().zip(formats).zip(values);
-                given.map(|((name, format), value)| Ok((name, self.rules().by_key(value, format)?))).collect()
+                given.map(|((name, format), value)| Ok((name, self.rules.by_key(value, format)?))).collect()
             }
         }
     }
@@ -164,7 +165,7 @@ impl Live {
         let (list, shapes) = (current.linked_list(list)?, &current.links().lists.shapes);
         list.roll(rng, &current.named(list, arguments)?, |dropped| {
             let (line, amounts) = dropped.loot.parts();
-            sink(Loot { shape: shapes[line as usize].get_or_init(|| Shape::of(line, current.rules())), amounts });
+            sink(Loot { shape: shapes[line as usize].get_or_init(|| Shape::of(line, &current.rules)), amounts });
         })
     }
 
@@ -186,7 +187,7 @@ impl Live {
 
     pub fn find_list(&self, name: &str) -> Option<u32> {
         let current = self.current();
-        Some(current.links().lists.lists.id(current.rules().0.pages.book().find_list(name)? as usize))
+        Some(current.links().lists.lists.id(current.rules.0.pages.book().find_list(name)? as usize))
     }
 
     /// The list that a cell names. It may be gone, if the cell's row is too.

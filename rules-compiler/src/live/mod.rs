@@ -11,15 +11,16 @@ mod links;
 mod list;
 mod sheet;
 mod table;
+mod typed;
 mod watch;
 
 pub use crate::interpret::Values;
 pub use crate::source::Embedded;
 pub use function::Argument;
 pub(crate) use links::Links;
-pub use links::{Typed, typed};
 pub use list::{Arguments, Loot};
 pub use sheet::Sheet;
+pub use typed::{Typed, typed};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Report};
 use crate::interpret::{Interpreter, Tuning};
@@ -27,7 +28,7 @@ use crate::rules::Rules;
 use crate::source::Sources;
 use std::fmt::{self, Debug, Formatter};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 use watch::Watch;
 
 /// The controls of one set of live rules. The generated function `live()` gives them.
@@ -41,7 +42,7 @@ pub struct Live {
 struct Running {
     /// What the game was compiled against.
     compiled: Rules,
-    current: RwLock<Interpreter>,
+    current: RwLock<Arc<Interpreter>>,
     /// Locked for the whole of a reload, while `current` is only locked for the swap.
     paths: Mutex<Paths>,
 }
@@ -70,14 +71,14 @@ impl Live {
             let first = Links::attach(compiled.clone(), &compiled, None).expect("rules fit themselves");
             let paths = Paths { base: self.embedded.base.into(), mods: Vec::new(), watch: None };
             Running {
-                current: RwLock::new(Interpreter::new(&first, Tuning::Optimized)),
+                current: RwLock::new(Interpreter::new(&first, Tuning::Optimized).into()),
                 compiled,
                 paths: Mutex::new(paths),
             }
         })
     }
 
-    fn current(&self) -> Interpreter {
+    fn current(&self) -> Arc<Interpreter> {
         self.running().current.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
@@ -92,7 +93,7 @@ impl Live {
 
     /// What is allowed in the present rules, but probably not meant.
     pub fn warnings(&self) -> Report {
-        self.current().rules().warnings().clone()
+        self.current().rules.warnings().clone()
     }
 
     /// Looks for the rules' paths in this folder from now on, and not beside the crate's `Cargo.toml`.
@@ -133,7 +134,7 @@ impl Live {
     pub fn watch(&self) -> Result<(), Report> {
         let mut paths = self.paths();
         let started = Watch::new().and_then(|mut watch| {
-            watch.follow(self.watched(&paths.base, &paths.mods, self.current().rules().sources())).map(|()| watch)
+            watch.follow(self.watched(&paths.base, &paths.mods, self.current().rules.sources())).map(|()| watch)
         });
         let problem = |cause| Diagnostic::general(format!("cannot watch the rules: {cause}"));
         paths.watch = Some(started.map_err(|cause| Diagnostics::only(problem(cause), &Sources::default()))?);
@@ -161,19 +162,19 @@ impl Live {
         let (previous, mut mods) = (self.current(), paths.mods.clone());
         change(&mut mods);
         // Watching starts before reading, so that no save falls between them.
-        let watched = self.watched(&paths.base, &mods, previous.rules().sources());
+        let watched = self.watched(&paths.base, &mods, previous.rules.sources());
         if let Some(watch) = &mut paths.watch {
             // A path that cannot be watched cannot be read either, which is the better message.
             _ = watch.follow(watched);
         }
         let sources = self.embedded.reloaded(&paths.base, &mods);
-        let has_changed = !sources.is_same(previous.rules().sources());
+        let has_changed = !sources.is_same(previous.rules.sources());
         if has_changed {
             let slots = running.compiled.0.checked.slot_names.iter().map(str::to_owned).collect();
             let rules = Rules::compile_with(sources, |model, _| model.slot_order = slots)?;
             let next =
-                Interpreter::new(&Links::attach(rules, &running.compiled, Some(previous.rules()))?, Tuning::Optimized);
-            *running.current.write().unwrap_or_else(PoisonError::into_inner) = next;
+                Interpreter::new(&Links::attach(rules, &running.compiled, Some(&previous.rules))?, Tuning::Optimized);
+            *running.current.write().unwrap_or_else(PoisonError::into_inner) = next.into();
         }
         paths.mods = mods;
         Ok(has_changed)

@@ -1,11 +1,12 @@
 //! What generated sheets hold and call. A sheet stays with its generation until it is refreshed.
 
+use super::ids::Ids;
 use super::interface::SheetPlaces;
 use super::{Live, intern};
-use crate::check::object::Scope;
-use crate::datum::Datum;
-use crate::interpret::{Instance, Interpreter, Values, unsigned};
-use crate::rules::Rules;
+use crate::check::object::{Local, Scope};
+use crate::datum::{Datum, Format};
+use crate::id::VariableId;
+use crate::interpret::{Instance, Interpreter, Values};
 use rules_runtime::sheet::State;
 use rules_runtime::{Error, Names, Value};
 use std::ops::{Deref, DerefMut, Range};
@@ -40,43 +41,46 @@ impl PartialEq for Sheet {
 }
 
 impl Interpreter {
-    fn blank(&self, sheet: usize) -> Values {
-        Values::blank(self, self.links().interface.sheets[sheet].id)
+    fn linked_blank(&self, sheet: usize) -> Values {
+        self.blank(self.links().interface.sheets[sheet].id)
     }
 }
 
 #[doc(hidden)]
 impl Live {
     pub fn blank(&self, sheet: usize) -> Values {
-        self.current().blank(sheet)
+        self.current().linked_blank(sheet)
     }
 
     pub fn instantiate(&self, sheet: usize, inputs: &[Value]) -> Result<Sheet, Error> {
         let mut values = self.blank(sheet);
-        values.inputs = values.with_typed(sheet, inputs)?;
-        values.computed().map(|state| Sheet::new(state, sheet))
+        let defaults = std::mem::take(&mut values.inputs);
+        values.inputs = values.with_typed(sheet, defaults, inputs)?;
+        Instance::new(values).map(|instance| Sheet { instance, compiled: sheet })
     }
 }
 
 #[doc(hidden)]
 impl Values {
-    fn rules(&self) -> &Rules {
-        self.interpreter.rules()
-    }
-
+    #[inline]
     fn places(&self, sheet: usize) -> &SheetPlaces {
         &self.rules().links().interface.sheets[sheet]
     }
 
-    fn with_typed(&self, sheet: usize, given: &[Value]) -> Result<Vec<Datum>, Error> {
-        let mut inputs = self.inputs.clone();
+    /// `inputs`, with the values of those that the game was compiled against.
+    fn with_typed(&self, sheet: usize, mut inputs: Vec<Datum>, given: &[Value]) -> Result<Vec<Datum>, Error> {
+        let variables = &self.checked().variables;
         for (&input, value) in self.places(sheet).inputs.iter().zip(given) {
-            inputs[input] = self.rules().incoming(value, self.checked().variables[input].format)?;
+            match (&mut inputs[input], value) {
+                // Writing a whole `Datum` goes through the stack, and stalls.
+                (Datum::Number(number), &Value::Number(given)) => *number = given,
+                (datum, _) => *datum = self.rules().incoming(value, variables[input].format)?,
+            }
         }
         Ok(inputs)
     }
 
-    fn outgoing(&self, datum: &Datum, format: crate::datum::Format) -> Value {
+    fn outgoing(&self, datum: &Datum, format: Format) -> Value {
         self.rules().outgoing(datum, format).expect("what the game reads has a compiled format")
     }
 
@@ -89,14 +93,14 @@ impl Values {
     #[inline]
     pub fn typed_stat(&self, sheet: usize, stat: usize) -> Value {
         let stat = self.places(sheet).stats[stat];
-        self.outgoing(&self.datum(stat), self.checked().variables[stat].format)
+        self.outgoing(&self.stat(stat), self.checked().variables[stat].format)
     }
 
     pub fn text_stat(&self, sheet: usize, stat: usize) -> &str {
-        self.stored(self.places(sheet).stats[stat]).as_text().map_or("", |text| text)
+        self.text(self.places(sheet).stats[stat]).map_or("", |text| text)
     }
 
-    fn held_scope(&self, sheet: usize, scope: usize) -> (&Scope, &super::ids::Ids) {
+    fn held_scope(&self, sheet: usize, scope: usize) -> (&Scope, &Ids) {
         let scope = &self.checked().stats.scopes[self.places(sheet).scopes[scope].0];
         (scope, self.rules().links().ids(scope.table).expect("a compiled scope is a compiled table"))
     }
@@ -115,26 +119,22 @@ impl Values {
         ids.id((number - scope.objects.start) as usize)
     }
 
-    /// A local of an object that the sheet holds, and its format.
-    fn held_local(&self, sheet: usize, scope: usize, local: usize, row: usize) -> (&Datum, crate::datum::Format) {
+    /// A local, and the variable that holds it in the object `row` unless it has its default there.
+    fn held_local(&self, sheet: usize, scope: usize, local: usize, row: usize) -> (&Local, Option<VariableId>) {
         let (position, ref locals) = self.places(sheet).scopes[scope];
-        let (local, row) = (
-            &self.checked().holdings.locals[position][locals[local]],
-            self.held_scope(sheet, scope).1.position(row as u32),
-        );
-        (
-            row.and_then(|row| local.instances.get(&row)).map_or(&local.default, |&instance| self.stored(instance)),
-            local.format,
-        )
+        let local = &self.checked().holdings.locals[position][locals[local]];
+        let row = self.held_scope(sheet, scope).1.position(row as u32);
+        (local, row.and_then(|row| local.instances.get(&row).copied()))
     }
 
     pub fn typed_local(&self, sheet: usize, scope: usize, local: usize, row: usize) -> Value {
-        let (datum, format) = self.held_local(sheet, scope, local, row);
-        self.outgoing(&unsigned(datum), format)
+        let (local, instance) = self.held_local(sheet, scope, local, row);
+        self.outgoing(&self.local(local, instance), local.format)
     }
 
     pub fn text_local(&self, sheet: usize, scope: usize, local: usize, row: usize) -> &str {
-        self.held_local(sheet, scope, local, row).0.as_text().map_or("", |text| text)
+        let (local, instance) = self.held_local(sheet, scope, local, row);
+        instance.map_or(local.default.as_text(), |instance| self.text(instance)).map_or("", |text| text)
     }
 }
 
@@ -150,24 +150,20 @@ impl Sheet {
 
     pub fn set_input(&mut self, input: usize, value: &Value) -> Result<(), Error> {
         let values = self.values();
-        let (rules, places) = (values.rules(), values.places(self.compiled));
-        let masks = rules.links().masks[self.compiled]
-            .get_or_init(|| values.layout().schedule.masks(values.program(), &places.inputs));
-        let (dirty, input) = (masks[input].clone(), places.inputs[input]);
-        let datum = rules.incoming(value, values.checked().variables[input].format)?;
-        self.set(|values| &mut values.inputs[input], datum, &dirty)
+        let input = values.places(self.compiled).inputs[input];
+        let datum = values.rules().incoming(value, values.checked().variables[input].format)?;
+        self.instance.set_input(input, datum)
     }
 
     pub fn set_inputs(&mut self, inputs: &[Value]) -> Result<(), Error> {
-        let (inputs, all) = (self.values().with_typed(self.compiled, inputs)?, self.values().all_steps());
-        self.set_all(|values| &mut values.inputs, inputs, &all)
+        let values = self.values();
+        self.instance.set_inputs(values.with_typed(self.compiled, values.inputs.clone(), inputs)?)
     }
 
     /// This sheet under the rules of `generation`, unless it has those already.
     pub(super) fn under(&self, generation: &Interpreter) -> Result<Option<Self>, Error> {
         let is_stale = self.generation() != generation.links().generation;
-        let carried =
-            || self.carried_into(generation.blank(self.compiled), self.values().interpreter.blank(self.compiled));
+        let carried = || self.carried_into(generation.linked_blank(self.compiled), self.values().defaults());
         is_stale.then(|| Ok(Self::new(carried()?, self.compiled))).transpose()
     }
 

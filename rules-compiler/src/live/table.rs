@@ -22,12 +22,12 @@ impl Rules {
 impl Live {
     /// A cell, unless it is empty. A row that is gone keeps the cells that it last had.
     pub fn cell(&self, table: usize, column: usize, row: u32) -> Option<Value> {
-        self.current().rules().cell(table, column, row)
+        self.current().rules.cell(table, column, row)
     }
 
     pub fn find_row(&self, table: usize, key: &[Value]) -> Option<u32> {
         let current = self.current();
-        let (rules, links) = (current.rules(), current.links());
+        let (rules, links) = (&current.rules, current.links());
         let checked = &rules.0.checked.tables[links.interface.tables[table].0];
         let parts =
             key.iter().zip(checked.key_columns()).map(|(part, column)| rules.incoming(part, column.format).ok());

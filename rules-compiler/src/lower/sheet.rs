@@ -68,7 +68,7 @@ impl<'s> SheetData<'s> {
         let variable = &self.checked.variables[id];
         if variable.owner.is_some() {
             let while_active = self.lowering(tables).variable(id, variable)?;
-            if let Some(constant) = crate::interpret::constant(&while_active, tables) {
+            if let Some(constant) = crate::machine::constant(&while_active, tables) {
                 self.storage[id] = Storage::Constant(constant);
                 return Ok(None);
             }

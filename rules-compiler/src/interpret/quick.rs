@@ -1,9 +1,10 @@
 //! A quicker way to run tuned bodies whose values each fit a word, which most do.
 //!
-//! A body becomes a flat list of calls over the sheet's frame: its stats, its constants and some scratch. The calls are the same built-ins that
-//! [`Machine`](super::machine::Machine) uses, without the cost of tagged values.
+//! A body becomes a flat list of calls over the sheet's frame: its stats, its constants and some scratch.
+//! The calls are the built-ins that [`Machine`](crate::machine::Machine) uses, without the cost of tagged values.
 
 use super::Values;
+use super::stats::{fits_word, to_datum, to_word};
 use crate::datum::Datum;
 use crate::id::{Reg, VariableId};
 use crate::ir::{Block, Body, Instruction, Op, Place, Rounding, SheetProgram, Storage, Type, Word, WordFn};
@@ -14,6 +15,7 @@ use std::collections::HashMap;
 /// A position in the frame.
 type Slot = u32;
 
+/// With more variants, the loop would jump through a table before each call.
 #[derive(Debug)]
 enum Action {
     Call(WordFn, [Slot; 3]),
@@ -23,50 +25,26 @@ enum Action {
 #[derive(Debug)]
 enum Rare {
     Read(Place, Type),
-    /// An operation on tables, which takes tagged values.
-    Other(Op, Vec<(Slot, Type)>, Type),
+    /// An operation on tables or a question to the sheet, which take tagged values.
+    Apply(Op, Vec<(Slot, Type)>, Type),
     /// Skips this many actions unless the slot holds true.
     SkipUnless(usize),
     Skip(usize),
 }
 
+/// One body.
 #[derive(Debug)]
-pub(super) struct Words {
+pub(super) struct Calls {
     /// Each with the slot that it writes or tests.
     actions: Vec<(Action, Slot)>,
     result: Slot,
 }
 
-#[inline(always)]
-pub(super) fn to_word(datum: &Datum, ty: Type) -> Option<u64> {
-    Some(match (datum, ty) {
-        (&Datum::Number(number), Type::Whole) => (number as i64).word(),
-        (&Datum::Whole(whole), Type::Number) => (whole as f64).word(),
-        (&Datum::Number(number), _) => number.word(),
-        (&Datum::Whole(whole), _) => whole.word(),
-        (&Datum::Boolean(boolean), _) => boolean.word(),
-        (&Datum::Dice(dice), _) => dice.word(),
-        (&Datum::Row(row), _) => row as u64,
-        _ => return None,
-    })
-}
-
-#[inline(always)]
-pub(super) fn to_datum(word: u64, ty: Type) -> Datum {
-    match ty {
-        Type::Whole => Datum::Number(word as i64 as f64),
-        Type::Boolean => Datum::Boolean(Word::of(word)),
-        Type::Dice => Datum::Dice(Word::of(word)),
-        Type::Row(_) => Datum::Row(word as usize),
-        _ => Datum::Number(Word::of(word)),
-    }
-}
-
 /// The quick form of a sheet. Each stat is also kept as a word, in the type that tuned bodies give and read it in.
 #[derive(Debug)]
-pub(crate) struct Quick {
-    /// For each step, the type of its word, and its body unless that needs text, pairs or recovery.
-    pub(super) steps: Vec<(Type, Option<Words>)>,
+pub(super) struct Quick {
+    /// The body of each step, unless it needs text, pairs or recovery, with the stat and the type that it gives.
+    pub(super) steps: Vec<Option<(Calls, VariableId, Type)>>,
     /// The inputs that are their own stats, and so may have no step that writes their word.
     pub(super) inputs: Vec<(VariableId, Type)>,
     /// What each sheet's frame starts as.
@@ -74,17 +52,16 @@ pub(crate) struct Quick {
 }
 
 impl Quick {
-    pub(crate) fn new(program: &SheetProgram) -> Self {
-        let tuned = program
-            .steps
-            .iter()
-            .map(|step| (step.variable, step.routine.tuned.as_ref().unwrap_or(&step.routine.general)));
-        let inputs = tuned.clone().filter(|&(stat, _)| program.storage[stat] == Storage::Input);
+    pub(super) fn new(program: &SheetProgram) -> Self {
+        let bodies = program.steps.iter().map(|step| (step.variable, step.routine.fastest()));
+        let is_input = |stat: VariableId| program.storage[stat] == Storage::Input;
+        let inputs = bodies.clone().filter(|&(stat, _)| is_input(stat));
         let mut frame = Frame { words: vec![0; program.storage.len()], ..Frame::default() };
-        let steps = tuned.map(|(_, body)| {
-            let (actions, slots) = (Vec::new(), vec![None; body.registers.len()]);
-            let mut flattener = Flattener { body, frame: &mut frame, actions, slots, scratch: 0 };
-            (body.result_type(), flattener.block(&body.root).map(|result| Words { actions: flattener.actions, result }))
+        let steps = bodies.map(|(stat, body)| {
+            let (input, slots) = (is_input(stat).then_some(stat), vec![None; body.registers.len()]);
+            let mut flattener = Flattener { body, input, frame: &mut frame, actions: Vec::new(), slots, scratch: 0 };
+            let result = flattener.block(&body.root)?;
+            Some((Calls { actions: flattener.actions, result }, stat, body.result_type()))
         });
         Self {
             steps: steps.collect(),
@@ -94,31 +71,37 @@ impl Quick {
     }
 }
 
-impl Words {
+impl Calls {
     #[inline(always)]
     pub(super) fn run(&self, frame: &mut [u64], sheet: &Values) -> Option<u64> {
         let mut actions = self.actions.iter();
         while let Some(&(ref action, slot)) = actions.next() {
-            frame[slot as usize] = match action {
-                &Action::Call(function, [a, b, c]) => {
-                    function(frame[a as usize], frame[b as usize], frame[c as usize])?
+            match *action {
+                Action::Call(function, [a, b, c]) => {
+                    frame[slot as usize] = function(frame[a as usize], frame[b as usize], frame[c as usize])?;
                 }
-                Action::Rare(rare) => match **rare {
-                    Rare::Read(place, ty) => to_word(&sheet.read(place), ty)?,
-                    Rare::Other(ref op, ref operands, ty) => to_word(&apply(op, operands, frame, sheet)?, ty)?,
-                    Rare::SkipUnless(_) if frame[slot as usize] != 0 => continue,
-                    Rare::SkipUnless(count) | Rare::Skip(count) => {
-                        actions = actions.as_slice()[count..].iter();
-                        continue;
-                    }
-                },
-            };
+                Action::Rare(ref rare) => actions = actions.as_slice()[rare.run(slot, frame, sheet)?..].iter(),
+            }
         }
         Some(frame[self.result as usize])
     }
 }
 
-#[inline(never)]
+impl Rare {
+    /// Gives the number of actions to skip. Inlined, it would take the registers of the loop that calls it.
+    #[cold]
+    #[inline(never)]
+    fn run(&self, slot: Slot, frame: &mut [u64], sheet: &Values) -> Option<usize> {
+        frame[slot as usize] = match *self {
+            Self::Read(place, ty) => to_word(&sheet.read(place), ty)?,
+            Self::Apply(ref op, ref operands, ty) => to_word(&apply(op, operands, frame, sheet)?, ty)?,
+            Self::SkipUnless(_) if bool::of(frame[slot as usize]) => return Some(0),
+            Self::SkipUnless(count) | Self::Skip(count) => return Some(count),
+        };
+        Some(0)
+    }
+}
+
 fn apply(op: &Op, operands: &[(Slot, Type)], frame: &[u64], sheet: &Values) -> Option<Datum> {
     let datum = |&(slot, ty): &(Slot, Type)| to_datum(frame[slot as usize], ty);
     match (op, operands) {
@@ -143,9 +126,12 @@ fn push(words: &mut Vec<u64>, word: u64) -> Slot {
 
 struct Flattener<'b> {
     body: &'b Body,
+    /// The input that this body checks, if that is its own stat.
+    input: Option<VariableId>,
     frame: &'b mut Frame,
     actions: Vec<(Action, Slot)>,
     slots: Vec<Option<Slot>>,
+    /// How many of the frame's scratch slots this body has taken.
     scratch: usize,
 }
 
@@ -177,13 +163,18 @@ impl Flattener<'_> {
 
     fn block(&mut self, block: &Block) -> Option<Slot> {
         for &reg in &block.order {
-            let ty = Some(self.body.type_of(reg)).filter(|ty| !matches!(ty, Type::Text | Type::Name | Type::Pair))?;
+            let ty = Some(self.body.type_of(reg)).filter(|&ty| fits_word(ty))?;
             self.slots[reg] = Some(match self.body.instruction(reg) {
                 Instruction::Constant(datum) => {
                     let (word, Frame { words, constants, .. }) = (to_word(datum, ty)?, &mut *self.frame);
                     *constants.entry(word).or_insert_with(|| push(words, word))
                 }
                 Instruction::Read(Place::Stat(stat)) => stat.index() as Slot,
+                &Instruction::Read(Place::Input(input))
+                    if self.input == Some(input) && ty == self.body.result_type() =>
+                {
+                    input.index() as Slot
+                }
                 Instruction::Read(place) => self.act(Action::Rare(Rare::Read(*place, ty).into())),
                 Instruction::Apply(op, operands) | Instruction::Attempt(op, operands, _) => {
                     self.act(self.operation(op, operands, ty)?)
@@ -207,7 +198,7 @@ impl Flattener<'_> {
             Op::FloorDivide => |a, b, _| Some(whole::floor_divide(Word::of(a), Word::of(b)).word()),
             _ => {
                 let operands = operands.iter().map(|&operand| Some((self.slots[operand]?, self.body.type_of(operand))));
-                return Some(Action::Rare(Rare::Other(op.clone(), operands.collect::<Option<_>>()?, ty).into()));
+                return Some(Action::Rare(Rare::Apply(op.clone(), operands.collect::<Option<_>>()?, ty).into()));
             }
         };
         let slot = |position: usize| operands.get(position).map_or(Some(0), |&operand| self.slots[operand]);
@@ -219,8 +210,8 @@ impl Flattener<'_> {
         let mut starts = [0; 2];
         for (start, block) in starts.iter_mut().zip(blocks) {
             *start = self.actions.len();
-            // It becomes the skip, once the length is known.
-            self.actions.push((Action::Call(COPY, [0; 3]), condition));
+            // How far to skip is not known yet.
+            self.actions.push((Action::Rare(Rare::Skip(0).into()), condition));
             let value = self.block(block)?;
             self.actions.push((Action::Call(COPY, [value; 3]), result));
         }

@@ -1,4 +1,4 @@
-//! Runs one body.
+//! Runs one body, for the interpreter and for constants at build time.
 
 use crate::datum::Datum;
 use crate::id::Reg;
@@ -9,18 +9,33 @@ use rules_runtime::error::at_site;
 use rules_runtime::{Error, ErrorKind, Value};
 
 /// An attempt that failed, with its fault and the offending values if anybody will ask.
-pub(super) struct Failure(Option<Box<(Fault, Vec<Value>)>>);
+pub(crate) struct Failure(Option<Box<(Fault, Vec<Value>)>>);
 
 impl Failure {
-    pub(super) fn into_error(self, stat: &str, sources: &Sources) -> Error {
+    pub(crate) fn into_error(self, stat: &str, sources: &Sources) -> Error {
         match self.0 {
             Some(reported) => at_site(reported.0.kind, reported.0.site(stat, sources).into(), &reported.1),
-            None => super::refusal(ErrorKind::NotFinite, "an operation that cannot fail has failed", &[]),
+            None => refusal(ErrorKind::NotFinite, "an operation that cannot fail has failed", &[]),
         }
     }
 }
 
-pub(super) struct Machine<'m> {
+/// The value of a body that reads nothing, unless it faults.
+pub(crate) fn constant(body: &Body, tables: &Tables) -> Option<Datum> {
+    let reads =
+        |instruction: &Instruction| matches!(instruction, Instruction::Read(_) | Instruction::Apply(Op::Ask(_), _));
+    if body.instructions().any(reads) {
+        return None;
+    }
+    Machine::new(tables, &Names::default(), &mut Vec::new(), &no_places).run(body).ok()
+}
+
+/// What reads places for a body that has none.
+pub(crate) fn no_places(_: Place) -> Datum {
+    unreachable!("this body reads nothing")
+}
+
+pub(crate) struct Machine<'m> {
     tables: &'m Tables,
     names: &'m Names,
     registers: &'m mut Vec<Datum>,
@@ -30,7 +45,7 @@ pub(super) struct Machine<'m> {
 }
 
 impl<'m> Machine<'m> {
-    pub(super) fn new(
+    pub(crate) fn new(
         tables: &'m Tables,
         names: &'m Names,
         registers: &'m mut Vec<Datum>,
@@ -39,12 +54,12 @@ impl<'m> Machine<'m> {
         Self { tables, names, registers, read, host: &|_, _| None }
     }
 
-    pub(super) fn with_host(self, host: &'m dyn Fn(&Op, &Datum) -> Option<Datum>) -> Self {
+    pub(crate) fn with_host(self, host: &'m dyn Fn(&Op, &Datum) -> Option<Datum>) -> Self {
         Self { host, ..self }
     }
 
     /// The body's result, as a number or text even if the IR holds it otherwise.
-    pub(super) fn run(&mut self, body: &Body) -> Result<Datum, Failure> {
+    pub(crate) fn run(&mut self, body: &Body) -> Result<Datum, Failure> {
         if self.registers.len() < body.registers.len() {
             self.registers.resize(body.registers.len(), Datum::Boolean(false));
         }
@@ -56,7 +71,7 @@ impl<'m> Machine<'m> {
     }
 
     /// The result of the tuned body if that gives one, or else of the general one.
-    pub(super) fn run_routine(&mut self, routine: &Routine) -> Result<Datum, Failure> {
+    pub(crate) fn run_routine(&mut self, routine: &Routine) -> Result<Datum, Failure> {
         routine.tuned.as_ref().and_then(|tuned| self.run(tuned).ok()).map_or_else(|| self.run(&routine.general), Ok)
     }
 
@@ -65,7 +80,7 @@ impl<'m> Machine<'m> {
             let (instruction, ty) = &body.registers[reg];
             let datum = match instruction {
                 Instruction::Constant(datum) => datum.clone(),
-                Instruction::Read(place) => self.cast((self.read)(*place), *ty),
+                Instruction::Read(place) => cast((self.read)(*place), *ty, self.names),
                 Instruction::Apply(op, operands) => self.apply(op, operands, *ty).ok_or(Failure(None))?,
                 Instruction::Attempt(op, operands, fault) => {
                     self.apply(op, operands, *ty).ok_or_else(|| self.failure(fault.as_ref()))?
@@ -85,21 +100,10 @@ impl<'m> Machine<'m> {
     #[inline]
     fn apply(&self, op: &Op, operands: &[Reg], ty: Type) -> Option<Datum> {
         if let Op::Ask(_) | Op::Note(_) = op {
-            return Some(self.cast((self.host)(op, &self.registers[operands[0]])?, ty));
+            return Some(cast((self.host)(op, &self.registers[operands[0]])?, ty, self.names));
         }
         let datum = op.apply(operands.iter().map(|&operand| &self.registers[operand]), self.tables, self.names)?;
-        Some(self.cast(datum, ty))
-    }
-
-    /// A stored value in the form that its register has.
-    #[inline]
-    pub(super) fn cast(&self, datum: Datum, ty: Type) -> Datum {
-        match (datum, ty) {
-            (Datum::Number(number), Type::Whole) => Datum::Whole(number as i64),
-            (Datum::Whole(whole), Type::Number) => Datum::Number(whole as f64),
-            (Datum::Text(text), Type::Name) => self.names.index_of(&text).map_or(Datum::Text(text), Datum::Name),
-            (datum, _) => datum,
-        }
+        Some(cast(datum, ty, self.names))
     }
 
     #[cold]
@@ -108,4 +112,20 @@ impl<'m> Machine<'m> {
             |fault: &Fault| fault.values.iter().filter_map(|&value| self.registers[value].as_value()).collect();
         Failure(fault.map(|fault| Box::new((fault.clone(), values(fault)))))
     }
+}
+
+/// A stored value in the form that its register has.
+#[inline]
+pub(crate) fn cast(datum: Datum, ty: Type, names: &Names) -> Datum {
+    match (datum, ty) {
+        (Datum::Number(number), Type::Whole) => Datum::Whole(number as i64),
+        (Datum::Whole(whole), Type::Number) => Datum::Number(whole as f64),
+        (Datum::Text(text), Type::Name) => names.index_of(&text).map_or(Datum::Text(text), Datum::Name),
+        (datum, _) => datum,
+    }
+}
+
+/// An error that no rule is to blame for.
+pub(crate) fn refusal(kind: ErrorKind, message: &str, values: &[Value]) -> Error {
+    at_site(kind, format!("\n\n{message}").into(), values)
 }

@@ -1,0 +1,108 @@
+//! What an interpreted sheet holds, as the runtime and formulas ask for it.
+
+use super::Values;
+use crate::check::object::Scope;
+use crate::datum::Datum;
+use crate::ir::Ask;
+use crate::table::Search;
+use rules_runtime::objects::{Catalog, Contents, Extras, Holdings, Object, View};
+use rules_runtime::{Error, Text, Value, case};
+use std::ops::Range;
+
+impl Values {
+    pub(crate) fn scope_called(&self, name: &str) -> Option<(usize, &Scope)> {
+        self.checked()
+            .stats
+            .scopes
+            .iter()
+            .enumerate()
+            .find(|(_, scope)| case::same_name(&self.tables()[scope.table].name, name))
+    }
+
+    /// Answers an [`Op::Ask`](crate::ir::Op::Ask).
+    pub(super) fn answer(&self, question: &Ask, operand: &Datum) -> Option<Datum> {
+        Some(match *question {
+            Ask::Has(ref objects) => Datum::Boolean(self.view().has(objects.start + operand.as_row()? as u32)),
+            Ask::Stacks(ref objects) => {
+                Datum::Whole(self.view().stacks(objects.start + operand.as_row()? as u32).into())
+            }
+            Ask::Apply { open, stages: [first, last] } => {
+                Datum::Number(self.extras.apply(open, first, last, operand.as_number()?))
+            }
+            Ask::AddPercent { open, priority } => {
+                Datum::Number(self.extras.add_percent(open, priority, operand.as_number()?))
+            }
+        })
+    }
+}
+
+impl Contents for Values {
+    type Bytes = Vec<u8>;
+    type Words = Vec<u64>;
+    type Cells = Vec<u32>;
+    type Dirty = Vec<u64>;
+
+    fn view(&self) -> View<'_, Vec<u8>> {
+        self.holdings.view(&self.plan.layout.catalog)
+    }
+
+    fn parts(&mut self) -> (&Catalog<Vec<u8>>, &mut Holdings<Vec<u64>, Vec<u32>>) {
+        (&self.plan.layout.catalog, &mut self.holdings)
+    }
+
+    fn clean(&self) -> Vec<u64> {
+        vec![0; self.plan.layout.schedule.chunks.len()]
+    }
+
+    fn label(&self, label: u32) -> Text {
+        self.plan.layout.labels[label as usize].clone()
+    }
+
+    fn object(&self, object: u32) -> Object {
+        let scope = &self.tables()[self.checked().scope_of(object).table].name;
+        Object::new(scope.into(), self.checked().object_name(object, self.tables()).into())
+    }
+
+    fn scope(&self, scope: &str) -> Option<Range<u32>> {
+        Some(self.scope_called(scope)?.1.objects.clone())
+    }
+
+    fn find(&self, scope: &str, key: &str) -> Option<u32> {
+        let (_, scope) = self.scope_called(scope)?;
+        Some(scope.object(self.tables()[scope.table].search(&[&Datum::Text(key.into())], Search::Exact)?))
+    }
+
+    fn requirement(&self, object: u32) -> Result<(), Error> {
+        let requirements = &self.program().requirements;
+        let Ok(position) = requirements.binary_search_by_key(&object, |&(object, _)| object) else { return Ok(()) };
+        let checked = self.run(&requirements[position].1);
+        checked.map(drop).map_err(|failure| {
+            failure.into_error(self.checked().object_name(object, self.tables()), &self.rules().0.sources)
+        })
+    }
+
+    fn slot_size(&self, slot: u32) -> i64 {
+        self.number(self.checked().holdings.slots.get(slot as usize).copied().flatten()) as i64
+    }
+
+    fn extras(&self) -> Option<&Extras> {
+        Some(&self.extras)
+    }
+
+    fn extras_mut(&mut self) -> Option<&mut Extras> {
+        Some(&mut self.extras)
+    }
+}
+
+impl rules_runtime::save::Inputs for Values {
+    fn input(&self, input: u32) -> Option<Value> {
+        let (id, variable) = self.checked().inputs().nth(input as usize)?;
+        self.tables().value(&self.inputs[id], variable.format)
+    }
+
+    fn put_input(&mut self, input: u32, value: &Value) -> Option<()> {
+        let (id, format) = self.checked().inputs().nth(input as usize).map(|(id, variable)| (id, variable.format))?;
+        self.inputs[id] = self.tables().datum(value, format)?;
+        Some(())
+    }
+}
