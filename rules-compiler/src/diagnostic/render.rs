@@ -15,6 +15,7 @@ const END_OF_PLACE: char = '\u{fdd0}';
 
 /// One error or warning, ready to show.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Problem {
     /// Whether the rules still compile.
     pub is_warning: bool,
@@ -29,6 +30,7 @@ pub struct Problem {
     /// The message, the source lines and the fixes, as rustc would lay them out.
     pub rendered: String,
     /// [`Problem::rendered`] with colour for a terminal.
+    #[doc(hidden)]
     pub coloured: String,
 }
 
@@ -46,6 +48,7 @@ impl Report {
     }
 
     /// The Rust items that the rules would have declared, as far as they could be read.
+    #[doc(hidden)]
     pub fn items(&self) -> &[String] {
         &self.items
     }
