@@ -68,3 +68,27 @@ fn what_could_fault_is_listed() {
         ]
     );
 }
+
+#[test]
+fn the_output_of_build_tools_is_not_read() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("target")).unwrap();
+    for file in ["prices.csv", "target/timings.csv", "target/CACHEDIR.TAG"] {
+        std::fs::write(folder.path().join(file), "Name,Price\nAxe,7\n").unwrap();
+    }
+    let files = |path| {
+        let (_, result, _) = finish(program(folder.path()).args(["check", path, "--json"]));
+        serde_json::from_str::<Value>(&result).unwrap()["files"].clone()
+    };
+    assert_eq!([files("."), files("target")], [json!(["./prices.csv"]), json!(["target/timings.csv"])]);
+}
+
+#[test]
+fn a_merge_conflict_is_the_only_mistake() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "Name,Price\n<<<<<<< HEAD\nAxe,2\n=======\nAxe,1,200\n>>>>>>> dearer\n";
+    std::fs::write(folder.path().join("prices.csv"), text).unwrap();
+    let (code, _, said) = finish(program(folder.path()).args(["check", "."]));
+    assert_eq!((code, said.matches("error").count()), (Some(1), 1), "{said}");
+    assert!(said.contains("merge conflict") && said.contains("prices.csv:2:1"), "{said}");
+}

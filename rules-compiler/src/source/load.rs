@@ -9,9 +9,10 @@ use crate::id::FileId;
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 /// The path of a layer, and its files: each as it is opened, and within the layer.
 type Layer<'l> = (&'l Path, Vec<(PathBuf, PathBuf)>);
@@ -59,7 +60,7 @@ impl Sources {
     fn walk<'l>(&mut self, base: &Path, number: usize, layer: &'l Path) -> Layer<'l> {
         let (root, mut files) = (base.join(layer), Vec::new());
         let walk = WalkDir::new(&root).follow_links(self.fence(number).is_none()).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()) && !is_cache(entry)) {
             match entry {
                 Ok(entry) if entry.depth() > 0 && entry.file_type().is_symlink() && entry.path().is_dir() => {
                     let problem = Diagnostic::general(format!("`{}` is a link to a folder", shown(entry.path())));
@@ -171,6 +172,9 @@ impl Sources {
             self.refuse(problem.label("cannot be read").help(
                 "save it as UTF-8: \"CSV UTF-8\" in Excel, or the character set \"Unicode (UTF-8)\" in LibreOffice",
             ));
+        } else if let Some(mark) = conflict(&self.files[file].text) {
+            let problem = Diagnostic::at(Span::new(file, mark), "this file has a merge conflict");
+            self.refuse(problem.help("keep one side, and delete the lines `<<<<<<<`, `=======` and `>>>>>>>`"));
         }
     }
 
@@ -250,6 +254,19 @@ fn extensions() -> String {
 fn is_hidden(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX"
+}
+
+/// Build tools mark the folders of their output, as cargo does `target`.
+fn is_cache(entry: &DirEntry) -> bool {
+    entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").is_file()
+}
+
+/// Where git has marked the first conflict in `text`.
+fn conflict(text: &str) -> Option<Range<usize>> {
+    const MARK: &str = "<<<<<<< ";
+    let is_mark = |&at: &usize| text[at..].starts_with(MARK) && (at == 0 || text[..at].ends_with('\n'));
+    let start = text.match_indices('<').map(|(at, _)| at).find(is_mark)?;
+    Some(start..start + MARK.trim_end().len())
 }
 
 pub(super) fn shown(path: &Path) -> String {
