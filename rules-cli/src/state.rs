@@ -158,7 +158,7 @@ impl State {
 pub(crate) fn no_sheet(rules: &Rules) -> Failure {
     let sheets: Vec<&str> = rules.sheets().map(|sheet| sheet.name()).collect();
     Failure::Message(match sheets[..] {
-        [] => "these rules have no sheet, so there are no stats to set or show".to_owned(),
+        [] => "these rules have no sheet, so there are no stats: a table makes one if it has the columns `Stat` and `Formula`".to_owned(),
         _ => format!("there are several sheets, so choose one with --sheet: {}", sheets.join(", ")),
     })
 }

@@ -92,6 +92,31 @@ impl Reader<'_> {
                 return Err(literal::placed_refusal(text, format, notation, self.tables, self.diagnostics));
             }
         }
+        if formula.is_ok() && notation != Notation::Point {
+            self.refuse_decimal_comma(text, notation)?;
+        }
         formula.map(Amount::Formula)
+    }
+
+    /// Where cells have decimal commas, `floor(Level*1,5)` is not meant to have two arguments, and `Level*2,5` may not be.
+    fn refuse_decimal_comma(&mut self, text: &Snippet<'_>, notation: Notation) -> Result<(), Diagnostic> {
+        let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+        // Every other piece is between quotes, and a formula with a decimal point knows better.
+        let pieces = text.split('"').step_by(2).filter(|_| !text.contains('.'));
+        for factor in pieces.flat_map(|piece| piece.split(['*', '/', '^']).skip(1)).map(str::trim_start) {
+            let (whole, rest) = factor.split_at(digits(factor));
+            let fraction = rest.strip_prefix(',').map_or("", |rest| &rest[..digits(rest)]);
+            if whole.is_empty() || fraction.trim_matches('0').is_empty() {
+                continue;
+            }
+            let problem = Diagnostic::at(text.span, format!("`{whole},{fraction}` is read as two arguments"))
+                .help(format!("write `{whole}.{fraction}` for one number, or `{whole}, {fraction}` for two"));
+            if matches!(whole, "0" | "1") {
+                return Err(problem);
+            } else if notation == Notation::Comma {
+                self.diagnostics.warn(problem);
+            }
+        }
+        Ok(())
     }
 }

@@ -41,16 +41,22 @@ pub(super) fn find_format(text: &str, tables: &Names<TableId>) -> Option<Format>
     if text.contains(char::is_lowercase) { table.or(built_in_format(text)) } else { built_in_format(text).or(table) }
 }
 
+/// Our name for the format that other tools call `text`.
+pub(super) fn foreign_format(text: &str) -> Option<&'static str> {
+    Some(match text.to_ascii_lowercase().as_str() {
+        "float" | "double" | "decimal" | "real" | "f32" | "f64" => "NUMBER",
+        "int" | "long" | "i32" | "whole" => "INTEGER",
+        "bool" => "BOOLEAN",
+        "text" | "str" => "STRING",
+        "pair" => "ORDEREDPAIR",
+        _ => return None,
+    })
+}
+
 pub(super) fn format(text: &str, tables: &Names<TableId>, diagnostics: &mut Diagnostics) -> Result<Format, Diagnostic> {
     find_format(text, tables).ok_or_else(|| {
         let problem = Diagnostic::general(format!("there is no format or table called `{text}`"));
-        let usual = match text.to_ascii_lowercase().as_str() {
-            "float" | "double" | "decimal" | "real" | "f32" | "f64" => "NUMBER",
-            "long" | "i32" | "whole" => "INTEGER",
-            "text" => "STRING",
-            "pair" => "ORDEREDPAIR",
-            _ => text,
-        };
+        let usual = foreign_format(text).unwrap_or(text);
         problem.suggest(usual, diagnostics.candidates(Format::names().chain(tables.iter())))
     })
 }

@@ -4,7 +4,7 @@ mod render;
 mod suggest;
 
 pub use render::{Problem, Report};
-pub(crate) use suggest::{closest, slip};
+pub(crate) use suggest::{closest, is_one_edit, slip};
 
 use crate::limits;
 use crate::source::Span;

@@ -36,6 +36,16 @@ pub(crate) fn slip<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) 
     closest(written, known.into_iter().filter(|name| name.len().abs_diff(written.len()) < 2))
 }
 
+/// Whether one letter that is added, dropped, changed or swapped makes `a` of `b`, ignoring case.
+///
+/// Numbered names, like `tier1` and `tier2`, differ on purpose.
+pub(crate) fn is_one_edit(a: &str, b: &str) -> bool {
+    let digits = |name| str::bytes(name).filter(u8::is_ascii_digit);
+    a.len().abs_diff(b.len()) <= size_of::<char>()
+        && Spelling::of(a).edits(&Spelling::of(b), 1) == Some(1)
+        && digits(a).eq(digits(b))
+}
+
 struct Spelling {
     text: String,
     length: usize,

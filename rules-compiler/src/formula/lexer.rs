@@ -135,6 +135,8 @@ fn unexpected(stray: char) -> Diagnostic {
         '÷' => "to divide, write `/`",
         '−' | '–' | '—' => "to subtract, write a plain `-`",
         '≤' | '≥' | '≠' => "write `<=`, `>=` or `<>`",
+        '²' | '³' => "write a power with `^`",
+        '$' => "name the stat: only a workbook's own formulas can refer to cells",
         '_' => "names start with a letter",
         '#' => "a spreadsheet writes `#NAME?` or `#REF!` for a formula that it could not work out",
         _ => "a formula holds numbers, names, text in quotes, operators and brackets",

@@ -8,6 +8,11 @@ use crate::source::{Snippet, Span};
 
 type Parsed<T> = Result<T, Diagnostic>;
 
+const PLAIN_NUMBERS: &str = "a formula's numbers have a decimal point, and no separators";
+
+/// What other languages write as words.
+const WORDS: [(&str, &str); 5] = [("and", "&&"), ("or", "||"), ("not", "!"), ("mod", "%"), ("x", "*")];
+
 /// Each operator with its level, loosest first. Prefix operators and `^` bind tighter than all.
 const OPERATORS: [(&str, Infix, u8); 17] = [
     ("&&", Infix::And, 0),
@@ -229,10 +234,26 @@ impl Parser<'_> {
         }
         loop {
             arguments.push(self.expression(0)?);
+            self.refuse_grouped_digits()?;
             if !self.eat(",") {
                 return self.close(opening, closing).map(|()| arguments);
             }
         }
+    }
+
+    /// Among arguments, `1,000` would be two of them. Nobody writes a 0 like that.
+    fn refuse_grouped_digits(&self) -> Parsed<()> {
+        let [before @ Token { kind: Kind::Number(_), .. }, Token { kind: Kind::Symbol(","), .. }, after, ..] =
+            &self.tokens[self.next - 1..]
+        else {
+            return Ok(());
+        };
+        let is_group = matches!(self.text.as_bytes()[after.range.clone()], [b'0', b'0'..=b'9', b'0'..=b'9']);
+        if !is_group || before.range.end + 1 != after.range.start {
+            return Ok(());
+        }
+        let message = format!("`{}` would be two arguments", self.written(self.next - 1, self.next + 2));
+        Err(Diagnostic::at(before.span.to(after.span), message).help(PLAIN_NUMBERS))
     }
 
     fn close(&mut self, opening: usize, closing: &str) -> Parsed<()> {
@@ -253,17 +274,28 @@ impl Parser<'_> {
         }
         let text = self.written(self.next, self.next + 1);
         let problem = Diagnostic::at(found.span, format!("expected {wanted}, but found `{text}`"));
+        if found.kind == Kind::Symbol("[") {
+            return problem.help("brackets that group are round, and a name with spaces is written without them");
+        }
         let Some(previous) = self.next.checked_sub(1) else { return problem };
+        let is_written = |word: &str| match word {
+            "not" => self.written(previous, self.next).eq_ignore_ascii_case(word),
+            _ => text.eq_ignore_ascii_case(word) && self.tokens[self.next + 1].kind != Kind::End,
+        };
+        if let Some((word, symbol)) = WORDS.into_iter().find(|(word, _)| is_written(word)) {
+            return problem.help(format!("in place of `{word}`, write `{symbol}`"));
+        }
         match (&self.tokens[previous].kind, &found.kind) {
             (Kind::Name, Kind::Name) => {
                 let joined = format!("{}{text}", self.written(previous, self.next));
                 problem.help(format!("write a name without its spaces, like `{joined}`"))
             }
+            (Kind::Symbol("/"), Kind::Symbol("/")) => {
+                problem.help("a formula holds no comments; to divide and drop the fraction, write `\\`")
+            }
             (Kind::Symbol("*"), Kind::Symbol("*")) => problem.help("write a power with `^`"),
             (Kind::Symbol("="), Kind::Symbol("<" | ">")) => problem.help(format!("write `{text}=`")),
-            (Kind::Number(_), Kind::Symbol(",")) => {
-                problem.help("a formula's numbers have a decimal point, and no separators")
-            }
+            (Kind::Number(_), Kind::Symbol(",")) => problem.help(PLAIN_NUMBERS),
             (Kind::Number(_) | Kind::Name | Kind::Symbol(")"), Kind::Number(_) | Kind::Name | Kind::Symbol("(")) => {
                 problem.help("to multiply, write `*`")
             }

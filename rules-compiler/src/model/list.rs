@@ -60,6 +60,11 @@ pub(crate) struct Word {
     pub(crate) is_quoted: bool,
 }
 
+/// An archetype's name, without quotes.
+pub(crate) fn joined(path: &[Word]) -> String {
+    path.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join("/")
+}
+
 #[derive(Debug)]
 pub(crate) enum Quantity<'a> {
     Fixed(f64, Span),

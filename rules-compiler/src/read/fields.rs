@@ -1,5 +1,6 @@
 //! Splits a token file into statements of `TOKEN:value` fields, and `STARTTABLE` blocks.
 
+use super::comment;
 use super::table::marked;
 use crate::source::Snippet;
 use std::ops::Range;
@@ -72,6 +73,7 @@ impl Splitter<'_, '_> {
         // A long formula goes on in the next line.
         if let Some(last) = self.fields.last_mut()
             && self.text[last.end..range.start].trim().is_empty()
+            && (is_prose(&self.text[last.clone()]) || !self.text[range.clone()].starts_with("//"))
             && (leading_word(self.text[range.clone()].trim_start_matches('"')).is_none()
                 || in_parameters(&self.text[last.clone()]))
         {
@@ -79,6 +81,10 @@ impl Splitter<'_, '_> {
         }
         self.fields.extend(ranges.map(shift));
     }
+}
+
+fn is_prose(field: &str) -> bool {
+    leading_word(field.trim_start()).is_some_and(|token| token.eq_ignore_ascii_case("EXPLANATION"))
 }
 
 fn in_parameters(field: &str) -> bool {
@@ -109,12 +115,15 @@ fn field_ranges(line: &str, is_token: &impl Fn(&str) -> bool) -> Vec<Range<usize
             spaces += 1;
             continue;
         }
+        if spaces > 0 && !quoted && comment::trails(&line[at..], spaces) && !is_prose(&line[start..]) {
+            ranges.push(start..at);
+            start = at;
+            break;
+        }
         let starts_field = spaces > 0
             && leading_word(&line[at..]).is_some_and(|word| {
-                let in_prose = leading_word(line[start..].trim_start())
-                    .is_some_and(|token| token.eq_ignore_ascii_case("EXPLANATION"));
                 let unmistakable = is_token(word) && !word.contains(char::is_lowercase);
-                match (in_prose, spaces) {
+                match (is_prose(&line[start..]), spaces) {
                     (true, 1) => false,
                     (true, _) => is_token(word),
                     (false, 1) => unmistakable && !quoted && depth == 0,

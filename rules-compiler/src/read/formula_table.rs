@@ -3,7 +3,7 @@
 use super::cell_formula::{self, Book, StatCells};
 use super::{keyword, number, table};
 use crate::check::literal;
-use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome, closest};
+use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome, closest, is_one_edit};
 use crate::model::{Model, Notation, Row, Start, Table, Variable};
 use crate::source::{Address, Snippet, Tab};
 use crate::stored::StoredValue;
@@ -49,6 +49,17 @@ pub(super) fn holds_formulas(heading: &str) -> bool {
 
 pub(super) fn is_header(cells: &[Snippet<'_>]) -> bool {
     position(cells, Column::Stat).is_some() && position(cells, Column::Formula).is_some()
+}
+
+/// The doubt about a header that a slip keeps from being a formula table's.
+pub(super) fn near_miss(header: &[Snippet<'_>]) -> Option<Diagnostic> {
+    let slip = |column: Column| match position(header, column) {
+        Some(_) => Some(None),
+        None => header.iter().find(|name| is_one_edit(name, COLUMNS[column as usize].0)).map(Some),
+    };
+    let (formula, stat) = (slip(Column::Formula)?, slip(Column::Stat)?);
+    let problem = Diagnostic::at(stat.or(formula)?.span, "this is a plain table, so its formulas are only text");
+    Some(problem.help("to make it a sheet, call the columns `Stat` and `Formula`"))
 }
 
 /// Keeps a row that has a reported problem, but so that [`read`] takes only its name.

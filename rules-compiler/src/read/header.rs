@@ -30,6 +30,9 @@ pub(super) fn trim(rows: &mut Vec<Row<'_>>, diagnostics: &mut Diagnostics) {
     rows.retain(|row| !row.cells.is_empty());
     // A table that was pasted from a chat or a page keeps its closing fence.
     rows.pop_if(|last| matches!(&last.cells[..], [only] if &**only == "```"));
+    if rows.get(1).is_some_and(is_rule) {
+        rows.remove(1);
+    }
     drop_comments(rows, diagnostics);
     if let [header, body @ .., last] = &rows[..]
         && is_total(last, body)
@@ -38,6 +41,12 @@ pub(super) fn trim(rows: &mut Vec<Row<'_>>, diagnostics: &mut Diagnostics) {
         let problem = Diagnostic::at(last.cells[0].span, "this row of totals is read as a row of the table");
         diagnostics.warn(problem.help("to leave it out, start it with `# `"));
     }
+}
+
+/// Whether `row` is the line that Markdown draws under a header.
+fn is_rule(row: &Row<'_>) -> bool {
+    let is_dashes = |cell: &str| cell.len() > 1 && cell.trim_matches(':').bytes().all(|byte| byte == b'-');
+    filled(row) > 1 && row.cells.iter().all(|cell| cell.is_empty() || is_dashes(cell) && cell.contains('-'))
 }
 
 /// Whether `row` is labelled as totals, and holds the sum of a column of `body`.

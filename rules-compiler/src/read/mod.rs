@@ -2,6 +2,7 @@
 
 mod campaign;
 mod cell_formula;
+mod comment;
 mod fields;
 mod formula_table;
 mod grid;
@@ -9,11 +10,13 @@ mod header;
 mod keyword;
 mod list;
 mod lua;
+mod name;
 pub(crate) mod number;
 pub(crate) mod object;
 mod table;
 mod token;
 mod tokens;
+mod unsplit;
 mod workbook;
 
 use crate::diagnostic::Diagnostics;

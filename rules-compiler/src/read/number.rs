@@ -97,7 +97,7 @@ fn with_marks(text: &str, decimal: char, group: char) -> Option<f64> {
         return Some(number);
     }
     let (text, exponent) = text.strip_suffix('%').map_or((text, ""), |size| (size.trim_end(), "e-2"));
-    let (sign, size) = match text.strip_prefix(['-', '−']) {
+    let (sign, size) = match text.strip_prefix(['-', '−', '–']) {
         Some(size) => ("-", size),
         None => ("", text.strip_prefix('+').unwrap_or(text)),
     };

@@ -1,7 +1,7 @@
 //! The tokens that describe an object, whether they stand in a token file or head a table's column.
 
-use super::keyword;
 use super::token::{Field, Token};
+use super::{keyword, name, number};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::model::{Grant, Modifier, Notation, Object, Operation};
 use crate::source::{Snippet, Span};
@@ -16,6 +16,21 @@ enum ModifierOption {
 
 const OPTIONS: [(&str, ModifierOption); 3] =
     [("PRIORITY", ModifierOption::Priority), ("TYPE", ModifierOption::Type), ("IF", ModifierOption::If)];
+
+/// What people write for an operation, and how it is written here.
+const OTHER_SPELLINGS: [(&[&str], &str); 6] = [
+    (&["SUBTRACT", "SUB", "MINUS", "-"], "`ADD` a negative amount, as in `ADD|-5`"),
+    (&["PLUS", "+"], "write `ADD`"),
+    (&["TIMES", "*", "X"], "write `MULTIPLY`"),
+    (&["/"], "write `DIVIDE`"),
+    (&["%"], "write `PERCENT`"),
+    (&["="], "write `SET`"),
+];
+
+/// Whether `word` names an option of a modifier.
+pub(super) fn is_option(word: &str) -> bool {
+    keyword::find(word, &OPTIONS).is_some()
+}
 
 /// A column heading that is the start of a token, which each cell completes.
 pub(crate) struct Heading<'a>(Field<'a>);
@@ -55,16 +70,30 @@ impl<'a> Heading<'a> {
         let mut parts = if self.0.value.is_empty() { Vec::new() } else { self.0.value.parts(b'|') };
         parts.retain(|part| !part.is_empty());
         // Options in the heading, as in `MODIFY:Attack|ADD|TYPE=Morale`, follow the cell.
-        let is_option = |part: &Snippet<'_>| {
-            part.split_around("=").is_some_and(|(name, _)| keyword::find(&name, &OPTIONS).is_some())
-        };
-        let options = parts.iter().position(is_option).unwrap_or(parts.len());
+        let options = parts.iter().position(|part| part.split_around("=").is_some_and(|(name, _)| is_option(&name)));
+        let options = options.unwrap_or(parts.len());
         parts.splice(options..options, cell.parts(b'|'));
-        describe(object, &self.0, &parts, cell, diagnostics);
+        describe_own(object, &self.0, parts, cell, diagnostics);
         if let (Token::Modify | Token::ModifyOther, Some(modifier)) = (self.0.token, object.modifiers.last_mut()) {
             modifier.notation = notation;
         }
     }
+}
+
+/// [`describe`] outside a campaign, whose groups are not ours to name.
+pub(super) fn describe_own<'a>(
+    object: &mut Object<'a>,
+    field: &Field<'a>,
+    mut parts: Vec<Snippet<'a>>,
+    value: &Snippet<'a>,
+    diagnostics: &mut Diagnostics,
+) {
+    if let Token::Group = field.token {
+        for group in &mut parts {
+            *group = name::without(&[',', ';'], group, ("group", "put `|` between names"), diagnostics);
+        }
+    }
+    describe(object, field, &parts, value, diagnostics);
 }
 
 /// Adds one token to `object`. `parts` is `value` split at each `|`.
@@ -134,7 +163,7 @@ pub(super) fn modifier<'a>(
         Some(operation) => (variable, Ok(operation)),
         None => match keyword::find(variable, &OPERATIONS) {
             Some(swapped) => (operation, Ok(swapped)),
-            None => (variable, keyword::resolve(operation, "operation", &OPERATIONS, diagnostics)),
+            None => (variable, unknown_operation(operation, diagnostics)),
         },
     };
 
@@ -149,17 +178,39 @@ pub(super) fn modifier<'a>(
         }
     }
     let [priority, kind, condition] = values;
+    let kind = kind.map(|kind| name::without(&['='], &kind, ("type", "put `|` before each option"), diagnostics));
     let priority = priority.map_or(Ok(0), |text| {
         let problem =
             || Diagnostic::at(text.span, format!("the priority `{text}` is not a whole number that fits 32 bits"));
         text.parse().map_err(|_| diagnostics.report(problem()))
     });
 
-    // `PERCENT|10%` can only mean ten percent.
-    let size = amount
-        .strip_suffix('%')
-        .filter(|size| operation == Ok(Operation::Percent) && size.trim_end().replace(',', ".").parse::<f64>().is_ok());
-    let amount = size.map_or(amount.clone(), |size| amount.slice(0..size.len()).trimmed());
+    let amount = if let Ok(Operation::Percent) = operation { percentage(amount, diagnostics) } else { amount.clone() };
     let others = if let [scope, objects] = others { Some((scope_name(scope), objects.clone())) } else { None };
     Ok(Modifier { others, priority: priority?, kind, condition, ..Modifier::new(variable.clone(), operation?, amount) })
+}
+
+fn unknown_operation(word: &Snippet<'_>, diagnostics: &mut Diagnostics) -> Outcome<Operation> {
+    match OTHER_SPELLINGS.iter().find(|(spellings, _)| spellings.iter().any(|known| word.eq_ignore_ascii_case(known))) {
+        Some(&(_, help)) => {
+            diagnostics.fail(Diagnostic::at(word.span, format!("unknown operation `{word}`")).help(help))
+        }
+        None => keyword::resolve(word, "operation", &OPERATIONS, diagnostics),
+    }
+}
+
+/// The amount of a `PERCENT`, where `10%` can only mean ten percent.
+fn percentage<'a>(amount: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Snippet<'a> {
+    let is_number = |text: &str| number::parse(text, Notation::Unsure) != Err(number::NotRead::NotANumber);
+    let Some((size, rest)) = amount.split_around("%").filter(|(size, _)| is_number(size)) else {
+        return amount.clone();
+    };
+    if rest.starts_with('*') {
+        let problem = Diagnostic::at(
+            amount.span,
+            format!("`{size}%` is a hundredth of `{size}`, and `PERCENT` takes a hundredth again"),
+        );
+        diagnostics.warn(problem.help(format!("did you mean `{size}{rest}`? If not, write `{size}/100{rest}`")));
+    }
+    if rest.is_empty() { size } else { amount.clone() }
 }

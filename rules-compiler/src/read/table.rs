@@ -1,8 +1,8 @@
 //! Finds the tables in a grid: `STARTTABLE` blocks, or else one plain table.
 
-use super::formula_table;
 use super::grid::{self, Grid};
 use super::header::{self, after_hash, filled};
+use super::{formula_table, unsplit};
 use crate::diagnostic::{Diagnostic, Diagnostics, count};
 use crate::limits;
 use crate::model::{Model, Row, Table};
@@ -123,6 +123,7 @@ impl<'a> Reader<'a, '_> {
         let is_formula_table = formula_table::is_header(&table.header);
         // Each problem is one row's, but only a formula table can set a row aside.
         let mut problems = self.unnamed_cells(&table);
+        problems.extend(unsplit_rows(&table, is_formula_table));
         problems.extend(self.flawed_cells(&table, is_formula_table));
         for (row, problem) in problems {
             problem.map(|problem| self.diagnostics.report(problem));
@@ -131,6 +132,7 @@ impl<'a> Reader<'a, '_> {
                 _ => table.damaged = true,
             }
         }
+        formula_table::near_miss(&table.header).into_iter().for_each(|doubt| self.diagnostics.warn(doubt));
         self.tables.push(table);
     }
 
@@ -201,6 +203,21 @@ impl<'a> Reader<'a, '_> {
 
 /// The row that has a problem, unless it is the header, and the problem, unless enough like it are reported.
 type RowProblem = (Option<usize>, Option<Diagnostic>);
+
+fn unsplit_rows(table: &Table<'_>, is_formula_table: bool) -> Vec<RowProblem> {
+    if let Some(problem) = unsplit::table(table) {
+        return vec![(None, Some(problem))];
+    }
+    let mut problems = Vec::new();
+    for (index, row) in table.rows.iter().enumerate() {
+        if let [cell] = &row.cells[..]
+            && let Some(problem) = unsplit::row(cell, table, is_formula_table)
+        {
+            problems.push((Some(index), (problems.len() < limits::BAD_CELLS).then_some(problem)));
+        }
+    }
+    problems
+}
 
 pub(super) fn flawed(cell: &Snippet<'_>, flaw: Flaw) -> Diagnostic {
     match flaw {

@@ -102,6 +102,7 @@ impl Token {
 }
 
 /// `TOKEN:value`
+#[derive(Clone)]
 pub(super) struct Field<'a> {
     pub(super) token: Token,
     pub(super) word: Snippet<'a>,

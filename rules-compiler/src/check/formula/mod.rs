@@ -29,7 +29,7 @@ use crate::id::TermId;
 use crate::ir::{Builtin, Op};
 use crate::limits;
 use crate::source::Span;
-use rules_runtime::{ErrorKind, case};
+use rules_runtime::{Dice, ErrorKind, case};
 
 type Typed = Outcome<TermId>;
 
@@ -221,6 +221,8 @@ impl<'c> Checker<'c> {
         });
         if let Some((owner, _)) = owner {
             problem.help(format!("did you mean `{owner}.{name}`?"))
+        } else if name.starts_with('d') && name.parse::<Dice>().is_ok() {
+            problem.help(format!("dice in a formula start with their count: `1{name}`"))
         } else if let Some(close) = crate::diagnostic::closest(name, self.diagnostics.candidates(known)) {
             problem.help(match spelt(close) {
                 quoted if quoted.starts_with('`') => {

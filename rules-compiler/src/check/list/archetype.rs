@@ -5,7 +5,7 @@ use crate::datum::{Datum, Format};
 use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
 use crate::id::TableId;
 use crate::model::Notation;
-use crate::model::list::Word;
+use crate::model::list::{Word, joined};
 use crate::source::Span;
 use crate::table::Tables;
 use rules_runtime::case;
@@ -45,7 +45,7 @@ impl Archetypes {
             }
             _ => None,
         };
-        let name = path.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join("/");
+        let name = joined(path);
         if let Some(&known) = row.and_then(|row| self.by_row.get(&row)) {
             return Ok(known);
         }
@@ -69,8 +69,24 @@ impl Archetypes {
         diagnostics: &mut Diagnostics,
     ) -> Outcome<usize> {
         table::refer(Format::Row(table), span, tables, diagnostics)?;
+        let candidates = self.rows(table, key, tables);
+        let problem = match candidates[..] {
+            [(row, _)] => return Ok(row),
+            [] if tables[table].damaged => return Err(diagnostics.earlier()),
+            [] => literal::no_row(&key.text, table, tables, diagnostics),
+            [(_, first), ..] => {
+                let keys = diagnostic::list(candidates.iter().map(|(_, text)| text), "or");
+                Diagnostic::general(format!("`{}` could be {keys}", key.text))
+                    .help(format!("write the key in quotes, like `{}/\"{first}\"`", tables[table].name))
+            }
+        };
+        diagnostics.fail(problem.placed(span))
+    }
+
+    /// The rows that `key` may stand for, with their keys.
+    pub(super) fn rows<'k>(&'k mut self, table: TableId, key: &'k Word, tables: &Tables) -> Vec<(usize, &'k str)> {
         if let Some(Datum::Row(row)) = literal::parse(&key.text, Format::Row(table), Notation::Point, tables) {
-            return Ok(row);
+            return vec![(row, &key.text)];
         }
         let loose_keys = self.loose_keys.entry(table).or_insert_with(|| {
             let mut rows = HashMap::<_, Vec<_>>::new();
@@ -83,19 +99,8 @@ impl Archetypes {
         });
         // A sign in what is written is meant: `sword+1` is not `Sword-1`.
         let is_plain = !key.is_quoted && case::significant(&key.text).all(char::is_alphanumeric);
-        let mut candidates: Vec<_> = loose_keys.get(&loosely(&key.text)).into_iter().flatten().collect();
-        candidates.retain(|(_, text)| is_plain || !key.is_quoted && case::same_name(text, &key.text));
-        let problem = match candidates[..] {
-            [&(row, _)] => return Ok(row),
-            [] if tables[table].damaged => return Err(diagnostics.earlier()),
-            [] => literal::no_row(&key.text, table, tables, diagnostics),
-            [(_, first), ..] => {
-                let keys = diagnostic::list(candidates.iter().map(|(_, text)| text), "or");
-                Diagnostic::general(format!("`{}` could be {keys}", key.text))
-                    .help(format!("write the key in quotes, like `{}/\"{first}\"`", tables[table].name))
-            }
-        };
-        diagnostics.fail(problem.placed(span))
+        let alike = loose_keys.get(&loosely(&key.text)).into_iter().flatten().map(|(row, text)| (*row, text.as_str()));
+        alike.filter(|(_, text)| is_plain || !key.is_quoted && case::same_name(text, &key.text)).collect()
     }
 
     /// All in the order of their names, and the new index of each.

@@ -52,9 +52,10 @@ impl ListChecker<'_> {
         let target = match &line.target {
             model::Target::Nothing => Ok(Target::Nothing),
             model::Target::List(name) => self.nested(list, name, line.span).map(|list| Target::List(list as u32)),
-            model::Target::Archetype(path) => {
-                self.archetypes.add(path, line.span, &self.checked.tables, self.diagnostics).map(Target::Archetype)
-            }
+            model::Target::Archetype(path) => self
+                .refuse_slip(list, path, line.span)
+                .and_then(|()| self.archetypes.add(path, line.span, &self.checked.tables, self.diagnostics))
+                .map(Target::Archetype),
         };
         let (role, usual) = if mode == Mode::One { (Role::Count, 1.0) } else { (Role::Percent, 100.0) };
         let usual = model::Quantity::Fixed(usual, line.span);
@@ -75,10 +76,8 @@ impl ListChecker<'_> {
         let value = match &setting.value {
             model::Given::Rolled(amount) => Given::Rolled(self.amount(list, amount, Role::Property)?),
             model::Given::Fixed(word) => {
-                let is_named = |(name, _): &(Snippet<'_>, _)| !word.is_quoted && case::equal(name, &word.text);
-                if self.written[list].parameters.iter().any(is_named) {
-                    let problem =
-                        Diagnostic::at(setting.span, format!("`{}` could be text or the parameter", word.text));
+                if !word.is_quoted && reads_parameters(&word.text, &self.written[list].parameters) {
+                    let problem = Diagnostic::at(setting.span, format!("`{}` could be text or a formula", word.text));
                     return self.diagnostics.fail(problem.help(format!("write `({0})` or `\"{0}\"`", word.text)));
                 }
                 Given::Fixed(self.properties.value(property, word)?)
@@ -133,6 +132,14 @@ impl ListChecker<'_> {
         self.formulas.push((list, Export { name, span: expr.span, description: None, parameters, formula }));
         Ok(Quantity::Formula(self.formulas.len() as u32 - 1))
     }
+}
+
+/// Whether `text` is like `depth` or `depth*2`: a formula of nothing but `parameters` and numbers.
+fn reads_parameters(text: &str, parameters: &[(Snippet<'_>, Snippet<'_>)]) -> bool {
+    let is_parameter = |word: &str| parameters.iter().any(|(name, _)| case::equal(name, word));
+    let words = text.split(['+', '-', '*', '/', '^', '(', ')']);
+    let mut names = words.filter(|word| !word.is_empty() && word.parse::<f64>().is_err());
+    !parameters.is_empty() && (is_parameter(text) || names.next().is_some_and(is_parameter) && names.all(is_parameter))
 }
 
 impl Group {

@@ -5,6 +5,7 @@ mod column;
 mod group;
 mod nesting;
 mod property;
+mod slip;
 
 pub(crate) use archetype::Archetype;
 pub(crate) use property::{Given, Property, Setting};
@@ -86,6 +87,7 @@ struct ListChecker<'c> {
     /// For each list.
     parameters: Vec<Outcome<Vec<Parameter>>>,
     archetypes: archetype::Archetypes,
+    known: slip::Known,
     properties: property::Properties,
     formulas: Vec<(usize, Export)>,
 }
@@ -96,9 +98,18 @@ pub(super) fn check(written: &[model::List<'_>], checked: &Checked, diagnostics:
     written.retain(|list| names.declare(&list.name, list.name.span, diagnostics).is_ok());
     let parameters = written.iter().map(|list| parameters(list, checked, diagnostics)).collect();
     let properties = property::Properties::infer(&written, diagnostics);
-    let (archetypes, formulas) = Default::default();
-    let checker =
-        ListChecker { checked, diagnostics, written: &written, names, parameters, archetypes, properties, formulas };
+    let (archetypes, known, formulas) = Default::default();
+    let checker = ListChecker {
+        checked,
+        diagnostics,
+        written: &written,
+        names,
+        parameters,
+        archetypes,
+        known,
+        properties,
+        formulas,
+    };
     checker.finish().unwrap_or_default()
 }
 

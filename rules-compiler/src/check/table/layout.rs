@@ -126,6 +126,7 @@ pub(crate) fn starts_with_formats(written: &model::Table<'_>, is_table: impl Fn(
     let all_words = cells.iter().all(|cell| cell.starts_with(char::is_alphabetic) || is_known(&cell));
     let built_ins = || Format::BUILT_IN.map(|(name, _)| name);
     let all_near = cells.iter().all(|cell| is_known(&cell) || cell.len() > 2 && closest(cell, built_ins()).is_some());
-    let is_sure = in_capitals || written.is_block && (known > 0 || all_near);
+    let all_foreign = cells.iter().all(|cell| is_built_in(cell) || literal::foreign_format(cell).is_some());
+    let is_sure = in_capitals || cells.len() > 1 && all_foreign || written.is_block && (known > 0 || all_near);
     !cells.is_empty() && all_words && (is_sure || cells.len() > 1 && (known * 2 > cells.len() || known > 0 && all_near))
 }

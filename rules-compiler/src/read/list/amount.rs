@@ -28,7 +28,7 @@ fn quantity<'a>(value: &Snippet<'a>, fixed: impl FnOnce() -> Read<f64>) -> Read<
     }
 }
 
-fn decimal(text: &str) -> Option<f64> {
+pub(super) fn decimal(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
@@ -40,8 +40,8 @@ pub(super) fn weight<'a>(value: &Snippet<'a>) -> Read<Quantity<'a>> {
                 Some(number) if number.fract() != 0.0 => {
                     "weights are relative, so multiply them all until they are whole"
                 }
-                Some(_) => "a weight is written in digits, from 0 to 4294967295",
-                None => BRACKETS,
+                None if value.starts_with(char::is_alphabetic) || value.contains(['+', '*', '/']) => BRACKETS,
+                _ => "a weight is written in digits alone, from 0 to 4294967295",
             };
             Diagnostic::at(value.span, format!("`{value}` is not a weight")).help(help)
         })
@@ -54,6 +54,9 @@ pub(super) fn percent<'a>(value: &Snippet<'a>) -> Read<Quantity<'a>> {
             Some(number) if !(0.0..=100.0).contains(&number) => "a percentage is from 0 to 100",
             Some(number) if whole::exactly(number * f64::from(CERTAIN / 100)).is_some() => return Ok(number),
             Some(_) => "a percentage has at most seven decimals",
+            None if decimal(&value.trim_end_matches('%').replace(',', ".")).is_some() => {
+                "a number here has a decimal point, and no comma"
+            }
             None => BRACKETS,
         };
         Err(Diagnostic::at(value.span, format!("`{value}` is not a percentage")).help(help))

@@ -1,7 +1,7 @@
 //! One line of a list: what drops, how often, and with which properties.
 
-use super::amount;
 use super::words::{split, unquoted};
+use super::{amount, slip};
 use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
 use crate::model::list::{Amount, Given, Line, Mode, Quantity, Setting, Target};
 use crate::source::{Snippet, Span};
@@ -50,8 +50,10 @@ fn target(name: &Snippet<'_>) -> Result<Target, Diagnostic> {
 /// The two sides of `name=value`.
 pub(super) fn assignment<'a>(field: &Snippet<'a>) -> Result<(Snippet<'a>, Snippet<'a>), Diagnostic> {
     split(field, '=').filter(|(name, value)| !name.is_empty() && !value.is_empty()).ok_or_else(|| {
-        Diagnostic::at(field.span, format!("expected `name=value`, but this is `{field}`"))
-            .help("leave no space around `=`, put text with spaces in quotes, and put a formula in brackets")
+        crate::read::comment::foreign(field).unwrap_or_else(|| {
+            Diagnostic::at(field.span, format!("expected `name=value`, but this is `{field}`"))
+                .help("leave no space around `=`, put text with spaces in quotes, and put a formula in brackets")
+        })
     })
 }
 
@@ -86,28 +88,14 @@ fn add<'a>(line: &mut Line<'a>, name: &Snippet<'a>, value: &Snippet<'a>, mode: M
 
 fn add_setting<'a>(line: &mut Line<'a>, written: &Snippet<'a>, value: &Snippet<'a>) -> Result<(), Diagnostic> {
     let (name, span) = (unquoted(written)?.text, written.span.to(value.span));
-    // Any name can be a property, so a slip would otherwise pass as one, and change the odds.
-    let is_near = |keyword: &&str| {
-        written.len().abs_diff(keyword.len()) < 4 && strsim::osa_distance(&written.to_ascii_lowercase(), keyword) == 1
-    };
-    let is_numeric = value.starts_with(|first: char| first.is_ascii_digit() || first == '(');
-    if let Some(keyword) =
-        ["chance", "percent"].into_iter().filter(|_| is_numeric && line.chance.is_none()).find(is_near)
-    {
-        return Err(Diagnostic::at(written.span, format!("`{written}` looks like a slip"))
-            .help(format!("did you mean `{keyword}`?"))
-            .help(format!("if it is a property, put its name in quotes: `\"{written}\"={value}`")));
-    }
+    slip::in_name(written, value, line.chance.is_some()).map_or(Ok(()), Err)?;
     if !matches!(line.target, Target::Archetype(_)) {
         let problem = Diagnostic::at(span, "only an archetype has properties");
         return Err(problem.help("this line takes `chance` or `percent`, and `if`; a list gets its parameters by name"));
     }
     let (name, value) = match name.split_once('-').filter(|(prefix, _)| prefix.eq_ignore_ascii_case("random")) {
         Some((_, name)) => (name.to_owned(), Given::Rolled(amount::random(value)?)),
-        None if amount::range_ends(value).is_some() => {
-            return Err(Diagnostic::at(span, format!("`{name}` is given a range, but is not random"))
-                .help(format!("write `random-{name}={value}`, or put text in quotes")));
-        }
+        None if let Some(problem) = slip::in_value(&name, value) => return Err(problem.placed(span)),
         None => match amount::formula(value) {
             Some(formula) => (name, Given::Rolled(Amount::Exactly(Quantity::Formula(formula?)))),
             None => (name, Given::Fixed(unquoted(value)?)),

@@ -2,9 +2,10 @@
 
 mod amount;
 mod line;
+mod slip;
 mod words;
 
-use super::keyword;
+use super::{comment, keyword};
 use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
 use crate::id::FileId;
 use crate::model::list::{Group, List, Mode};
@@ -29,7 +30,8 @@ pub(super) fn read<'a>(sources: &'a Sources, file: FileId, diagnostics: &mut Dia
         List { name, layer, parameters: Vec::new(), groups: Vec::new(), damaged: false, lacks_parameters: false };
     let (mut start, mut is_lost) = (0, false);
     for length in text.split('\n').map(str::len) {
-        let words = words::words(&text.slice(start..start + length).trimmed());
+        let line = text.slice(start..start + length).trimmed();
+        let words = comment::foreign(&line).map_or_else(|| words::words(&line), Err);
         start += length + 1;
         let outcome = words.map_err(|problem| diagnostics.report(problem)).and_then(|words| match &words[..] {
             [first, rest @ ..] if first.starts_with('@') => {
@@ -47,6 +49,7 @@ pub(super) fn read<'a>(sources: &'a Sources, file: FileId, diagnostics: &mut Dia
         });
         list.damaged |= outcome.is_err();
     }
+    list.groups.iter().filter_map(|group| slip::weights(group, &text)).for_each(|doubt| diagnostics.warn(doubt));
     list
 }
 

@@ -2,7 +2,7 @@
 
 use super::parser::{Data, Entry, Value, too_deep};
 use super::{DEFAULT_SCOPE, Reader};
-use crate::diagnostic::{Diagnostic, closest};
+use crate::diagnostic::{Diagnostic, closest, is_one_edit};
 use crate::limits;
 use crate::model::{Modifier, Object, Operation};
 use crate::names::significant;
@@ -41,7 +41,12 @@ impl<'a> Reader<'a, '_> {
             } else {
                 if let (Some(meant), Data::Table(_)) = (closest(key, MODIFIERS), &value.data) {
                     let problem = Diagnostic::at(key.span, format!("`{key}` is a property, so it changes no stat"));
-                    self.diagnostics.warn(problem.help(format!("did you mean `{meant}`?")));
+                    let problem = problem.help(format!("did you mean `{meant}`?"));
+                    if is_one_edit(key, meant) {
+                        _ = self.diagnostics.report(problem)
+                    } else {
+                        self.diagnostics.warn(problem)
+                    }
                 }
                 self.property(&mut item, key.clone(), value, 0);
             }
@@ -80,6 +85,10 @@ impl<'a> Reader<'a, '_> {
             Data::Number(number) => (written(number.to_string()), "a number".to_owned(), None),
             Data::Boolean(boolean) => (written(boolean.to_string()), "a boolean".to_owned(), format("BOOLEAN")),
             Data::Text(text) => (text.clone(), "a string".to_owned(), format("STRING")),
+            Data::Path(path) if matches!(&path[..], [word] if matches!(&**word, "True" | "TRUE" | "False" | "FALSE")) =>
+            {
+                return self.mismatch(value, &format!("`{name}`"), "`true` or `false`, in small letters");
+            }
             Data::Path(path) => {
                 let Some((key, prefix)) = path.split_last() else { return };
                 let scope = prefix.last().cloned().unwrap_or_else(|| Snippet::new(DEFAULT_SCOPE, key.span));

@@ -61,6 +61,9 @@ pub(super) fn tokens<'a>(text: &Snippet<'a>) -> Vec<Token<'a>> {
         let Some(kind) = kind else { continue };
         let range = if kind == Kind::End { previous_end..previous_end } else { start..at };
         let starts_line = text[previous_end..start].contains('\n');
+        // At the start of a line, that is no division.
+        let is_comment = rest.starts_with("/*") || rest.starts_with("//") && (starts_line || tokens.is_empty());
+        let kind = if is_comment { Kind::Malformed("in Lua, a comment starts with `--`") } else { kind };
         tokens.push(Token { kind, written: text.slice(range), starts_line });
         previous_end = at;
     }

@@ -191,6 +191,9 @@ impl<'a> Parser<'a, '_> {
         let (start, first) = (self.at, self.peek().written.span);
         let data = self.constant()?;
         let next = self.peek();
+        if next.is(":") && !self.is_name(1) {
+            return self.diagnostics.fail(next.unexpected("`=`").help("an entry is written like `mass = 2`"));
+        }
         let is_called = matches!(data, Some(Data::Path(_)))
             && (matches!(next.kind, Kind::Text(_)) || ["(", "{", "["].iter().any(|sign| next.is(sign)));
         if let Some(data) = data.filter(|_| !is_called && !is_operator(next)) {

@@ -1,6 +1,6 @@
 //! Lua declares no variables: a modifier's name opens the one that any file declares, or else makes one.
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, is_one_edit};
 use crate::limits;
 use crate::model::{Model, Start, Variable};
 use crate::names::significant;
@@ -38,12 +38,7 @@ pub(super) fn declare<'a>(uses: &[(Snippet<'a>, Snippet<'a>)], model: &mut Model
 fn warn_of_slips(all: &[Variable<'_>], declared: usize, uses: &HashMap<String, usize>, diagnostics: &mut Diagnostics) {
     let keys: Vec<String> = all.iter().map(|variable| significant(&variable.name)).collect();
     let is_lone = |position: usize| position >= declared && uses.get(&keys[position]) == Some(&1);
-    // Numbered names, like `level1` and `level2`, differ on purpose.
-    let is_slip = |a: &str, b: &str| {
-        let is_numbered = |name: &str| name.ends_with(|last: char| last.is_ascii_digit());
-        let is_near = a.len().abs_diff(b.len()) <= 1 && (4..64).contains(&a.len().max(b.len()));
-        is_near && !is_numbered(a) && !is_numbered(b) && strsim::osa_distance(a, b) == 1
-    };
+    let is_slip = |a: &str, b: &str| a.len().abs_diff(b.len()) <= 1 && a.len().max(b.len()) > 3 && is_one_edit(a, b);
     for lone in (0..all.len()).filter(|&position| is_lone(position)) {
         let is_meant = |&other: &usize| (other < lone || !is_lone(other)) && is_slip(&keys[lone], &keys[other]);
         let Some(meant) = (0..all.len()).find(is_meant) else { continue };

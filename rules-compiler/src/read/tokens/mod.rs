@@ -1,11 +1,15 @@
 //! Token files: what each statement declares.
 
+mod indent;
+mod statement;
+
 use super::fields::{self, Piece};
 use super::object::{self, scope_name};
-use super::table;
-use super::token::{Field, TOKENS, Token};
+use super::token::{Field, Token};
+use super::{name, table};
+use crate::check::literal::built_in_format;
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, closest};
-use crate::limits::SHARING_SHEETS;
+use crate::limits::{KINDS, SHARING_SHEETS};
 use crate::model::{FormatDefault, Function, Model, Object, Scope, Sheet, Slot, Start, Variable};
 use crate::source::Snippet;
 use rules_runtime::case;
@@ -28,13 +32,25 @@ pub(super) fn declare_scopes<'a>(text: &Snippet<'a>, model: &mut Model<'a>) {
                 .iter()
                 .filter_map(|field| field.split_around(":"))
                 .filter(|(word, _)| Token::find(word) == Some(Token::Scope));
-            scopes.for_each(|(_, name)| _ = model.scope(&name));
+            scopes.for_each(|(_, name)| _ = model.scope(&own_scope_name(&name, &mut Diagnostics::default())));
         }
     }
 }
 
+fn own_scope_name<'a>(written: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Snippet<'a> {
+    name::without(&['|', ','], written, ("scope", "give each scope a `DYNAMICSCOPE` line of its own"), diagnostics)
+}
+
 pub(super) fn read<'a>(text: &Snippet<'a>, model: &mut Model<'a>, diagnostics: &mut Diagnostics) {
-    let mut reader = Reader { model, diagnostics, sheets: Vec::new(), last_scope: None };
+    let mut reader = Reader {
+        text,
+        model,
+        diagnostics,
+        sheets: Vec::new(),
+        last_scope: None,
+        bare_object: None,
+        read_to: text.span.start,
+    };
     for piece in pieces(text) {
         match piece {
             Piece::Tables(text) => table::read(&text, "", reader.model, reader.diagnostics),
@@ -65,43 +81,28 @@ pub(super) fn declared<'a>(declaration: &Snippet<'a>, start: Start<'a>) -> Varia
 }
 
 struct Reader<'a, 'r> {
+    text: &'r Snippet<'a>,
     model: &'r mut Model<'a>,
     diagnostics: &'r mut Diagnostics,
     /// The names after the last `SHEET`.
     sheets: Vec<Snippet<'a>>,
     /// How the last object spelt its scope, and the position of that. Objects come in long runs.
     last_scope: Option<(Snippet<'a>, usize)>,
+    /// The last statement, if that was only an object's name.
+    bare_object: Option<Field<'a>>,
+    /// Where the last field ended.
+    read_to: u32,
 }
 
 impl<'a> Reader<'a, '_> {
-    fn statement(&mut self, fields: &[Snippet<'a>]) {
-        let (mut read, mut has_head) = (Vec::with_capacity(fields.len()), true);
-        for (position, field) in fields.iter().enumerate() {
-            match self.field(field, position == 0) {
-                Ok(field) => read.push(field),
-                Err(_) => has_head &= position > 0,
-            }
-        }
-        let mut rest = if has_head { &read[..] } else { &[] };
-        while let [head, following @ ..] = rest {
-            let belongs = |next: &&Field<'a>| {
-                !next.token.stands_alone() || head.token == Token::Object && next.token.describes_object()
-            };
-            let options;
-            (options, rest) = following.split_at(following.iter().take_while(belongs).count());
-            self.declaration(head, options);
-        }
-    }
-
-    fn declaration(&mut self, Field { token, word, value }: &Field<'a>, given: &[Field<'a>]) {
-        let mut options = Options(given.iter().collect());
+    fn declaration(&mut self, Field { token, word, value }: &Field<'a>, given: &[&Field<'a>]) {
+        let mut options = Options(given.to_vec());
         match token {
             Token::Sheet => self.select_sheets(value),
             Token::Input | Token::Global => {
-                let variable = self.variable(
-                    declared(value, if *token == Token::Input { Start::Input } else { Start::Default }),
-                    &mut options,
-                );
+                let start = if *token == Token::Input { Start::Input } else { Start::Default };
+                let variable = declared(&name::own(value, self.diagnostics), start);
+                let variable = self.variable(variable, &mut options);
                 self.each_sheet(value, |sheet| sheet.variables.push(variable.clone()));
             }
             Token::Modify | Token::ModifyOther => {
@@ -130,50 +131,20 @@ impl<'a> Reader<'a, '_> {
         for option in options.0 {
             let is_repeated = given.iter().filter(|other| other.token == option.token).count() > 1;
             let problem = if is_repeated { "is given twice for" } else { "does not go with" };
-            self.diagnostics.report(Diagnostic::at(option.word.span, format!("`{}` {problem} `{word}`", option.word)));
+            let problem = Diagnostic::at(option.word.span, format!("`{}` {problem} `{word}`", option.word));
+            self.diagnostics.report(match (token, option.token) {
+                (Token::Global, Token::Value) => problem.help("give a stat its formula with `MODIFY:Name|SET|formula`"),
+                _ => problem,
+            });
         }
-    }
-
-    fn field(&mut self, field: &Snippet<'a>, is_first: bool) -> Outcome<Field<'a>> {
-        let Some((word, value)) = field.split_around(":") else {
-            let problem = Diagnostic::at(field.span, format!("expected `TOKEN:value`, but found `{field}`"));
-            let hint = if field.starts_with('#') {
-                "a comment needs a line of its own"
-            } else {
-                "a token ends with a colon, as in `GLOBAL:Speed`"
-            };
-            return self.diagnostics.fail(problem.help(hint));
-        };
-        if is_first && self.same_scope(&word).is_some() {
-            return Ok(Field { token: Token::Object, word, value });
-        }
-        let is_scope = || self.model.find_scope(&word).is_some();
-        let token = match Token::find(&word) {
-            Some(token) if !is_first || token.stands_alone() => Some(token),
-            token => is_scope().then_some(Token::Object).or(token),
-        };
-        if let Some(token) = token {
-            return Ok(Field { token, word, value });
-        }
-        let scopes = self.diagnostics.candidates(self.model.scopes.iter().map(|scope| &*scope.name));
-        let meant = closest(&word, TOKENS.iter().map(|&(name, _)| name).chain(scopes));
-        let problem = Diagnostic::at(word.span, format!("unknown token `{word}`"));
-        let reported = self.diagnostics.report(match meant {
-            Some(meant) => problem.help(format!("did you mean `{meant}`?")),
-            None if is_first => {
-                problem.help(format!("if it is a kind of object, declare it with `DYNAMICSCOPE:{word}`"))
-            }
-            None => problem,
-        });
-        // Reading a misspelt token as the one it resembles keeps its names from seeming unknown.
-        let meant = meant.ok_or(reported)?;
-        let scope = self.model.scopes.iter().find(|scope| &*scope.name == meant).map(|scope| scope.name.clone());
-        Ok(Field { token: Token::find(meant).unwrap_or(Token::Object), word: scope.unwrap_or(word), value })
     }
 
     fn select_sheets(&mut self, names: &Snippet<'a>) {
         self.sheets.clear();
-        let names = names.parts(b'|');
+        let names = name::own(names, self.diagnostics);
+        let has_commas =
+            name::without(&[','], &names, ("sheet", "put `|` between names"), self.diagnostics).len() < names.len();
+        let names = names.parts(if has_commas { b',' } else { b'|' });
         if let Some(extra) = names.get(SHARING_SHEETS) {
             self.diagnostics
                 .report(Diagnostic::at(extra.span, format!("more than {SHARING_SHEETS} sheets share these lines")));
@@ -205,6 +176,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn scope(&mut self, name: &Snippet<'a>, options: &mut Options<'_, 'a>) {
+        let name = &own_scope_name(name, self.diagnostics);
         let (is_exclusive, sheets) = (self.flag(options.take(Token::Exclusive)), self.current_sheets(name));
         if Token::find(name).is_some_and(Token::stands_alone) {
             self.diagnostics
@@ -216,20 +188,35 @@ impl<'a> Reader<'a, '_> {
         scope.sheets.extend(sheets);
     }
 
-    fn declared_scope(&mut self, name: &Snippet<'a>) -> Option<&mut Scope<'a>> {
-        let position = self.model.find_scope(name);
-        if position.is_none() {
-            let problem = Diagnostic::at(name.span, format!("there is no scope called `{name}`"));
-            let problem =
-                problem.suggest(name, self.diagnostics.candidates(self.model.scopes.iter().map(|scope| &*scope.name)));
-            self.diagnostics.report(problem);
+    /// Declares a scope that was reported as unknown, if `name` can be one, so that its other lines pass.
+    fn assume_scope(&mut self, name: &Snippet<'a>) -> bool {
+        let is_word = name.starts_with(char::is_alphabetic) && Token::find(name).is_none();
+        let is_possible = is_word && self.model.scopes.len() < KINDS;
+        if is_possible {
+            self.scope(name, &mut Options(Vec::new()));
         }
-        self.model.scopes.get_mut(position?)
+        is_possible
+    }
+
+    fn declared_scope(&mut self, name: &Snippet<'a>) -> Option<&mut Scope<'a>> {
+        if self.model.find_scope(name).is_none() {
+            let problem = Diagnostic::at(name.span, format!("there is no scope called `{name}`"));
+            let scopes = self.diagnostics.candidates(self.model.scopes.iter().map(|scope| &*scope.name));
+            if let Some(meant) = closest(name, scopes) {
+                self.diagnostics.report(problem.help(format!("did you mean `{meant}`?")));
+            } else {
+                self.diagnostics.report(problem.help(format!("declare it with `DYNAMICSCOPE:{name}`")));
+                self.assume_scope(name);
+            }
+        }
+        let position = self.model.find_scope(name)?;
+        self.model.scopes.get_mut(position)
     }
 
     /// Reads `SCOPE|FORMAT|Name`, `SCOPE|FORMAT=Name` or `SCOPE|Name`.
     fn local(&mut self, text: &Snippet<'a>, options: &mut Options<'_, 'a>) {
-        let parts = text.parts(b'|');
+        let mut parts = text.parts(b'|');
+        parts.last_mut().into_iter().for_each(|last| *last = name::own(last, self.diagnostics));
         let variable = match &parts[..] {
             [_, declaration] => declared(declaration, Start::Default),
             [_, format, name] => Variable::new(name.clone(), Some(format.clone()), Start::Default),
@@ -244,9 +231,9 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn object(&mut self, scope: &Snippet<'a>, name: &Snippet<'a>, options: &mut Options<'_, 'a>) {
-        let mut object = Object::new(name.clone(), self.sheets.clone());
+        let mut object = Object::new(name::own(name, self.diagnostics), self.sheets.clone());
         for field in options.0.extract_if(.., |field| field.token.describes_object()) {
-            object::describe(&mut object, field, &field.value.parts(b'|'), &field.value, self.diagnostics);
+            object::describe_own(&mut object, field, field.value.parts(b'|'), &field.value, self.diagnostics);
         }
         object.modifiers.shrink_to_fit();
         if let Some(position) = self.same_scope(scope) {
@@ -263,16 +250,17 @@ impl<'a> Reader<'a, '_> {
 
     fn slot(&mut self, text: &Snippet<'a>) {
         let (name, size) = text.split_around("|").unwrap_or_else(|| (text.clone(), Snippet::new("1", text.span)));
+        let name = name::without(&[':', '=', ','], &name, ("slot", "write it like `SLOT:hand|2`"), self.diagnostics);
         self.each_sheet(text, |sheet| sheet.slots.push(Slot { name: name.clone(), size: size.clone() }));
     }
 
     fn variable(&mut self, mut variable: Variable<'a>, options: &mut Options<'_, 'a>) -> Variable<'a> {
-        if let Some(stray) = variable.name.find([':', '|', '=', '#']) {
-            let problem = Diagnostic::at(variable.name.after(stray).span, "a variable's name cannot hold this");
-            self.diagnostics
-                .report(problem.help("write `FORMAT=Name`, and put a tab or two spaces before each further token"));
-            variable.name = variable.name.slice(0..stray).trimmed();
-            variable.damaged = true;
+        let usage = "write `FORMAT=Name`, and put a tab or two spaces before each further token";
+        let own = name::without(&[':', '|', '=', '#'], &variable.name, ("variable", usage), self.diagnostics);
+        (variable.damaged, variable.name) = (own.len() < variable.name.len(), own);
+        if let Some((problem, name)) = misdeclared(&variable) {
+            self.diagnostics.report(problem);
+            (variable.name, variable.damaged) = (name, true);
         }
         variable.default = options.take(Token::Default);
         variable.description = options.take(Token::Explanation);
@@ -311,6 +299,26 @@ impl<'a> Reader<'a, '_> {
         let (format, value) = text.split_around("|").unwrap_or_else(|| (text.clone(), text.after(text.len())));
         self.model.format_defaults.push(FormatDefault { format, value });
     }
+}
+
+/// The problem with `INTEGER Mana`, `Mana=INTEGER` or `Mana=5`, and the name that is meant.
+fn misdeclared<'a>(variable: &Variable<'a>) -> Option<(Diagnostic, Snippet<'a>)> {
+    let is_format = |word: &str| !word.contains(char::is_lowercase) && built_in_format(word).is_some();
+    let (span, name, fix) = match (&variable.format, &variable.name) {
+        (Some(name), value) if built_in_format(name).is_none() && value.parse::<f64>().is_ok_and(f64::is_finite) => {
+            (name.span.to(value.span), name.clone(), format!("{name}   DEFAULT:{value}"))
+        }
+        (Some(name), format) if !is_format(name) && is_format(format) && name.contains(char::is_lowercase) => {
+            (name.span.to(format.span), name.clone(), format!("{format}={name}"))
+        }
+        (None, both) => {
+            let (format, name) = both.split_around(" ")?;
+            let fix = format!("{format}={name}");
+            (is_format(&format) && name.contains(char::is_lowercase)).then_some((both.span, name, fix))?
+        }
+        _ => return None,
+    };
+    Some((Diagnostic::at(span, "expected `Name` or `FORMAT=Name`").help(format!("did you mean `{fix}`?")), name))
 }
 
 /// The options after a token that it has not used yet.
