@@ -7,6 +7,8 @@ use rules_runtime::case;
 use std::collections::HashMap;
 use std::marker::PhantomData;
 
+const FEW: usize = 24;
+
 /// One kind of names. Each gets the next id.
 #[derive(Clone, Debug)]
 pub(crate) struct Names<Id> {
@@ -64,7 +66,17 @@ impl<Id: From<usize>> Names<Id> {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<Id> {
-        self.positions.get(&significant(name)).map(|&position| position.into())
+        // Among few names, finding the very spelling is quicker than hashing, where the macro runs unoptimised.
+        let (count, mut rest) = (self.declared.len(), self.declared.as_slice());
+        while count <= FEW
+            && let [(spelling, _), after @ ..] = rest
+        {
+            if spelling.as_str() == name {
+                return Some((count - rest.len()).into());
+            }
+            rest = after;
+        }
+        if count == 0 { None } else { self.positions.get(&significant(name)).map(|&position| position.into()) }
     }
 
     /// The name at `position`, as it was declared.

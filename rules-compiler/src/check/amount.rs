@@ -17,11 +17,19 @@ pub(super) enum Amount {
 }
 
 impl Amount {
-    pub(super) fn check(&self, mut checker: Checker<'_>, wanted: Option<Format>) -> Outcome<Formula> {
+    /// Its formula, if it is a constant that needs no checker.
+    pub(super) fn constant(&self, wanted: Option<Format>) -> Option<Formula> {
         match self {
             Self::Constant(datum, format, span) if wanted.is_none_or(|wanted| wanted == *format) => {
-                Ok(Formula::constant(datum.clone(), *format, *span))
+                Some(Formula::constant(datum.clone(), *format, *span))
             }
+            _ => None,
+        }
+    }
+
+    pub(super) fn check(&self, mut checker: Checker<'_>, wanted: Option<Format>) -> Outcome<Formula> {
+        match self {
+            _ if let Some(constant) = self.constant(wanted) => Ok(constant),
             Self::Constant(_, format, span) => checker.mismatch(*format, wanted.unwrap_or(*format), *span),
             Self::Formula(expr) => checker.finish(expr, wanted),
         }

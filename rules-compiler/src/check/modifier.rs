@@ -4,7 +4,7 @@ use super::amount::{Amount, Reader};
 use super::formula::Checker;
 use super::object::{Aimed, ObjectId};
 use super::sheet::Stats;
-use super::term::{self, Formula, Origin, Term};
+use super::term::{self, Formula, Node, Origin, Term};
 use super::{Checked, tidy};
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
@@ -44,6 +44,9 @@ impl Modifier {
 
     /// Where it reads `value()`, if it does.
     pub(crate) fn running_span(&self) -> Option<Span> {
+        if let (None, [Node { term: Term::Constant(_), .. }]) = (&self.condition, self.amount.nodes.as_slice()) {
+            return None;
+        }
         self.formulas()
             .flat_map(|formula| &formula.nodes)
             .find(|node| matches!(node.term, Term::Running))
@@ -76,7 +79,8 @@ pub(super) fn check(
 ) -> Outcome<Vec<Modifier>> {
     let mut ordered = modifiers.to_vec();
     ordered.sort_by_key(|(aimed, _)| (aimed.written.priority, aimed.written.operation, aimed.written.declared));
-    let each = diagnostic::all(ordered.into_iter().map(|(Aimed { written, source, owners }, (amount, condition))| {
+    let mut stack = Vec::with_capacity(ordered.len());
+    diagnostic::all(ordered.into_iter().map(|(Aimed { written, source, owners }, (amount, condition))| {
         let (operation, wanted) = (written.operation, format.in_formulas());
         if operation != Operation::Set && !format.is_numeric() {
             let message = format!("`{name}` is {}, so it can only be `SET`", checked.tables.described(format));
@@ -90,9 +94,12 @@ pub(super) fn check(
         let owner =
             owners.as_ref().map(|(scope, rows)| (*scope, if let [only] = rows[..] { Some(only) } else { None }));
         let mut typed = |amount: &Outcome<Amount>, format: Format| {
-            let checker =
-                Checker::new(checked, Some(stats), diagnostics).with_owner(owner).with_running(Some((wanted, texts)));
-            amount.as_ref().map_err(|&reported| reported)?.check(checker, Some(format))
+            let amount = amount.as_ref().map_err(|&reported| reported)?;
+            if let Some(constant) = amount.constant(Some(format)) {
+                return Ok(constant);
+            }
+            let checker = Checker::new(checked, Some(stats), diagnostics);
+            amount.check(checker.with_owner(owner).with_running(Some((wanted, texts))), Some(format))
         };
         let (amount, condition) =
             (typed(amount, wanted), condition.as_ref().map(|condition| typed(condition, Format::Boolean)).transpose()?);
@@ -105,6 +112,7 @@ pub(super) fn check(
         }
         // A constant is new by its place, and thousands of objects may each set one.
         match amount.as_constant() {
+            Some(Datum::Number(_)) => {}
             Some(_) => texts.extend_from_slice(&amount.result().texts),
             None => term::merge(texts, &amount.result().texts),
         }
@@ -114,18 +122,19 @@ pub(super) fn check(
         let kind = written.kind.as_ref().filter(|_| neutral(operation).is_some()).map(|kind| tidy(kind));
         let (span, priority) = (written.amount.span, written.priority);
         let modifier = Modifier { span, operation, priority, amount, condition, kind, source: *source, owner: None };
-        let copies = owners.as_ref().map_or(0, |(_, rows)| rows.len().saturating_sub(1));
-        diagnostics.spend(copies * modifier.formulas().map(|formula| formula.nodes.len()).sum::<usize>(), span)?;
-        Ok(match owners {
-            Some((scope, rows)) => rows
-                .iter()
-                .map(|&row| Modifier {
-                    owner: Some(Owner { object: stats.scopes[*scope].object(row), row }),
-                    ..modifier.clone()
-                })
-                .collect(),
-            None => vec![modifier],
-        })
+        let Some((scope, rows)) = owners else {
+            stack.push(modifier);
+            return Ok(());
+        };
+        let owner = |row| Some(Owner { object: stats.scopes[*scope].object(row), row });
+        if let &[only] = rows.as_slice() {
+            stack.push(Modifier { owner: owner(only), ..modifier });
+        } else {
+            let size: usize = modifier.formulas().map(|formula| formula.nodes.len()).sum();
+            diagnostics.spend(rows.len().saturating_sub(1) * size, span)?;
+            stack.extend(rows.iter().map(|&row| Modifier { owner: owner(row), ..modifier.clone() }));
+        }
+        Ok(())
     }))?;
-    Ok(each.into_iter().flatten().collect())
+    Ok(stack)
 }

@@ -5,7 +5,7 @@ use super::object::{self, Aim, Declared, Holdings, ObjectId, Scope, aliases, ins
 use super::term::Origin;
 use super::variable::{Draft, FormatDefaults, Variable};
 use super::{Checked, Modifier, tidy};
-use crate::datum::Format;
+use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::id::VariableId;
 use crate::model;
@@ -196,9 +196,14 @@ fn declare_scopes<'m, 'a>(
         let (objects, local_formats) =
             (first..first + checked.tables[table].len() as u32, drafts.iter().map(Draft::declared_format).collect());
         let scope = Scope { table, objects, is_exclusive: written.is_exclusive, local_names, local_formats };
-        let own = written.objects.iter().filter(|object| object.is_for(&stats.sheet));
-        declared.extend(own.filter_map(|written| {
-            Some(Declared { scope: locals.len(), row: scope.row(&written.name, &checked.tables)?, written })
+        let own = written.objects.iter().enumerate().filter(|(_, object)| object.is_for(&stats.sheet));
+        let keys = checked.tables[table].single_key().map_or(&[][..], |column| &column.cells);
+        declared.extend(own.filter_map(|(position, written)| {
+            // Objects mostly come in the order of their rows, which saves a search.
+            let is_in_order =
+                matches!(keys.get(position), Some(Some(Datum::Text(key))) if key.as_str() == &*written.name);
+            let row = if is_in_order { position } else { scope.row(&written.name, &checked.tables)? };
+            Some(Declared { scope: locals.len(), row, written })
         }));
         stats.scopes.push(scope);
         locals.push(drafts);

@@ -16,7 +16,8 @@ pub(crate) struct Formula {
 
 impl Formula {
     pub(crate) fn constant(datum: Datum, format: Format, span: Span) -> Self {
-        let texts = datum.as_text().map(|text| Origin::Literal(text.clone(), span, None)).into_iter().collect();
+        let texts =
+            if let Some(text) = datum.as_text() { vec![Origin::Literal(text.clone(), span, None)] } else { Vec::new() };
         Self { nodes: vec![Node { term: Term::Constant(datum), format, span, texts, branch_depth: 0 }], root: 0.into() }
     }
 

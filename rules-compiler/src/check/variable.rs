@@ -143,7 +143,8 @@ impl Parsed {
     /// The variables that these amounts read, and where.
     pub(super) fn reads(&self, names: &Names<VariableId>, functions: &Functions) -> Vec<(usize, Span)> {
         let mut reads = Vec::new();
-        let modifiers = self.modifiers.iter().flat_map(|(amount, condition)| [amount].into_iter().chain(condition));
+        let modifiers = self.modifiers.iter().filter(|parsed| !matches!(parsed, (Ok(Amount::Constant(..)), None)));
+        let modifiers = modifiers.flat_map(|(amount, condition)| [amount].into_iter().chain(condition));
         for amount in self.start.iter().chain(modifiers).chain(self.bounds.iter().flatten()) {
             if let Ok(Amount::Formula(expr)) = amount {
                 functions

@@ -5,7 +5,14 @@ use crate::source::Snippet;
 use rules_runtime::case;
 
 pub(super) fn find<T: Copy>(word: &str, known: &[(&str, T)]) -> Option<T> {
-    // Comparing names in full is slow in the unoptimised macro, and the first letter rules most out.
+    // Comparing names in full is slow in the unoptimised macro. Most are spelt as here, and the first letter rules most out.
+    let mut rest = known;
+    while let [(name, meaning), after @ ..] = rest {
+        if name.len() == word.len() && *name == word {
+            return Some(*meaning);
+        }
+        rest = after;
+    }
     let initial = case::significant(word).next()?;
     let is_meant =
         |name: &str| name.as_bytes()[0].to_ascii_lowercase() as char == initial && case::same_name(name, word);

@@ -98,6 +98,9 @@ type Route = Vec<(TermId, bool)>;
 
 /// Adds a probe for each side of each `if`, `ifs` and `switch` that is not in a function.
 fn branches(formula: &Formula, functions: &[Span], sources: &Sources, probes: &mut Vec<Probe>) {
+    if formula.nodes.len() == 1 {
+        return;
+    }
     let parts = |node: &Node| node.term.operands().into_iter().chain(node.term.branches().into_iter().flatten());
     let mut uses = vec![0_usize; formula.nodes.len()];
     formula.nodes.iter().flat_map(parts).for_each(|part| uses[part] += 1);

@@ -141,7 +141,17 @@ impl<'a> Snippet<'a> {
 
     /// The trimmed parts before and after the first `separator`.
     pub(crate) fn split_around(&self, separator: &str) -> Option<(Self, Self)> {
-        let at = self.find(separator)?;
+        let at = match *separator.as_bytes() {
+            // Setting up a search takes longer than this, where the macro runs unoptimised.
+            [wanted] => {
+                let (bytes, mut at) = (self.as_bytes(), 0);
+                while at < bytes.len() && bytes[at] != wanted {
+                    at += 1;
+                }
+                if at < bytes.len() { at } else { return None }
+            }
+            _ => self.find(separator)?,
+        };
         Some((self.trimmed_slice(0..at), self.after(at + separator.len())))
     }
 
@@ -165,20 +175,23 @@ impl<'a> Snippet<'a> {
     /// The trimmed parts between `separator`s that are outside quotes and brackets.
     pub(crate) fn parts(&self, separator: u8) -> Vec<Self> {
         let bytes = self.as_bytes();
-        let (mut parts, mut start, mut depth, mut quoted) = (Vec::new(), 0, 0_usize, false);
-        for (at, &byte) in bytes.iter().enumerate() {
-            // A doubled `|` is an operator.
-            let doubled = || byte == b'|' && (bytes.get(at + 1) == Some(&byte) || at > 0 && bytes[at - 1] == byte);
-            match byte {
+        let (mut parts, mut start, mut depth, mut quoted) = (Vec::with_capacity(4), 0, 0_usize, false);
+        let (length, mut at) = (bytes.len(), 0);
+        while at < length {
+            match bytes[at] {
                 b'"' => quoted = !quoted,
-                b'(' | b'[' if !quoted => depth += 1,
-                b')' | b']' if !quoted => depth = depth.saturating_sub(1),
-                _ if byte == separator && !quoted && depth == 0 && !doubled() => {
+                _ if quoted => {}
+                b'(' | b'[' => depth += 1,
+                b')' | b']' => depth = depth.saturating_sub(1),
+                // A doubled `|` is an operator.
+                b'|' if at + 1 < length && bytes[at + 1] == b'|' || at > 0 && bytes[at - 1] == b'|' => {}
+                byte if byte == separator && depth == 0 => {
                     parts.push(self.trimmed_slice(start..at));
                     start = at + 1;
                 }
                 _ => {}
             }
+            at += 1;
         }
         parts.push(self.after(start));
         parts

@@ -23,9 +23,15 @@ fn pieces<'a>(text: &Snippet<'a>) -> Vec<Piece<'a>> {
 
 /// Declares the scopes in `text`, and nothing else.
 pub(super) fn declare_scopes<'a>(text: &Snippet<'a>, model: &mut Model<'a>) {
-    let (capitals, mut end) = (text.to_ascii_uppercase(), 0);
-    while let Some(at) = capitals[end..].find("SCOPE").map(|at| end + at) {
-        end = text[at..].find('\n').map_or(text.len(), |length| at + length);
+    let mut rest = text.as_bytes();
+    while let [_, after @ ..] = rest {
+        let [b'S' | b's', b'C' | b'c', b'O' | b'o', b'P' | b'p', b'E' | b'e', ..] = rest else {
+            rest = after;
+            continue;
+        };
+        let at = text.len() - rest.len();
+        let end = text[at..].find('\n').map_or(text.len(), |length| at + length);
+        rest = &rest[end - at..];
         for piece in pieces(&text.slice(text[..at].rfind('\n').map_or(0, |before| before + 1)..end)) {
             let Piece::Statement(fields) = piece else { continue };
             let scopes = fields
