@@ -8,6 +8,7 @@ use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, slip};
 use crate::formula::{Expr, ExprKind, parse};
 use crate::model::Notation;
+use crate::read::number::{self, NotRead};
 use crate::source::{Snippet, Span};
 use crate::table::Tables;
 
@@ -64,6 +65,12 @@ impl Reader<'_> {
     ) -> Result<Amount, Diagnostic> {
         // Most amounts are a plain number, which needs no parser.
         if let Some(number) = text.parse::<f64>().ok().filter(|number| format == Format::Number && number.is_finite()) {
+            if !matches!(notation, Notation::Point)
+                && let Err(NotRead::Ambiguous(_, grouped)) = number::parse(text, Notation::Unsure)
+            {
+                let problem = Diagnostic::at(text.span, format!("`{text}` could be {number} or {grouped}"));
+                return Err(problem.help(format!("write `{text}0` or `{grouped}`")));
+            }
             return Ok(Amount::Constant(Datum::Number(number + 0.0), format, text.span));
         }
         let (formula, owner) = (parse(text), owner.map(|scope| &self.stats.scopes[scope]));

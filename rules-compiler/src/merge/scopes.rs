@@ -2,7 +2,7 @@
 //!
 //! Handles, constants, references and lookups then work for objects as they do for any rows.
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, closest};
 use crate::model::{Model, Modifier, Object, Row, Scope, Table};
 use crate::names::{folded, significant};
 use crate::read::number;
@@ -33,6 +33,26 @@ pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics:
         declare_formats(table, scope);
         name_every_row(table);
     }
+    // A second table of a scope's name is a mistake of its own.
+    for table in model.tables.iter().filter(|table| table.is_scope || model.find_scope(&table.name).is_none()) {
+        let Some(problem) = stray_token(table, model.scopes.iter().map(|scope| &*scope.name)) else { continue };
+        // Without any sheet, this is one file that is looked at by itself.
+        if model.sheets.is_empty() { diagnostics.warn(problem) } else { _ = diagnostics.report(problem) }
+    }
+}
+
+/// The problem with a heading that is still a token, because it is not a column of objects' own.
+fn stray_token<'s>(table: &Table<'_>, scopes: impl Iterator<Item = &'s str>) -> Option<Diagnostic> {
+    let heading = table.header.iter().find(|heading| Heading::is_unmistakable(heading))?;
+    if table.is_scope {
+        let problem = Diagnostic::at(heading.span, "the first column of a scope's table holds its objects' names");
+        return Some(problem.help("put a column `Name` before this one"));
+    }
+    let problem = Diagnostic::at(heading.span, format!("`{}` is not a scope, so this column does nothing", table.name));
+    Some(problem.help(match closest(&table.name, scopes) {
+        Some(scope) => format!("if its rows are objects of `{scope}`, give the file or tab that name"),
+        None => format!("to make its rows objects, write `DYNAMICSCOPE:{}` in a `.lst` file", table.name),
+    }))
 }
 
 /// The row of each object's name, and its declarations so far.
@@ -40,14 +60,17 @@ type Rows = HashMap<String, (usize, Vec<usize>)>;
 
 /// Turns the rows of the user's own table into objects, and hides the columns that are tokens.
 fn take_objects<'a>(table: &mut Table<'a>, scope: &mut Scope<'a>, diagnostics: &mut Diagnostics) -> Rows {
-    let (mut headings, names) = (Vec::new(), table.first_column());
+    let (mut headings, names) = (Vec::<(usize, Heading<'a>)>::new(), table.first_column());
     for (column, name) in table.header.iter_mut().enumerate().skip(names + 1) {
         let heading = Heading::of(name);
+        let previous = headings.last().filter(|(last, _)| last + 1 == column).map(|(_, heading)| heading);
         let is_token =
-            heading.is_some() || Heading::misspelt(name).map(|problem| diagnostics.report(problem)).is_some();
+            heading.is_some() || Heading::misspelt(name, previous).map(|problem| diagnostics.report(problem)).is_some();
         headings.extend(heading.map(|heading| (column, heading)));
         if is_token {
             *name = Snippet::new("#", name.span);
+        } else if let Some(doubt) = Heading::doubted(name) {
+            diagnostics.warn(doubt);
         }
     }
     let notation =

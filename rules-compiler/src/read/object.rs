@@ -1,8 +1,8 @@
 //! The tokens that describe an object, whether they stand in a token file or head a table's column.
 
-use super::token::{Field, Token};
+use super::token::{Field, TOKENS, Token};
 use super::{keyword, name, number};
-use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, closest, is_one_edit};
 use crate::model::{Grant, Modifier, Notation, Object, Operation};
 use crate::source::{Snippet, Span};
 use rules_runtime::modifier::OPERATIONS;
@@ -48,16 +48,41 @@ impl<'a> Heading<'a> {
         (token != Token::Explanation).then_some(Self(Field { token, word, value }))
     }
 
-    /// The problem with a heading that looks like a token but is none.
-    pub(crate) fn misspelt(heading: &Snippet<'a>) -> Option<Diagnostic> {
-        let tokens = super::token::TOKENS.iter().filter(|(_, token)| token.describes_object()).map(|&(name, _)| name);
+    /// The problem with a heading that looks like a token but is none. `previous` is the token right before it.
+    pub(crate) fn misspelt(heading: &Snippet<'a>, previous: Option<&Self>) -> Option<Diagnostic> {
         let word = heading.split_around(":").map_or(heading.clone(), |(word, _)| word);
-        let token = crate::diagnostic::closest(&word, tokens)
-            .filter(|_| heading.contains(':') || !word.contains(char::is_lowercase) && word.len() > 4)?;
-        Some(
-            Diagnostic::at(word.span, format!("unknown token `{word}` in a column's name"))
-                .help(format!("did you mean `{token}`?")),
-        )
+        let is_capitals = !word.contains(char::is_lowercase);
+        let follows_modifier =
+            previous.is_some_and(|Self(field)| matches!(field.token, Token::Modify | Token::ModifyOther));
+        if follows_modifier && is_capitals && is_option(&word) && &*word != "TYPE" {
+            let problem = Diagnostic::at(word.span, format!("`{word}` is an option of a modifier, not a column"));
+            return Some(problem.help(format!("end the modifier's cell or its column's name with `|{word}=…`")));
+        }
+        if let Some(meant) = as_modifier(heading) {
+            let problem = Diagnostic::at(heading.span, "this column would be a property, and change no stat");
+            return Some(problem.help(format!("did you mean `{meant}`?")));
+        }
+        let is_telling = heading.contains(':') || is_capitals && word.len() > 4;
+        let token = closest(&word, heading_tokens()).filter(|_| is_telling)?;
+        let problem = Diagnostic::at(word.span, format!("unknown token `{word}` in a column's name"));
+        Some(problem.help(format!("did you mean `{token}`?")))
+    }
+
+    /// The doubt about a property that is called like `Duraton` or `SLOT`. Near the short tokens are many plain words.
+    pub(crate) fn doubted(heading: &Snippet<'a>) -> Option<Diagnostic> {
+        let is_meant = |token: &&str| {
+            let has_same_end = heading.to_ascii_uppercase().ends_with(&token[token.len() - 1..]);
+            token.len() > 6 && has_same_end && is_one_edit(heading, token) || token.strip_suffix('S') == Some(heading)
+        };
+        let token = heading_tokens().find(is_meant)?;
+        let problem = Diagnostic::at(heading.span, format!("`{heading}` is a property, so it does nothing by itself"));
+        Some(problem.help(format!("did you mean `{token}`?")))
+    }
+
+    /// Whether `heading` is a token in a way that no plain column is, like `MODIFY:Speed|ADD`.
+    pub(crate) fn is_unmistakable(heading: &Snippet<'a>) -> bool {
+        let acts = |Self(field)| matches!(field.token, Token::Modify | Token::ModifyOther | Token::Grant);
+        heading.contains(':') && Self::of(heading).is_some_and(acts)
     }
 
     pub(crate) fn describe(
@@ -78,6 +103,19 @@ impl<'a> Heading<'a> {
             modifier.notation = notation;
         }
     }
+}
+
+fn heading_tokens() -> impl Iterator<Item = &'static str> {
+    TOKENS.iter().filter(|(_, token)| token.describes_object() && *token != Token::Explanation).map(|&(name, _)| name)
+}
+
+/// The heading that `Speed|ADD` or `MODIFY Speed ADD` is meant as.
+fn as_modifier(heading: &str) -> Option<String> {
+    let mut words: Vec<&str> = heading.split([' ', '|', ';', '=', '：']).filter(|word| !word.is_empty()).collect();
+    let operation = words.pop().filter(|last| keyword::find(last, &OPERATIONS).is_some() && !heading.contains(':'))?;
+    let has_token = words.first()?.eq_ignore_ascii_case("MODIFY");
+    let variable = words[usize::from(has_token)..].join(" ");
+    (has_token || heading.contains('|')).then(|| format!("MODIFY:{variable}|{operation}"))
 }
 
 /// [`describe`] outside a campaign, whose groups are not ours to name.
