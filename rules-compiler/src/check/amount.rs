@@ -8,6 +8,7 @@ use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, slip};
 use crate::formula::{Expr, ExprKind, parse};
 use crate::model::Notation;
+use crate::read::number::{self, NotRead};
 use crate::source::{Snippet, Span};
 use crate::table::Tables;
 
@@ -17,11 +18,19 @@ pub(super) enum Amount {
 }
 
 impl Amount {
-    pub(super) fn check(&self, mut checker: Checker<'_>, wanted: Option<Format>) -> Outcome<Formula> {
+    /// Its formula, if it is a constant that needs no checker.
+    pub(super) fn constant(&self, wanted: Option<Format>) -> Option<Formula> {
         match self {
             Self::Constant(datum, format, span) if wanted.is_none_or(|wanted| wanted == *format) => {
-                Ok(Formula::constant(datum.clone(), *format, *span))
+                Some(Formula::constant(datum.clone(), *format, *span))
             }
+            _ => None,
+        }
+    }
+
+    pub(super) fn check(&self, mut checker: Checker<'_>, wanted: Option<Format>) -> Outcome<Formula> {
+        match self {
+            _ if let Some(constant) = self.constant(wanted) => Ok(constant),
             Self::Constant(_, format, span) => checker.mismatch(*format, wanted.unwrap_or(*format), *span),
             Self::Formula(expr) => checker.finish(expr, wanted),
         }
@@ -56,6 +65,12 @@ impl Reader<'_> {
     ) -> Result<Amount, Diagnostic> {
         // Most amounts are a plain number, which needs no parser.
         if let Some(number) = text.parse::<f64>().ok().filter(|number| format == Format::Number && number.is_finite()) {
+            if !matches!(notation, Notation::Point)
+                && let Err(NotRead::Ambiguous(_, grouped)) = number::parse(text, Notation::Unsure)
+            {
+                let problem = Diagnostic::at(text.span, format!("`{text}` could be {number} or {grouped}"));
+                return Err(problem.help(format!("write `{text}0` or `{grouped}`")));
+            }
             return Ok(Amount::Constant(Datum::Number(number + 0.0), format, text.span));
         }
         let (formula, owner) = (parse(text), owner.map(|scope| &self.stats.scopes[scope]));
@@ -92,6 +107,31 @@ impl Reader<'_> {
                 return Err(literal::placed_refusal(text, format, notation, self.tables, self.diagnostics));
             }
         }
+        if formula.is_ok() && notation != Notation::Point {
+            self.refuse_decimal_comma(text, notation)?;
+        }
         formula.map(Amount::Formula)
+    }
+
+    /// Where cells have decimal commas, `floor(Level*1,5)` is not meant to have two arguments, and `Level*2,5` may not be.
+    fn refuse_decimal_comma(&mut self, text: &Snippet<'_>, notation: Notation) -> Result<(), Diagnostic> {
+        let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+        // Every other piece is between quotes, and a formula with a decimal point knows better.
+        let pieces = text.split('"').step_by(2).filter(|_| !text.contains('.'));
+        for factor in pieces.flat_map(|piece| piece.split(['*', '/', '^']).skip(1)).map(str::trim_start) {
+            let (whole, rest) = factor.split_at(digits(factor));
+            let fraction = rest.strip_prefix(',').map_or("", |rest| &rest[..digits(rest)]);
+            if whole.is_empty() || fraction.trim_matches('0').is_empty() {
+                continue;
+            }
+            let problem = Diagnostic::at(text.span, format!("`{whole},{fraction}` is read as two arguments"))
+                .help(format!("write `{whole}.{fraction}` for one number, or `{whole}, {fraction}` for two"));
+            if matches!(whole, "0" | "1") {
+                return Err(problem);
+            } else if notation == Notation::Comma {
+                self.diagnostics.warn(problem);
+            }
+        }
+        Ok(())
     }
 }
