@@ -316,14 +316,18 @@ fn main() { print!("{} {}", Hero::new(glob::inputs()).unwrap().hp(), Prices::AXE
 }
 
 #[test]
-fn a_failed_build_does_not_miss_the_items_of_its_options() {
+fn a_failed_build_does_not_miss_the_items_of_its_options_and_locals() {
     let files = r#"
 -- data/hero.csv --
 Stat,Formula
 HP,Levl*5
+-- data/visions.lst --
+SHEET:Hero
+DYNAMICSCOPE:VISION
+LOCAL:VISION|Range
 -- src/main.rs --
 mod rules { include_rules::include_rules!("data/", batches, live); }
-fn main() { let _: rules::HeroBatch; rules::live().watch().unwrap(); }"#;
+fn main() { let _: (rules::HeroBatch, rules::HeroVisionLocals); rules::live().watch().unwrap(); }"#;
     let said = Host::new("optional", files).fail("build");
     assert!(matches!(errors(&said)[..], [only] if only.contains("`Levl`")), "{said}");
 }

@@ -182,6 +182,10 @@ fn function_name(function: &str) -> Name {
     Name::new(snake(function), &["live"])
 }
 
+fn locals_type(sheet: &str, scope: &str) -> Name {
+    Name::new(camel(sheet) + &camel(scope) + "Locals", &[])
+}
+
 fn slot_type(has_slots: bool) -> Option<Name> {
     has_slots.then(|| Name("Slot".to_owned()))
 }
@@ -207,7 +211,10 @@ pub(crate) fn items(model: &Model<'_>) -> Vec<String> {
         .filter(named)
         .map(|table| table_type(table, &sheets, slot.as_ref()));
     let functions = model.functions.iter().map(|function| &*function.name).filter(named).map(function_name);
+    let with_locals = model.scopes.iter().filter(|scope| !scope.locals.is_empty());
+    let locals = with_locals.flat_map(|scope| scope.sheets.iter().map(|sheet| locals_type(sheet, &scope.name)));
     let all = tables
+        .chain(locals)
         .chain(slot.clone())
         .chain(functions)
         .chain(sheets.as_flattened().iter().cloned())
@@ -317,7 +324,7 @@ impl Idents {
                 setter: name,
             }));
             let locals = sheet.stats.scopes.iter().zip(&sheet.holdings.locals).map(|(scope, locals)| {
-                let name = Name::new(camel(&sheet.name) + &camel(&checked.tables[scope.table].name) + "Locals", &[]);
+                let name = locals_type(&sheet.name, &checked.tables[scope.table].name);
                 let (name, mut methods) = (items.claim(name, locals.first()?.span, diagnostics), Namespace::default());
                 Some((
                     name,
