@@ -19,19 +19,23 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let rules = arguments.paths.compile()?;
-    let (interpreter, sheet) = (Interpreter::new(&rules, Tuning::Plain), arguments.state.sheet(&rules)?);
+    let (interpreter, mut state) = (Interpreter::new(&rules, Tuning::Plain), arguments.state.clone());
+    let (others, sheet) = (state.split_off_others(&rules)?, state.sheet(&rules)?);
     if sheet.is_none() && arguments.formulas.is_empty() {
         return Err(no_sheet(&rules));
     }
+    let instance = sheet.map(|sheet| state.instantiate(sheet, &rules, &interpreter)).transpose()?;
+    let others = others.iter().map(|(sheet, state)| state.instantiate(sheet, &rules, &interpreter));
+    let others = others.collect::<Result<Vec<_>, _>>()?;
+    let instances: Vec<&Instance> = instance.iter().chain(&others).collect();
     let query = |formula: &String| {
-        interpreter.query(sheet, formula).map_err(|report| {
+        interpreter.query_among(&instances, sheet, formula).map_err(|report| {
             let suits_a_sheet =
                 sheet.is_none() && rules.sheets().any(|sheet| interpreter.query(Some(sheet.name()), formula).is_ok());
             if suits_a_sheet { no_sheet(&rules) } else { report.into() }
         })
     };
     let queries = arguments.formulas.iter().map(query).collect::<Result<Vec<_>, _>>()?;
-    let instance = sheet.map(|sheet| arguments.state.instantiate(sheet, &rules, &interpreter)).transpose()?;
     for query in &queries {
         writeln!(out, "{}", interpreter.evaluate(query, instance.as_ref())?)?;
     }

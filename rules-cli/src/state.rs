@@ -3,8 +3,9 @@
 use crate::failure::Failure;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use rules_compiler::{Error, Instance, Interpreter, Rules};
+use std::collections::BTreeMap;
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub(crate) struct State {
     /// The sheet to use, if there are several
     #[arg(long)]
@@ -81,6 +82,7 @@ impl Change {
 }
 
 /// In the order they were given, which clap only keeps within one flag.
+#[derive(Clone, Default)]
 struct Steps(Vec<Step>);
 
 impl FromArgMatches for Steps {
@@ -121,6 +123,25 @@ impl State {
     /// Whether it sets nothing and takes no step.
     pub(crate) fn is_default(&self) -> bool {
         self.inputs.is_empty() && self.steps.0.is_empty()
+    }
+
+    /// Takes out the inputs that are set like `Monster.Armor=5`, and gives a state for each of their sheets.
+    ///
+    /// Those of the sheet that this state is for stay, without its name.
+    pub(crate) fn split_off_others<'r>(&mut self, rules: &'r Rules) -> Result<BTreeMap<&'r str, Self>, Failure> {
+        let mut others = BTreeMap::new();
+        for (name, value) in std::mem::take(&mut self.inputs) {
+            let (state, name) = match name.split_once('.') {
+                Some((sheet, input)) if let Ok(sheet) = rules.sheet(sheet) => {
+                    (others.entry(sheet.name()).or_insert_with(Self::default), input)
+                }
+                _ => (&mut *self, name.as_str()),
+            };
+            state.inputs.push((name.to_owned(), value));
+        }
+        let own = self.sheet(rules)?.and_then(|sheet| others.remove(sheet));
+        self.inputs.extend(own.into_iter().flat_map(|own| own.inputs));
+        Ok(others)
     }
 
     /// The sheet that is named, or the only one. There may be none if nothing here needs one.

@@ -24,6 +24,18 @@ fn eval_prints_a_value_a_line() {
 }
 
 #[test]
+fn eval_passes_sheets_to_functions() {
+    let damage = |options: &str| output(&format!("eval duel.lst {options} Damage(Hero,Monster,1.5)+1"));
+    assert_eq!(damage(""), "12\n");
+    assert_eq!(damage("--set Hero.Attack=2 --set monster.armor=1"), "3\n");
+    assert_eq!(damage("--sheet Hero --set Hero.Attack=4 --grant BUFF:Rage --set Monster.Armor=0"), "13\n");
+    assert_eq!(output("eval duel.lst --sheet Hero --set Attack=3 Attack+Hero.Attack+Monster.Armor"), "10\n");
+    assert_fails("eval duel.lst Damage(Monster,Monster,1)", 1, &["`attacker` must be a whole `Hero`", "write `Hero`"]);
+    assert_fails("eval duel.lst --set Monster.Armour=1 Monster.Armor", 1, &["Armour", "`Armor`"]);
+    assert_fails("eval duel.lst Ghost.Speed", 1, &["division by zero"]);
+}
+
+#[test]
 fn eval_without_formulas_prints_every_stat() {
     assert_eq!(output("eval game"), "Level\t1\nWeapon\tDagger\nHP\t10\nShare\t-25\n");
 }

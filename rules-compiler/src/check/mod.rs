@@ -91,6 +91,7 @@ impl Checked {
         &self,
         sheet: Option<SheetId>,
         text: &Snippet<'_>,
+        stat_of: formula::StatOf<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Outcome<term::Formula> {
         let stats = sheet.map(|sheet| &self.sheets[sheet].stats);
@@ -101,7 +102,7 @@ impl Checked {
             Some(_) => crate::formula::Expr { kind: crate::formula::ExprKind::Name(text.to_string()), span: text.span },
             None => crate::formula::parse(text).map_err(|problem| diagnostics.report(problem))?,
         };
-        formula::Checker::new(self, stats, diagnostics).finish(&expr, None)
+        formula::Checker::new(self, stats, diagnostics).with_sheets(stat_of).finish(&expr, None)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Formulas that are asked of the rules, as `rules eval` does.
 
 use super::{Instance, Interpreter};
-use crate::diagnostic::{Diagnostics, Report};
+use crate::diagnostic::{Diagnostic, Diagnostics, Report};
 use crate::id::SheetId;
 use crate::ir::Body;
 use crate::lower;
@@ -23,13 +23,28 @@ impl Interpreter {
     /// # Errors
     /// If the formula has mistakes, or there is no such sheet.
     pub fn query(&self, sheet: Option<&str>, formula: &str) -> Result<Query, Report> {
+        self.query_among(&[], sheet, formula)
+    }
+
+    /// A [`query`](Self::query) in which a sheet's name stands for that one of `instances` as it is now, or else for a new one.
+    ///
+    /// # Errors
+    /// Also if a new one faults.
+    pub fn query_among(&self, instances: &[&Instance], sheet: Option<&str>, formula: &str) -> Result<Query, Report> {
         let (checked, mut sources) = (&self.rules.0.checked, self.rules.0.sources.clone());
         let file = sources.push("<formula>".to_owned(), FileKind::Quoted, formula.to_owned());
         let mut diagnostics = Diagnostics::default();
         let sheet =
             sheet.map(|name| checked.sheet_names.find(name)).transpose().map_err(|problem| diagnostics.report(problem));
+        let stat_of = |sheet: SheetId, stat| match instances.iter().find(|instance| instance.sheet() == sheet) {
+            Some(instance) => Ok(instance.values().stored(stat)),
+            None => match self.instantiate(&checked.sheets[sheet].name, &[]) {
+                Ok(new) => Ok(new.values().stored(stat)),
+                Err(fault) => Err(Diagnostic::general(fault.to_string())),
+            },
+        };
         let lowered = sheet.and_then(|sheet| {
-            let formula = checked.query(sheet, &sources.whole(file).trimmed(), &mut diagnostics)?;
+            let formula = checked.query(sheet, &sources.whole(file).trimmed(), &stat_of, &mut diagnostics)?;
             let body = lower::query(
                 &formula,
                 &checked.tables,

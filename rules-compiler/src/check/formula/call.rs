@@ -112,7 +112,10 @@ impl<'c> Checker<'c> {
                 }
                 let sheet = self.rules.sheet_names.name(wanted.index());
                 let problem = Diagnostic::at(argument.span, format!("`{}` must be a whole `{sheet}`", parameter.name));
-                self.fail(problem.help("only the game, or a function that was given one, can pass a sheet"))
+                self.fail(problem.help(match self.stat_of {
+                    Some(_) => format!("write `{sheet}`"),
+                    None => "only the game, or a function that was given one, can pass a sheet".to_owned(),
+                }))
             }
         }
     }

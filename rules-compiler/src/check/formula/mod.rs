@@ -25,13 +25,16 @@ use super::term::{self, Formula, Node, Origin, Term};
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, Reported};
 use crate::formula::{Expr, ExprKind, Word, spelt};
-use crate::id::TermId;
+use crate::id::{SheetId, TermId, VariableId};
 use crate::ir::{Builtin, Op};
 use crate::limits;
 use crate::source::Span;
 use rules_runtime::{Dice, ErrorKind, case};
 
 type Typed = Outcome<TermId>;
+
+/// Gives the value of a stat of a sheet.
+pub(crate) type StatOf<'c> = &'c dyn Fn(SheetId, VariableId) -> Result<Datum, Diagnostic>;
 
 pub(in crate::check) struct Checker<'c> {
     rules: &'c Checked,
@@ -50,6 +53,8 @@ pub(in crate::check) struct Checker<'c> {
     exhausted: Option<Reported>,
     /// `None` where nothing may be random.
     draws: Option<Vec<random::Draw>>,
+    /// Set for a formula that is not part of the rules, where the name of a sheet stands for one of that kind.
+    stat_of: Option<StatOf<'c>>,
 }
 
 /// What names mean.
@@ -82,12 +87,17 @@ impl<'c> Checker<'c> {
             unspent: 0,
             exhausted: None,
             draws: None,
+            stat_of: None,
         }
     }
 
     pub(super) fn with_running(mut self, running: Option<(Format, &'c [Origin])>) -> Self {
         self.scope.running = running;
         self
+    }
+
+    pub(super) fn with_sheets(self, stat_of: StatOf<'c>) -> Self {
+        Self { stat_of: Some(stat_of), ..self }
     }
 
     pub(super) fn with_parameters(mut self, parameters: &'c [Parameter]) -> Self {
@@ -199,6 +209,9 @@ impl<'c> Checker<'c> {
         if ["true", "false", "pi"].iter().any(|constant| name.eq_ignore_ascii_case(constant)) {
             return self.call(&Word { text: name.to_owned(), span }, &[], None, span);
         }
+        if let Some(sheet) = self.stat_of.and_then(|_| self.rules.sheet_names.get(name)) {
+            return Ok(self.push(Term::Sheet(0, sheet), Format::Number, span));
+        }
         if self.scope.stats.is_some_and(|stats| stats.damaged) {
             return Err(self.diagnostics.earlier());
         }
@@ -255,6 +268,10 @@ impl<'c> Checker<'c> {
                 .resolve(&member.text, self.diagnostics)
                 .or_else(|problem| self.fail(problem.placed(member.span)))?;
             let (format, texts) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
+            if let Some(stat_of) = self.stat_of {
+                let datum = stat_of(sheet, variable).or_else(|problem| self.fail(problem.placed(span)))?;
+                return Ok(self.constant(datum, *format, span));
+            }
             return Ok(self.source(Term::StatOf(parameter, sheet, variable), *format, texts, span));
         }
         match (self.format(owner), member.text.to_ascii_lowercase().as_str()) {
