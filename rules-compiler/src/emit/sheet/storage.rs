@@ -90,8 +90,10 @@ impl Emitter<'_> {
         // Only then is a clone one copy, and not one for each field.
         let has_text = self.checked.sheets[sheet].variables.iter().any(|variable| variable.format == Format::Text);
         let copy = (extras.is_empty() && !has_text).then(|| quote!(, ::core::marker::Copy));
-        let readers =
-            (!self.checked.sheets[sheet].stats.scopes.is_empty()).then(|| quote!(rt::holdings_readers!(Values);));
+        // Not through `rt`, which rules that lack their allocator do not have.
+        let crate_path = &self.output.crate_path;
+        let readers = (!self.checked.sheets[sheet].stats.scopes.is_empty())
+            .then(|| quote!(#crate_path::__runtime::holdings_readers!(Values);));
         quote! {
             #[derive(::core::clone::Clone #copy)]
             pub struct Values {
