@@ -65,7 +65,7 @@ impl Writer<'_> {
         }
     }
 
-    /// In the order that [`line`] gives.
+    /// In the order that [`mod@line`] gives.
     fn lines(&mut self, variable: &Variable) -> Vec<Line> {
         let format = variable.format;
         let (source, start) = if let Start::Formula(formula) = &variable.start {
