@@ -219,7 +219,7 @@ impl Writer<'_> {
             &Op::Search(table, search) => self.emitter.search(table, search, operands),
             &Op::Tally(tally) => self.emitter.tally(tally, operands),
             &Op::NextRow(table) => {
-                let module = &self.emitter.idents.tables[table].module;
+                let module = self.emitter.table_module(table);
                 quote!(#module::next_row(#first))
             }
             Op::Round { rounding, is_bounded } => {

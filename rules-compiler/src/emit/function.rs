@@ -46,11 +46,13 @@ impl Emitter<'_> {
         }
     }
 
-    /// The body of a function, and the private module with its two paths.
+    /// The body of a function, and the private functions of its two paths.
     fn native_function(&self, index: usize, types: &[TokenStream], result: &TokenStream) -> (TokenStream, TokenStream) {
         let (export, routine, idents) =
             (&self.checked.exports[index], &self.program.exports[index], &self.idents.functions[index]);
-        let (module, parameters, format) = (&idents.module, &idents.parameters, export.formula.result().format);
+        let (parameters, format) = (&idents.parameters, export.formula.result().format);
+        // No name from the rules starts with `_` and a letter.
+        let [tuned_name, general_name] = ["_tuned_", "_general_"].map(|path| idents.function.prefixed(path));
         // The words are drawn once, for whichever path gives the result.
         let draws = Some(export.formula.draws()).filter(|&draws| draws > 0);
         let [draw, words, words_parameter] = draws.map_or_else(Default::default, |draws| {
@@ -84,22 +86,18 @@ impl Emitter<'_> {
         let general = definition(&routine.general, quote!(rt::Result<#result, rt::Error>), quote!(rt::Ok));
         let body = quote! {
             #draw
-            match #module::tuned(#words #(#parameters),*) {
+            match #tuned_name(#words #(#parameters),*) {
                 rt::Some(result) => rt::Ok(result),
-                rt::None => #module::general(#words #(#parameters),*),
+                rt::None => #general_name(#words #(#parameters),*),
             }
         };
         let paths = quote! {
-            mod #module {
-                use super::*;
+            #[inline(always)]
+            fn #tuned_name #tuned
 
-                #[inline(always)]
-                pub(super) fn tuned #tuned
-
-                #[cold]
-                #[inline]
-                pub(super) fn general #general
-            }
+            #[cold]
+            #[inline]
+            fn #general_name #general
         };
         (body, paths)
     }

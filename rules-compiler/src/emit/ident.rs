@@ -269,7 +269,6 @@ impl VariableIdents {
 #[derive(Debug)]
 pub(super) struct FunctionIdents {
     pub(super) function: Name,
-    pub(super) module: Name,
     pub(super) parameters: Vec<Name>,
 }
 
@@ -361,11 +360,7 @@ impl Idents {
                 .parameters
                 .iter()
                 .map(|parameter| names.claim(Name::new(snake(&parameter.name), reserved), parameter.span, diagnostics));
-            idents.functions.push(FunctionIdents {
-                module: function.prefixed("function_"),
-                parameters: parameters.collect(),
-                function,
-            });
+            idents.functions.push(FunctionIdents { parameters: parameters.collect(), function });
         }
         idents
     }

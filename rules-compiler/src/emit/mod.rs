@@ -27,13 +27,15 @@ pub(crate) use table::constant_keys;
 
 use crate::check::{Checked, ParameterKind};
 use crate::datum::Format;
-use crate::id::{VariableId, with_ids};
+use crate::id::{TableId, VariableId, with_ids};
 use crate::ir::{Body, Instruction, Layout, Op, Pages, Program, Routine, SheetProgram, Type};
 use crate::optimize;
 use crate::rules::Rules;
 use crate::source::{Sources, Span};
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 /// How generated code fits into the crate that holds it.
 #[derive(Clone, Debug)]
@@ -95,6 +97,7 @@ impl Rules {
             idents: &self.0.idents,
             output,
             is_live: false,
+            tables_read: RefCell::default(),
         }
     }
 }
@@ -112,6 +115,8 @@ struct Emitter<'e> {
     output: &'e Output,
     /// Whether the public items call the interpreter, and not code of their own.
     is_live: bool,
+    /// The tables whose modules the code of the present sheet has named.
+    tables_read: RefCell<BTreeSet<TableId>>,
 }
 
 impl Emitter<'_> {
@@ -122,8 +127,7 @@ impl Emitter<'_> {
     /// The items of the private module, a table or sheet at a time.
     fn pieces(&self) -> impl Iterator<Item = TokenStream> {
         let uses = table::Uses::of(self.bodies());
-        let constants =
-            (!self.is_live).then(|| [self.names(), self.constants_module()]).into_iter().flatten().flatten();
+        let constants = (!self.is_live).then(|| [self.names(), self.constants_module()]).into_iter().flatten();
         let tables = with_ids(&self.checked.tables.all).map(move |(table, _)| self.table(table, &uses));
         let sheets = with_ids(&self.checked.sheets).map(|(sheet, _)| self.sheet(sheet));
         let functions = (0..self.checked.exports.len()).map(|export| self.function(export));
@@ -143,7 +147,7 @@ impl Emitter<'_> {
             Some(reason) => quote!(#crate_path::__runtime::require_alloc! { rt, #reason }),
             None => quote!(use #crate_path::__runtime as rt;),
         };
-        let arithmetic = body::ARITHMETIC.map(|module| quote::format_ident!("{module}"));
+        let arithmetic = arithmetic();
         let controls = self.is_live.then(|| quote!(#allow_unused pub use #module::__controls as live;));
         let exports = (!items.is_empty()).then(|| quote!(#allow_unused pub use #module::{#(#items),*};));
         quote! {
@@ -154,11 +158,28 @@ impl Emitter<'_> {
             mod #module {
                 #derives_in_scope
                 #runtime
-                use rt::number::{self, #(#arithmetic),*};
+                use rt::number::{self, #arithmetic};
                 const _: () = rt::require_version(#version);
                 #pieces
             }
         }
+    }
+
+    fn table_module(&self, table: TableId) -> &ident::Name {
+        self.tables_read.borrow_mut().insert(table);
+        &self.idents.tables[table].module
+    }
+
+    /// What a sheet's private module needs of the outer one. A glob would cost rustc each name for each sheet.
+    fn sheet_imports(&self) -> TokenStream {
+        if self.is_live {
+            return quote!(
+                use super::{live, rt};
+            );
+        }
+        let tables = self.tables_read.take().into_iter().map(|table| &self.idents.tables[table].module);
+        let arithmetic = arithmetic();
+        quote!(use super::{constants, names, number, rt, #arithmetic #(#tables),*};)
     }
 
     fn bodies(&self) -> impl Iterator<Item = &Body> {
@@ -189,19 +210,16 @@ impl Emitter<'_> {
     }
 
     /// The pool of the texts that the IR holds as indices.
-    fn names(&self) -> Option<TokenStream> {
-        (!self.program.names.is_empty()).then(|| {
-            let (statics, read) =
-                blob::texts("NAMES", self.program.names.iter().map(|name| name.as_str()), &quote!(name));
-            quote! {
-                mod names {
-                    use super::rt;
-                    #statics
-                    #[inline]
-                    pub(super) fn text(name: usize) -> &'static str { #read }
-                }
+    fn names(&self) -> TokenStream {
+        let (statics, read) = blob::texts("NAMES", self.program.names.iter().map(|name| name.as_str()), &quote!(name));
+        quote! {
+            mod names {
+                use super::rt;
+                #statics
+                #[inline]
+                pub(super) fn text(name: usize) -> &'static str { #read }
             }
-        })
+        }
     }
 
     /// Documentation: the user's description or else `summary`, and where the item comes from.
@@ -213,6 +231,12 @@ impl Emitter<'_> {
         );
         quote!(#[doc = #text])
     }
+}
+
+/// The names of [`body::ARITHMETIC`], each with a comma.
+fn arithmetic() -> TokenStream {
+    let modules = body::ARITHMETIC.map(|module| quote::format_ident!("{module}"));
+    quote!(#(#modules,)*)
 }
 
 /// `Display` for `ty`, which shows `value`.

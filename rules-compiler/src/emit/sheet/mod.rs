@@ -50,6 +50,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn sheet(&self, id: SheetId) -> TokenStream {
+        self.tables_read.take();
         let (sheet, idents) = (&self.checked.sheets[id], &self.idents.sheets[id]);
         let (name, inputs_type, module) = (&idents.sheet, &idents.inputs, &idents.module);
         let Inner { fields, new, inputs: own_inputs, update, refresh, is_same, setters, traits, private } =
@@ -66,6 +67,7 @@ impl Emitter<'_> {
             (self.inputs_type(id), self.holder_methods(id), self.scopes(id), name.as_str());
         let (batch, block) =
             self.output.batches.then(|| if self.is_live { self.live_batch(id) } else { self.batch(id) }).unzip();
+        let imports = self.sheet_imports();
         quote! {
             #inputs
 
@@ -135,7 +137,7 @@ impl Emitter<'_> {
             #batch
 
             mod #module {
-                use super::*;
+                #imports
                 #private
                 #block
             }

@@ -69,7 +69,7 @@ fn cell_type(column: &Column) -> TokenStream {
 
 impl Emitter<'_> {
     /// The lists of constants that are not columns of a table.
-    pub(in crate::emit) fn constants_module(&self) -> Option<TokenStream> {
+    pub(in crate::emit) fn constants_module(&self) -> TokenStream {
         let used = self.bodies().flat_map(Body::instructions).filter_map(|instruction| match instruction {
             Instruction::Apply(Op::Element(list), _) => Some(list),
             _ => None,
@@ -81,7 +81,7 @@ impl Emitter<'_> {
                 (format_ident!("list{number}"), cell_type(values), cells(values, &format!("LIST_{number}")));
             quote!(#statics #[inline(always)] pub(super) fn #name(row: usize) -> #ty { #read })
         });
-        (!lists.is_empty()).then(|| quote!(mod constants { use super::rt; #(#readers)* }))
+        quote!(mod constants { use super::rt; #(#readers)* })
     }
 
     pub(in crate::emit) fn element(list: &Constants, position: &Code) -> Code {
@@ -120,8 +120,7 @@ impl Emitter<'_> {
     }
 
     fn read_column(&self, prefix: &str, table: TableId, column: ColumnId, row: &Code) -> TokenStream {
-        let (module, function) =
-            (&self.idents.tables[table].module, self.idents.tables[table].columns[column].prefixed(prefix));
+        let (module, function) = (self.table_module(table), self.idents.tables[table].columns[column].prefixed(prefix));
         quote!(#module::#function(#row))
     }
 

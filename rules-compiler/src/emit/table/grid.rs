@@ -43,7 +43,7 @@ impl Emitter<'_> {
     }
 
     pub(in crate::emit) fn grid_cell(&self, table: TableId, columns: &[ColumnId], operands: &[Code]) -> Code {
-        let (module, function) = (&self.idents.tables[table].module, function(columns));
+        let (module, function) = (self.table_module(table), function(columns));
         Code::atom(quote!(#module::#function(#(#operands),*)), self.grid_type(table, columns))
     }
 }

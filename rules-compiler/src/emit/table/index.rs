@@ -66,7 +66,7 @@ impl Part<'_> {
 impl Emitter<'_> {
     /// An `Option` of the row that `keys` find.
     pub(in crate::emit) fn search(&self, table: TableId, search: Search, keys: &[Code]) -> TokenStream {
-        let (module, function) = (&self.idents.tables[table].module, function(search));
+        let (module, function) = (self.table_module(table), function(search));
         let (mut arguments, mut conversions) = (Vec::new(), Vec::new());
         for (position, (key, column)) in keys.iter().zip(self.checked.tables[table].key_columns()).enumerate() {
             let (ty, variable) = (key_type(column, search), format_ident!("whole{position}"));

@@ -74,7 +74,7 @@ impl Emitter<'_> {
             let (indices, grids) = (self.indices(id, uses), self.grids(id, uses));
             (
                 quote!(rt::table::rows(#rows, |row| Self { row })),
-                Some(quote!(mod #module { use super::*; #(#columns)* #indices #grids })),
+                Some(quote!(mod #module { use super::{number, rt, whole}; #(#columns)* #indices #grids })),
             )
         };
         let keys = table.key.iter().map(|&column| &idents.columns[column]);
