@@ -38,11 +38,13 @@ pub fn edit(table: &str, price: u32) -> String {
 
 /// A `main.rs` that uses every table, sheet, scope and list of a module `rules`. `note` is printed too.
 pub fn program(parts: usize, note: u32) -> String {
-    let mut calls = String::new();
+    let (mut functions, mut calls) = (String::new(), String::new());
     for part in 0..parts {
         _ = write!(
-            calls,
-            "    let mut unit = rules::Unit{part}::new(Default::default()).unwrap();
+            functions,
+            "fn part{part}(level: i32, rng: &mut include_rules::Rng) -> f64 {{
+    let mut sum = 0.0;
+    let mut unit = rules::Unit{part}::new(Default::default()).unwrap();
     unit.set_in0(level).unwrap();
     rules::Perk{part}::iter().step_by(50).for_each(|perk| unit.grant(perk).unwrap());
     sum += std::hint::black_box(&unit).s{last}();
@@ -53,8 +55,10 @@ pub fn program(parts: usize, note: u32) -> String {
             last = FORMULAS - 1
         );
         for list in 0..LISTS {
-            _ = writeln!(calls, "    sum += drop_of(rules::Drops{part}D{list}List::generate(rng));");
+            _ = writeln!(functions, "    sum += drop_of(rules::Drops{part}D{list}List::generate(rng));");
         }
+        functions += "    sum\n}\n\n";
+        _ = write!(calls, "part{part}, ");
     }
     format!(
         "mod rules;
@@ -63,9 +67,8 @@ fn drop_of(loot: Option<rules::Loot>) -> f64 {{
     loot.map_or(0.0, |loot| loot.archetype().name().len() as f64)
 }}
 
-fn total(level: i32, rng: &mut include_rules::Rng) -> f64 {{
-    let mut sum = 0.0;
-{calls}    sum
+{functions}fn total(level: i32, rng: &mut include_rules::Rng) -> f64 {{
+    [{calls}].iter().map(|part| part(level, rng)).sum()
 }}
 
 fn note() -> u32 {{
