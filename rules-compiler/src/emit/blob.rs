@@ -2,7 +2,7 @@
 //!
 //! Each function gives the statics, and an expression that reads them at the `usize` `index`.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 /// Just the static.
@@ -60,6 +60,20 @@ pub(super) fn texts<'t>(
         starts.push(pool.len() as i64);
     }
     let (starts, start) = integers(&format!("STARTS_OF_{name}"), &starts, &quote!(at));
-    let name = format_ident!("{name}");
-    (quote!(static #name: &str = #pool; #starts), quote!(rt::table::blob::text_at(#name, #index, |at| #start)))
+    let (read, start_of, name) = (in_pool("text_at", name, index), start_function(name), format_ident!("{name}"));
+    (quote!(static #name: &str = #pool; #starts #[inline(always)] fn #start_of(at: usize) -> i64 { #start }), read)
+}
+
+/// The bytes of a text in the pool that [`texts`] has called `name`.
+pub(super) fn text_bytes(name: &str, index: &TokenStream) -> TokenStream {
+    in_pool("bytes_at", name, index)
+}
+
+fn in_pool(reader: &str, name: &str, index: &TokenStream) -> TokenStream {
+    let (reader, pool, start_of) = (format_ident!("{reader}"), format_ident!("{name}"), start_function(name));
+    quote!(rt::table::blob::#reader(#pool, #index, #start_of))
+}
+
+fn start_function(pool: &str) -> Ident {
+    format_ident!("start_in_{}", pool.to_lowercase())
 }

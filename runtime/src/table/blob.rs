@@ -37,3 +37,9 @@ pub fn bit_at(blob: &[u8], index: usize) -> bool {
 pub fn text_at(pool: &'static str, index: usize, start: impl Fn(usize) -> i64) -> &'static str {
     &pool[start(index) as usize..start(index + 1) as usize]
 }
+
+/// [`text_at`] without the checks that make bytes a `str`.
+#[inline(always)]
+pub fn bytes_at(pool: &'static str, index: usize, start: impl Fn(usize) -> i64) -> &'static [u8] {
+    &pool.as_bytes()[start(index) as usize..start(index + 1) as usize]
+}

@@ -83,10 +83,13 @@ pub(super) fn words(bytes: &[u8]) -> Option<[u64; 4]> {
 
 /// Whether the key in a slot is the one asked for, ignoring case.
 #[inline(always)]
-pub fn same_text(stored: &str, key: &str) -> bool {
+pub fn same_text(stored: &[u8], key: &str) -> bool {
     #[inline(never)]
-    fn same_but_for_case(stored: &str, key: &str) -> bool {
-        if key.is_ascii() { stored.eq_ignore_ascii_case(key) } else { case::equal(stored, key) }
+    fn same_but_for_case(stored: &[u8], key: &str) -> bool {
+        match key.is_ascii() {
+            true => stored.eq_ignore_ascii_case(key.as_bytes()),
+            false => str::from_utf8(stored).is_ok_and(|stored| case::equal(stored, key)),
+        }
     }
     let sought = words(key.as_bytes());
     if stored.len() != key.len() {
@@ -94,9 +97,9 @@ pub fn same_text(stored: &str, key: &str) -> bool {
         let is_ascii = sought.is_some_and(|[a, b, c, d]| (a | b | c | d) & NOT_ASCII == 0);
         return !is_ascii && same_but_for_case(stored, key);
     }
-    let identical = match (words(stored.as_bytes()), sought) {
+    let identical = match (words(stored), sought) {
         (Some(a), Some(b)) => (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3]) == 0,
-        _ => stored == key,
+        _ => stored == key.as_bytes(),
     };
     identical || same_but_for_case(stored, key)
 }
@@ -131,7 +134,7 @@ mod tests {
         for (before, after) in [(0, 0), (1, 1), (5, 0), (7, 1), (9, 12), (31, 0), (20, 20)] {
             let text = |middle: char| "x".repeat(before) + &String::from(middle) + &"Y".repeat(after);
             for (a, b) in characters().flat_map(|a| characters().map(move |b| (a, b))) {
-                assert_eq!(same_text(&text(a), &text(b)), case::fold(a) == case::fold(b), "{a:?} and {b:?}");
+                assert_eq!(same_text(text(a).as_bytes(), &text(b)), case::fold(a) == case::fold(b), "{a:?} and {b:?}");
             }
         }
     }

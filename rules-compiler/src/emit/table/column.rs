@@ -63,6 +63,10 @@ pub(super) fn cells(column: &Column, data: &str) -> (TokenStream, TokenStream) {
     }
 }
 
+pub(super) fn static_name(column: ColumnId) -> String {
+    format!("COLUMN_{}", column.index())
+}
+
 fn cell_type(column: &Column) -> TokenStream {
     if column.format == Format::Text { quote!(&'static str) } else { register_type(stored_type(column)) }
 }
@@ -97,7 +101,7 @@ impl Emitter<'_> {
     /// The statics of a column, and the functions that read them. A blank cell reads as zero.
     pub(super) fn column(&self, table: TableId, id: ColumnId, as_names: bool) -> TokenStream {
         let (column, name) = (&self.checked.tables[table].columns[id], &self.idents.tables[table].columns[id]);
-        let (cells, row, data) = (column.cells.iter(), quote!(row), format!("COLUMN_{}", id.index()));
+        let (cells, row, data) = (column.cells.iter(), quote!(row), static_name(id));
         let reader = |prefix: &str, ty: TokenStream, (statics, read): (TokenStream, TokenStream)| {
             let name = name.prefixed(prefix);
             quote!(#statics #[inline(always)] pub(super) fn #name(row: usize) -> #ty { #read })

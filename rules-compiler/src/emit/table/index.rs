@@ -2,12 +2,12 @@
 //! which for one numeric column covers only a few rows.
 
 use super::Uses;
-use super::column::{integer, stored_type, text};
+use super::column::{integer, static_name, stored_type, text};
 use crate::datum::Datum;
 use crate::emit::perfect_hash::PerfectHash;
 use crate::emit::value::{self, Code, register_type};
 use crate::emit::{Emitter, blob};
-use crate::id::TableId;
+use crate::id::{ColumnId, TableId};
 use crate::ir::Type;
 use crate::table::{Column, Search, Table};
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -33,6 +33,7 @@ fn function(search: Search) -> Ident {
 
 /// One column of a key, inside a function that searches.
 struct Part<'t> {
+    id: ColumnId,
     column: &'t Column,
     parameter: Ident,
     ty: Type,
@@ -122,9 +123,10 @@ impl Emitter<'_> {
 
     fn parts(&self, id: TableId, search: Search) -> Vec<Part<'_>> {
         let table = &self.checked.tables[id];
-        let parts = table.key.iter().enumerate().map(|(position, &column)| {
-            let (reader, column) = (self.idents.tables[id].columns[column].prefixed("cell_"), &table.columns[column]);
+        let parts = table.key.iter().enumerate().map(|(position, &key)| {
+            let (reader, column) = (self.idents.tables[id].columns[key].prefixed("cell_"), &table.columns[key]);
             Part {
+                id: key,
                 column,
                 parameter: format_ident!("key{position}"),
                 ty: key_type(column, search),
@@ -202,8 +204,11 @@ fn hashed(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream
             (_, key) if lone_integer.is_some() => quote!(#key as u64),
             (_, key) => quote!(rt::table::hash::whole(#so_far, #key)),
         });
-    let matches = parts.iter().map(|Part { parameter: key, reader, ty, .. }| match ty {
-        Type::Text => quote!(rt::table::hash::same_text(#reader(candidate), #key)),
+    let matches = parts.iter().map(|Part { id, parameter: key, reader, ty, .. }| match ty {
+        Type::Text => {
+            let stored = blob::text_bytes(&static_name(*id), &quote!(candidate));
+            quote!(rt::table::hash::same_text(#stored, #key))
+        }
         _ => quote!(#reader(candidate) == #key),
     });
     let (statics, candidate) = index.tokens(&fingerprint);
