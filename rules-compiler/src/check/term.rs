@@ -12,13 +12,19 @@ pub(crate) struct Formula {
     /// A node may be used by several others, and is then still worked out only once.
     pub(crate) nodes: Vec<Node>,
     pub(crate) root: TermId,
+    /// Where its result is written. The root itself may be in a function that it calls.
+    pub(crate) span: Span,
 }
 
 impl Formula {
     pub(crate) fn constant(datum: Datum, format: Format, span: Span) -> Self {
         let texts =
             if let Some(text) = datum.as_text() { vec![Origin::Literal(text.clone(), span, None)] } else { Vec::new() };
-        Self { nodes: vec![Node { term: Term::Constant(datum), format, span, texts, branch_depth: 0 }], root: 0.into() }
+        Self {
+            nodes: vec![Node { term: Term::Constant(datum), format, span, texts, branch_depth: 0 }],
+            root: 0.into(),
+            span,
+        }
     }
 
     /// How many words it takes from the generator.

@@ -26,8 +26,7 @@ impl Lowering<'_, '_> {
         let mut available =
             Available { formula, running, registers: vec![None; formula.nodes.len()], log: Vec::new(), limit };
         self.term(formula.root, &mut available).ok_or_else(|| {
-            let problem =
-                Diagnostic::at(formula.result().span, "this formula is too large once its functions are expanded");
+            let problem = Diagnostic::at(formula.span, "this formula is too large once its functions are expanded");
             problem.help("move a part of it into a stat of its own")
         })
     }

@@ -87,8 +87,7 @@ impl<'s> Lowering<'_, 's> {
         let mut result = self.code.constant(Datum::Boolean(true), Type::Boolean);
         for (text, formula) in &object.requirements {
             let (holds, message) = (self.formula(formula, None)?, format!("it requires `{text}`"));
-            result =
-                self.check(Builtin::Require, &[holds], ErrorKind::Requirement, message, &[], formula.result().span);
+            result = self.check(Builtin::Require, &[holds], ErrorKind::Requirement, message, &[], formula.span);
         }
         Ok(self.finish(result))
     }

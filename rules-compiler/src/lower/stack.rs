@@ -56,7 +56,7 @@ impl Lowering<'_, '_> {
                 Operation::Set | Operation::Max | Operation::Min => self.overriding(members, running)?,
                 Operation::Add | Operation::Multiply | Operation::Divide => self.building(members, running, None)?,
                 Operation::Percent => {
-                    let (span, hundred) = (amount.result().span, self.code.number(100.0));
+                    let (span, hundred) = (amount.span, self.code.number(100.0));
                     let mut total = self.building(members, hundred, Some(running))?;
                     if let Some(open) = open {
                         total =
@@ -88,7 +88,7 @@ impl Lowering<'_, '_> {
 
     fn combine(&mut self, modifier: &Modifier, value: Reg, amount: Reg) -> Reg {
         builtin(modifier.operation)
-            .map_or(amount, |builtin| self.arithmetic(builtin, &[value, amount], modifier.amount.result().span))
+            .map_or(amount, |builtin| self.arithmetic(builtin, &[value, amount], modifier.amount.span))
     }
 
     /// What `then` makes of a modifier's amount if that applies, and else `otherwise`.
@@ -130,7 +130,7 @@ impl Lowering<'_, '_> {
         self.arithmetic(
             if neutral == 0.0 { Builtin::Multiply } else { Builtin::Power },
             &[amount, stacks],
-            modifier.amount.result().span,
+            modifier.amount.span,
         )
     }
 

@@ -87,7 +87,7 @@ fn probes(sheet: &Sheet, functions: &[Span], rules: &Rules) -> Vec<Probe> {
         probes.extend(object.requirements.iter().map(|(written, requirement)| {
             let name = sheet.object_name(id, &rules.0.checked.tables);
             let message = format!("the game can never add `{name}`: `{written}` cannot hold");
-            whole(requirement, requirement.result().span, message)
+            whole(requirement, requirement.span, message)
         }));
     }
     probes
@@ -142,7 +142,7 @@ fn branches(formula: &Formula, functions: &[Span], sources: &Sources, probes: &m
 
 /// Whether `formula` takes `route`.
 fn takes(formula: &Formula, route: &Route) -> Formula {
-    let (mut nodes, span) = (formula.nodes.clone(), formula.result().span);
+    let (mut nodes, span) = (formula.nodes.clone(), formula.span);
     let mut push = |term| {
         nodes.push(Node { term, format: Format::Boolean, span, texts: Vec::new(), branch_depth: 0 });
         TermId::from(nodes.len() - 1)
@@ -152,7 +152,7 @@ fn takes(formula: &Formula, route: &Route) -> Formula {
         let [then, otherwise] = if holds { [rest, no] } else { [no, rest] };
         push(Term::If { condition, then, otherwise })
     });
-    Formula { nodes, root }
+    Formula { nodes, root, span }
 }
 
 fn text(span: Span, sources: &Sources) -> &str {

@@ -129,7 +129,8 @@ impl<'c> Checker<'c> {
             return self.fail(problem.help("put the cases in a table, and look them up"));
         }
         self.nodes.shrink_to_fit();
-        Ok(Formula { nodes: self.nodes, root })
+        let span = Some(self.nodes[root].span).filter(|&result| span.contains(result)).unwrap_or(span);
+        Ok(Formula { nodes: self.nodes, root, span })
     }
 
     /// Types `expr`. `wanted` is only a hint, for what cannot tell its own format.

@@ -9,7 +9,6 @@ use crate::id::{SheetId, VariableId, with_ids};
 use crate::ir::{self, Storage};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use rules_runtime::objects::catalog::Breakdowns;
 
 /// Up to this many inputs, copying them all or comparing a name with each is quicker than a jump.
 const FEW_INPUTS: usize = 12;
@@ -62,31 +61,6 @@ impl Emitter<'_> {
         }
     }
 
-    /// The lines of breakdowns, and the function `note`, which works out the amounts that the breakdown of the stat at a position needs.
-    fn notes(&self, id: SheetId) -> TokenStream {
-        let arms = self.program.sheets[id].breakdowns.iter().map(|(stat, body)| {
-            let (position, notes) = (Literal::usize_unsuffixed(stat.index()), self.reading(id, "", body));
-            quote!(#position => { #notes })
-        });
-        let Breakdowns { stacks, lines } = &self.layouts[id].breakdowns;
-        let (stacks, lines) = (blob::raw("STACKS", stacks), blob::raw("LINES", lines));
-        quote! {
-            #stacks
-            #lines
-            pub(super) const BREAKDOWNS: &rt::objects::catalog::Breakdowns<&[u8]> =
-                &rt::objects::catalog::Breakdowns { stacks: &STACKS, lines: &LINES };
-
-            rt::with_alloc! {
-                #[inline]
-                pub(super) fn note(values: &Values, position: usize, notes: &mut rt::explain::Notes) -> rt::Option<()> {
-                    _ = (values, &notes);
-                    match position { #(#arms)* _ => {} }
-                    rt::Some(())
-                }
-            }
-        }
-    }
-
     /// The trait's implementation, and what it needs in the sheet's private module.
     pub(super) fn by_name(&self, id: SheetId) -> (TokenStream, TokenStream) {
         let (variables, idents) = (self.checked.sheets[id].declared(), &self.idents.sheets[id]);
@@ -133,17 +107,14 @@ impl Emitter<'_> {
                 rt::with_alloc! {
                     #[inline]
                     fn explain(&self, name: &str) -> rt::Option<rt::explain::Explanation> {
-                        let (values, position, mut notes) = (self.state.values(), #module::position(name)?, rt::Default::default());
-                        #module::note(values, position, &mut notes)?;
-                        let name = rt::Text::from_static(#module::NAMES[position]);
-                        rt::Some(rt::explain::explain(values, #module::BREAKDOWNS, position, name, #module::value(values, position), &notes))
+                        #module::explain(self.state.values(), #module::position(name)?)
                     }
                 }
             }
         };
         let (statics, search) =
             name_search(&variables.iter().map(|variable| variable.name.as_str()).collect::<Vec<_>>());
-        let (value, notes) = (self.value_by_position(id), self.notes(id));
-        (implementation, quote!(pub(super) #statics #[inline] pub(super) #search #value #notes))
+        let (value, explain) = (self.value_by_position(id), self.explain(id));
+        (implementation, quote!(pub(super) #statics #[inline] pub(super) #search #value #explain))
     }
 }

@@ -4,6 +4,7 @@ mod batch;
 mod by_name;
 mod catalog;
 mod contents;
+mod explain;
 mod limits;
 mod objects;
 mod saves;

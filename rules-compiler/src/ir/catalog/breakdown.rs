@@ -75,7 +75,7 @@ impl Writer<'_> {
         };
         let mut lines = vec![self.line(Role::Start, Operation::Set, Some(source), start, format)];
         for modifier in &variable.modifiers {
-            let place = modifier.source.is_none().then(|| self.sources.place(modifier.amount.result().span));
+            let place = modifier.source.is_none().then(|| self.sources.place(modifier.amount.span));
             lines.push(Line {
                 object: modifier.source.unwrap_or(NONE),
                 owner: modifier.owner.map_or(NONE, |owner| owner.object),

@@ -159,7 +159,7 @@ fn settle(name: &str, files: &mut Files, mut lines: Vec<Line>) -> Rules {
         };
         for problem in report.problems().iter().filter(|problem| !problem.is_warning) {
             let is_certain_fault =
-                ["can never be worked out", "has no row"].iter().any(|it| problem.message.contains(it));
+                ["can never be worked out", "has no row", "this divides"].iter().any(|it| problem.message.contains(it));
             let line = problem.place.as_ref().filter(|_| is_certain_fault).map(|(_, line, _)| line - 1);
             let line = line.unwrap_or_else(|| panic!("{name} is refused:\n{files}\n{}", problem.rendered));
             // A stat's own line answers for the value that its modifiers give.
