@@ -5,6 +5,7 @@
 
 mod blob;
 mod body;
+mod fmt;
 #[cfg(feature = "format")]
 mod format;
 mod function;
@@ -237,18 +238,6 @@ impl Emitter<'_> {
 fn arithmetic() -> TokenStream {
     let modules = body::ARITHMETIC.map(|module| quote::format_ident!("{module}"));
     quote!(#(#modules,)*)
-}
-
-/// `Display` for `ty`, which shows `value`.
-fn display(ty: &ident::Name, value: &TokenStream) -> TokenStream {
-    quote! {
-        impl ::core::fmt::Display for #ty {
-            #[inline]
-            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                ::core::fmt::Display::fmt(&#value, f)
-            }
-        }
-    }
 }
 
 /// The user's text as one line of Markdown that shows exactly that text.

@@ -1,6 +1,7 @@
 //! The `Slot` type, which all sheets share.
 
 use super::{Emitter, ident, prose};
+use crate::emit::fmt;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -11,7 +12,8 @@ impl Emitter<'_> {
             let (doc, number) = (format!(" {}", prose(key)), number as u32);
             quote!(#[doc = #doc] pub const #name: Self = Self { number: #number };)
         });
-        let (count, display) = (names.len() as u32, super::display(slot, &quote!(Self::name(*self))));
+        let (count, display) = (names.len() as u32, fmt::display(slot, &quote!(Self::name(*self))));
+        let debug = fmt::debug(&quote!(#slot), &quote!(f.debug_tuple("Slot").field(&Self::name(*self)).finish()));
         Some(quote! {
             /// A place for equipment.
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
@@ -53,12 +55,7 @@ impl Emitter<'_> {
 
             #display
 
-            impl ::core::fmt::Debug for #slot {
-                #[inline]
-                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    f.debug_tuple("Slot").field(&Self::name(*self)).finish()
-                }
-            }
+            #debug
         })
     }
 }

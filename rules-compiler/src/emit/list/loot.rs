@@ -1,8 +1,9 @@
 //! The types of what lists drop.
 
-use super::{handle_derives, shown};
+use super::handle_derives;
 use crate::check::list::{Line, Property};
 use crate::datum::Format;
+use crate::emit::fmt::shown;
 use crate::emit::ident::ListIdents;
 use crate::emit::{Emitter, prose};
 use proc_macro2::{Literal, TokenStream};

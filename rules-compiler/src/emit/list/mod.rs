@@ -3,6 +3,7 @@
 mod formulas;
 mod loot;
 
+use super::fmt::shown;
 use super::ident::ListIdents;
 use super::live::to_live;
 use super::{Emitter, prose};
@@ -25,17 +26,6 @@ fn handle_derives() -> TokenStream {
     quote! {
         #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash, ::core::cmp::PartialEq, ::core::cmp::Eq)]
     }
-}
-
-/// `Debug` and `Display`, where `show` writes `self` to `f`.
-fn shown(ty: &impl quote::ToTokens, show: &TokenStream) -> TokenStream {
-    let traits = [quote!(Debug), quote!(Display)];
-    quote! {#(
-        impl ::core::fmt::#traits for #ty {
-            #[inline]
-            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #show }
-        }
-    )*}
 }
 
 impl Emitter<'_> {

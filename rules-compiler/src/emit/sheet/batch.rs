@@ -2,6 +2,7 @@
 
 use crate::datum::Format;
 use crate::emit::body::Context;
+use crate::emit::fmt;
 use crate::emit::value::{self, Code, TextForm, entry_type, register_type};
 use crate::emit::{Emitter, prose};
 use crate::id::{SheetId, VariableId, with_ids};
@@ -50,6 +51,10 @@ impl Emitter<'_> {
         let batch_doc = format!(" Many of the sheet {} that share their objects.", prose(&sheet.name));
         let (entity_doc, debug_name) =
             (format!(" The stats of one entity in a [`{}`].", batch.as_str()), entity.as_str());
+        let debug = fmt::debug(
+            &quote!(#entity<'_>),
+            &quote!(f.debug_tuple(#debug_name).field(&rt::batch::Block::inputs(self.block, self.lane)).finish()),
+        );
         quote! {
             #[doc = #batch_doc]
             pub type #batch = rt::batch::Batch<#module::Block>;
@@ -63,12 +68,7 @@ impl Emitter<'_> {
 
             impl<'a> #entity<'a> { #(#getters)* }
 
-            impl ::core::fmt::Debug for #entity<'_> {
-                #[inline]
-                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    f.debug_tuple(#debug_name).field(&rt::batch::Block::inputs(self.block, self.lane)).finish()
-                }
-            }
+            #debug
         }
     }
 

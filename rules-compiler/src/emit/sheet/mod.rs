@@ -17,6 +17,7 @@ use super::value::{self, entry_type};
 use super::{Emitter, prose};
 use crate::check::Variable;
 use crate::datum::Format;
+use crate::emit::fmt;
 use crate::id::{SheetId, VariableId, with_ids};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -69,6 +70,7 @@ impl Emitter<'_> {
         let (batch, block) =
             self.output.batches.then(|| if self.is_live { self.live_batch(id) } else { self.batch(id) }).unzip();
         let imports = self.sheet_imports();
+        let debug = fmt::debug(&quote!(#name), &quote!(rt::sheet::debug(self, #debug_name, f)));
         quote! {
             #inputs
 
@@ -126,12 +128,7 @@ impl Emitter<'_> {
                 }
             }
 
-            impl ::core::fmt::Debug for #name {
-                #[inline]
-                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    rt::sheet::debug(self, #debug_name, f)
-                }
-            }
+            #debug
 
             #traits
             #scopes

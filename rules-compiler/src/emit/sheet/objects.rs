@@ -1,6 +1,7 @@
 //! The typed and the by-name access to a sheet's objects and their locals.
 
 use super::contents::range;
+use crate::emit::fmt;
 use crate::emit::ident::Name;
 use crate::emit::value::{Code, TextForm, entry_type};
 use crate::emit::{Emitter, prose};
@@ -130,6 +131,10 @@ impl Emitter<'_> {
             getters.iter().enumerate().map(|(position, getter)| self.local_getter(id, scope, position, getter));
         let (doc, debug_name) = (format!(" The locals of one granted [`{}`].", handle.as_str()), name.as_str());
         let module = &self.idents.sheets[id].module;
+        let debug = fmt::debug(
+            &quote!(#name<'_>),
+            &quote!(f.debug_tuple(#debug_name).field(&#handle { row: self.row as u32 }).finish()),
+        );
         quote! {
             #[doc = #doc]
             #[derive(::core::clone::Clone, ::core::marker::Copy)]
@@ -140,12 +145,7 @@ impl Emitter<'_> {
 
             impl<'a> #name<'a> { #(#getters)* }
 
-            impl ::core::fmt::Debug for #name<'_> {
-                #[inline]
-                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    f.debug_tuple(#debug_name).field(&#handle { row: self.row as u32 }).finish()
-                }
-            }
+            #debug
         }
     }
 

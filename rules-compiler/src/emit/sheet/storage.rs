@@ -2,6 +2,7 @@
 
 use crate::datum::{Datum, Format};
 use crate::emit::Emitter;
+use crate::emit::fmt;
 use crate::emit::value::{self, Code, TextForm, entry_type, register_type};
 use crate::id::{SheetId, VariableId, with_ids};
 use crate::ir::{Layout, Place, SheetProgram, Storage, Type};
@@ -94,6 +95,7 @@ impl Emitter<'_> {
         let crate_path = &self.output.crate_path;
         let readers = (!self.checked.sheets[sheet].stats.scopes.is_empty())
             .then(|| quote!(#crate_path::__runtime::holdings_readers!(Values);));
+        let debug = fmt::debug(&quote!(Values), &quote!(::core::fmt::Debug::fmt(&self.inputs, f)));
         quote! {
             #[derive(::core::clone::Clone #copy)]
             pub struct Values {
@@ -122,12 +124,7 @@ impl Emitter<'_> {
                 }
             }
 
-            impl ::core::fmt::Debug for Values {
-                #[inline]
-                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    ::core::fmt::Debug::fmt(&self.inputs, f)
-                }
-            }
+            #debug
         }
     }
 

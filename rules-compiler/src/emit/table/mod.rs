@@ -8,6 +8,7 @@ mod tally;
 use super::value::{Code, TextForm};
 use super::{Emitter, ident, prose};
 use crate::datum::{Datum, Format};
+use crate::emit::fmt;
 use crate::id::{ColumnId, TableId, with_ids};
 use crate::ir::{Body, Instruction, Op, Type};
 use crate::table::{Search, Table};
@@ -82,8 +83,9 @@ impl Emitter<'_> {
             if table.key.is_empty() { quote!(.field(&self.row)) } else { quote!(#(.field(&#handle::#keys(*self)))*) };
         let display = table.single_key().map(|_| {
             let key = &idents.columns[table.key[0]];
-            super::display(handle, &quote!(#handle::#key(*self)))
+            fmt::display(handle, &quote!(#handle::#key(*self)))
         });
+        let debug = fmt::debug(&quote!(#handle), &quote!(f.debug_tuple(#name) #shown .finish()));
         quote! {
             #doc
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
@@ -105,12 +107,7 @@ impl Emitter<'_> {
                 #(#getters)*
             }
 
-            impl ::core::fmt::Debug for #handle {
-                #[inline]
-                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    f.debug_tuple(#name) #shown .finish()
-                }
-            }
+            #debug
 
             #display
             #scope
