@@ -5,10 +5,13 @@
 #[path = "support/src/lib.rs"]
 mod support;
 
+use std::env;
+use std::path::Path;
 use support::*;
 
 fn main() {
     println!("cargo::rerun-if-changed=cases");
+    println!("cargo::rerun-if-changed=data");
     println!("cargo::rerun-if-env-changed=RULES_SHARED_DATA");
     println!("cargo::rustc-check-cfg=cfg(shared_data)");
     if let Some(folder) = shared_data() {
@@ -26,7 +29,7 @@ fn main() {
 
     // Rules that are refused have no code. The tests judge whether they should have been.
     let mut bundle = Bundle::default();
-    for (name, rules) in cases::rule_sets() {
+    for (name, rules) in cases::rule_sets(&Path::new(&env::var_os("OUT_DIR").unwrap()).join("cases")) {
         rules.iter().for_each(|rules| bundle.add(&name, rules));
     }
     bundle.write("cases.rs");

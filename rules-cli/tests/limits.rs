@@ -177,7 +177,7 @@ fn what_passes_a_limit_in_the_manual_is_refused_with_that_limit() {
 #[test]
 fn text_that_multiplies_is_refused() {
     let said = refusal(|folder| put(folder, "game.ods", repeated(1000, 1000, &"x".repeat(10_000)))).unwrap();
-    assert!(said.contains("its cells hold more than 256 MiB"), "{said}");
+    assert!(said.contains("the cells hold more than 64 MiB"), "{said}");
     let said = refusal(|folder| {
         let sum = "+len(rept(\"a\",65000))".repeat(2000);
         put(folder, "hero.lst", each(100, |n| format!("GLOBAL:v{n}\nMODIFY:v{n}|SET|{sum}\n")));

@@ -31,6 +31,7 @@ mod machine;
 mod model;
 mod names;
 mod table;
+mod unit;
 
 #[cfg(feature = "format")]
 mod build_script;

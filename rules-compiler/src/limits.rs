@@ -2,7 +2,7 @@
 
 mod model;
 
-pub(crate) use model::admit;
+pub(crate) use model::{admit, too_many_cells};
 
 /// Bytes in one table or workbook.
 pub(crate) const FILE_BYTES: usize = 64 << 20;
@@ -48,12 +48,16 @@ pub(crate) const DIAGNOSTICS: usize = 200;
 pub(crate) const KEPT_ERRORS: usize = 10_000;
 /// Names that are compared with mistakes in one run, to suggest what was meant.
 pub(crate) const CANDIDATES: usize = 2_000_000;
+/// Rows that are looked at to tell what a column mostly holds.
+pub(crate) const SAMPLE_ROWS: usize = 100;
 /// Bad cells that are reported for one column.
 pub(crate) const BAD_CELLS: usize = 20;
 /// Properties on one line of a list.
 pub(crate) const PROPERTIES: usize = 256;
 /// Those of them that are random or computed, which every drop has room for.
 pub(crate) const ROLLED_PROPERTIES: usize = 16;
+/// The weights of one pick that are formulas, which share this equally.
+pub(crate) const FORMULA_WEIGHTS: u64 = 400_000_000_000;
 /// Lines that one roll of a list picks or tries, counting those of nested lists.
 pub(crate) const LIST_STEPS: u32 = rules_runtime::list::STEPS;
 /// Bytes of stack for formatting generated code, which is enough for any that the other limits allow.

@@ -1,13 +1,17 @@
 //! The rules as they were written. Every kind of file is read into this one model.
 
+pub(crate) mod cell;
 pub(crate) mod list;
+pub(crate) mod table;
 
 use crate::limits::KINDS;
 use crate::names::significant;
 use crate::source::{Snippet, Span};
+use cell::{Cell, Number};
 pub(crate) use rules_runtime::Operation;
 use rules_runtime::case;
 use std::collections::HashMap;
+use table::Table;
 
 #[derive(Debug, Default)]
 pub(crate) struct Model<'a> {
@@ -55,78 +59,6 @@ impl<'a> Model<'a> {
 fn position_of(name: &str, positions: &mut HashMap<String, usize>) -> usize {
     let next = positions.len().min(KINDS);
     *positions.entry(significant(name)).or_insert(next)
-}
-
-#[derive(Debug)]
-pub(crate) struct Table<'a> {
-    pub(crate) name: Snippet<'a>,
-    pub(crate) header: Vec<Snippet<'a>>,
-    /// The first may be a row of formats, which only the checker can tell.
-    pub(crate) rows: Vec<Row<'a>>,
-    /// A `STARTTABLE` block must have formats, and its key is the first column.
-    pub(crate) is_block: bool,
-    /// Whether its rows are the objects of a scope. Its first column then holds their names.
-    pub(crate) is_scope: bool,
-    /// What separates the cells, which hints at the decimal mark.
-    pub(crate) separator: u8,
-    /// Whether a problem was reported that leaves its shape in doubt.
-    pub(crate) damaged: bool,
-}
-
-impl<'a> Table<'a> {
-    /// The table of a scope that has none of its own, with only a column for the objects' names.
-    pub(crate) fn of_scope(name: &Snippet<'a>, heading: &'static str) -> Self {
-        let (name, header) = (name.clone(), vec![Snippet::new(heading, name.span)]);
-        Self { name, header, rows: Vec::new(), is_block: false, is_scope: true, separator: b',', damaged: false }
-    }
-
-    /// The positions of the columns that are not notes.
-    pub(crate) fn columns(&self) -> impl Iterator<Item = usize> {
-        (0..self.header.len())
-            .filter(|&column| !self.header[column].is_empty() && !self.header[column].starts_with('#'))
-    }
-
-    pub(crate) fn first_column(&self) -> usize {
-        self.columns().next().unwrap_or(0)
-    }
-
-    /// Whether `row` of a scope's table holds formats, which its column of names tells.
-    pub(crate) fn has_formats(&self, row: &Row<'a>) -> bool {
-        row.value(self.first_column())
-            .is_some_and(|name| &**name == "STRING" || name.eq_ignore_ascii_case("STRING") && row.cells.len() > 1)
-    }
-}
-
-/// The cells of one row, up to the last that holds anything.
-#[derive(Debug)]
-pub(crate) struct Row<'a> {
-    pub(crate) cells: Vec<Snippet<'a>>,
-}
-
-impl<'a> Row<'a> {
-    pub(crate) fn span(&self) -> Span {
-        // A layer may have patched in cells from another file.
-        let first = self.cells[0].span;
-        self.cells
-            .iter()
-            .rfind(|cell| cell.span.file == first.file && cell.span.start >= first.start)
-            .map_or(first, |last| first.to(last.span))
-    }
-
-    /// Sets a cell, past the row's end if need be.
-    pub(crate) fn put(&mut self, column: usize, cell: Snippet<'a>) {
-        if self.cells.len() <= column {
-            self.cells.resize(column + 1, Snippet::new("", cell.span));
-        }
-        self.cells[column] = cell;
-    }
-
-    /// The cell in `column`, unless it is empty or `-`.
-    #[inline]
-    pub(crate) fn value(&self, column: usize) -> Option<&Snippet<'a>> {
-        let cell = self.cells.get(column)?;
-        if matches!(cell.as_bytes(), [] | [b'-']) { None } else { Some(cell) }
-    }
 }
 
 #[derive(Debug)]
@@ -183,9 +115,9 @@ pub(crate) struct Object<'a> {
     pub(crate) aliases: Vec<Snippet<'a>>,
     pub(crate) requirements: Vec<Snippet<'a>>,
     pub(crate) slots: Vec<Snippet<'a>>,
-    pub(crate) stacks: Option<Snippet<'a>>,
-    pub(crate) duration: Option<Snippet<'a>>,
-    pub(crate) size: Option<Snippet<'a>>,
+    pub(crate) stacks: Option<Cell<'a>>,
+    pub(crate) duration: Option<Cell<'a>>,
+    pub(crate) size: Option<Cell<'a>>,
 }
 
 impl<'a> Object<'a> {
@@ -219,40 +151,40 @@ pub(crate) struct Grant<'a> {
     pub(crate) object: Snippet<'a>,
 }
 
-/// How a file writes numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Notation {
-    /// `1,250.5`
-    Point,
-    /// `1.250,5`
-    Comma,
-    /// Nothing tells, so `1,250` and `1.250` are refused.
-    Unsure,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Variable<'a> {
     pub(crate) name: Snippet<'a>,
     pub(crate) format: Option<Snippet<'a>>,
     pub(crate) start: Start<'a>,
-    pub(crate) default: Option<Snippet<'a>>,
-    pub(crate) min: Option<Snippet<'a>>,
-    pub(crate) max: Option<Snippet<'a>>,
+    pub(crate) default: Option<Cell<'a>>,
+    pub(crate) min: Option<Cell<'a>>,
+    pub(crate) max: Option<Cell<'a>>,
     pub(crate) description: Option<Snippet<'a>>,
     /// Its former names, which saves may hold.
     pub(crate) aliases: Vec<Snippet<'a>>,
     /// Whether the game can add modifiers to it at run time.
     pub(crate) is_open: bool,
-    pub(crate) notation: Notation,
+    /// The result that a workbook stores beside its formula, which tells how that is shown.
+    pub(crate) stored: Option<Number>,
     /// Whether a problem was reported that leaves its format in doubt.
     pub(crate) damaged: bool,
 }
 
 impl<'a> Variable<'a> {
     pub(crate) fn new(name: Snippet<'a>, format: Option<Snippet<'a>>, start: Start<'a>) -> Self {
-        let (default, min, max, description, aliases) = Default::default();
-        let (is_open, notation, damaged) = (false, Notation::Point, false);
-        Self { name, format, start, default, min, max, description, aliases, is_open, notation, damaged }
+        Self {
+            name,
+            format,
+            start,
+            default: None,
+            min: None,
+            max: None,
+            description: None,
+            aliases: Vec::new(),
+            is_open: false,
+            stored: None,
+            damaged: false,
+        }
     }
 }
 
@@ -260,7 +192,7 @@ impl<'a> Variable<'a> {
 #[derive(Clone, Debug)]
 pub(crate) enum Start<'a> {
     Input,
-    Formula(Snippet<'a>),
+    Formula(Cell<'a>),
     Default,
 }
 
@@ -270,8 +202,7 @@ pub(crate) struct Modifier<'a> {
     pub(crate) others: Option<(Snippet<'a>, Snippet<'a>)>,
     pub(crate) variable: Snippet<'a>,
     pub(crate) operation: Operation,
-    pub(crate) amount: Snippet<'a>,
-    pub(crate) notation: Notation,
+    pub(crate) amount: Cell<'a>,
     pub(crate) priority: i32,
     /// The place that breaks its ties with other modifiers.
     pub(crate) declared: Span,
@@ -281,14 +212,14 @@ pub(crate) struct Modifier<'a> {
 }
 
 impl<'a> Modifier<'a> {
-    pub(crate) fn new(variable: Snippet<'a>, operation: Operation, amount: Snippet<'a>) -> Self {
+    pub(crate) fn new(variable: Snippet<'a>, operation: Operation, amount: impl Into<Cell<'a>>) -> Self {
+        let amount = amount.into();
         Self {
             others: None,
-            declared: amount.span,
+            declared: amount.text.span,
             variable,
             operation,
             amount,
-            notation: Notation::Point,
             priority: 0,
             kind: None,
             condition: None,

@@ -4,6 +4,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::limits::NAME_BYTES;
 use crate::source::Span;
 use rules_runtime::case;
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::marker::PhantomData;
 
@@ -35,7 +36,12 @@ pub(crate) fn significant(name: &str) -> String {
 
 /// What is the same for all spellings of the key of a row or an object.
 pub(crate) fn folded(key: &str) -> String {
-    if key.is_ascii() { key.to_ascii_lowercase() } else { key.chars().map(case::fold).collect() }
+    if key.is_ascii() { key.to_ascii_lowercase() } else { with_plain_spaces(key).chars().map(case::fold).collect() }
+}
+
+/// A key as it would be typed. One that was pasted may hold spaces that do not break, and look the same.
+pub(crate) fn with_plain_spaces(key: &str) -> Cow<'_, str> {
+    if key.is_ascii() { key.into() } else { key.replace(case::FIXED_SPACES, " ").into() }
 }
 
 impl<Id: From<usize>> Names<Id> {

@@ -2,8 +2,9 @@
 
 use crate::datum::{Datum, Format};
 use crate::id::{ColumnId, TableId};
-use crate::names::Names;
+use crate::names::{Names, with_plain_spaces};
 use crate::source::Span;
+use crate::unit::Unit;
 use rules_runtime::number::whole;
 use rules_runtime::table::search;
 use rules_runtime::{Value, number};
@@ -85,6 +86,8 @@ pub(crate) struct Table {
     pub(crate) span: Span,
     pub(crate) column_names: Names<ColumnId>,
     pub(crate) columns: Vec<Column>,
+    /// The headings of the columns that start with `#`, which are not read.
+    pub(crate) notes: Vec<(String, Span)>,
     pub(crate) row_spans: Vec<Span>,
     /// Empty if the table can only be iterated.
     pub(crate) key: Vec<ColumnId>,
@@ -97,7 +100,7 @@ pub(crate) struct Table {
 impl Table {
     /// The row of a text key as rules write it: in a table with a `Category` column, that may be `Category|Key`.
     pub(crate) fn row_called(&self, name: &str) -> Option<usize> {
-        let find = |key: &str| self.search(&[&Datum::Text(key.into())], Search::Exact);
+        let find = |key: &str| self.search(&[&Datum::Text(with_plain_spaces(key).as_ref().into())], Search::Exact);
         find(name).or_else(|| {
             let (category, key) = name.split_once('|')?;
             let own = |row: usize| self.columns[self.column_names.get("Category")?].cells[row].as_ref()?.as_text();
@@ -116,6 +119,11 @@ impl Table {
     /// The key column of a table that can be referred to.
     pub(crate) fn single_key(&self) -> Option<&Column> {
         if let [column] = self.key[..] { Some(&self.columns[column]) } else { None }
+    }
+
+    /// The position of the table that a key of one column refers to.
+    pub(crate) fn key_refers_to(&self) -> Option<usize> {
+        if let Format::Row(table) = self.single_key()?.format { Some(table.index()) } else { None }
     }
 
     /// The row with exactly this key, if it is where keys that count up by one would put it.
@@ -192,6 +200,7 @@ pub(crate) struct Column {
     pub(crate) name: String,
     pub(crate) span: Span,
     pub(crate) format: Format,
+    pub(crate) unit: Unit,
     pub(crate) cells: Vec<Option<Datum>>,
     /// For a `LIST` column, which is text that names random lists, the place of each cell that is filled.
     pub(crate) list_names: Option<Vec<Span>>,
@@ -215,7 +224,7 @@ pub(crate) struct Summary {
 impl Column {
     pub(crate) fn new(name: String, span: Span, format: Format, cells: Vec<Option<Datum>>) -> Self {
         let (list_names, spoiler, summary, rows_by_text) = Default::default();
-        Self { name, span, format, cells, list_names, spoiler, summary, rows_by_text }
+        Self { name, span, format, unit: Unit::Plain, cells, list_names, spoiler, summary, rows_by_text }
     }
 
     /// Each text that it holds, and the rows that do.

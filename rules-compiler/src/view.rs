@@ -1,6 +1,7 @@
 //! The rules as they were understood, for tools to show.
 
 use crate::diagnostic::{Diagnostics, Report};
+use crate::read::table::formats::LIST;
 use crate::rules::Rules;
 use crate::table::{Table, Tables};
 use rules_runtime::Value;
@@ -20,7 +21,10 @@ impl<'r> TableView<'r> {
 
     /// The name and format of each column.
     pub fn columns(self) -> impl Iterator<Item = (&'r str, &'r str)> {
-        self.table.columns.iter().map(|column| (column.name.as_str(), self.tables.format_name(column.format)))
+        self.table.columns.iter().map(|column| {
+            let format = if column.list_names.is_some() { LIST } else { self.tables.format_name(column.format) };
+            (column.name.as_str(), format)
+        })
     }
 
     /// The names of the key's columns. There are none if the table can only be iterated.

@@ -2,6 +2,9 @@
 
 use core::cmp::Ordering;
 
+/// Spaces that do not break. Keys hold a plain space in their place.
+pub const FIXED_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
+
 /// The lower-case form of one character. ASCII and other text never fold into each other.
 #[inline]
 pub fn fold(character: char) -> char {

@@ -79,7 +79,7 @@ macro_rules! fields {
 fields!(bool as bool: |x| Some(x), Some(x), x);
 fields!(f64 as f64: |x| Some(x), Some(x), x);
 // Adding zero takes the sign from a number that is too small to keep.
-fields!(f32 as f64: |x| Some(x.into()), Some(x as f32 + 0.0).filter(|narrow| narrow.is_finite()), x);
+fields!(f32 as f64: |x| Some(crate::number::from_f32(x)), Some(x as f32 + 0.0).filter(|narrow| narrow.is_finite()), x);
 fields!(f32, f64 as i32: |x| whole::exactly(x as _)?.try_into().ok(), Some(x as Self), x);
 fields!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize as i32:
     |x| converted(x), converted(x), x as f64);

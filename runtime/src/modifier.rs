@@ -1,5 +1,11 @@
 //! What a modifier does to a number.
 
+#[cfg(feature = "alloc")]
+mod contest;
+
+#[cfg(feature = "alloc")]
+pub(crate) use contest::Contest;
+
 use crate::number::{self, math};
 use core::fmt::{self, Display, Formatter};
 
@@ -15,7 +21,7 @@ pub enum Operation {
     Divide,
     /// Adds to it.
     Add,
-    /// Adds hundredths of it. All those of one priority add up, and apply once.
+    /// Adds hundredths of it. All those of one priority add up, to no less than -100, and apply once.
     Percent,
     /// Makes it at least the amount.
     Max,
@@ -88,13 +94,14 @@ impl Running {
             Operation::Set => amount,
             Operation::Multiply => value * amount,
             Operation::Divide => value / amount,
-            Operation::Add => value + amount,
+            Operation::Add => number::add(value, amount),
             Operation::Max => number::max(value, amount),
             Operation::Min => number::min(value, amount),
             Operation::Percent => {
                 let (_, base, total) = earlier.unwrap_or((priority, value, 100.0));
-                self.percent = Some((priority, base, total + amount));
-                base * (total + amount) / 100.0
+                let total = number::add(total, amount);
+                self.percent = Some((priority, base, total));
+                base * number::max(total, 0.0) / 100.0
             }
         };
     }

@@ -6,7 +6,6 @@ use core::fmt::{self, Display, Formatter};
 
 /// Two numbers, written `5,5`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pair {
     /// The first number.
     pub x: f64,

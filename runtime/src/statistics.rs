@@ -1,6 +1,6 @@
 //! Statistics of a list of numbers. Each fails if it has no finite result.
 
-use crate::number::{finite, subtract};
+use crate::number::{equal, finite, subtract};
 
 /// A sum that makes up for its rounding errors, so that a long one stays within noise.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,6 +12,9 @@ pub(crate) struct Sum {
 impl Sum {
     #[inline]
     pub(crate) fn plus(self, x: f64) -> Self {
+        if equal(self.rounded, -x) {
+            return Self::default();
+        }
         let rounded = self.rounded + x;
         let added = rounded - self.rounded;
         Self { rounded, lost: self.lost + ((self.rounded - (rounded - added)) + (x - added)) }

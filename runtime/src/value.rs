@@ -73,7 +73,14 @@ macro_rules! conversions {
     )*};
 }
 
-conversions!(f64 => Number, f32 => Number, i32 => Number, u32 => Number, bool => Boolean);
+/// The decimal that it prints as.
+impl From<f32> for Value {
+    fn from(number: f32) -> Self {
+        Self::Number(crate::number::from_f32(number))
+    }
+}
+
+conversions!(f64 => Number, i32 => Number, u32 => Number, bool => Boolean);
 conversions!(Text => Text, Dice => Dice, Pair => Pair);
 #[cfg(feature = "alloc")]
 conversions!(&str => Text, alloc::string::String => Text);

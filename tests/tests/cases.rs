@@ -1,12 +1,18 @@
 //! The recorded cases in `cases/`, through the interpreter and through generated code.
 
-use rules_test_support::cases::{self, Command, Formulas};
+use rules_test_support::cases::{self, Command, Formulas, Trial};
+use std::path::Path;
 
 include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 
+fn scratch() -> &'static Path {
+    Path::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/cases"))
+}
+
 #[track_caller]
 fn assert_all_pass(commands: &[Command]) {
-    let problems: Vec<String> = commands.iter().flat_map(|command| command.problems(BUNDLE)).collect();
+    let problems: Vec<String> =
+        commands.iter().filter_map(Trial::of).flat_map(|trial| trial.problems(BUNDLE)).collect();
     assert!(!commands.is_empty() && problems.is_empty(), "{}", problems.join("\n"));
 }
 
@@ -21,10 +27,10 @@ fn formulas() {
 
 #[test]
 fn modifiers() {
-    assert_all_pass(&cases::stacks());
+    assert_all_pass(&cases::stacks(scratch()));
 }
 
 #[test]
 fn scenarios() {
-    assert_all_pass(&cases::scenarios());
+    assert_all_pass(&cases::scenarios(scratch()));
 }

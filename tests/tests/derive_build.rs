@@ -61,10 +61,10 @@ fn an_edit_rebuilds_and_a_mistake_in_it_is_the_only_error() {
 #[test]
 fn a_warning_is_shown() {
     let game = Game::new("warned");
-    game.write("hero.csv", "Stat,Formula\nHP,5\n#MP,3\n");
+    game.write("hero.csv", "Stat,Default,Formula\nHP,,5\nMP,4,3\n");
     assert_problems(&game.declare(r#""hero.csv""#, "pub struct Hero { #[formula] pub hp: u8 }"), &[]);
     let said = game.0.cargo("build").stderr;
-    assert!(said.contains("is left out") && said.contains("hero.csv:3:1"), "{said}");
+    assert!(said.contains("is not used") && said.contains("hero.csv:3:4"), "{said}");
 }
 
 #[test]

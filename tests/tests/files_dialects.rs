@@ -37,10 +37,10 @@ fn every_dialect_gives_the_same_table() {
         format!("{plain}Name,Price,Share\n"),
         " Name , Price , Share \n Épée\u{a0}, \"1,250.5\" , 12.5%\n \"Bow, \"\"Orc\"\"\" , −3 , 7 %".to_owned(),
         "\"Name\",\"Price\",\"Share\"\n\"Épée\",\"1250.5\",\"1.25E-1\"\n\"Bow, \"\"Orc\"\"\",\"-3\",\".07\"".to_owned(),
-        "Name,Price,Share\nÉpée,\"1.250,5\",\"12,5%\"\n\"Bow, \"\"Orc\"\"\",-3,\"0,07\"".to_owned(),
-        "Name;Price;Share\nÉpée;1.250,5;12,5%\nBow, \"Orc\";-3;0,07".to_owned(),
+        "Name,Price,Share\nÉpée,\"1.250,5\",\"12,5%\"\n\"Bow, \"\"Orc\"\"\",-3,7%".to_owned(),
+        "Name;Price;Share\nÉpée;1.250,5;0,125\nBow, \"Orc\";-3;0,07".to_owned(),
         "sep=;\nName;Price;Share\nÉpée;1'250.5;0.125\nBow, \"Orc\";-3;0.07".to_owned(),
-        "Name\tPrice\tShare\nÉpée\t1\u{202f}250,5\t0,125\nBow, \"Orc\"\t-3\t7%".to_owned(),
+        "Name\tPrice\tShare\nÉpée\t1\u{202f}250,5\t12,5%\nBow, \"Orc\"\t-3\t7%".to_owned(),
         "#,Name,Price,# Notes,Share\n1,Épée,1250.5,#REF!,0.125\n2,\"Bow, \"\"Orc\"\"\",-3,,0.07".to_owned(),
         "# of item,Name,Price,Share\n1,Épée,1250.5,0.125\n2,\"Bow, \"\"Orc\"\"\",-3,0.07".to_owned(),
     ];

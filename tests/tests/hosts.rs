@@ -334,12 +334,13 @@ fn main() { let _: (rules::HeroBatch, rules::HeroVisionLocals); rules::live().wa
 
 #[test]
 fn a_warning_is_shown_by_every_build_and_stops_none() {
-    let files = format!("{PRICES}#Bow,9\n-- src/main.rs --\n#![deny(warnings)]\n{{rules}}\n{PRINT_PRICE}");
+    let files =
+        format!("{PRICES}-- data/spare.csv --\n-- src/main.rs --\n#![deny(warnings)]\n{{rules}}\n{PRINT_PRICE}");
     for host in Route::ALL.map(|route| route.host("warned", &files)) {
         for run in [host.cargo("run"), host.cargo("run")] {
             assert_eq!(run.stdout, "7", "{}", run.stderr);
             assert!(
-                ["is left out", "data/prices.csv:3:1"].iter().all(|part| run.stderr.contains(part)),
+                ["makes no table", "data/spare.csv:1:1"].iter().all(|part| run.stderr.contains(part)),
                 "{}",
                 run.stderr
             );

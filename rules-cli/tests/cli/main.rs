@@ -1,5 +1,6 @@
 //! The `rules` command, run as a user would.
 
+mod cases;
 mod check;
 mod commands;
 mod lists;

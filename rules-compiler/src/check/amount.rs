@@ -7,32 +7,35 @@ use super::term::Formula;
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, slip};
 use crate::formula::{Expr, ExprKind, parse};
-use crate::model::Notation;
-use crate::read::number::{self, NotRead};
-use crate::source::{Snippet, Span};
+use crate::model::cell::{Cell, Content, Notation, Shape};
+use crate::read::literal::Literal;
+use crate::read::number;
+use crate::source::Snippet;
 use crate::table::Tables;
 
 pub(super) enum Amount {
-    Constant(Datum, Format, Span),
+    Constant(Formula),
     Formula(Expr),
 }
 
 impl Amount {
     /// Its formula, if it is a constant that needs no checker.
-    pub(super) fn constant(&self, wanted: Option<Format>) -> Option<Formula> {
+    pub(super) fn constant(&self, wanted: Option<Format>) -> Option<&Formula> {
         match self {
-            Self::Constant(datum, format, span) if wanted.is_none_or(|wanted| wanted == *format) => {
-                Some(Formula::constant(datum.clone(), *format, *span))
+            Self::Constant(constant) if wanted.is_none_or(|wanted| wanted == constant.result().format) => {
+                Some(constant)
             }
             _ => None,
         }
     }
 
     pub(super) fn check(&self, mut checker: Checker<'_>, wanted: Option<Format>) -> Outcome<Formula> {
-        match self {
-            _ if let Some(constant) = self.constant(wanted) => Ok(constant),
-            Self::Constant(_, format, span) => checker.mismatch(*format, wanted.unwrap_or(*format), *span),
-            Self::Formula(expr) => checker.finish(expr, wanted),
+        match (self, wanted) {
+            (Self::Formula(expr), _) => checker.finish(expr, wanted),
+            (Self::Constant(constant), Some(wanted)) if wanted != constant.result().format => {
+                checker.mismatch(constant.result().format, wanted, constant.span)
+            }
+            (Self::Constant(constant), _) => Ok(constant.clone()),
         }
     }
 }
@@ -44,34 +47,18 @@ pub(super) struct Reader<'r> {
 }
 
 impl Reader<'_> {
-    /// Reads `text` as a constant of `format` if it is one. The locals of the scope `owner` have bare names.
-    pub(super) fn amount(
-        &mut self,
-        text: &Snippet<'_>,
-        format: Option<Format>,
-        notation: Notation,
-        owner: Option<usize>,
-    ) -> Outcome<Amount> {
-        self.read(text, format.map_or(Format::Number, Format::in_formulas), notation, owner)
+    /// Reads `cell` as a constant of `format` if it is one. The locals of the scope `owner` have bare names.
+    pub(super) fn amount(&mut self, cell: &Cell<'_>, format: Option<Format>, owner: Option<usize>) -> Outcome<Amount> {
+        self.read(cell, format.map_or(Format::Number, Format::in_formulas), owner)
             .map_err(|problem| self.diagnostics.report(problem))
     }
 
-    fn read(
-        &mut self,
-        text: &Snippet<'_>,
-        format: Format,
-        notation: Notation,
-        owner: Option<usize>,
-    ) -> Result<Amount, Diagnostic> {
-        // Most amounts are a plain number, which needs no parser.
-        if let Some(number) = text.parse::<f64>().ok().filter(|number| format == Format::Number && number.is_finite()) {
-            if !matches!(notation, Notation::Point)
-                && let Err(NotRead::Ambiguous(_, grouped)) = number::parse(text, Notation::Unsure)
-            {
-                let problem = Diagnostic::at(text.span, format!("`{text}` could be {number} or {grouped}"));
-                return Err(problem.help(format!("write `{text}0` or `{grouped}`")));
-            }
-            return Ok(Amount::Constant(Datum::Number(number + 0.0), format, text.span));
+    fn read(&mut self, cell: &Cell<'_>, format: Format, owner: Option<usize>) -> Result<Amount, Diagnostic> {
+        let text = &cell.text;
+        if format == Format::Number
+            && let Some(number) = plain_number(cell)
+        {
+            return number.map(Amount::Constant);
         }
         let (formula, owner) = (parse(text), owner.map(|scope| &self.stats.scopes[scope]));
         let is_variable = |expr: &Expr| {
@@ -94,44 +81,61 @@ impl Reader<'_> {
                     && !reads_variable
                     && !matches!(&formula, Ok(Expr { kind: ExprKind::Name(name), .. }) if is_slip(name))
             }
-            // A formula's point is always a decimal point.
-            Format::Number => formula.is_err(),
+            Format::Number => false,
             _ => !formula.as_ref().is_ok_and(is_variable),
         };
         if may_be_constant {
-            if let Some(datum) = literal::parse(text, format, notation, self.tables) {
-                return Ok(Amount::Constant(datum, format, text.span));
+            if let Some(datum) = literal::parse(cell.into(), format, self.tables) {
+                return Ok(Amount::Constant(Formula::constant(datum, format, text.span)));
             }
-            let is_ambiguous = format == Format::Number && literal::plain(text, format, Notation::Comma).is_some();
-            if is_ambiguous || is_bare && !reads_variable && matches!(format, Format::Row(_) | Format::Pair) {
-                return Err(literal::placed_refusal(text, format, notation, self.tables, self.diagnostics));
+            if is_bare && !reads_variable && matches!(format, Format::Row(_) | Format::Pair) {
+                return Err(literal::refusal(cell.into(), format, self.tables, self.diagnostics).placed(text.span));
             }
         }
-        if formula.is_ok() && notation != Notation::Point {
-            self.refuse_decimal_comma(text, notation)?;
+        if let (Ok(_), Content::Text(notation @ (Notation::Comma | Notation::Unsure))) = (&formula, cell.content) {
+            refuse_decimal_comma(text, notation)?;
         }
         formula.map(Amount::Formula)
     }
+}
 
-    /// Where cells have decimal commas, `floor(Level*1,5)` is not meant to have two arguments, and `Level*2,5` may not be.
-    fn refuse_decimal_comma(&mut self, text: &Snippet<'_>, notation: Notation) -> Result<(), Diagnostic> {
-        let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
-        // Every other piece is between quotes, and a formula with a decimal point knows better.
-        let pieces = text.split('"').step_by(2).filter(|_| !text.contains('.'));
-        for factor in pieces.flat_map(|piece| piece.split(['*', '/', '^']).skip(1)).map(str::trim_start) {
-            let (whole, rest) = factor.split_at(digits(factor));
-            let fraction = rest.strip_prefix(',').map_or("", |rest| &rest[..digits(rest)]);
-            if whole.is_empty() || fraction.trim_matches('0').is_empty() {
-                continue;
-            }
-            let problem = Diagnostic::at(text.span, format!("`{whole},{fraction}` is read as two arguments"))
-                .help(format!("write `{whole}.{fraction}` for one number, or `{whole}, {fraction}` for two"));
-            if matches!(whole, "0" | "1") {
-                return Err(problem);
-            } else if notation == Notation::Comma {
-                self.diagnostics.warn(problem);
-            }
+/// The number that `cell` is, if it is written as one. Most amounts are, and need no parser.
+fn plain_number(cell: &Cell<'_>) -> Option<Result<Formula, Diagnostic>> {
+    let text = &cell.text;
+    let in_a_formula = text.parse::<f64>().ok();
+    match cell.content {
+        Content::Number(number) if number.shape == Shape::TooLong => None,
+        // A formula's point is always a decimal point, whatever the cells around it have.
+        Content::Number(number) if let Some(other) = in_a_formula.filter(|&other| other != number.value) => {
+            let problem = Diagnostic::at(text.span, format!("`{text}` could be {other} or {}", number.value));
+            Some(Err(problem.help(format!("write `{text}0` or `{}`", number.value))))
         }
-        Ok(())
+        Content::Number(number) => {
+            Some(Ok(Formula::constant(Datum::Number(number.value), Format::Number, text.span).in_unit(number.into())))
+        }
+        _ if number::with_comma(text).is_some() => {
+            Some(Err(Literal::from(cell).refusal(Format::Number).placed(text.span)))
+        }
+        _ => None,
     }
+}
+
+/// Where cells have decimal commas, `floor(Level*1,5)` is not meant to have two arguments, and `Level*2,5` may not be.
+fn refuse_decimal_comma(text: &Snippet<'_>, notation: Notation) -> Result<(), Diagnostic> {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    // Every other piece is between quotes, and a formula with a decimal point knows better.
+    let pieces = text.split('"').step_by(2).filter(|_| !text.contains('.'));
+    for factor in pieces.flat_map(|piece| piece.split(['*', '/', '^']).skip(1)).map(str::trim_start) {
+        let (whole, rest) = factor.split_at(digits(factor));
+        let fraction = rest.strip_prefix(',').map_or("", |rest| &rest[..digits(rest)]);
+        let is_likely = matches!(whole, "0" | "1") || !whole.is_empty() && notation == Notation::Comma;
+        if is_likely && !fraction.trim_matches('0').is_empty() {
+            let problem =
+                Diagnostic::at(text.span, format!("`{whole},{fraction}` could be one number or two arguments"));
+            return Err(
+                problem.help(format!("write `{whole}.{fraction}` for one number, or `{whole}, {fraction}` for two"))
+            );
+        }
+    }
+    Ok(())
 }

@@ -21,7 +21,7 @@ pub(super) fn order_with_hidden(
         for (formula, owner) in variable.formulas() {
             for node in &formula.nodes {
                 let (instances, object) = match node.term {
-                    Term::Variable(read) => {
+                    Term::Variable(read) | Term::Input(read) => {
                         reads.push((read.index(), node.span));
                         continue;
                     }

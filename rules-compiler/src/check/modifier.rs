@@ -4,19 +4,21 @@ use super::amount::{Amount, Reader};
 use super::formula::Checker;
 use super::object::{Aimed, ObjectId};
 use super::sheet::Stats;
-use super::term::{self, Formula, Node, Origin, Term};
+use super::term::{self, Formula, Node, Term, Traits};
 use super::{Checked, tidy};
 use crate::datum::{Datum, Format};
-use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
-use crate::model::{Notation, Operation};
+use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome, is_one_edit};
+use crate::model::Operation;
+use crate::names::significant;
 use crate::source::Span;
+use crate::unit::Unit;
 use rules_runtime::modifier::neutral;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Modifier {
     /// Where its amount is written.
-    #[cfg_attr(not(feature = "review"), expect(dead_code))]
     pub(crate) span: Span,
     pub(crate) operation: Operation,
     pub(crate) priority: i32,
@@ -65,15 +67,15 @@ pub(super) type Parsed = (Outcome<Amount>, Option<Outcome<Amount>>);
 
 pub(super) fn parse(aimed: &Aimed<'_, '_>, format: Option<Format>, reader: &mut Reader<'_>) -> Parsed {
     let (written, owner) = (aimed.written, aimed.owners.as_ref().map(|&(scope, _)| scope));
-    let condition = written.condition.as_ref().map(|text| reader.amount(text, None, Notation::Point, owner));
-    (reader.amount(&written.amount, format, written.notation, owner), condition)
+    let condition = written.condition.as_ref().map(|text| reader.amount(&text.clone().into(), None, owner));
+    (reader.amount(&written.amount, format, owner), condition)
 }
 
-/// The modifiers of one variable in the order they apply. `texts` goes from all it can start as to all it can end as.
+/// The modifiers of one variable in the order they apply. `traits` go from those of its start to those of its end.
 pub(super) fn check(
     (name, format): (&str, Format),
     modifiers: &[(&Aimed<'_, '_>, &Parsed)],
-    texts: &mut Vec<Origin>,
+    traits: &mut Traits,
     (checked, stats): (&Checked, &Stats),
     diagnostics: &mut Diagnostics,
 ) -> Outcome<Vec<Modifier>> {
@@ -84,7 +86,7 @@ pub(super) fn check(
         let (operation, wanted) = (written.operation, format.in_formulas());
         if operation != Operation::Set && !format.is_numeric() {
             let message = format!("`{name}` is {}, so it can only be `SET`", checked.tables.described(format));
-            return diagnostics.fail(Diagnostic::at(written.amount.span, message));
+            return diagnostics.fail(Diagnostic::at(written.amount.text.span, message));
         }
         if let (Some(kind), Operation::Set) = (&written.kind, operation) {
             let problem =
@@ -93,34 +95,40 @@ pub(super) fn check(
         }
         let owner =
             owners.as_ref().map(|(scope, rows)| (*scope, if let [only] = rows[..] { Some(only) } else { None }));
-        let mut typed = |amount: &Outcome<Amount>, format: Format| {
+        let mut typed = |amount: &Outcome<Amount>, format: Format, is_percent: bool| {
             let amount = amount.as_ref().map_err(|&reported| reported)?;
-            if let Some(constant) = amount.constant(Some(format)) {
-                return Ok(constant);
+            let constant = amount.constant(Some(format));
+            if let Some(constant) = constant.filter(|constant| !is_percent || constant.result().unit == Unit::Plain) {
+                return Ok(constant.clone());
             }
             let checker = Checker::new(checked, Some(stats), diagnostics);
-            amount.check(checker.with_owner(owner).with_running(Some((wanted, texts))), Some(format))
+            let checker = checker.with_owner(owner).with_running(Some((wanted, traits)));
+            if is_percent { checker.finish_percent(amount) } else { amount.check(checker, Some(format)) }
         };
-        let (amount, condition) =
-            (typed(amount, wanted), condition.as_ref().map(|condition| typed(condition, Format::Boolean)).transpose()?);
+        let amount = typed(amount, wanted, operation == Operation::Percent);
+        let condition = condition.as_ref().map(|condition| typed(condition, Format::Boolean, false)).transpose()?;
         let amount = Arc::new(amount?);
         if operation == Operation::Divide && amount.as_constant() == Some(&Datum::Number(0.0)) {
-            return diagnostics.fail(Diagnostic::at(written.amount.span, format!("this divides `{name}` by zero")));
+            return diagnostics
+                .fail(Diagnostic::at(written.amount.text.span, format!("this divides `{name}` by zero")));
         }
-        if source.is_none() && owners.is_none() && condition.is_none() {
-            texts.clear();
+        if operation == Operation::Set && source.is_none() && owners.is_none() && condition.is_none() {
+            *traits = Traits::default();
         }
-        // A constant is new by its place, and thousands of objects may each set one.
+        if matches!(operation, Operation::Set | Operation::Add | Operation::Max | Operation::Min) {
+            traits.unit = Unit::common([traits.unit, amount.result().telling_unit()]);
+        }
+        // Thousands of objects may each set a constant, and no two of those have one place, so they need no comparing.
         match amount.as_constant() {
             Some(Datum::Number(_)) => {}
-            Some(_) => texts.extend_from_slice(&amount.result().texts),
-            None => term::merge(texts, &amount.result().texts),
+            Some(_) => traits.texts.extend_from_slice(&amount.result().texts),
+            None => term::merge(&mut traits.texts, &amount.result().texts),
         }
 
         let condition =
             written.condition.as_ref().zip(condition).map(|(text, formula)| Arc::new((tidy(text), formula)));
         let kind = written.kind.as_ref().filter(|_| neutral(operation).is_some()).map(|kind| tidy(kind));
-        let (span, priority) = (written.amount.span, written.priority);
+        let (span, priority) = (written.amount.text.span, written.priority);
         let modifier = Modifier { span, operation, priority, amount, condition, kind, source: *source, owner: None };
         let Some((scope, rows)) = owners else {
             stack.push(modifier);
@@ -137,4 +145,27 @@ pub(super) fn check(
         Ok(())
     }))?;
     Ok(stack)
+}
+
+/// A `TYPE` that is misspelt competes with nothing, so its bonus adds to the one that it should replace.
+pub(super) fn warn_of_misspelt_types<'m>(modifiers: impl Iterator<Item = &'m Modifier>, diagnostics: &mut Diagnostics) {
+    let mut uses: BTreeMap<String, (&str, BTreeSet<Span>)> = BTreeMap::new();
+    for (kind, span) in modifiers.filter_map(|modifier| Some((modifier.kind.as_ref()?, modifier.span))) {
+        uses.entry(significant(kind)).or_insert((kind, BTreeSet::new())).1.insert(span);
+    }
+    for (kind, places) in uses.values().filter(|(kind, places)| kind.len() > 3 && places.len() == 1) {
+        let is_meant = |(other, others): &&(&str, BTreeSet<Span>)| {
+            (others.len() > 1 || others < places) && is_one_edit(kind, other)
+        };
+        let meant = diagnostics.candidates(uses.values()).find(is_meant);
+        if let Some(((meant, others), &span)) = meant.zip(places.first()) {
+            let problem =
+                Diagnostic::at(span, format!("only this modifier has the type `{kind}`, so it competes with none"));
+            let problem = others
+                .first()
+                .iter()
+                .fold(problem, |problem, &&other| problem.related(other, format!("this has `{meant}`")));
+            diagnostics.warn(problem.help(format!("did you mean `TYPE={meant}`?")));
+        }
+    }
 }

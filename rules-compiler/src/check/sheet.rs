@@ -2,7 +2,7 @@
 
 use super::dependencies::{order_with_hidden, sorted};
 use super::object::{self, Aim, Declared, Holdings, ObjectId, Scope, aliases, instantiate};
-use super::term::Origin;
+use super::term::Traits;
 use super::variable::{Draft, FormatDefaults, Variable};
 use super::{Checked, Modifier, tidy};
 use crate::datum::{Datum, Format};
@@ -12,6 +12,7 @@ use crate::model;
 use crate::names::Names;
 use crate::source::Span;
 use crate::table::Tables;
+use crate::unit::Unit;
 use rules_runtime::case;
 
 #[derive(Debug)]
@@ -68,8 +69,8 @@ impl Sheet {
 pub(crate) struct Stats {
     pub(super) sheet: String,
     pub(crate) names: Names<VariableId>,
-    /// The format of each, and all the texts it can be. `None` until it is known.
-    pub(super) types: Vec<Option<(Format, Vec<Origin>)>>,
+    /// The format of each, and what else is known of it. `None` until it is known.
+    pub(super) types: Vec<Option<(Format, Traits)>>,
     pub(crate) scopes: Vec<Scope>,
     /// Whether an unknown name may be one whose declaration could not be read.
     pub(super) damaged: bool,
@@ -97,17 +98,50 @@ impl Stats {
     }
 }
 
+/// For each local of each scope.
+type LocalUnits = Vec<Vec<Unit>>;
+
+/// How often a sheet is checked again because a local has turned out to be a percentage.
+const UNIT_PASSES: usize = 8;
+
 pub(super) fn check(
     written: &model::Sheet<'_>,
-    (held, all_sheets): (&[&model::Scope<'_>], &[&model::Sheet<'_>]),
+    others: (&[&model::Scope<'_>], &[&model::Sheet<'_>]),
     checked: &Checked,
     defaults: &FormatDefaults,
     diagnostics: &mut Diagnostics,
 ) -> Sheet {
+    // Stats read locals and locals read stats, so the units of locals are assumed until a pass confirms them.
+    let mut assumed = LocalUnits::new();
+    let has_locals = others.0.iter().any(|scope| !scope.locals.is_empty());
+    for _ in (0..UNIT_PASSES).filter(|_| has_locals) {
+        let mut attempt = diagnostics.clone();
+        let (sheet, found) = check_assuming(written, others, &assumed, checked, defaults, &mut attempt);
+        if sheet.stats.scopes.iter().map(|scope| &scope.local_units).eq(&found) {
+            *diagnostics = attempt;
+            return sheet;
+        }
+        assumed = found;
+    }
+    assumed.iter_mut().for_each(|units| units.fill(Unit::Mixed));
+    check_assuming(written, others, &assumed, checked, defaults, diagnostics).0
+}
+
+fn check_assuming(
+    written: &model::Sheet<'_>,
+    (held, all_sheets): (&[&model::Scope<'_>], &[&model::Sheet<'_>]),
+    assumed: &LocalUnits,
+    checked: &Checked,
+    defaults: &FormatDefaults,
+    diagnostics: &mut Diagnostics,
+) -> (Sheet, LocalUnits) {
     let (names, types, scopes) = (Names::new("stat"), Vec::new(), Vec::new());
     let mut stats = Stats { sheet: tidy(&written.name), names, types, scopes, damaged: written.damaged };
     let mut drafts = declare(&written.variables, &mut stats.names, checked, diagnostics);
     let (mut locals, declared) = declare_scopes(held, &mut stats, checked, diagnostics);
+    for (scope, units) in stats.scopes.iter_mut().zip(assumed) {
+        scope.local_units.clone_from(units);
+    }
 
     let groups = object::groups(&declared);
     let own = written.modifiers.iter().map(|modifier| (modifier, None));
@@ -131,24 +165,33 @@ pub(super) fn check(
         aliases: aliases(&drafts, &declared, &stats, checked, diagnostics),
         ..Holdings::default()
     };
+    let mut local_units = LocalUnits::new();
     for (scope, drafts) in locals.iter().enumerate() {
         let templates = drafts.iter().map(|draft| {
             draft.check(&draft.parse(&stats, &checked.tables, diagnostics), checked, &stats, defaults, diagnostics)
         });
+        let templates: Vec<_> = templates.collect();
+        let unit = |(_, traits): &(Variable, Traits)| traits.unit.unwrap_or_default();
+        local_units.push(templates.iter().map(|template| template.as_ref().map(unit).unwrap_or_default()).collect());
         let instantiate = |(template, _)| instantiate(template, scope, &stats, checked, &mut variables);
-        holdings.locals.push(templates.flatten().map(instantiate).collect());
+        holdings.locals.push(templates.into_iter().flatten().map(instantiate).collect());
     }
     if !written.slots.is_empty() || holdings.objects.iter().any(|object| !object.slots.is_empty()) {
         holdings.slots = object::slots(written, &stats, checked, &mut variables, diagnostics);
     }
     holdings.limits = object::limits(written, &stats, checked, &mut variables, diagnostics);
+    holdings.limits.extend(object::range_ends(&mut variables, &stats));
 
     refuse_stacked_value(&variables, &holdings, diagnostics);
+    super::modifier::warn_of_misspelt_types(
+        variables.iter().flatten().flat_map(|variable| &variable.modifiers),
+        diagnostics,
+    );
     let has_all_locals = holdings.locals.iter().zip(&locals).all(|(checked, written)| checked.len() == written.len());
     let has_hidden = variables.len() > order.len() && has_all_locals;
     let order = if has_hidden { order_with_hidden(&variables, &order, &holdings, diagnostics) } else { order };
     let variables = variables.into_iter().collect::<Option<_>>().unwrap_or_default();
-    Sheet { name: stats.sheet.clone(), span: written.name.span, stats, variables, order, holdings }
+    (Sheet { name: stats.sheet.clone(), span: written.name.span, stats, variables, order, holdings }, local_units)
 }
 
 fn declare<'m, 'a, Id: From<usize>>(
@@ -195,7 +238,9 @@ fn declare_scopes<'m, 'a>(
         let first = stats.scopes.last().map_or(0, |previous| previous.objects.end);
         let (objects, local_formats) =
             (first..first + checked.tables[table].len() as u32, drafts.iter().map(Draft::declared_format).collect());
-        let scope = Scope { table, objects, is_exclusive: written.is_exclusive, local_names, local_formats };
+        let local_units = vec![Unit::Plain; drafts.len()];
+        let scope =
+            Scope { table, objects, is_exclusive: written.is_exclusive, local_names, local_formats, local_units };
         let own = written.objects.iter().enumerate().filter(|(_, object)| object.is_for(&stats.sheet));
         let keys = checked.tables[table].single_key().map_or(&[][..], |column| &column.cells);
         declared.extend(own.filter_map(|(position, written)| {
@@ -231,11 +276,12 @@ fn check_stats(
         diagnostics,
     );
 
-    stats.types = drafts.iter().map(|draft| draft.declared_format().map(|format| (format, Vec::new()))).collect();
+    stats.types =
+        drafts.iter().map(|draft| draft.declared_format().map(|format| (format, Traits::default()))).collect();
     let mut variables: Vec<Option<Variable>> = drafts.iter().map(|_| None).collect();
     for &id in &order {
-        if let Ok((variable, texts)) = drafts[id].check(&parsed[id], checked, stats, defaults, diagnostics) {
-            stats.types[id] = Some((variable.format, texts));
+        if let Ok((variable, traits)) = drafts[id].check(&parsed[id], checked, stats, defaults, diagnostics) {
+            stats.types[id] = Some((variable.format, traits));
             variables[id] = Some(variable);
         }
     }

@@ -4,6 +4,7 @@ use crate::datum::{Datum, Format};
 use crate::id::{ColumnId, SheetId, TableId, TermId, VariableId};
 use crate::ir::Op;
 use crate::source::Span;
+use crate::unit::Unit;
 use rules_runtime::{ErrorKind, Text};
 use std::sync::Arc;
 
@@ -21,10 +22,23 @@ impl Formula {
         let texts =
             if let Some(text) = datum.as_text() { vec![Origin::Literal(text.clone(), span, None)] } else { Vec::new() };
         Self {
-            nodes: vec![Node { term: Term::Constant(datum), format, span, texts, branch_depth: 0 }],
+            nodes: vec![Node { term: Term::Constant(datum), format, unit: Unit::Plain, span, texts, branch_depth: 0 }],
             root: 0.into(),
             span,
         }
+    }
+
+    /// A formula of these `terms`, whose result is the last.
+    pub(super) fn of_numbers(terms: impl IntoIterator<Item = Term>, span: Span) -> Self {
+        let node =
+            |term| Node { term, format: Format::Number, unit: Unit::Plain, span, texts: Vec::new(), branch_depth: 0 };
+        let nodes: Vec<Node> = terms.into_iter().map(node).collect();
+        Self { root: (nodes.len() - 1).into(), nodes, span }
+    }
+
+    pub(super) fn in_unit(mut self, unit: Unit) -> Self {
+        self.nodes[self.root].unit = unit;
+        self
     }
 
     /// How many words it takes from the generator.
@@ -46,16 +60,27 @@ impl Formula {
 pub(crate) struct Node {
     pub(crate) term: Term,
     pub(crate) format: Format,
+    pub(crate) unit: Unit,
     pub(crate) span: Span,
     /// If it is text, all that it can be.
     pub(crate) texts: Vec<Origin>,
     pub(crate) branch_depth: usize,
 }
 
+impl Node {
+    /// Its unit, unless it is a plain 0, which is as much a percentage.
+    pub(super) fn telling_unit(&self) -> Option<Unit> {
+        let is_plain_zero = matches!(self.term, Term::Constant(Datum::Number(0.0))) && self.unit != Unit::Percentage;
+        (!is_plain_zero).then_some(self.unit)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Term {
     Constant(Datum),
     Variable(VariableId),
+    /// An input as it was set.
+    Input(VariableId),
     /// `value()`
     Running,
     /// The object that a modifier is being applied to.
@@ -117,6 +142,26 @@ impl Term {
             Self::Recover { attempt, fallback } => Some([attempt, fallback]),
             _ => None,
         }
+    }
+}
+
+/// What is known of a value, apart from its format.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Traits {
+    /// `None` for a plain 0.
+    pub(crate) unit: Option<Unit>,
+    /// If it is text, all that it can be.
+    pub(crate) texts: Vec<Origin>,
+}
+
+impl Traits {
+    /// Of a value that the game gives.
+    pub(super) fn open(unit: Unit) -> Self {
+        Self { unit: Some(unit), texts: vec![Origin::Open] }
+    }
+
+    pub(super) fn of(node: &Node) -> Self {
+        Self { unit: node.telling_unit(), texts: node.texts.clone() }
     }
 }
 

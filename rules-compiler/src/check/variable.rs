@@ -6,15 +6,18 @@ use super::function::Functions;
 use super::modifier::{self, Modifier, Owner};
 use super::object::Aimed;
 use super::sheet::Stats;
-use super::term::{Formula, Origin};
+use super::term::{Formula, Origin, Traits};
 use super::{Checked, literal, table, tidy};
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::id::VariableId;
-use crate::model::{self, Notation};
+use crate::model;
+use crate::model::cell::Cell;
 use crate::names::Names;
+use crate::read::literal::Literal;
 use crate::source::{Snippet, Span};
 use crate::table::Tables;
+use crate::unit::Unit;
 use rules_runtime::number::{self, Digits};
 use std::collections::HashMap;
 
@@ -54,7 +57,10 @@ impl Variable {
 
     /// Whether its value is its input, so that its step only checks it.
     pub(crate) fn is_plain_input(&self) -> bool {
-        matches!(self.start, Start::Input(_)) && !self.has_breakdown() && self.format != Format::Pair
+        matches!(self.start, Start::Input(_))
+            && !self.has_breakdown()
+            && self.format != Format::Pair
+            && self.moving_ends().iter().all(Option::is_none)
     }
 
     /// Whether anything stands between its start and its value.
@@ -65,6 +71,17 @@ impl Variable {
     /// The bounds, unless they refuse an input and so do not clamp.
     pub(crate) fn clamps(&self) -> &[Option<Formula>] {
         if self.input_default().is_some() { &[] } else { &self.bounds }
+    }
+
+    /// The ends of an input's range that are formulas. They act like limits, and its stat stays between them.
+    pub(crate) fn moving_ends(&self) -> [Option<&Formula>; 2] {
+        let moves = |end: &&Formula| self.input_default().is_some() && end.as_constant().is_none();
+        self.bounds.each_ref().map(|end| end.as_ref().filter(moves))
+    }
+
+    /// The least and the greatest value, as far as they are constant.
+    pub(crate) fn constant_range(&self) -> [f64; 2] {
+        constant_bounds(&self.bounds)
     }
 
     /// The number that it starts from, if that is constant. For the size of a slot, that is its value.
@@ -94,7 +111,7 @@ pub(super) fn format_defaults(
     let mut defaults = FormatDefaults::new();
     for model::FormatDefault { format, value } in written {
         let Ok(format) = usable_format(format, tables, diagnostics) else { continue };
-        let Ok(datum) = constant(value, format, Notation::Point, tables, diagnostics) else { continue };
+        let Ok(datum) = constant(&value.clone().into(), format, tables, diagnostics) else { continue };
         let (first, first_span) = defaults.entry(format).or_insert((datum.clone(), value.span));
         if *first != datum {
             let problem = Diagnostic::at(value.span, format!("{} has two defaults", tables.format_name(format)));
@@ -110,17 +127,11 @@ fn usable_format(text: &Snippet<'_>, tables: &Tables, diagnostics: &mut Diagnost
     table::refer(format, text.span, tables, diagnostics).map(|()| format)
 }
 
-fn constant(
-    text: &Snippet<'_>,
-    format: Format,
-    notation: Notation,
-    tables: &Tables,
-    diagnostics: &mut Diagnostics,
-) -> Outcome<Datum> {
-    let text = text.unquoted().unwrap_or_else(|| text.clone());
-    literal::parse(&text, format, notation, tables).ok_or_else(|| {
-        let problem = literal::placed_refusal(&text, format, notation, tables, diagnostics);
-        diagnostics.report(problem)
+fn constant(cell: &Cell<'_>, format: Format, tables: &Tables, diagnostics: &mut Diagnostics) -> Outcome<Datum> {
+    let cell = cell.text.unquoted().map_or_else(|| cell.clone(), Cell::from);
+    literal::parse((&cell).into(), format, tables).ok_or_else(|| {
+        let problem = literal::refusal((&cell).into(), format, tables, diagnostics);
+        diagnostics.report(problem.placed(cell.text.span))
     })
 }
 
@@ -178,14 +189,13 @@ impl<'m, 'a> Draft<'m, 'a> {
         let (written, format, reader) =
             (self.written, self.declared_format(), &mut Reader { stats, tables, diagnostics });
         let modifiers = self.modifiers.iter().map(|aimed| modifier::parse(aimed, format, reader)).collect();
-        let mut read = |text: Option<&Snippet<'_>>, format| {
-            Some(reader.amount(text.filter(|_| !written.damaged)?, format, written.notation, None))
-        };
+        let mut read =
+            |text: Option<&Cell<'_>>, format| Some(reader.amount(text.filter(|_| !written.damaged)?, format, None));
         let start = read(if let model::Start::Formula(text) = &written.start { Some(text) } else { None }, format);
         Parsed { start, modifiers, bounds: [&written.min, &written.max].map(|bound| read(bound.as_ref(), None)) }
     }
 
-    /// The checked variable, and all the texts that it can be.
+    /// The checked variable, and what is known of its value.
     pub(super) fn check(
         &self,
         parsed: &Parsed,
@@ -193,7 +203,7 @@ impl<'m, 'a> Draft<'m, 'a> {
         stats: &Stats,
         defaults: &FormatDefaults,
         diagnostics: &mut Diagnostics,
-    ) -> Outcome<(Variable, Vec<Origin>)> {
+    ) -> Outcome<(Variable, Traits)> {
         let mut typed = |amount: &Outcome<Amount>, format: Option<Format>| {
             amount
                 .as_ref()
@@ -214,24 +224,11 @@ impl<'m, 'a> Draft<'m, 'a> {
             None => self.default(format, bounds.as_ref().ok(), checked, defaults, diagnostics),
         };
         if let (Some(default), Some(_)) = (&self.written.default, &parsed.start) {
-            diagnostics.warn(Diagnostic::at(default.span, "this default is not used, because the stat has a formula"));
+            diagnostics
+                .warn(Diagnostic::at(default.text.span, "this default is not used, because the stat has a formula"));
         }
 
-        let mut texts = match &start {
-            Ok(Start::Formula(formula)) => formula.result().texts.clone(),
-            Ok(Start::Input(Datum::Text(text))) if !text.is_empty() => {
-                vec![
-                    Origin::Open,
-                    Origin::Literal(
-                        text.clone(),
-                        self.written.default.as_ref().unwrap_or(&self.written.name).span,
-                        None,
-                    ),
-                ]
-            }
-            Ok(Start::Input(_)) => vec![Origin::Open],
-            Err(_) => Vec::new(),
-        };
+        let mut traits = start.as_ref().map(|start| self.traits_at(start)).unwrap_or_default();
         let (name, span, is_open) = (tidy(&self.written.name), self.written.name.span, self.written.is_open);
         if is_open && !format.is_numeric() {
             diagnostics.report(Diagnostic::at(
@@ -240,7 +237,13 @@ impl<'m, 'a> Draft<'m, 'a> {
             ));
         }
         let modifiers: Vec<_> = self.modifiers.iter().zip(&parsed.modifiers).collect();
-        let modifiers = modifier::check((&name, format), &modifiers, &mut texts, (checked, stats), diagnostics)?;
+        let modifiers = modifier::check((&name, format), &modifiers, &mut traits, (checked, stats), diagnostics)?;
+        let mut bound_units = bounds.iter().flatten().flatten().filter_map(|bound| bound.result().telling_unit());
+        traits.unit = match self.written.stored.map(Unit::from) {
+            _ if format == Format::Integer => Some(Unit::Plain),
+            Some(shown) if shown != Unit::Plain => Some(shown),
+            _ => traits.unit.or(bound_units.find(|&unit| unit == Unit::Percentage)),
+        };
         let description = self.written.description.as_ref().map(Snippet::to_string);
         Ok((
             Variable {
@@ -254,8 +257,27 @@ impl<'m, 'a> Draft<'m, 'a> {
                 is_open,
                 owner: None,
             },
-            texts,
+            traits,
         ))
+    }
+
+    fn traits_at(&self, start: &Start) -> Traits {
+        let default = self.written.default.as_ref();
+        let number = default
+            .and_then(Cell::number)
+            .filter(|number| number.value != 0.0 || Unit::from(*number) == Unit::Percentage);
+        let unit = number.map(Unit::from);
+        match start {
+            Start::Formula(formula) if matches!(self.written.start, model::Start::Formula(_)) => {
+                Traits::of(formula.result())
+            }
+            Start::Formula(formula) => Traits { unit, ..Traits::of(formula.result()) },
+            Start::Input(Datum::Text(text)) if !text.is_empty() => {
+                let span = default.map_or(self.written.name.span, |default| default.text.span);
+                Traits { unit, texts: vec![Origin::Open, Origin::Literal(text.clone(), span, None)] }
+            }
+            Start::Input(_) => Traits { unit, texts: vec![Origin::Open] },
+        }
     }
 
     fn bounds(
@@ -266,7 +288,7 @@ impl<'m, 'a> Draft<'m, 'a> {
         diagnostics: &mut Diagnostics,
     ) -> Outcome<[Option<Formula>; 2]> {
         let bounds = [min.transpose()?, max.transpose()?];
-        let Some(span) = self.written.min.as_ref().or(self.written.max.as_ref()).map(|bound| bound.span) else {
+        let Some(span) = self.written.min.as_ref().or(self.written.max.as_ref()).map(|bound| bound.text.span) else {
             return Ok(bounds);
         };
         let [low, high] = constant_bounds(&bounds);
@@ -297,15 +319,15 @@ impl<'m, 'a> Draft<'m, 'a> {
         let [low, high] = bounds.filter(|_| self.is_input()).map_or([f64::MIN, f64::MAX], constant_bounds);
         let datum = match (&written.default, defaults.get(&format).or(defaults.get(&format.in_formulas()))) {
             (Some(text), _) => {
-                if written.format.is_none() && literal::plain(text, format, written.notation).is_none() {
-                    let problem = literal::placed_refusal(text, format, written.notation, tables, diagnostics);
+                if written.format.is_none() && Literal::from(text).value(format).is_none() {
+                    let problem = Literal::from(text).refusal(format).placed(text.text.span);
                     return diagnostics
                         .fail(problem.help(format!("`{}` names no format, so it is a NUMBER", written.name)));
                 }
-                let datum = constant(text, format, written.notation, tables, diagnostics)?;
+                let datum = constant(text, format, tables, diagnostics)?;
                 if datum.as_number().is_some_and(|default| number::within(default, low, high).is_none()) {
                     return diagnostics.fail(Diagnostic::at(
-                        text.span,
+                        text.text.span,
                         format!("the default of `{}` is outside its range", written.name),
                     ));
                 }
@@ -326,7 +348,7 @@ impl<'m, 'a> Draft<'m, 'a> {
                 other => other,
             },
         };
-        let span = written.default.as_ref().unwrap_or(&written.name).span;
+        let span = written.default.as_ref().map_or(written.name.span, |default| default.text.span);
         Ok(if self.is_input() {
             Start::Input(datum)
         } else {

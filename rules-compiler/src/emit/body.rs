@@ -267,6 +267,9 @@ fn ask(question: &Ask, operand: &Code, ty: Type) -> Code {
         Ask::Apply { open, stages: [first, last] } => {
             Code::atom(quote!(values.extras.apply(#open, #first, #last, #operand)), ty)
         }
+        Ask::Strongest { open, rivalry, is_bonus } => {
+            Code::atom(quote!(values.extras.strongest(#open, #rivalry, #is_bonus, #operand)), ty)
+        }
         Ask::AddPercent { open, priority } => {
             Code::atom(quote!(values.extras.add_percent(#open, #priority, #operand)), ty)
         }

@@ -200,9 +200,18 @@ impl Parser<'_> {
         Some(Word { text: self.text[range].trim_matches('`').to_owned(), span })
     }
 
+    /// The name of a function like `FLOOR.MATH`, before its opening bracket.
+    fn dotted_function(&mut self) -> Option<Word> {
+        let first = self.next;
+        let kinds = self.tokens[first..].first_chunk::<4>()?.each_ref().map(|token| &token.kind);
+        let [Kind::Name, Kind::Symbol("."), Kind::Name, Kind::Symbol("(")] = kinds else { return None };
+        self.next += 3;
+        Some(Word { text: self.written(first, self.next).to_owned(), span: self.span_from(first) })
+    }
+
     fn atom(&mut self) -> Parsed<Expr> {
         let first = self.next;
-        let kind = if let Some(word) = self.word() {
+        let kind = if let Some(word) = self.dotted_function().or_else(|| self.word()) {
             if self.eat("(") {
                 ExprKind::Call(word, self.arguments(")")?)
             } else if self.eat("[") {

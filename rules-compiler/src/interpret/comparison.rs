@@ -1,10 +1,10 @@
 //! Compares our results with the ones that a spreadsheet stored beside its cell formulas.
 
 use super::{Interpreter, Tuning};
-use crate::check::literal;
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics, Report};
-use crate::model::Notation;
+use crate::read::literal::Literal;
+use crate::read::number;
 use crate::rules::Rules;
 use crate::source::Span;
 use crate::stored::StoredValue;
@@ -63,10 +63,10 @@ impl Rules {
 
 fn agrees(ours: &Value, stored: &str) -> bool {
     if let Some(ours) = ours.as_boolean() {
-        return literal::plain(stored, Format::Boolean, Notation::Point) == Some(Datum::Boolean(ours));
+        return Literal::from(stored).value(Format::Boolean) == Some(Datum::Boolean(ours));
     }
-    match (ours.as_number(), stored.parse::<f64>()) {
-        (Some(ours), Ok(stored)) => (ours - stored).abs() <= TOLERANCE * ours.abs().max(stored.abs()),
+    match (ours.as_number(), number::with_point(stored)) {
+        (Some(ours), Some(stored)) => (ours - stored).abs() <= TOLERANCE * ours.abs().max(stored.abs()),
         _ => ours.to_string().trim() == stored,
     }
 }

@@ -29,6 +29,9 @@ impl Values {
             Ask::Apply { open, stages: [first, last] } => {
                 Datum::Number(self.extras.apply(open, first, last, operand.as_number()?))
             }
+            Ask::Strongest { open, rivalry, is_bonus } => {
+                Datum::Number(self.extras.strongest(open, rivalry, is_bonus, operand.as_number()?))
+            }
             Ask::AddPercent { open, priority } => {
                 Datum::Number(self.extras.add_percent(open, priority, operand.as_number()?))
             }
@@ -41,6 +44,22 @@ impl Contents for Values {
     type Words = Vec<u64>;
     type Cells = Vec<u32>;
     type Dirty = Vec<u64>;
+
+    #[cfg(feature = "live")]
+    #[inline]
+    fn follow(&mut self, change: rules_runtime::objects::Change) {
+        self.withheld.follow(change);
+    }
+
+    #[cfg(feature = "live")]
+    fn withheld(&self) -> Option<&rules_runtime::save::Withheld> {
+        Some(&self.withheld)
+    }
+
+    #[cfg(feature = "live")]
+    fn withhold(&mut self, withheld: rules_runtime::save::Withheld) {
+        self.withheld = withheld;
+    }
 
     fn view(&self) -> View<'_, Vec<u8>> {
         self.holdings.view(&self.plan.layout.catalog)

@@ -28,7 +28,6 @@ use crate::diagnostic::Diagnostic;
 use crate::id::SheetId;
 use crate::ir::{Body, Place, Program};
 use crate::machine::{Machine, refusal};
-use crate::model::Notation;
 use crate::rules::Rules;
 use plan::Plan;
 use rules_runtime::{Error, ErrorKind, Value};
@@ -84,9 +83,8 @@ impl Interpreter {
     /// Reads `text` as it would be written in a cell.
     fn parse(&self, text: &str, format: Format) -> Result<Value, Diagnostic> {
         let tables = &self.rules.0.checked.tables;
-        let value =
-            literal::parse(text, format, Notation::Point, tables).and_then(|datum| tables.value(&datum, format));
-        value.ok_or_else(|| literal::refusal(text, format, Notation::Point, tables))
+        let value = literal::parse(text.into(), format, tables).and_then(|datum| tables.value(&datum, format));
+        value.ok_or_else(|| literal::refusal(text.into(), format, tables, &mut Default::default()))
     }
 
     fn result(&self, datum: Datum, body: &Body) -> Result<Value, Error> {

@@ -2,7 +2,10 @@
 
 use super::plan::Plan;
 use super::stats::{Stats, to_word};
-use crate::check::{self, object::Local};
+use crate::check::{
+    self,
+    object::{LimitKind, Local},
+};
 use crate::datum::Datum;
 use crate::id::VariableId;
 use crate::ir::{Body, Op, Place, SheetProgram, Step, Storage, Type};
@@ -28,6 +31,8 @@ pub struct Values {
     frame: Vec<u64>,
     pub(super) holdings: Holdings<Vec<u64>, Vec<u32>>,
     pub(super) extras: Extras,
+    #[cfg(feature = "live")]
+    pub(super) withheld: rules_runtime::save::Withheld,
 }
 
 thread_local! {
@@ -45,6 +50,8 @@ impl Values {
             frame: plan.quick.as_ref().map_or_else(Vec::new, |quick| quick.frame.clone()),
             holdings: Holdings { words: vec![0; layout.catalog.word_count()], cells: vec![0; layout.cell_count] },
             extras: Extras::default(),
+            #[cfg(feature = "live")]
+            withheld: Default::default(),
         };
         if layout.catalog.always.is_empty() { values } else { State::with_granted(values) }
     }
@@ -198,6 +205,13 @@ impl Recompute for Values {
         let slots =
             holdings.slots.iter().zip(&self.holdings.cells).map(|(&size, &taken)| f64::from(taken) - self.number(size));
         holdings.limits.iter().map(|limit| self.number(Some(limit.excess))).chain(slots)
+    }
+
+    fn input_and_end(&self, limit: usize) -> Option<[f64; 2]> {
+        let LimitKind::RangeEnd { input, end, .. } = self.checked().holdings.limits.get(limit)?.kind else {
+            return None;
+        };
+        Some([self.inputs[input].as_number()?, self.number(Some(end))])
     }
 
     fn site(&self, limit: usize) -> (ErrorKind, Text) {

@@ -69,7 +69,7 @@ macro_rules! builtins {
 }
 
 builtins! {
-    Add(f64, f64) -> f64 = [_ + _];
+    Add(f64, f64) -> f64 = [number::add];
     Subtract(f64, f64) -> f64 = [number::subtract];
     Multiply(f64, f64) -> f64 = [_ * _];
     Divide(f64, f64) -> f64 = [_ / _];
@@ -156,6 +156,8 @@ builtins! {
 
     // What is chosen where it is proved that the result is the same.
     Bounded(f64, f64) -> Option<f64> = [number::bounded];
+    ExactlyAdd(f64, f64) -> f64 = [_ + _];
+    SmallAdd(f64, f64) -> f64 = [small::add];
     ExactlySubtract(f64, f64) -> f64 = [_ - _];
     ExactlyLess(f64, f64) -> bool = [_ < _];
     ExactlyWithin(f64, f64, f64) -> Option<f64> = [small::exactly_within];

@@ -7,7 +7,7 @@ use crate::id::VariableId;
 pub(super) fn dependents(program: &SheetProgram, changed: &[VariableId]) -> Vec<Vec<usize>> {
     let steps = &program.steps;
     let reads: Vec<Vec<VariableId>> =
-        steps.iter().map(|step| step.routine.bodies().flat_map(super::Body::stats_read).collect()).collect();
+        steps.iter().map(|step| step.routine.bodies().flat_map(super::Body::variables_read).collect()).collect();
     let mut dependents = vec![Vec::new(); changed.len()];
     // One pass over the steps serves as many variables as a word has bits.
     for (changed, dependents) in changed.chunks(64).zip(dependents.chunks_mut(64)) {

@@ -298,6 +298,14 @@ impl Body {
         self.instructions().any(|instruction| matches!(instruction, Instruction::Attempt(..)))
     }
 
+    /// The stats and inputs of its own sheet that it reads.
+    pub(crate) fn variables_read(&self) -> impl Iterator<Item = VariableId> {
+        self.instructions().filter_map(|instruction| match instruction {
+            Instruction::Read(Place::Stat(variable) | Place::Input(variable)) => Some(*variable),
+            _ => None,
+        })
+    }
+
     /// The stats of its own sheet that it reads.
     pub(crate) fn stats_read(&self) -> impl Iterator<Item = VariableId> {
         self.instructions().filter_map(|instruction| match instruction {

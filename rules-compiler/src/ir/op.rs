@@ -69,6 +69,13 @@ pub(crate) enum Ask {
         open: u32,
         stages: [i64; 2],
     },
+    /// The stronger of its operand and the run-time bonuses, or penalties, that compete with it.
+    Strongest {
+        open: u32,
+        /// The line of the first declared modifier of their `TYPE`.
+        rivalry: u32,
+        is_bonus: bool,
+    },
     /// Adds its run-time percentages of one priority.
     AddPercent {
         open: u32,

@@ -31,6 +31,12 @@ pub(crate) fn admit(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Outcome
     within(STATS, "stats in all sheets together", &mut stats.chain(locals))?;
     let mut objects = scopes.iter().map(|scope| (scope.name.span, scope.objects.len() * holders(scope)));
     within(OBJECTS, "objects in all sheets together", &mut objects)?;
-    let mut cells = tables.iter().map(|table| (table.name.span, table.rows.len().saturating_mul(table.header.len())));
+    let mut cells = tables.iter().map(|table| (table.name.span, table.rows.len().saturating_mul(table.columns.len())));
     within(CELLS, "cells in all tables together", &mut cells)
+}
+
+/// The problem with a table at `span` that passes the limit by itself.
+pub(crate) fn too_many_cells(span: Span) -> Diagnostic {
+    Diagnostic::at(span, format!("there are more than {CELLS} cells in all tables together"))
+        .label("the limit is passed here")
 }

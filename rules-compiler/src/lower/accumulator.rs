@@ -44,6 +44,12 @@ impl Lowering<'_, '_> {
         self.data().checked.holdings.objects[object as usize].most
     }
 
+    /// The most stacks that `modifier` of `object` can have. Under a `TYPE`, each piece of an item is a rival.
+    pub(super) fn most_of(&mut self, modifier: &Modifier, object: ObjectId) -> u32 {
+        let is_item = !self.data().checked.holdings.objects[object as usize].slots.is_empty();
+        if is_item && modifier.kind.is_some() { 1 } else { self.most(object) }
+    }
+
     fn read(
         &mut self,
         run: &[Entry<'_>],
@@ -66,8 +72,10 @@ impl Lowering<'_, '_> {
         let (origin, is_sum) = (neutral(operation).unwrap_or(0.0), neutral(operation) == Some(0.0));
         let amounts: Vec<(ObjectId, f64)> =
             run.iter().filter_map(|entry| Some((entry.object, entry.amount.as_number()?))).collect();
-        let extremes: Vec<f64> =
-            amounts.iter().map(|&(object, amount)| stacked(operation, amount, self.most(object))).collect();
+        let extremes: Vec<f64> = amounts
+            .iter()
+            .map(|&(object, amount)| stacked(operation, amount, self.most_of(run[0].modifier, object)))
+            .collect();
         let [low, high] =
             [f64::min, f64::max].map(|side| extremes.iter().map(|&extreme| side(extreme, 0.0)).sum::<f64>());
         let is_whole_in = |scale: f64| amounts.iter().all(|&(_, amount)| (amount * scale).round() / scale == amount);
@@ -86,7 +94,9 @@ impl Lowering<'_, '_> {
                     is_whole: true,
                 }
             }
-            (None, Fold::Greatest | Fold::Least) if is_sum || run.iter().all(|entry| self.most(entry.object) == 1) => {
+            (None, Fold::Greatest | Fold::Least)
+                if is_sum || run.iter().all(|entry| self.most_of(entry.modifier, entry.object) == 1) =>
+            {
                 let range = [f64::min, f64::max].map(|side| extremes.iter().copied().fold(origin, side));
                 Accumulator { fold, operation, range: Some(range), is_whole: is_whole_in(1.0), amounts }
             }

@@ -61,6 +61,7 @@ impl Lowering<'_, '_> {
         let instruction = match &node.term {
             Term::Constant(datum) => Instruction::Constant(datum.clone()),
             &Term::Variable(variable) => Instruction::Read(Place::Stat(variable)),
+            &Term::Input(input) => Instruction::Read(Place::Input(input)),
             &Term::StatOf(parameter, sheet, variable) => Instruction::Read(Place::StatOf(parameter, sheet, variable)),
             Term::Owner => Instruction::Constant(Datum::Row(self.owner?.row)),
             &Term::Local { scope, local, .. } => return Some(self.local(scope, local, operands[0], ty)),

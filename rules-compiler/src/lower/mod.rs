@@ -7,6 +7,7 @@ pub(crate) mod list;
 mod object;
 mod sheet;
 mod stack;
+mod start;
 mod variable;
 
 use crate::check::term::Formula;

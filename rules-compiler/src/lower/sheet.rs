@@ -108,12 +108,14 @@ pub(super) fn lower(
         .map(|(scope, locals)| (0..locals.len()).map(|local| data.constants(scope, local)).collect());
     let (locals, steps) = (locals.collect(), steps.into_iter().flatten().collect());
     *lists = data.lists;
-    Ok(SheetProgram {
+    let program = SheetProgram {
         steps,
         storage: data.storage,
         accumulators: data.accumulators.into(),
         locals,
         requirements,
         breakdowns,
-    })
+    };
+    super::start::check_defaults(sheet, &program, tables, diagnostics);
+    Ok(program)
 }

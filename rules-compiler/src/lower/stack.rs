@@ -54,14 +54,18 @@ impl Lowering<'_, '_> {
             waiting = stage(*priority, *operation) + i64::from(*operation == Operation::Percent);
             running = match operation {
                 Operation::Set | Operation::Max | Operation::Min => self.overriding(members, running)?,
-                Operation::Add | Operation::Multiply | Operation::Divide => self.building(members, running, None)?,
+                Operation::Add | Operation::Multiply | Operation::Divide => {
+                    self.building(members, open, running, None)?
+                }
                 Operation::Percent => {
                     let (span, hundred) = (amount.span, self.code.number(100.0));
-                    let mut total = self.building(members, hundred, Some(running))?;
+                    let mut total = self.building(members, open, hundred, Some(running))?;
                     if let Some(open) = open {
                         total =
                             self.ask_game(Ask::AddPercent { open: open.number, priority: *priority }, total, open.span);
                     }
+                    let nothing = self.code.number(0.0);
+                    total = self.code.apply(Builtin::Max, &[total, nothing]);
                     // Dividing last keeps whole results exact. No percentage at all must leave no noise, unless it is rounded off.
                     let is_none = self.code.apply(Builtin::Equal, &[total, hundred]);
                     let is_any = (!is_rounded).then(|| self.code.apply(Builtin::Not, &[is_none]));
@@ -124,7 +128,7 @@ impl Lowering<'_, '_> {
     }
 
     fn with_stacks(&mut self, modifier: &Modifier, amount: Reg) -> Reg {
-        let source = modifier.source.filter(|&source| self.most(source) > 1);
+        let source = modifier.source.filter(|&source| self.most_of(modifier, source) > 1);
         let Some((source, neutral)) = source.zip(neutral(modifier.operation)) else { return amount };
         let stacks = self.ask(source, Ask::Stacks, Type::Number);
         self.arithmetic(
@@ -151,7 +155,13 @@ impl Lowering<'_, '_> {
     }
 
     /// A stage whose amounts build up in `total`. That is also what `value()` reads, unless `running` is given.
-    fn building(&mut self, members: &[Numbered<'_>], mut total: Reg, running: Option<Reg>) -> Lowered {
+    fn building(
+        &mut self,
+        members: &[Numbered<'_>],
+        open: Option<Open>,
+        mut total: Reg,
+        running: Option<Reg>,
+    ) -> Lowered {
         let kind_of =
             |modifier: &Modifier| modifier.kind.as_ref().map(|kind| case::significant(kind).collect::<String>());
         let mut kinds: BTreeMap<String, Vec<Numbered<'_>>> = BTreeMap::new();
@@ -172,7 +182,7 @@ impl Lowering<'_, '_> {
             for &(modifier, line) in segment {
                 let (before, running) = (total, running.unwrap_or(total));
                 if let Some(rivals) = kind_of(modifier).and_then(|kind| kinds.remove(&kind)) {
-                    for amount in self.strongest(&rivals, running)? {
+                    for amount in self.strongest(&rivals, open, running)? {
                         total = self.combine(modifier, total, amount);
                     }
                 } else if modifier.kind.is_none() && self.entry(modifier).is_none() {
@@ -186,7 +196,7 @@ impl Lowering<'_, '_> {
     }
 
     /// The best bonus and the worst penalty among modifiers of one `TYPE`.
-    fn strongest(&mut self, rivals: &[Numbered<'_>], running: Reg) -> Result<[Reg; 2], Diagnostic> {
+    fn strongest(&mut self, rivals: &[Numbered<'_>], open: Option<Open>, running: Reg) -> Result<[Reg; 2], Diagnostic> {
         let origin = neutral(rivals[0].0.operation).unwrap_or(0.0);
         let (run, nothing): (Vec<Entry<'_>>, Reg) =
             (rivals.iter().filter_map(|(modifier, _)| self.entry(modifier)).collect(), self.code.number(origin));
@@ -200,6 +210,15 @@ impl Lowering<'_, '_> {
                     self.code.apply(Builtin::Max, &[ends[0], amount]),
                     self.code.apply(Builtin::Min, &[ends[1], amount]),
                 ];
+            }
+        }
+        if let Some(open) = open {
+            for (end, is_bonus) in ends.iter_mut().zip([true, false]) {
+                *end = self.ask_game(
+                    Ask::Strongest { open: open.number, rivalry: rivals[0].1, is_bonus },
+                    *end,
+                    open.span,
+                );
             }
         }
         Ok(ends)

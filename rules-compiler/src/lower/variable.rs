@@ -84,18 +84,39 @@ impl Lowering<'_, '_> {
     fn input(&mut self, id: VariableId, variable: &Variable) -> Result<Reg, Diagnostic> {
         let value = self.code.push(Instruction::Read(Place::Input(id)), Type::of(variable.format));
         let value = self.sound(value, "an input", variable.span);
-        let message = match &variable.bounds {
-            [None, None] => return Ok(value),
-            [Some(_), None] => "{} is below the minimum of {}",
-            [None, Some(_)] => "{} is above the maximum of {}",
-            [Some(_), Some(_)] => "{} is outside the range {}..{}",
-        };
-        let (mut operands, mut shown) = (vec![value], vec![value]);
-        for (bound, open) in variable.bounds.iter().zip([f64::MIN, f64::MAX]) {
-            let bound = bound.as_ref().map(|bound| self.formula(bound, None)).transpose()?;
-            shown.extend(bound);
-            operands.push(bound.unwrap_or_else(|| self.code.number(open)));
+        let mut value = self.within_constant_range(value, variable);
+        for (end, clamp) in variable.moving_ends().into_iter().zip([Builtin::Max, Builtin::Min]) {
+            let Some(end) = end else { continue };
+            let mut end = self.formula(end, None)?;
+            if variable.format == Format::Integer {
+                let rounding = if clamp == Builtin::Max { Rounding::Ceil } else { Rounding::Floor };
+                end = self
+                    .code
+                    .push(Instruction::Apply(Op::Round { rounding, is_bounded: false }, vec![end]), Type::Number);
+            }
+            value = self.code.apply(clamp, &[value, end]);
         }
-        Ok(self.check(Builtin::Within, &operands, ErrorKind::OutOfRange, with_holes(message), &shown, variable.span))
+        Ok(value)
+    }
+
+    fn within_constant_range(&mut self, value: Reg, variable: &Variable) -> Reg {
+        let range = variable.constant_range();
+        let message = match [range[0] > f64::MIN, range[1] < f64::MAX] {
+            [false, false] => return value,
+            [true, false] => "{} is below the minimum of {}",
+            [false, true] => "{} is above the maximum of {}",
+            [true, true] => "{} is outside the range {}..{}",
+        };
+        let ends = range.map(|end| self.code.number(end));
+        let declared = ends.into_iter().zip(range).filter(|(_, end)| end.abs() < f64::MAX).map(|(end, _)| end);
+        let shown: Vec<Reg> = [value].into_iter().chain(declared).collect();
+        self.check(
+            Builtin::Within,
+            &[value, ends[0], ends[1]],
+            ErrorKind::OutOfRange,
+            with_holes(message),
+            &shown,
+            variable.span,
+        )
     }
 }

@@ -1,8 +1,6 @@
 //! A later layer replaces a declaration of the same name. A repeat within a layer is left for the checker.
 
-use super::patch::with_point;
-use crate::check::literal;
-use crate::model::{Model, Notation, Start, Variable};
+use crate::model::{Model, Start, Variable};
 use crate::names::significant;
 use crate::source::{FileKind, Snippet, Sources};
 use std::collections::HashMap;
@@ -49,13 +47,7 @@ pub(super) fn respelt<'a>(later: &Snippet<'a>, first: &str) -> Snippet<'a> {
 }
 
 /// What the later declaration leaves out stays as it was.
-fn patch_variable<'a>(earlier: &mut Variable<'a>, mut later: Variable<'a>, sources: &Sources) {
-    let format = later.format.as_ref().or(earlier.format.as_ref());
-    let is_numeric = format.is_none_or(|name| literal::built_in_format(name).is_some_and(|format| format.is_numeric()));
-    if is_numeric && earlier.notation != later.notation {
-        let is_ambiguous = [&mut *earlier, &mut later].map(with_points).contains(&false);
-        later.notation = if is_ambiguous { Notation::Unsure } else { Notation::Point };
-    }
+fn patch_variable<'a>(earlier: &mut Variable<'a>, later: Variable<'a>, sources: &Sources) {
     let is_empty_cell =
         matches!(later.start, Start::Input) && sources.files[later.name.span.file].kind != FileKind::Tokens;
     let replaces_default = matches!(later.start, Start::Formula(_));
@@ -66,19 +58,11 @@ fn patch_variable<'a>(earlier: &mut Variable<'a>, mut later: Variable<'a>, sourc
         min: later.min.or(earlier.min.take()),
         max: later.max.or(earlier.max.take()),
         description: later.description.or(earlier.description.take()),
+        stored: if is_empty_cell { earlier.stored } else { later.stored },
         aliases: [std::mem::take(&mut earlier.aliases), later.aliases].concat(),
         is_open: earlier.is_open || later.is_open,
         damaged: earlier.damaged || later.damaged,
         name: respelt(&later.name, &earlier.name),
         ..later
     };
-}
-
-/// Rewrites a variable's numbers with a decimal point, and tells whether none of them was ambiguous.
-fn with_points(variable: &mut Variable<'_>) -> bool {
-    let formula = if let Start::Formula(formula) = &mut variable.start { Some(formula) } else { None };
-    // In a formula, a point is a decimal point whatever the file's notation.
-    let formulas = formula.into_iter().chain(&mut variable.min).chain(&mut variable.max);
-    let mut cells = formulas.filter(|formula| formula.contains(',')).chain(&mut variable.default);
-    cells.all(|cell| with_point(cell, variable.notation).is_ok())
 }

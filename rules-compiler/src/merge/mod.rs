@@ -3,12 +3,14 @@
 mod layers;
 mod patch;
 mod scopes;
+mod slips;
 
 use crate::diagnostic::Diagnostics;
 use crate::model::Model;
 use crate::source::Sources;
 
 pub(crate) fn merge<'a>(mut model: Model<'a>, sources: &Sources, diagnostics: &mut Diagnostics) -> Model<'a> {
+    slips::point_out(&model, sources, diagnostics);
     layers::replace(&mut model, sources);
     patch::patch_tables(&mut model, sources, diagnostics);
     scopes::give_tables(&mut model, sources, diagnostics);

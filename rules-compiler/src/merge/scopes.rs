@@ -3,16 +3,19 @@
 //! Handles, constants, references and lookups then work for objects as they do for any rows.
 
 use crate::diagnostic::{Diagnostic, Diagnostics, closest};
-use crate::model::{Model, Modifier, Object, Row, Scope, Table};
+use crate::limits;
+use crate::model::cell::{Cell, Content};
+use crate::model::table::{Column, Table};
+use crate::model::{Model, Modifier, Object, Scope};
 use crate::names::{folded, significant};
-use crate::read::number;
 use crate::read::object::Heading;
+use crate::read::table::doubts;
 use crate::source::{Snippet, Sources};
 use rules_runtime::case;
 use std::collections::HashMap;
 
 pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics: &mut Diagnostics) {
-    let tables = model.tables.iter().enumerate().rev().filter(|(_, table)| !table.header.is_empty());
+    let tables = model.tables.iter().enumerate().rev().filter(|(_, table)| !table.columns.is_empty());
     let positions: HashMap<String, usize> =
         tables.map(|(position, table)| (significant(&table.name), position)).collect();
     for scope in &mut model.scopes {
@@ -21,7 +24,7 @@ pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics:
             model.tables.len() - 1
         });
         let table = &mut model.tables[position];
-        (table.is_scope, table.damaged) = (true, table.damaged || scope.damaged);
+        table.damaged |= scope.damaged;
         let declared = std::mem::take(&mut scope.objects);
         let mut rows = take_objects(table, scope, diagnostics);
         let add = |object| add_object(object, table, scope, &mut rows, sources, diagnostics);
@@ -43,7 +46,7 @@ pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics:
 
 /// The problem with a heading that is still a token, because it is not a column of objects' own.
 fn stray_token<'s>(table: &Table<'_>, scopes: impl Iterator<Item = &'s str>) -> Option<Diagnostic> {
-    let heading = table.header.iter().find(|heading| Heading::is_unmistakable(heading))?;
+    let heading = table.columns.iter().map(|column| &column.name).find(|heading| Heading::is_unmistakable(heading))?;
     if table.is_scope {
         let problem = Diagnostic::at(heading.span, "the first column of a scope's table holds its objects' names");
         return Some(problem.help("put a column `Name` before this one"));
@@ -58,41 +61,47 @@ fn stray_token<'s>(table: &Table<'_>, scopes: impl Iterator<Item = &'s str>) -> 
 /// The row of each object's name, and its declarations so far.
 type Rows = HashMap<String, (usize, Vec<usize>)>;
 
-/// Turns the rows of the user's own table into objects, and hides the columns that are tokens.
+/// Turns the rows of the user's own table into objects, and takes out the columns that are tokens.
 fn take_objects<'a>(table: &mut Table<'a>, scope: &mut Scope<'a>, diagnostics: &mut Diagnostics) -> Rows {
-    let (mut headings, names) = (Vec::<(usize, Heading<'a>)>::new(), table.first_column());
-    for (column, name) in table.header.iter_mut().enumerate().skip(names + 1) {
-        let heading = Heading::of(name);
-        let previous = headings.last().filter(|(last, _)| last + 1 == column).map(|(_, heading)| heading);
-        let is_token =
-            heading.is_some() || Heading::misspelt(name, previous).map(|problem| diagnostics.report(problem)).is_some();
-        headings.extend(heading.map(|heading| (column, heading)));
-        if is_token {
-            *name = Snippet::new("#", name.span);
-        } else if let Some(doubt) = Heading::doubted(name) {
-            diagnostics.warn(doubt);
-        }
-    }
-    let notation =
-        number::notation(&table.rows, (0..table.header.len()).map(|column| (column, false)), table.separator);
+    let tokens = take_tokens(table, diagnostics);
     let mut rows = Rows::new();
-    for (position, row) in
-        table.rows.iter().enumerate().filter(|&(position, row)| position > 0 || !table.has_formats(row))
-    {
-        let Some(name) = row.value(names) else {
-            if let Some(cell) = headings.iter().find_map(|&(column, _)| row.value(column)) {
-                diagnostics.report(Diagnostic::at(cell.span, "this row has no name"));
-            }
-            continue;
-        };
+    for row in 0..table.rows.len() {
+        // The check of the table's key reports a row without a name.
+        let Some(Cell { text: name, .. }) = table.columns[0].text(row) else { continue };
         let mut object = Object::new(name.clone(), Vec::new());
-        for (column, heading) in &headings {
-            row.value(*column).into_iter().for_each(|cell| heading.describe(&mut object, cell, notation, diagnostics));
+        for (column, heading) in &tokens {
+            if let Some(cell) = column.value(row) {
+                heading.describe(&mut object, cell, diagnostics);
+            }
         }
-        rows.insert(folded(name), (position, vec![scope.objects.len()]));
+        rows.insert(folded(name), (row, vec![scope.objects.len()]));
         scope.objects.push(object);
     }
     rows
+}
+
+fn take_tokens<'a>(table: &mut Table<'a>, diagnostics: &mut Diagnostics) -> Vec<(Column<'a>, Heading<'a>)> {
+    let mut tokens: Vec<(Column<'a>, Heading<'a>)> = Vec::new();
+    let mut follows_token = false;
+    for column in table.columns.split_off(1) {
+        let previous = tokens.last().filter(|_| follows_token).map(|(_, heading)| heading);
+        let heading = Heading::of(&column.name);
+        follows_token = heading.is_some();
+        if let Some(heading) = heading {
+            if let Err(problem) = doubts::shown(&column) {
+                diagnostics.report(problem);
+            }
+            tokens.push((column, heading));
+        } else if let Some(problem) = Heading::misspelt(&column.name, previous) {
+            diagnostics.report(problem);
+        } else {
+            if let Some(doubt) = Heading::doubted(&column.name) {
+                diagnostics.warn(doubt);
+            }
+            table.columns.push(column);
+        }
+    }
+    tokens
 }
 
 fn layer(text: &Snippet<'_>, sources: &Sources) -> usize {
@@ -104,7 +113,7 @@ fn patch<'a>(object: &mut Object<'a>, row: &Object<'a>, sources: &Sources) {
     let own_layer = layer(&object.name, sources);
     // A row holds the cells of all layers, and the object has replaced those before it.
     let is_later = |cell: &Snippet<'_>| layer(cell, sources) > own_layer;
-    let modifiers: Vec<_> = row.modifiers.iter().filter(|given| is_later(&given.amount)).cloned().collect();
+    let modifiers: Vec<_> = row.modifiers.iter().filter(|given| is_later(&given.amount.text)).cloned().collect();
     object.modifiers.retain(|own| !modifiers.iter().any(|given| does_the_same(own, given)));
     object.modifiers.extend(modifiers);
     let grants: Vec<_> = row.grants.iter().filter(|given| is_later(&given.object)).cloned().collect();
@@ -123,7 +132,7 @@ fn patch<'a>(object: &mut Object<'a>, row: &Object<'a>, sources: &Sources) {
     for (own, given) in
         [(&mut object.stacks, &row.stacks), (&mut object.duration, &row.duration), (&mut object.size, &row.size)]
     {
-        *own = given.clone().filter(is_later).or(own.take());
+        *own = given.clone().filter(|cell| is_later(&cell.text)).or(own.take());
     }
 }
 
@@ -151,25 +160,22 @@ fn add_object<'a>(
     // Under a `SHEET` of others, an object is still meant for the sheets of its scope.
     object.sheets.retain(|sheet| scope.sheets.iter().any(|known| case::same_name(known, sheet)));
     let (row, declarations) = rows.entry(folded(&object.name)).or_insert_with(|| {
-        let mut row = Row { cells: Vec::new() };
-        row.put(table.first_column(), object.name.clone());
-        table.rows.push(row);
+        table.columns[0].put(table.rows.len(), object.name.clone().into());
+        table.rows.push(object.name.span);
         (table.rows.len() - 1, Vec::new())
     });
     for (name, value) in std::mem::take(&mut object.properties) {
         // A property never replaces the key, whose column gives up its heading instead.
-        let keys = table.first_column();
-        if case::same_name(table.header[keys].trim_start_matches('*'), &name) {
-            let is_free = |word: &&str| !table.header.iter().any(|heading| case::same_name(heading, word));
-            let heading = ["Key", "Object Key"].into_iter().find(is_free).unwrap_or("Key");
-            table.header[keys] = Snippet::new(heading, table.header[keys].span);
+        if table.position(&name) == Some(0) {
+            let heading =
+                ["Key", "Object Key"].into_iter().find(|word| table.position(word).is_none()).unwrap_or("Key");
+            table.columns[0].name = Snippet::new(heading, table.columns[0].name.span);
         }
-        let column = table.header.iter().position(|heading| case::same_name(heading, &name)).unwrap_or_else(|| {
-            table.header.push(name);
-            table.header.len() - 1
-        });
-        if table.rows[*row].value(column).is_none_or(|cell| layer(cell, sources) <= own_layer) {
-            table.rows[*row].put(column, value);
+        let column = table.position_or_new(&name);
+        // A table past the limit is refused before its cells are read.
+        let has_room = table.rows.len() * table.columns.len() <= limits::CELLS;
+        if has_room && table.columns[column].value(*row).is_none_or(|cell| layer(&cell.text, sources) <= own_layer) {
+            table.columns[column].put(*row, property(value));
         }
     }
     let shares_a_sheet = |&&earlier: &&usize| {
@@ -193,33 +199,29 @@ fn add_object<'a>(
     None
 }
 
-/// Fills in the row of formats, where the user's own table has left them open.
+fn property(value: Snippet<'_>) -> Cell<'_> {
+    match &*value {
+        "" => Cell { text: value, content: Content::Empty },
+        "-" => Cell { text: value, content: Content::QuotedDash },
+        _ => value.into(),
+    }
+}
+
+/// Gives columns the formats that Lua's values have, where the user's own table has left them open.
 fn declare_formats<'a>(table: &mut Table<'a>, scope: &Scope<'a>) {
     for (name, format) in &scope.formats {
-        let Some(column) = table.header.iter().position(|heading| case::same_name(heading, name)) else { continue };
-        if !table.rows.first().is_some_and(|row| table.has_formats(row)) {
-            let mut formats = Row { cells: Vec::new() };
-            formats.put(table.first_column(), Snippet::new("STRING", format.span));
-            table.rows.insert(0, formats);
-        }
-        if table.rows[0].value(column).is_none() {
-            table.rows[0].put(column, format.clone());
+        if let Some(column) = table.position(name) {
+            table.columns[column].format.get_or_insert_with(|| format.clone());
         }
     }
 }
 
 /// Every object has a `Name` to show. Unless it is given another, that is its key.
 fn name_every_row(table: &mut Table<'_>) {
-    let keys = table.first_column();
-    let names = table
-        .header
-        .iter()
-        .position(|heading| case::same_name(heading.trim_start_matches('*'), "Name"))
-        .unwrap_or_else(|| {
-            table.header.push(Snippet::new("Name", table.header[keys].span));
-            table.header.len() - 1
-        });
-    for row in table.rows.iter_mut().filter(|row| row.value(names).is_none()) {
-        row.value(keys).cloned().into_iter().for_each(|key| row.put(names, key));
+    let names = table.position_or_new(&Snippet::new("Name", table.columns[0].name.span));
+    for row in 0..table.rows.len() {
+        if let (None, Some(key)) = (table.columns[names].text(row), table.columns[0].text(row).cloned()) {
+            table.columns[names].put(row, key);
+        }
     }
 }

@@ -50,7 +50,7 @@ impl Code {
         }
         let (a, shift, reciprocal) =
             (self.small(a), self.builder.number(0.5 - divisor / 2.0), self.builder.number(1.0 / divisor));
-        let moved = self.builder.apply(Builtin::Add, &[a.float, shift]);
+        let moved = self.builder.apply(Builtin::ExactlyAdd, &[a.float, shift]);
         let scaled = self.builder.apply(Builtin::Multiply, &[moved, reciprocal]);
         let float = self.builder.apply(Builtin::Nearest, &[scaled]);
         Some(self.of_float(float, Facts::whole((a.facts.low / divisor).floor(), (a.facts.high / divisor).floor())))

@@ -164,10 +164,15 @@ impl Code {
     fn add(&mut self, a: Number, b: Number) -> Number {
         let facts = a.facts.plus(b.facts);
         if let whole @ Some(_) = self.whole_operation(Builtin::WholeAdd, a, b) {
-            return self.integral(Builtin::Add, [a, b], facts, whole);
+            return self.integral(Builtin::ExactlyAdd, [a, b], facts, whole);
+        }
+        let share_a_sign = a.facts.low.min(b.facts.low) >= 0.0 || a.facts.high.max(b.facts.high) <= 0.0;
+        if !share_a_sign && !a.facts.needs_no_tolerance(b.facts.negated()) {
+            let (builtin, operands) = self.tolerant([Builtin::Add, Builtin::SmallAdd], [a, b]);
+            return self.computed(builtin, operands, facts.either(Facts::constant(0.0)), None);
         }
         let ratio = a.ratio.zip(b.ratio).and_then(|(a, b)| self.ratio_sum(a, b));
-        self.computed(Builtin::Add, [a, b], facts, ratio)
+        self.computed(Builtin::ExactlyAdd, [a, b], facts, ratio)
     }
 
     fn subtract(&mut self, builtin: Builtin, a: Number, b: Number) -> Number {

@@ -83,13 +83,14 @@ fn cost((instruction, ty): &(Instruction, Type)) -> usize {
         Instruction::Apply(..) if *ty == Type::Text => COSTLY,
         Instruction::Apply(Op::Builtin(builtin), _) => match builtin {
             _ if builtin.is_costly() => COSTLY,
-            SmallSubtract | SmallLess | SmallEqual => 4,
-            Divide | Subtract | Less | Equal | PairEqual | WholeRemainder | WholeModulo => 5,
+            SmallAdd | SmallSubtract | SmallLess | SmallEqual => 4,
+            Divide | Add | Subtract | Less | Equal | PairEqual | WholeRemainder | WholeModulo => 5,
             _ => 1,
         },
-        Instruction::Apply(Op::Note(_) | Op::Ask(Ask::Stacks(_) | Ask::Apply { .. } | Ask::AddPercent { .. }), _) => {
-            COSTLY
-        }
+        Instruction::Apply(
+            Op::Note(_) | Op::Ask(Ask::Stacks(_) | Ask::Apply { .. } | Ask::Strongest { .. } | Ask::AddPercent { .. }),
+            _,
+        ) => COSTLY,
         Instruction::Apply(Op::Round { .. } | Op::FloorDivide, _) => 4,
         Instruction::Apply(..) => 1,
         _ => COSTLY,

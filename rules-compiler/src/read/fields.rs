@@ -1,7 +1,7 @@
 //! Splits a token file into statements of `TOKEN:value` fields, and `STARTTABLE` blocks.
 
 use super::comment;
-use super::table::marked;
+use super::table::blocks::{self, marked};
 use crate::source::Snippet;
 use std::ops::Range;
 
@@ -25,7 +25,7 @@ pub(super) fn pieces<'a>(text: &Snippet<'a>, is_token: impl Fn(&str) -> bool) ->
                 splitter.pieces.push(Piece::Tables(text.slice(first..range.end)));
                 block_start = None;
             }
-        } else if marked(&bare, "STARTTABLE").is_some() {
+        } else if marked(&bare, blocks::START).is_some() {
             splitter.end_statement();
             block_start = Some(range.start);
         } else if !bare.starts_with('#')

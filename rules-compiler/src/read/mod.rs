@@ -3,20 +3,19 @@
 mod campaign;
 mod cell_formula;
 mod comment;
+pub(crate) mod date;
 mod fields;
 mod formula_table;
-mod grid;
-mod header;
 mod keyword;
 mod list;
+pub(crate) mod literal;
 mod lua;
 mod name;
 pub(crate) mod number;
 pub(crate) mod object;
-mod table;
+pub(crate) mod table;
 mod token;
 mod tokens;
-mod unsplit;
 mod workbook;
 
 use crate::diagnostic::Diagnostics;
@@ -30,15 +29,16 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
     let token_files = with_ids(&sources.files).filter(|(_, file)| file.kind == FileKind::Tokens);
     token_files.for_each(|(id, _)| tokens::declare_scopes(&sources.whole(id), &mut model));
     let lua_needs = lua::read(sources, &mut model, diagnostics);
+    let names = table::TableNames::new(sources);
     for (id, file) in with_ids(&sources.files) {
         let text = sources.whole(id);
         match file.kind {
-            FileKind::Table => table::read(&text, file.stem(), &mut model, diagnostics),
-            FileKind::Workbook => workbook::read(sources, id, &mut model, diagnostics),
-            FileKind::Tokens => tokens::read(&text, &mut model, diagnostics),
+            FileKind::Table => table::read(&text, file.stem(), &names, &mut model, diagnostics),
+            FileKind::Workbook => workbook::read(sources, id, &names, &mut model, diagnostics),
+            FileKind::Tokens => tokens::read(&text, &names, &mut model, diagnostics),
             FileKind::List => model.lists.push(list::read(sources, id, diagnostics)),
             FileKind::Input => tokens::add_input(&text, &mut model),
-            FileKind::CampaignFile => campaign::read(sources, id, &mut model, diagnostics),
+            FileKind::CampaignFile => campaign::read(sources, id, &names, &mut model, diagnostics),
             FileKind::Campaign | FileKind::Lua | FileKind::Tab | FileKind::Quoted => {}
         }
     }

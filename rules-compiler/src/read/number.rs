@@ -1,103 +1,123 @@
 //! Numbers as spreadsheets save them: with either decimal mark, grouped digits, or a percent sign.
 
-use crate::model::{Notation, Row};
-use crate::source::Tab;
+use crate::model::cell::{Notation, Number, Shape, Shown};
 
-const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
+const SPACES: [char; 3] = [' ', '\u{a0}', '\u{202f}'];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum NotRead {
-    NotANumber,
-    /// It reads as the first with a decimal point, and as the second with a decimal comma.
-    Ambiguous(f64, f64),
+/// The decimal marks with which a text is a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Marks {
+    /// `250`, which is the same with both.
+    Any,
+    Point,
+    Comma,
+    /// `1.250` or `1,250`, which is another number with each.
+    Either,
+}
+
+/// `None` if `text` is no number at all.
+#[inline]
+pub(crate) fn marks(text: &str) -> Option<Marks> {
+    if let Some(short) = Short::of(text) {
+        return Some(match short.decimals {
+            None => Marks::Any,
+            Some(3) if (5..=7).contains(&text.len()) && !text.starts_with('0') => Marks::Either,
+            Some(_) => Marks::Point,
+        });
+    }
+    match (with_point(text), with_comma(text)) {
+        (None, None) => None,
+        (Some(_), None) => Some(Marks::Point),
+        (None, Some(_)) => Some(Marks::Comma),
+        (point, comma) => Some(if point == comma { Marks::Any } else { Marks::Either }),
+    }
 }
 
 #[inline]
-pub(crate) fn parse(text: &str, notation: Notation) -> Result<f64, NotRead> {
-    if let Some(small) = short(text.as_bytes(), matches!(notation, Notation::Point)) {
-        return Ok(small);
-    }
-    match notation {
-        Notation::Point => with_marks(text, '.', ','),
-        Notation::Comma => with_marks(text, ',', '.'),
-        Notation::Unsure => match (with_marks(text, '.', ','), with_marks(text, ',', '.')) {
-            (Some(point), Some(comma)) if point != comma => return Err(NotRead::Ambiguous(point, comma)),
-            (point, comma) => point.or(comma),
-        },
-    }
-    .ok_or(NotRead::NotANumber)
+pub(crate) fn is_number(text: &str) -> bool {
+    marks(text).is_some()
 }
 
-/// Most cells are a few plain digits, perhaps with a point among them.
 #[inline]
-fn short(mut text: &[u8], may_have_point: bool) -> Option<f64> {
-    if text.len() > 15 || matches!(text, [] | [b'.']) {
-        return None;
-    }
-    // Both stay exact as `f64`, so that their quotient is rounded correctly.
-    let (mut digits, mut scale) = (0_i64, 0_i64);
-    while let [next, rest @ ..] = text {
-        match *next {
-            digit @ b'0'..=b'9' => (digits, scale) = (digits * 10 + (digit - b'0') as i64, scale * 10),
-            b'.' if may_have_point && scale == 0 => scale = 1,
-            _ => return None,
-        }
-        text = rest;
-    }
-    Some(if scale == 0 { digits as f64 } else { digits as f64 / scale as f64 })
-}
-
-/// Whether `text` is digits that a number would not keep, such as `007` or a long id.
-#[inline]
-pub(crate) fn is_code(text: &str) -> bool {
-    match text.as_bytes() {
-        [b'0', b'0'..=b'9', ..] => text.bytes().all(|byte| byte.is_ascii_digit()),
-        digits => digits.len() > 15 && text.parse::<u128>().is_ok_and(|id| (id as f64).to_string() != text),
-    }
-}
-
-/// Whether `text` is a date or a time, as a workbook gives it or as a spreadsheet saves what it took for one.
-pub(crate) fn is_date(text: &str) -> bool {
-    // No first part is longer than a year.
-    if !text
-        .as_bytes()
-        .first_chunk::<5>()
-        .is_some_and(|start| start.iter().any(|byte| matches!(byte, b'-' | b'.' | b'/' | b':')))
+pub(crate) fn read(text: &str, notation: Notation) -> Option<Number> {
+    if let Some(short) = Short::of(text).filter(|short| short.decimals.is_none() || matches!(notation, Notation::Point))
     {
-        return false;
+        return Some(short.number(text));
     }
-    let is_digits =
-        |part: &str, lengths: &[usize]| lengths.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
-    let is_month = |part: &str| MONTHS.iter().any(|month| month.eq_ignore_ascii_case(part));
-    let is_padded = |part: &str| is_digits(part, &[2]);
-    let day = text.split(['T', ' ']).next().unwrap_or_default();
-    match (&day.split(['-', '.']).collect::<Vec<_>>()[..], &day.split(['/', ':']).collect::<Vec<_>>()[..]) {
-        (&[year, month, day] | &[day, month, year], _)
-            if is_digits(year, &[4]) && is_padded(month) && is_padded(day) =>
-        {
-            true
+    let value = match notation {
+        Notation::Point => with_point(text)?,
+        Notation::Comma => with_comma(text)?,
+        Notation::Unsure => match (with_point(text), with_comma(text)) {
+            (Some(point), Some(comma)) if point != comma => return None,
+            (point, comma) => point.or(comma)?,
+        },
+    };
+    let shown = if text.ends_with(['%', '％']) { Shown::Percentage } else { Shown::Plain };
+    Some(Number { value, shown, shape: shape(text) })
+}
+
+/// A few plain digits, perhaps with a point among them, which is what most cells are.
+struct Short {
+    digits: i64,
+    decimals: Option<u32>,
+}
+
+impl Short {
+    #[inline]
+    fn of(text: &str) -> Option<Self> {
+        let mut rest = text.as_bytes();
+        if rest.len() > 15 || matches!(rest, [] | [b'.']) {
+            return None;
         }
-        (&[number, month] | &[month, number], _) if is_month(month) && is_digits(number, &[1, 2]) => true,
-        (_, &[hour, minute, second]) if day.contains(':') => {
-            is_digits(hour, &[1, 2, 3]) && is_padded(minute) && second.len() >= 2
+        let mut short = Self { digits: 0, decimals: None };
+        while let [next, after @ ..] = rest {
+            match *next {
+                digit @ b'0'..=b'9' => short.digits = short.digits * 10 + (digit - b'0') as i64,
+                b'.' if short.decimals.is_none() => short.decimals = Some(after.len() as u32),
+                _ => return None,
+            }
+            rest = after;
         }
-        (_, &[first, second, year]) => is_digits(first, &[1, 2]) && is_digits(second, &[1, 2]) && is_digits(year, &[4]),
-        _ => false,
+        Some(short)
+    }
+
+    #[inline]
+    fn number(self, text: &str) -> Number {
+        let Some(decimals) = self.decimals else {
+            let shape = if let [b'0', _, ..] = text.as_bytes() { Shape::Code } else { Shape::Digits };
+            return Number { value: self.digits as f64, shown: Shown::Plain, shape };
+        };
+        // Both are exact as `f64`, so their quotient is rounded correctly.
+        let value = self.digits as f64 / 10_i64.pow(decimals) as f64;
+        Number { value, shown: Shown::Plain, shape: Shape::Marked }
     }
 }
 
+pub(crate) fn with_point(text: &str) -> Option<f64> {
+    with_marks(text, '.', ',')
+}
+
+pub(crate) fn with_comma(text: &str) -> Option<f64> {
+    with_marks(text, ',', '.')
+}
+
+#[inline]
 fn with_marks(text: &str, decimal: char, group: char) -> Option<f64> {
-    if let [b'a'..=b'z' | b'A'..=b'Z', ..] = text.as_bytes() {
+    if let [] | [b'a'..=b'z' | b'A'..=b'Z', ..] = text.as_bytes() {
         return None;
     }
     let plain = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number + 0.0);
-    if decimal == '.'
+    if (decimal == '.' || !text.contains('.'))
         && let Some(number) = plain(text)
     {
         return Some(number);
     }
-    let (text, exponent) = text.strip_suffix('%').map_or((text, ""), |size| (size.trim_end(), "e-2"));
-    let (sign, size) = match text.strip_prefix(['-', '−', '–']) {
+    if let Some(digits) = hexadecimal_digits(text) {
+        return u32::from_str_radix(digits, 16).ok().map(f64::from);
+    }
+    let (text, exponent) = text.strip_suffix(['%', '％']).map_or((text, ""), |size| (size.trim_end(), "e-2"));
+    let (sign, size) = match text.strip_prefix(MINUS_SIGNS) {
         Some(size) => ("-", size),
         None => ("", text.strip_prefix('+').unwrap_or(text)),
     };
@@ -105,98 +125,57 @@ fn with_marks(text: &str, decimal: char, group: char) -> Option<f64> {
         return None;
     }
     let (whole, fraction) = size.split_once(decimal).unwrap_or((size, ""));
-    let groups: Vec<&str> = whole.split([group, ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
-    let is_grouped_well = match groups[..] {
-        // Indian grouping has pairs before the last three digits.
-        [first, ref middle @ .., last] => {
-            (1..=3).contains(&first.len())
-                && !first.starts_with('0')
-                && last.len() == 3
-                && (middle.iter().all(|group| group.len() == 3)
-                    || first.len() < 3 && middle.iter().all(|group| group.len() == 2))
-        }
-        _ => true,
-    };
+    let groups: Vec<&str> =
+        whole.split(|next| next == group || SPACES.contains(&next) || "'’".contains(next)).collect();
     let point = if fraction.is_empty() { "" } else { "." };
-    is_grouped_well.then(|| plain(&format!("{sign}{}{point}{fraction}{exponent}", groups.concat())))?
+    is_grouped_well(&groups).then(|| plain(&format!("{sign}{}{point}{fraction}{exponent}", groups.concat())))?
 }
 
-/// The notation that the cells of `columns` show. Each comes with whether it must hold numbers.
-pub(crate) fn notation(rows: &[Row<'_>], columns: impl Iterator<Item = (usize, bool)>, separator: u8) -> Notation {
-    if separator == Tab::CELL_END {
-        return Notation::Point;
+fn is_grouped_well(groups: &[&str]) -> bool {
+    let [first, middle @ .., last] = groups else { return true };
+    let is_western = middle.iter().all(|group| group.len() == 3);
+    let is_indian = first.len() < 3 && middle.iter().all(|group| group.len() == 2);
+    (1..=3).contains(&first.len()) && !first.starts_with('0') && last.len() == 3 && (is_western || is_indian)
+}
+
+fn hexadecimal_digits(text: &str) -> Option<&str> {
+    text.strip_prefix("0x").or(text.strip_prefix("0X")).filter(|digits| !digits.starts_with('+'))
+}
+
+/// The shape of a `text` that is a number.
+fn shape(text: &str) -> Shape {
+    let size = text.strip_prefix(MINUS_SIGNS).unwrap_or(text);
+    if size.bytes().all(|byte| byte.is_ascii_digit()) {
+        return match size.parse::<f64>() {
+            _ if text.starts_with('0') => Shape::Code,
+            Ok(number) if size.len() > 15 && number.to_string() != size => Shape::TooLong,
+            _ => Shape::Digits,
+        };
     }
-    // Row by row, because the first rows nearly always settle it.
-    let mut columns: Vec<Evidence> =
-        columns.map(|(position, is_numeric)| Evidence { position, is_numeric, ..Evidence::default() }).collect();
-    for (index, row) in rows.iter().enumerate() {
-        for column in &mut columns {
-            if let Some(cell) = row.value(column.position) {
-                column.add(cell);
-            }
-        }
-        if index % SAMPLE_ROWS == SAMPLE_ROWS - 1 {
-            if columns.iter().any(|column| column.shows_point() && column.commas == 0) {
-                break;
-            }
-            columns.retain(|column| column.numbers > 0 || column.others < SAMPLE_ROWS);
-        }
+    // A colour whose only letter is an `E` would be a power of ten.
+    let is_colour = matches!(text.len(), 6 | 8) && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if is_colour || hexadecimal_digits(text).is_some() {
+        Shape::Code
+    } else if is_list(text) && !is_grouped_unlike_a_list(size) {
+        Shape::ListLike
+    } else if text.contains([',', '.']) || text.contains(SPACES) {
+        Shape::Marked
+    } else {
+        Shape::Digits
     }
-    // `5,5` may be an ORDEREDPAIR, unless other cells or the separator say otherwise.
-    let shows_comma = |column: &Evidence| {
-        column.commas > 0
-            && (column.is_numeric
-                || separator == b';'
-                || column.pairs < column.numbers && column.others < column.numbers)
+}
+
+/// Whether `text` can be several whole numbers, with a comma or a space between them.
+pub(super) fn is_list(text: &str) -> bool {
+    let is_whole = |part: &str| {
+        let size = part.strip_prefix('-').unwrap_or(part);
+        matches!(size.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) && size.bytes().all(|byte| byte.is_ascii_digit())
     };
-    let (points, commas): (usize, usize) = (
-        columns.iter().filter(|column| column.shows_point()).map(|column| column.points).sum(),
-        columns.iter().filter(|column| shows_comma(column)).map(|column| column.commas).sum(),
-    );
-    match separator {
-        _ if commas > points => Notation::Comma,
-        _ if points > 0 => Notation::Point,
-        b';' => Notation::Unsure,
-        b'\t' if columns.iter().any(|column| column.has_ambiguous_comma) => Notation::Unsure,
-        _ => Notation::Point,
-    }
+    text.contains([',', ' ']) && (text.split(',').map(str::trim).all(is_whole) || text.split(' ').all(is_whole))
 }
 
-/// Enough rows to tell a column of text, or one with decimal points.
-pub(crate) const SAMPLE_ROWS: usize = 100;
-
-/// What one column's cells say about the decimal mark.
-#[derive(Default)]
-struct Evidence {
-    position: usize,
-    is_numeric: bool,
-    numbers: usize,
-    others: usize,
-    /// The numbers that can only be read with a decimal point, and only with a decimal comma.
-    points: usize,
-    commas: usize,
-    pairs: usize,
-    has_ambiguous_comma: bool,
-}
-
-impl Evidence {
-    fn add(&mut self, cell: &str) {
-        if short(cell.as_bytes(), false).is_some() {
-            self.numbers += 1;
-            return;
-        }
-        match (with_marks(cell, '.', ','), with_marks(cell, ',', '.')) {
-            (None, None) => return self.others += 1,
-            (Some(_), None) => self.points += 1,
-            (None, Some(_)) => self.commas += 1,
-            (point, comma) => self.has_ambiguous_comma |= point != comma && cell.contains(','),
-        }
-        self.numbers += 1;
-        self.pairs +=
-            usize::from(cell.split_once(',').is_some_and(|(x, y)| x.parse::<f64>().and(y.parse::<f64>()).is_ok()));
-    }
-
-    fn shows_point(&self) -> bool {
-        self.points > 0 && (self.others < self.numbers || self.is_numeric)
-    }
+/// As in `1,250`: thousands start with fewer digits than follow, where the ids in a list would be alike.
+fn is_grouped_unlike_a_list(text: &str) -> bool {
+    let mut groups = text.split([',', ' ']);
+    groups.next().is_some_and(|first| first.len() < 3 && first != "0") && groups.all(|group| group.len() == 3)
 }

@@ -1,9 +1,10 @@
 //! The tokens that describe an object, whether they stand in a token file or head a table's column.
 
 use super::token::{Field, TOKENS, Token};
-use super::{keyword, name, number};
+use super::{keyword, name};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, closest, is_one_edit};
-use crate::model::{Grant, Modifier, Notation, Object, Operation};
+use crate::model::cell::{Cell, Content, Notation};
+use crate::model::{Grant, Modifier, Object, Operation};
 use crate::source::{Snippet, Span};
 use rules_runtime::modifier::OPERATIONS;
 
@@ -72,7 +73,10 @@ impl<'a> Heading<'a> {
     pub(crate) fn doubted(heading: &Snippet<'a>) -> Option<Diagnostic> {
         let is_meant = |token: &&str| {
             let has_same_end = heading.to_ascii_uppercase().ends_with(&token[token.len() - 1..]);
-            token.len() > 6 && has_same_end && is_one_edit(heading, token) || token.strip_suffix('S') == Some(heading)
+            let is_singular =
+                |singular: &str| singular == &**heading || singular.len() > 6 && singular.eq_ignore_ascii_case(heading);
+            token.len() > 6 && has_same_end && is_one_edit(heading, token)
+                || token.strip_suffix('S').is_some_and(is_singular)
         };
         let token = heading_tokens().find(is_meant)?;
         let problem = Diagnostic::at(heading.span, format!("`{heading}` is a property, so it does nothing by itself"));
@@ -85,23 +89,14 @@ impl<'a> Heading<'a> {
         heading.contains(':') && Self::of(heading).is_some_and(acts)
     }
 
-    pub(crate) fn describe(
-        &self,
-        object: &mut Object<'a>,
-        cell: &Snippet<'a>,
-        notation: Notation,
-        diagnostics: &mut Diagnostics,
-    ) {
+    pub(crate) fn describe(&self, object: &mut Object<'a>, cell: &Cell<'a>, diagnostics: &mut Diagnostics) {
         let mut parts = if self.0.value.is_empty() { Vec::new() } else { self.0.value.parts(b'|') };
         parts.retain(|part| !part.is_empty());
         // Options in the heading, as in `MODIFY:Attack|ADD|TYPE=Morale`, follow the cell.
         let options = parts.iter().position(|part| part.split_around("=").is_some_and(|(name, _)| is_option(&name)));
         let options = options.unwrap_or(parts.len());
-        parts.splice(options..options, cell.parts(b'|'));
+        parts.splice(options..options, cell.text.parts(b'|'));
         describe_own(object, &self.0, parts, cell, diagnostics);
-        if let (Token::Modify | Token::ModifyOther, Some(modifier)) = (self.0.token, object.modifiers.last_mut()) {
-            modifier.notation = notation;
-        }
     }
 }
 
@@ -123,7 +118,7 @@ pub(super) fn describe_own<'a>(
     object: &mut Object<'a>,
     field: &Field<'a>,
     mut parts: Vec<Snippet<'a>>,
-    value: &Snippet<'a>,
+    value: &Cell<'a>,
     diagnostics: &mut Diagnostics,
 ) {
     if let Token::Group = field.token {
@@ -139,26 +134,27 @@ pub(super) fn describe<'a>(
     object: &mut Object<'a>,
     field: &Field<'a>,
     parts: &[Snippet<'a>],
-    value: &Snippet<'a>,
+    value: &Cell<'a>,
     diagnostics: &mut Diagnostics,
 ) {
     let single = match field.token {
         Token::Modify | Token::ModifyOther => {
-            return object.modifiers.extend(modifier(field.token, parts, value.span, diagnostics));
+            return object.modifiers.extend(modifier(field.token, parts, value, diagnostics));
         }
-        Token::Grant => return object.grants.extend(grants(parts, value.span, diagnostics)),
+        Token::Grant => return object.grants.extend(grants(parts, value.text.span, diagnostics)),
         Token::Group => return object.groups.extend_from_slice(parts),
         Token::Alias => return object.aliases.extend_from_slice(parts),
         Token::Slots => return object.slots.extend_from_slice(parts),
-        Token::Requires => return object.requirements.push(value.clone()),
+        Token::Requires => return object.requirements.push(value.text.clone()),
         Token::Stacks => &mut object.stacks,
         Token::Duration => &mut object.duration,
         Token::Size => &mut object.size,
-        _ => return object.properties.push((Snippet::new("Explanation", field.word.span), value.clone())),
+        _ => return object.properties.push((Snippet::new("Explanation", field.word.span), value.text.clone())),
     };
     if let Some(first) = single.replace(value.clone()) {
         diagnostics.report(
-            Diagnostic::at(value.span, format!("`{}` is given twice", field.word)).related(first.span, "the first one"),
+            Diagnostic::at(value.text.span, format!("`{}` is given twice", field.word))
+                .related(first.text.span, "the first one"),
         );
     }
 }
@@ -179,13 +175,14 @@ pub(super) fn grants<'a>(parts: &[Snippet<'a>], span: Span, diagnostics: &mut Di
     objects.iter().map(|object| Grant { scope: scope_name(scope), object: object.clone() }).collect()
 }
 
-/// Reads `Variable|OPERATION|amount|OPTION=value…`, after `SCOPE|objects` for `MODIFYOTHER`.
+/// Reads `Variable|OPERATION|amount|OPTION=value…`, after `SCOPE|objects` for `MODIFYOTHER`. Its amount is a part of `value`.
 pub(super) fn modifier<'a>(
     token: Token,
     parts: &[Snippet<'a>],
-    span: Span,
+    value: &Cell<'a>,
     diagnostics: &mut Diagnostics,
 ) -> Outcome<Modifier<'a>> {
+    let span = value.text.span;
     let (others, own) = parts.split_at(if token == Token::ModifyOther { parts.len().min(2) } else { 0 });
     let [variable, operation, amount, options @ ..] = own else {
         return diagnostics.fail(match token {
@@ -223,7 +220,11 @@ pub(super) fn modifier<'a>(
         text.parse().map_err(|_| diagnostics.report(problem()))
     });
 
-    let amount = if let Ok(Operation::Percent) = operation { percentage(amount, diagnostics) } else { amount.clone() };
+    let amount = match value.content {
+        _ if amount.span == span => value.clone(),
+        Content::Text(notation) => Cell { text: amount.clone(), content: Content::of(amount, notation) },
+        _ => Cell { text: amount.clone(), content: Content::of(amount, Notation::Point) },
+    };
     let others = if let [scope, objects] = others { Some((scope_name(scope), objects.clone())) } else { None };
     Ok(Modifier { others, priority: priority?, kind, condition, ..Modifier::new(variable.clone(), operation?, amount) })
 }
@@ -235,20 +236,4 @@ fn unknown_operation(word: &Snippet<'_>, diagnostics: &mut Diagnostics) -> Outco
         }
         None => keyword::resolve(word, "operation", &OPERATIONS, diagnostics),
     }
-}
-
-/// The amount of a `PERCENT`, where `10%` can only mean ten percent.
-fn percentage<'a>(amount: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Snippet<'a> {
-    let is_number = |text: &str| number::parse(text, Notation::Unsure) != Err(number::NotRead::NotANumber);
-    let Some((size, rest)) = amount.split_around("%").filter(|(size, _)| is_number(size)) else {
-        return amount.clone();
-    };
-    if rest.starts_with('*') {
-        let problem = Diagnostic::at(
-            amount.span,
-            format!("`{size}%` is a hundredth of `{size}`, and `PERCENT` takes a hundredth again"),
-        );
-        diagnostics.warn(problem.help(format!("did you mean `{size}{rest}`? If not, write `{size}/100{rest}`")));
-    }
-    if rest.is_empty() { size } else { amount.clone() }
 }

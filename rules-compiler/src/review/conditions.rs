@@ -144,7 +144,14 @@ fn branches(formula: &Formula, functions: &[Span], sources: &Sources, probes: &m
 fn takes(formula: &Formula, route: &Route) -> Formula {
     let (mut nodes, span) = (formula.nodes.clone(), formula.span);
     let mut push = |term| {
-        nodes.push(Node { term, format: Format::Boolean, span, texts: Vec::new(), branch_depth: 0 });
+        nodes.push(Node {
+            unit: Default::default(),
+            term,
+            format: Format::Boolean,
+            span,
+            texts: Vec::new(),
+            branch_depth: 0,
+        });
         TermId::from(nodes.len() - 1)
     };
     let [no, yes] = [false, true].map(|answer| push(Term::Constant(Datum::Boolean(answer))));

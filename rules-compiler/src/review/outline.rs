@@ -175,14 +175,14 @@ impl Rules {
             place: self.sources().place(variable.span),
             description: variable.description.clone(),
             formula: match (&own.start, &variable.start) {
-                (model::Start::Formula(formula), _) => Some(formula.to_string()),
+                (model::Start::Formula(formula), _) => Some(formula.text.to_string()),
                 (_, Start::Formula(default)) => {
                     let value = default.as_constant().and_then(|default| tables.value(default, variable.format));
                     Some(value.map(|value| value.to_string()).unwrap_or_default())
                 }
                 (_, Start::Input(_)) => None,
             },
-            bounds: [&own.min, &own.max].map(|bound| written(bound.as_ref())),
+            bounds: [&own.min, &own.max].map(|bound| written(bound.as_ref().map(|bound| &bound.text))),
             input: Free::input(variable)
                 .and_then(|free| Some((tables.value(variable.input_default()?, free.format)?, free.domain(tables)))),
             modifiers: Vec::new(),
@@ -208,7 +208,7 @@ fn function_outline(function: &model::Function<'_>) -> FunctionOutline {
 /// "ADD 2 (Morale) if Level>3"
 fn modification(modifier: &model::Modifier<'_>) -> String {
     let parts = [
-        Some(format!("{} {}", modifier.operation, modifier.amount)),
+        Some(format!("{} {}", modifier.operation, modifier.amount.text)),
         modifier.kind.as_ref().map(|kind| format!("({kind})")),
         (modifier.priority != 0).then(|| format!("at priority {}", modifier.priority)),
         modifier.condition.as_ref().map(|condition| format!("if {condition}")),
@@ -228,9 +228,9 @@ fn effects(object: &model::Object<'_>) -> Vec<String> {
     let slots: Vec<&str> = object.slots.iter().map(|slot| &**slot).collect();
     let traits = [
         (!slots.is_empty()).then(|| format!("goes in {}", slots.join(" or "))),
-        object.size.as_ref().map(|size| format!("has size {size}")),
-        object.stacks.as_ref().map(|most| format!("stacks up to {most}")),
-        object.duration.as_ref().map(|ticks| format!("lasts {ticks} ticks")),
+        object.size.as_ref().map(|size| format!("has size {}", size.text)),
+        object.stacks.as_ref().map(|most| format!("stacks up to {}", most.text)),
+        object.duration.as_ref().map(|ticks| format!("lasts {} ticks", ticks.text)),
     ];
     let requirements = object.requirements.iter().map(|requirement| format!("requires {requirement}"));
     modifiers

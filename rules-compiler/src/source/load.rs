@@ -183,7 +183,10 @@ impl Sources {
         if let Err(cause) = super::size::check_text(&file) {
             self.refuse(Diagnostic::general(format!("cannot read `{}`: {cause}", file.path)));
             file.text = Arc::default();
-            file.tab.iter_mut().for_each(|tab| tab.formulas.clear());
+            if let Some(tab) = &mut file.tab {
+                tab.formulas.clear();
+                tab.specials.clear();
+            }
         }
         self.push_file(file)
     }
@@ -202,7 +205,7 @@ impl Sources {
             }
         };
         self.push_file(SourceFile::new(origin.clone(), FileKind::Workbook, String::new()));
-        for (tab, text) in tabs {
+        for super::workbook::TabText { tab, text } in tabs {
             let Some(text) = text else {
                 self.ignored.push(format!("{path}:{}", tab.name));
                 continue;
@@ -226,6 +229,8 @@ const KINDS: &[(&str, FileKind)] = &[
     ("csv", FileKind::Table),
     ("tsv", FileKind::Table),
     ("xlsx", FileKind::Workbook),
+    ("xlsm", FileKind::Workbook),
+    ("xlsb", FileKind::Workbook),
     ("xls", FileKind::Workbook),
     ("ods", FileKind::Workbook),
     // Files that are not tables.

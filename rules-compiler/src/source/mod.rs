@@ -10,15 +10,13 @@ mod size;
 mod snippet;
 mod tab;
 #[cfg(feature = "workbooks")]
-mod unpacked;
-#[cfg(feature = "workbooks")]
 mod workbook;
 
 pub(crate) use campaign::{Content, Filter, Listing, TAGS};
 #[cfg(feature = "live")]
 pub use embedded::Embedded;
 pub(crate) use snippet::Snippet;
-pub(crate) use tab::{Address, Flaw, Tab};
+pub(crate) use tab::{Address, Area, Special, Tab};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::id::{FileId, with_ids};

@@ -99,15 +99,6 @@ impl<'a> Snippet<'a> {
         }
     }
 
-    /// Adds a [trimmed slice](Self::trimmed_slice) to `parts`. Making it in place halves the time to split a table.
-    #[inline(always)]
-    pub(crate) fn push_trimmed(&self, range: Range<usize>, parts: &mut Vec<Self>) {
-        match self.bare_slice(range.start, range.end) {
-            Some((text, span)) if parts.len() < parts.capacity() => parts.push(Self::verbatim(text, span)),
-            _ => parts.push(self.trimmed_slice(range)),
-        }
-    }
-
     /// A slice of the source that needs no trimming, as most are. This runs for every cell, and unoptimised in the macro.
     #[inline(always)]
     fn bare_slice(&self, start: usize, end: usize) -> Option<(&'a str, Span)> {

@@ -20,14 +20,32 @@ impl Display for Address {
     }
 }
 
-/// Why a cell holds no value.
+/// A rectangle of cells.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Area {
+    pub(crate) first: Address,
+    pub(crate) last: Address,
+}
+
+/// What a cell's text does not tell of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
+#[cfg_attr(not(feature = "workbooks"), expect(dead_code))]
+pub(crate) enum Special {
+    /// Text that could be taken for one of the workbook's numbers.
+    Text,
     /// Such as `#DIV/0!`.
     Error,
     /// A formula that was saved without its result.
-    #[cfg_attr(not(feature = "workbooks"), expect(dead_code))]
     Uncalculated,
+}
+
+/// A name that a workbook gives to cells or to a number.
+#[derive(Debug)]
+pub(crate) struct DefinedName {
+    pub(crate) name: String,
+    pub(crate) meaning: String,
+    /// The only tab that sees it, if it is not for the whole workbook.
+    pub(crate) tab: Option<String>,
 }
 
 /// What a tab's text does not tell. That text holds each cell's value, and then its formula if it has one.
@@ -36,10 +54,13 @@ pub(crate) struct Tab {
     pub(crate) name: String,
     /// Where each cell formula is in the text, by address.
     pub(super) formulas: Vec<(Address, Range<usize>)>,
-    /// Where each flawed cell starts in the text, in order.
-    pub(crate) flaws: Vec<(u32, Flaw)>,
-    /// The names that its workbook defines, and what they stand for.
-    pub(crate) defined_names: Arc<[(String, String)]>,
+    /// Where each special cell starts in the text, in order.
+    pub(crate) specials: Vec<(u32, Special)>,
+    pub(crate) merges: Vec<Area>,
+    /// Whether its kind of file does not tell which numbers are shown as percentages.
+    pub(crate) hides_percentages: bool,
+    /// Those of its whole workbook.
+    pub(crate) defined_names: Arc<[DefinedName]>,
 }
 
 impl Tab {
@@ -48,15 +69,22 @@ impl Tab {
     pub(crate) const ROW_END: u8 = 0x1e;
     pub(crate) const CELL_END: u8 = 0x1f;
 
+    #[cfg(feature = "workbooks")]
+    pub(super) fn new(name: String) -> Self {
+        Self {
+            name,
+            formulas: Vec::new(),
+            specials: Vec::new(),
+            merges: Vec::new(),
+            hides_percentages: false,
+            defined_names: Arc::default(),
+        }
+    }
+
     /// Where the formula of the cell at `address` is in the text.
     pub(crate) fn formula(&self, address: Address) -> Option<Range<usize>> {
         let found = self.formulas.binary_search_by_key(&address, |(address, _)| *address).ok()?;
         Some(self.formulas[found].1.clone())
-    }
-
-    /// Why the cell that starts at `offset` holds no value.
-    pub(crate) fn flaw(&self, offset: u32) -> Option<Flaw> {
-        Some(self.flaws[self.flaws.binary_search_by_key(&offset, |&(start, _)| start).ok()?].1)
     }
 
     /// `text` with a line for each row, and every character at the same offset.

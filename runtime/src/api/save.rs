@@ -3,6 +3,10 @@
 macro_rules! saves {
     ($sheet:ty, $name:literal, $blank:expr, $wrap:expr) => {
         impl $sheet {
+            fn __blank() -> Self {
+                $wrap($crate::sheet::State::blank($blank))
+            }
+
             /// The sheet's state with the game's own pieces, which must all be a `P`.
             ///
             /// A sheet that holds no such pieces can be serialised as it is.
@@ -14,26 +18,31 @@ macro_rules! saves {
                 self.state.save($name)
             }
 
-            /// The sheet that was saved, under the present rules.
+            /// The sheet that was saved, under the present rules. Timers and stacks are cut to their new sizes, and
+            /// what breaks a limit stays, as a violation.
             ///
             /// # Errors
-            /// If a part of it has no place in them, or they refuse its state.
+            /// If a part of it has no place in them, an input is outside a constant range, or a rule faults.
             #[inline]
             pub fn from_save<P: $crate::save::Saveable>(
                 save: &$crate::save::Save<P>,
             ) -> $crate::Result<Self, $crate::save::LoadError> {
-                $crate::save::load($blank, $name, save, false).map(|(state, _)| $wrap(state))
+                let mut sheet = Self::__blank();
+                $crate::save::load(&mut sheet.state, $name, save, false)?;
+                $crate::Ok(sheet)
             }
 
-            /// The sheet that was saved without the parts that have no place in the present rules, and those parts.
+            /// The sheet that was saved as far as the present rules allow, and each part that was left out or changed.
             ///
             /// # Errors
-            /// If an input is outside its range, or a rule faults.
+            /// If a rule faults.
             #[inline]
             pub fn from_save_lenient<P: $crate::save::Saveable>(
                 save: &$crate::save::Save<P>,
             ) -> $crate::Result<(Self, $crate::Vec<$crate::save::LeftOut>), $crate::save::LoadError> {
-                $crate::save::load($blank, $name, save, true).map(|(state, left_out)| ($wrap(state), left_out))
+                let mut sheet = Self::__blank();
+                let changes = $crate::save::load(&mut sheet.state, $name, save, true)?;
+                $crate::Ok((sheet, changes))
             }
         }
 

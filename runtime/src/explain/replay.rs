@@ -1,11 +1,11 @@
 //! Replays a stat's stack from the catalogue. Only formulas' amounts come from code.
 
 use super::{Explanation, Step, Suppression};
-use crate::modifier::{self, Operation, Running};
+use crate::modifier::{self, Contest, Operation, Running};
 use crate::number::unsigned_zero;
 use crate::objects::catalog::{self, Amount, Breakdowns, Line, NONE, Role};
 use crate::objects::{Contents, Extras};
-use crate::{Pair, Text, Value, case};
+use crate::{Pair, Text, Value};
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
@@ -17,6 +17,7 @@ const USUAL_STEPS: usize = 6;
 pub struct Notes {
     /// Most stats have only one, which then needs no allocation.
     first: Option<(u32, Value)>,
+    /// By line.
     others: Vec<(u32, Value)>,
 }
 
@@ -24,12 +25,18 @@ impl Notes {
     /// Notes the amount of the line at this position among the stat's.
     #[inline]
     pub fn add(&mut self, line: u32, amount: Value) {
-        if self.first.is_none() { self.first = Some((line, amount)) } else { self.others.push((line, amount)) }
+        if self.first.is_none() {
+            self.first = Some((line, amount));
+        } else {
+            self.others.insert(self.others.partition_point(|(noted, _)| *noted < line), (line, amount));
+        }
     }
 
     #[inline]
     fn get(&self, line: u32) -> Option<Value> {
-        self.first.iter().chain(&self.others).find(|(noted, _)| *noted == line).map(|(_, amount)| amount.clone())
+        let later = || self.others.get(self.others.partition_point(|(noted, _)| *noted < line));
+        let nearest = self.first.as_ref().filter(|(noted, _)| *noted == line).or_else(later);
+        nearest.filter(|(noted, _)| *noted == line).map(|(_, amount)| amount.clone())
     }
 }
 
@@ -88,6 +95,7 @@ impl Step {
 fn join_stack(steps: &mut Vec<Step>, stack_end: usize, extras: &Extras, variable: u32) -> usize {
     let added = extras.on(variable).map(|applied| Step {
         priority: applied.priority,
+        kind: applied.kind.clone(),
         stacks: applied.stacks,
         ..Step::plain(applied.source.clone(), applied.operation, Some(applied.stacked().into()))
     });
@@ -153,7 +161,11 @@ fn add_line<Values: Contents>(
     let amount = match line.amount {
         code if code == Amount::Noted as u32 => note(),
         code if code == Amount::Label as u32 => label(line.low).and_then(|text| constant(text, value)),
-        _ => Some(modifier::stacked(operation, f64::from_bits(catalog::joined(line.low, line.high)), stacks).into()),
+        _ => {
+            let counted =
+                if stacks > 1 { values.view().stacks_that_count(line.object, line.kind != NONE) } else { stacks };
+            Some(modifier::stacked(operation, f64::from_bits(catalog::joined(line.low, line.high)), counted).into())
+        }
     };
     let suppressed = amount.is_none().then(|| label(line.condition).map(Suppression::Condition)).flatten();
     if amount.is_some() || suppressed.is_some() {
@@ -165,21 +177,14 @@ fn add_line<Values: Contents>(
 
 /// Leaves, of each type, the best bonus and the worst penalty.
 fn suppress_outranked(steps: &mut [Step]) {
-    let strength = |step: &Step| Some(step.amount.as_ref()?.as_number()? - modifier::neutral(step.operation)?);
-    for position in 0..steps.len() {
-        let this = &steps[position];
-        let Some((kind, own)) = this.kind.as_ref().and_then(|kind| Some((kind.clone(), strength(this)?))) else {
-            continue;
-        };
-        let rivals = steps.iter().enumerate().filter(|(_, rival)| {
-            (rival.priority, rival.operation) == (this.priority, this.operation)
-                && rival.kind.as_ref().is_some_and(|other| case::same_name(other, &kind))
-        });
-        let same_side = rivals
-            .filter_map(|(at, rival)| Some((at, strength(rival).filter(|other| (*other < 0.0) == (own < 0.0))?.abs())));
-        let strongest = same_side.rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(position, |(at, _)| at);
-        if strongest != position {
-            steps[position].suppressed = Some(Suppression::Outranked { kind, by: steps[strongest].source.clone() });
+    let mut contest = Contest::default();
+    for (position, step) in steps.iter().enumerate() {
+        if let (Some(kind), Some(Value::Number(amount))) = (&step.kind, &step.amount) {
+            contest.enter(position, step.priority, step.operation, kind, *amount);
         }
+    }
+    for (loser, winner) in contest.results().filter(|(position, winner)| position != winner) {
+        let by = steps[winner].source.clone();
+        steps[loser].suppressed = steps[loser].kind.clone().map(|kind| Suppression::Outranked { kind, by });
     }
 }

@@ -16,7 +16,9 @@ pub use roll::{STEPS, generate, roll};
 use crate::Error;
 use crate::random::Generator;
 
-/// The `percent` of a line that always drops, in the units that lines hold it in.
+/// A weight or a percentage of 1, as lines hold it. That leaves room for seven decimals.
+pub const UNIT: i64 = 10_000_000;
+/// The `percent` of a line that always drops, likewise.
 pub const CERTAIN: u32 = 1_000_000_000;
 
 /// The formulas of a book's lists, with values for their parameters.

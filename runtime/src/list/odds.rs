@@ -1,7 +1,7 @@
 //! The expected number of each archetype in one roll of a list, as an exact fraction.
 
 use super::record::{Amount, Group, Method, Quantity, Target};
-use super::{CERTAIN, Formulas};
+use super::{CERTAIN, Formulas, UNIT};
 use crate::error::fault;
 use crate::random::FromFn;
 use crate::{Error, ErrorKind};
@@ -107,7 +107,7 @@ pub fn odds<'b, T: Exact>(
         while let Some(line) = lines.next_if(|line| line.target == target) {
             let Some(share) = &tally.shares[line.group as usize] else { continue };
             let chance @ 1.. = tally.settled(line.chance)? else { continue };
-            let part = share.times(&T::ratio(chance, 1));
+            let part = share.times(&T::ratio(chance, UNIT as u64));
             sum =
                 Some(tally.fitting(if let Some(sum) = sum { part.and_then(|part| sum.plus(&part)) } else { part })?);
         }
@@ -135,7 +135,8 @@ impl<'b, F: Formulas<'b>, T: Exact> Tally<'_, F, T> {
             let group = book.groups.at(index);
             let twice_rolls @ 1.. = self.twice_mean(group.rolls)? else { continue };
             let total @ 1.. = self.total(&group)? else { continue };
-            self.shares[index as usize] = Some(self.fitting(times.times(&T::ratio(twice_rolls, total * 2)))?);
+            self.shares[index as usize] =
+                Some(self.fitting(times.times(&T::ratio(twice_rolls * UNIT as u64, total * 2)))?);
         }
         Ok(())
     }

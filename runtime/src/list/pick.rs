@@ -1,5 +1,6 @@
 //! One weighted pick. Each function gives the position of a line in its group.
 
+use super::UNIT;
 use super::record::{Column, Records, RunningTotal};
 use crate::random::{Generator, below, fair_word, split};
 
@@ -26,18 +27,21 @@ pub fn weighed(
     weights: &mut [i64],
     rng: &mut (impl Generator + ?Sized),
 ) -> Option<u32> {
+    let last = totals.count() - 1;
+    let mut are_whole = totals.at(last).fractions == 0;
     for index in 1..weights.len() {
+        are_whole &= (weights[index] as u64).is_multiple_of(UNIT as u64);
         weights[index] += weights[index - 1];
     }
     let up_to = |position: u32| {
-        let RunningTotal { fixed, formulas } = totals.at(position);
-        u64::from(fixed) + weights[formulas as usize] as u64
+        let RunningTotal { fixed, formulas, .. } = totals.at(position);
+        (fixed + weights[formulas as usize]) as u64
     };
-    let last = totals.count() - 1;
     if up_to(last) == 0 {
         return None;
     }
-    let ticket = below(rng, up_to(last));
+    let step = if are_whole { UNIT as u64 } else { 1 };
+    let ticket = below(rng, if are_whole { up_to(last) / UNIT as u64 } else { up_to(last) }) * step;
     if last < SHORT {
         return Some((0..last).map(|position| u32::from(up_to(position) <= ticket)).sum());
     }

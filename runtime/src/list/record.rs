@@ -216,7 +216,10 @@ structs! {
 
     /// The weights of a group up to and including one line.
     RunningTotal {
-        fixed: u32,
+        /// The sum of those that are fixed, in [`UNIT`](super::UNIT)s.
+        fixed: i64,
+        /// How many of those are not whole.
+        fractions: u32,
         /// How many of them are formulas.
         formulas: u32,
     }

@@ -1,13 +1,16 @@
 use core::fmt::{self, Display, Formatter, Write};
 
-/// Shows a number to 15 significant digits, which hides binary noise.
+/// Up to here, every whole number is exact.
+const EXACT: f64 = (1_u64 << 53) as f64;
+
+/// Shows a whole number with all its digits, and any other to 15 significant ones, which hides binary noise.
 #[derive(Clone, Copy, Debug)]
 pub struct Digits(pub f64);
 
 impl Display for Digits {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if self.0.abs() < 1e15 && super::is_whole(self.0) && f.precision().is_none() {
-            return Display::fmt(&(self.0 as i64), f);
+        if self.0.abs() < 1e21 && super::is_whole(self.0) && f.precision().is_none() {
+            return if self.0.abs() <= EXACT { Display::fmt(&(self.0 as i64), f) } else { Display::fmt(&self.0, f) };
         }
         let mut buffer = Buffer { bytes: [0; 32], len: 0 };
         write!(buffer, "{:.14e}", self.0)?;
@@ -20,6 +23,30 @@ impl Display for Digits {
             fmt::LowerExp::fmt(&rounded, f)
         }
     }
+}
+
+/// The decimal that `x` prints as, so that `0.7` stays 0.7.
+#[inline]
+pub fn from_f32(x: f32) -> f64 {
+    let wide = f64::from(x);
+    // Printing is slow, and most numbers have few decimals. Up to 2^24, no digit before the point is rounded off.
+    let mut scale = 1.0;
+    while wide.abs() <= f64::from(1 << f32::MANTISSA_DIGITS) && scale <= 1e4 {
+        // Printing rounds a half away from zero.
+        let decimal = ((wide * scale).abs() + 0.5) as u64 as f64 / scale;
+        if decimal as f32 == x.abs() {
+            return decimal.copysign(wide);
+        }
+        scale *= 10.0;
+    }
+    printed(x).unwrap_or(wide)
+}
+
+#[inline(never)]
+fn printed(x: f32) -> Option<f64> {
+    let mut buffer = Buffer { bytes: [0; 32], len: 0 };
+    write!(buffer, "{x:e}").ok()?;
+    str::from_utf8(&buffer.bytes[..buffer.len]).ok()?.parse().ok()
 }
 
 struct Buffer {
@@ -40,6 +67,14 @@ impl Write for Buffer {
 mod tests {
     use super::Digits;
     use alloc::string::ToString;
+
+    #[test]
+    fn an_f32_is_the_decimal_that_it_prints_as() {
+        let spread = (0..u32::MAX).step_by(40_009).map(f32::from_bits).filter(|x| x.is_finite());
+        for x in spread.chain((0..20_000).map(|n| n as f32 / 1000.0)).chain((0..20_000).map(|n| n as f32 * 97.25)) {
+            assert_eq!(Ok(super::from_f32(x)), x.to_string().parse(), "{x}");
+        }
+    }
 
     #[test]
     fn noise_and_the_sign_of_zero_are_hidden() {

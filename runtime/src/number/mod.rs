@@ -8,7 +8,7 @@ pub mod round;
 pub mod small;
 pub mod whole;
 
-pub use display::Digits;
+pub use display::{Digits, from_f32};
 
 use crate::cpu::{Cpu, Portable};
 use core::cmp::Ordering;
@@ -98,6 +98,12 @@ pub fn compare(a: f64, b: f64) -> Ordering {
 #[inline(always)]
 pub fn subtract(a: f64, b: f64) -> f64 {
     if equal(a, b) { 0.0 } else { a - b }
+}
+
+/// `a + b`, and exactly 0 where one is [`equal`] to minus the other.
+#[inline(always)]
+pub fn add(a: f64, b: f64) -> f64 {
+    subtract(a, -b)
 }
 
 /// The smaller number.

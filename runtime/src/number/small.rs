@@ -30,6 +30,12 @@ pub fn subtract(a: f64, b: f64) -> f64 {
     if equal(a, b) { 0.0 } else { a - b }
 }
 
+/// [`add`](super::add).
+#[inline(always)]
+pub fn add(a: f64, b: f64) -> f64 {
+    subtract(a, -b)
+}
+
 /// `x`, if it lies from `low` to `high` without the help of any tolerance.
 #[inline(always)]
 pub fn exactly_within(x: f64, low: f64, high: f64) -> Option<f64> {

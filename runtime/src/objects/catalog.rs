@@ -19,6 +19,10 @@ pub struct Catalog<Bytes> {
     pub steps: Bytes,
     /// [`Traits`] records. The first is that of a plain object.
     pub traits: Bytes,
+    /// [`Rivalry`] records.
+    pub rivalries: Bytes,
+    /// [`InputRange`] records.
+    pub ranges: Bytes,
     /// Lists of objects and slots, which other records hold ranges of.
     pub links: Bytes,
     /// How many objects there are.
@@ -37,8 +41,6 @@ pub struct Catalog<Bytes> {
     pub slots: Range<u32>,
     /// The labels that name the `OPEN` variables.
     pub open: Range<u32>,
-    /// The labels that name the limits.
-    pub limits: Range<u32>,
     /// The labels that name the inputs.
     pub inputs: Range<u32>,
     /// Three labels for each alias: its scope or input, the old name and the present one.
@@ -74,6 +76,11 @@ macro_rules! records {
             /// The record as it is stored.
             pub fn words(self) -> [u32; Self::WORDS] {
                 [$(self.$field),*]
+            }
+
+            #[allow(dead_code, reason = "most records are only found by their index")]
+            pub(crate) fn all(owner: &$owner<impl Deref<Target = [u8]>>) -> impl Iterator<Item = Self> {
+                (0..owner.$list.len() / size_of::<Self>()).map(|index| Self::read(owner, index as u32))
             }
 
             #[inline(always)]
@@ -156,6 +163,34 @@ records! {
         size
     }
 
+    /// The declared modifiers of one `TYPE` on an `OPEN` variable, with which the game's own of that type compete.
+    Rivalry in Catalog.rivalries {
+        /// The variable, among the `OPEN` ones.
+        variable,
+        /// An [`Operation`].
+        operation,
+        /// The priority, as its bits.
+        priority,
+        /// The label that names the type.
+        kind,
+        /// What the variable's code calls it.
+        number
+    }
+
+    /// The constant ends of an input's range, as the halves of two `f64`s.
+    InputRange in Catalog.ranges {
+        /// The input.
+        input,
+        /// The low half of the least value.
+        least_low,
+        /// Its high half.
+        least_high,
+        /// The low half of the greatest value.
+        greatest_low,
+        /// Its high half.
+        greatest_high
+    }
+
     /// One step of a breakdown, if its object is active.
     Line in Breakdowns.lines {
         /// A [`Role`].
@@ -184,6 +219,12 @@ records! {
 }
 
 impl Traits {
+    /// Whether it is installed in a slot, and not granted.
+    #[inline(always)]
+    pub(crate) fn is_item(&self) -> bool {
+        self.slots != self.slots_end
+    }
+
     /// Whether only the game grants it, and it neither grants nor replaces another object.
     #[inline(always)]
     pub(crate) fn stands_alone(&self) -> bool {
@@ -253,8 +294,9 @@ impl<Bytes: Deref<Target = [u8]>> Catalog<Bytes> {
 
     /// Whether every effect goes to a [`Fold::Tally`].
     pub fn has_only_tallies(&self) -> bool {
-        let effects = (0..self.effects.len() / size_of::<Effect>()).map(|effect| Effect::read(self, effect as u32));
-        effects.map(|effect| Target::read(self, effect.target)).all(|target| target.fold == Fold::Tally as u32)
+        Effect::all(self)
+            .map(|effect| Target::read(self, effect.target))
+            .all(|target| target.fold == Fold::Tally as u32)
     }
 
     /// After the accumulators comes a bit for each object, then a bit for each word of those that is not zero.

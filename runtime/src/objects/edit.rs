@@ -207,13 +207,14 @@ fn gather<Bytes: Deref<Target = [u8]>>(view: View<'_, Bytes>, accumulator: u32) 
         for effect in
             effects.map(|effect| Effect::read(view.catalog, effect)).filter(|effect| effect.target == accumulator)
         {
-            let stacks = if traits == 0 { 1 } else { view.stacks(object) };
+            let competes = target.fold != Fold::Total as u32;
+            let stacks = if traits == 0 { 1 } else { view.stacks_that_count(object, competes) };
             let amount = modifier::stacked(operation, f64::from_bits(joined(effect.low, effect.high)), stacks);
             gathered = match operation {
                 _ if target.fold == Fold::Greatest as u32 => number::max(gathered, amount),
                 _ if target.fold == Fold::Least as u32 => number::min(gathered, amount),
                 Operation::Multiply | Operation::Divide => gathered * amount,
-                _ => gathered + amount,
+                _ => number::add(gathered, amount),
             };
         }
     });

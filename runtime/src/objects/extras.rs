@@ -8,8 +8,8 @@ pub use edit::Modifier;
 #[cfg(feature = "alloc")]
 pub(crate) use edit::{insert, remove};
 
-use crate::Text;
 use crate::modifier::{Operation, Running};
+use crate::{Text, number};
 #[cfg(feature = "alloc")]
 use {super::pieces::Held, alloc::vec::Vec};
 
@@ -24,11 +24,26 @@ pub(crate) struct Applied {
     pub(crate) stacks: u32,
     /// The piece that it comes with.
     pub(crate) piece: Option<u64>,
+    /// Its `TYPE`.
+    pub(crate) kind: Option<Text>,
+    pub(crate) standing: Standing,
+}
+
+/// How a run-time modifier fares among the others of its `TYPE`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(feature = "alloc"), expect(dead_code))]
+pub(crate) enum Standing {
+    Counts,
+    Outranked,
+    /// The rules have modifiers of its type too. Their code settles the rivalry with this number.
+    Joins(u32),
 }
 
 impl Applied {
     pub(crate) fn stacked(&self) -> f64 {
-        crate::modifier::stacked(self.operation, self.amount, self.stacks)
+        // Under a type, the pieces of one kind are rivals too.
+        let stacks = if self.kind.is_some() { 1 } else { self.stacks };
+        crate::modifier::stacked(self.operation, self.amount, stacks)
     }
 }
 
@@ -85,6 +100,17 @@ impl Extras {
             .take_while(move |next| next.variable == variable)
     }
 
+    fn counting_on(&self, variable: u32) -> impl Iterator<Item = &Applied> {
+        self.on(variable).filter(|applied| applied.standing == Standing::Counts)
+    }
+
+    /// The best bonus, or else the worst penalty, of a rivalry whose declared modifiers come to `declared`.
+    #[inline]
+    pub fn strongest(&self, variable: u32, rivalry: u32, is_bonus: bool, declared: f64) -> f64 {
+        let rivals = self.on(variable).filter(|applied| applied.standing == Standing::Joins(rivalry));
+        rivals.map(Applied::stacked).fold(declared, if is_bonus { number::max } else { number::min })
+    }
+
     /// Applies to `value` the modifiers of a variable from the stage `first` to the stage `last`.
     #[inline(always)]
     pub fn apply(&self, variable: u32, first: i64, last: i64, value: f64) -> f64 {
@@ -93,7 +119,7 @@ impl Extras {
         fn apply(extras: &Extras, variable: u32, stages: [i64; 2], value: f64) -> f64 {
             let mut running = Running::new(value);
             let modifiers = extras
-                .on(variable)
+                .counting_on(variable)
                 .filter(|next| (stages[0]..=stages[1]).contains(&stage(next.priority, next.operation)));
             modifiers.for_each(|next| running.apply(next.priority, next.operation, next.stacked()));
             running.value()
@@ -105,7 +131,7 @@ impl Extras {
     #[inline]
     pub fn add_percent(&self, variable: u32, priority: i32, total: f64) -> f64 {
         let percentages =
-            self.on(variable).filter(|next| (next.priority, next.operation) == (priority, Operation::Percent));
-        percentages.fold(total, |total, next| total + next.stacked())
+            self.counting_on(variable).filter(|next| (next.priority, next.operation) == (priority, Operation::Percent));
+        percentages.fold(total, |total, next| number::add(total, next.stacked()))
     }
 }

@@ -1,7 +1,7 @@
 //! Granting and revoking.
 
-use super::Contents;
 use super::edit::{Claim, Edit};
+use super::{Change, Contents};
 use crate::error::fault;
 use crate::sheet::State;
 use crate::{Error, ErrorKind};
@@ -20,20 +20,24 @@ impl<Values: Contents> State<Values> {
     pub fn grant(&mut self, object: u32) -> Result<(), Error> {
         self.values.requirement(object)?;
         if self.values.view().catalog.object(object).1 == 0 {
-            self.toggle(object, true)
+            self.toggle(object, true)?;
         } else {
-            self.grant_with_traits(object)
+            self.grant_with_traits(object)?;
         }
+        self.values.follow(Change::Granted(object));
+        Ok(())
     }
 
     /// Takes back one of the game's grants of an object, if there is any.
     #[inline(always)]
     pub fn revoke(&mut self, object: u32) -> Result<(), Error> {
         if self.values.view().catalog.object(object).1 == 0 {
-            self.toggle(object, false)
+            self.toggle(object, false)?;
         } else {
-            self.revoke_with_traits(object)
+            self.revoke_with_traits(object)?;
         }
+        self.values.follow(Change::Revoked(object));
+        Ok(())
     }
 
     /// Makes a plain object act or stop acting.
@@ -72,8 +76,7 @@ impl<Values: Contents> State<Values> {
 
     #[inline(always)]
     fn refuse_item(&self, object: u32) -> Result<(), Error> {
-        let traits = self.values.view().catalog.traits_of(object);
-        if traits.slots == traits.slots_end {
+        if !self.values.view().catalog.traits_of(object).is_item() {
             return Ok(());
         }
         Err(fault(

@@ -88,6 +88,12 @@ impl<'a, Bytes: Deref<Target = [u8]>> View<'a, Bytes> {
         if self.has(object) { self.claims(object, &self.catalog.traits_of(object)).max(1) } else { 0 }
     }
 
+    /// How many stacks one modifier of an object has. Where that `competes` under a `TYPE`, each piece of an item is a rival.
+    #[inline]
+    pub(crate) fn stacks_that_count(self, object: u32, competes: bool) -> u32 {
+        if competes && self.catalog.traits_of(object).is_item() { 1 } else { self.stacks(object) }
+    }
+
     /// How many ticks are left of the game's grant of an object that has a `DURATION`.
     #[inline]
     pub fn ticks_left(self, object: u32) -> Option<u32> {

@@ -95,6 +95,31 @@ pub trait Contents: Recompute {
     fn extras_mut(&mut self) -> Option<&mut Extras> {
         None
     }
+
+    /// Hears of a change once it is accepted.
+    #[inline(always)]
+    fn follow(&mut self, _change: Change) {}
+
+    /// What reloads have cut off its grants, if its rules can be reloaded.
+    #[cfg(feature = "live")]
+    fn withheld(&self) -> Option<&crate::save::Withheld> {
+        None
+    }
+
+    /// Replaces [`Contents::withheld`].
+    #[cfg(feature = "live")]
+    fn withhold(&mut self, _withheld: crate::save::Withheld) {}
+}
+
+/// A change to the game's own grants.
+#[derive(Clone, Copy, Debug)]
+pub enum Change {
+    /// This object was granted.
+    Granted(u32),
+    /// One grant of this object was taken back.
+    Revoked(u32),
+    /// This many ticks have passed.
+    Ticked(u32),
 }
 
 /// A kind of object, such as `Race` or `Buff`.

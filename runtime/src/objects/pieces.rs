@@ -47,8 +47,9 @@ pub trait Piece: Clone + Send + Sync + 'static {
     }
 }
 
-/// Names an installed [`Piece`] within its sheet, and in clones made since. A loaded sheet has new ones.
+/// Names an installed [`Piece`] within its sheet, and in the clones and saves made since.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct PieceId(u64);
 
 /// One kind of [`Piece`] in a slot.
@@ -67,7 +68,7 @@ pub struct InstalledPiece<Slot> {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Held {
-    id: u64,
+    pub(crate) id: u64,
     pub(crate) name: Text,
     pub(crate) slot: u32,
     pub(crate) count: u32,

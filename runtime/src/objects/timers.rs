@@ -2,7 +2,7 @@
 
 use super::edit::{Claim, Edit};
 use super::holdings::take_bit;
-use super::{Catalog, Contents, Removed, View};
+use super::{Catalog, Change, Contents, Removed, View};
 use crate::Error;
 use crate::sheet::State;
 use core::ops::{Deref, Range};
@@ -53,6 +53,7 @@ impl<Values: Contents> State<Values> {
     /// Takes `ticks` off every running timer. None of them runs out.
     #[inline]
     fn count_down(&mut self, ticks: u32) {
+        self.values.follow(Change::Ticked(ticks));
         let (catalog, holdings) = self.values.parts();
         let (view, cells) = (View { catalog, words: holdings.words.as_ref(), cells: &[] }, holdings.cells.as_mut());
         if let Some(timers) = few_timers(catalog) {

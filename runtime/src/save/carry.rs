@@ -4,7 +4,7 @@ use super::load::{NO_SUCH_INPUT, compute, place};
 use super::{Inputs, LoadError, NoPieces};
 use crate::error::{HOLE, at_site};
 use crate::objects::{Edit, Modifier, insert_modifier};
-use crate::sheet::{Range, State};
+use crate::sheet::State;
 use crate::{Error, ErrorKind};
 use alloc::format;
 
@@ -14,28 +14,30 @@ impl<Values: Inputs> State<Values> {
     pub fn carried_into(&self, blank: Values, defaults: Values) -> Result<Self, Error> {
         let mut bare = self.clone();
         let extras = bare.values.extras_mut().map(|extras| (core::mem::take(&mut extras.pieces), extras.next_piece));
-        let (save, defaults) =
-            (bare.save::<NoPieces>("")?, Self { values: defaults, range: Range::Any }.save::<NoPieces>("")?);
-        let (mut values, mut left_out) = place(blank, &save, true);
+        let (save, defaults) = (bare.save::<NoPieces>("")?, Self::blank(defaults).save::<NoPieces>("")?);
+        let mut carried = Self::blank(blank);
+        let values = &mut carried.values;
+        let mut left_out = place(values, &save);
         // An input that was never set takes nothing with it.
         let is_unset = |name: &str| save.inputs.iter().any(|input| input.0 == name && defaults.inputs.contains(input));
-        left_out.retain(|part| !(part.reason == NO_SUCH_INPUT && is_unset(&part.name)));
+        left_out.retain(|part| !part.is_fitted && !(part.reason == NO_SUCH_INPUT && is_unset(&part.name)));
         if !left_out.is_empty() {
             let message = format!("the sheet keeps its old rules: {}", LoadError::LeftOut(left_out));
             return Err(at_site(ErrorKind::Reload, format!("\n\n{}", message.replace(HOLE, " ")).into(), &[]));
         }
 
         let mut dirty = values.clean();
-        self.held_pieces().iter().for_each(|held| Edit::new(&mut values, &mut dirty).occupy(held.slot, held.positions));
+        self.held_pieces().iter().for_each(|held| Edit::new(values, &mut dirty).occupy(held.slot, held.positions));
         values.extras_mut().zip(extras).into_iter().for_each(|(new, old)| (new.pieces, new.next_piece) = old);
         let first_open = self.values.view().catalog.open.start;
         let applied = self.values.extras().map_or(&[][..], |extras| &extras.modifiers);
         for applied in applied.iter().filter(|applied| applied.piece.is_some()) {
-            let modifier =
-                Modifier::new(self.values.label(first_open + applied.variable), applied.operation, applied.amount);
-            let (source, modifier) = (applied.source.clone(), modifier.with_priority(applied.priority));
-            insert_modifier(&mut values, &mut dirty, source, &modifier, applied.stacks, applied.piece)?;
+            let stat = self.values.label(first_open + applied.variable);
+            let mut modifier = Modifier::new(stat, applied.operation, applied.amount).with_priority(applied.priority);
+            modifier.kind.clone_from(&applied.kind);
+            insert_modifier(values, &mut dirty, applied.source.clone(), &modifier, applied.stacks, applied.piece)?;
         }
-        compute(values)
+        super::withheld::carry(&self.values, values);
+        compute(&mut carried).map(|()| carried)
     }
 }

@@ -1,24 +1,27 @@
 //! A save → a sheet, under rules that may have changed since.
 
-use super::{Inputs, Save, Saveable, SavedModifier, SavedObject, SavedValue};
-use crate::objects::catalog::NONE;
+use super::names::{self, Names};
+use super::{Exact, Inputs, Save, Saveable, SavedModifier, SavedObject, SavedPiece, SavedValue};
+use crate::number::{self, Digits};
+use crate::objects::catalog::{InputRange, NONE, Traits, joined};
 use crate::objects::{Claim, Edit, MOST_PIECES, Modifier, change_count, insert_modifier};
 use crate::sheet::State;
 use crate::{Error, Pair, Text, Value, case};
-use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use alloc::{format, vec};
 use core::fmt::{self, Display, Formatter};
-use core::ops::Range;
 
-/// A part of a save that the present rules have no place for.
+/// A part of a save that the present rules have no place for, or only for less of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LeftOut {
     /// The input, `SCOPE:Name`, modifier's source or piece's slot, as it was saved.
     pub name: String,
-    /// Why it was left out.
+    /// Why it was left out, or what became of it.
     pub reason: String,
+    /// Whether it was only fitted to the present rules, as a timer is to a shorter `DURATION`.
+    pub is_fitted: bool,
 }
 
 impl Display for LeftOut {
@@ -35,7 +38,7 @@ pub enum LoadError {
     OtherSheet(String),
     /// A lenient load would leave these parts out.
     LeftOut(Vec<LeftOut>),
-    /// Its state is outside a range, breaks a limit, or makes a rule fault.
+    /// An input is outside a constant range, or a rule faults.
     Refused(Error),
 }
 
@@ -59,164 +62,197 @@ impl core::error::Error for LoadError {}
 
 pub(super) const NO_SUCH_INPUT: &str = "there is no such input";
 
-type Placed = Result<(), String>;
+/// Whether a part has a place, and how it was changed to fit there if it was.
+type Placed = Result<Option<String>, String>;
 
-/// Fills `blank` values from `save`.
+/// Fills the blank values of `state` from `save`. It works in place, because a large sheet fits few times on a stack.
 ///
-/// A lenient load leaves out what has no place, and accepts broken limits.
+/// A lenient load leaves out what has no place, and brings inputs into their ranges. It gives all that it changed.
 pub fn load<Values: Inputs, P: Saveable>(
-    blank: Values,
+    state: &mut State<Values>,
     sheet: &str,
     save: &Save<P>,
     is_lenient: bool,
-) -> Result<(State<Values>, Vec<LeftOut>), LoadError> {
+) -> Result<Vec<LeftOut>, LoadError> {
     if !case::same_name(&save.sheet, sheet) {
         return Err(LoadError::OtherSheet(save.sheet.to_string()));
     }
-    let (values, left_out) = place(blank, save, false);
-    if !is_lenient && !left_out.is_empty() {
-        return Err(LoadError::LeftOut(left_out));
+    let mut changes = place(&mut state.values, save);
+    if is_lenient {
+        changes.extend(bring_into_range(&mut state.values));
+    } else if changes.iter().any(|part| !part.is_fitted) {
+        changes.retain(|part| !part.is_fitted);
+        return Err(LoadError::LeftOut(changes));
     }
-    let state = compute(values).map_err(LoadError::Refused)?;
-    let limits = state.values.view().catalog.limits.start;
-    let is_new = |&limit: &usize| {
-        !save.violations.iter().any(|known| case::same_name(known, &state.values.label(limits + limit as u32)))
-    };
-    let newly_broken = state.broken_limits().find(is_new).filter(|_| !is_lenient);
-    newly_broken.map(|limit| state.values.violation(limit)).map_or(Ok(()), |error| Err(LoadError::Refused(error)))?;
-    Ok((state, left_out))
+    compute(state).map_err(LoadError::Refused)?;
+    Ok(changes)
 }
 
-pub(super) fn compute<Values: Inputs>(values: Values) -> Result<State<Values>, Error> {
-    let mut all = values.clean();
+/// Works out all values, whatever the limits say.
+pub(super) fn compute<Values: Inputs>(state: &mut State<Values>) -> Result<(), Error> {
+    let mut all = state.values.clean();
     all.as_mut().fill(u64::MAX);
-    State::ignoring_limits(values, all.as_ref())
+    state.recompute(all.as_ref())
 }
 
-/// Puts in `blank` values each part of `save` that has a place there, and lists the others.
-pub(super) fn place<Values: Inputs, P: Saveable>(
-    blank: Values,
-    save: &Save<P>,
-    shortens_timers: bool,
-) -> (Values, Vec<LeftOut>) {
-    let mut loader = Loader { values: blank, inputs_seen: Vec::new(), shortens_timers };
-    let mut left_out = Vec::new();
+/// Puts in blank `values` each part of `save` that has a place there, and lists those that did not stay as they were.
+pub(super) fn place<Values: Inputs, P: Saveable>(values: &mut Values, save: &Save<P>) -> Vec<LeftOut> {
+    let inputs_seen = vec![false; values.view().catalog.inputs.len()];
+    let mut loader = Loader { values, names: Names::default(), inputs_seen };
+    let mut changes = Vec::new();
     let mut note = |name: &dyn Display, placed: Placed| {
-        left_out.extend(placed.err().map(|reason| LeftOut { name: name.to_string(), reason }))
+        let is_fitted = placed.is_ok();
+        changes.extend(placed.unwrap_or_else(Some).map(|reason| LeftOut { name: name.to_string(), reason, is_fitted }));
     };
-    save.inputs.iter().for_each(|(name, value)| note(name, loader.input(name, value)));
-    save.objects
-        .iter()
-        .for_each(|object| note(&format_args!("{}:{}", object.scope, object.name), loader.object(object)));
-    save.modifiers.iter().for_each(|modifier| note(&modifier.source, loader.modifier(modifier)));
-    for saved in &save.pieces {
-        let placed = loader.slot(&saved.slot).and_then(|slot| {
-            let mut values = loader.values.clone();
-            check((1..=MOST_PIECES).contains(&saved.count), "its count is impossible")?;
-            saved.piece.restore(&mut values, slot, saved.count).map_err(|error| error.to_string())?;
-            loader.values = values;
-            Ok(())
-        });
-        note(&format_args!("a piece in {}", saved.slot), placed);
+    for ((name, value), position) in save.inputs.iter().zip(0..) {
+        note(name, loader.input(name, value, position));
     }
-    (loader.values, left_out)
+    for object in &save.objects {
+        note(&format_args!("{}:{}", object.scope, object.name), loader.object(object));
+    }
+    for modifier in &save.modifiers {
+        note(&modifier.source, loader.modifier(modifier));
+    }
+    for piece in &save.pieces {
+        note(&format_args!("a piece in {}", piece.slot), loader.piece(piece));
+    }
+    if let Some(extras) = loader.values.extras_mut() {
+        extras.next_piece = extras.next_piece.max(save.next_piece.min(MOST_IDS));
+    }
+    changes
 }
 
-fn check(holds: bool, reason: impl Display) -> Placed {
+/// More than any game gives out, with room to count on.
+const MOST_IDS: u64 = u64::MAX / 2;
+
+fn bring_into_range<Values: Inputs>(values: &mut Values) -> Vec<LeftOut> {
+    let ranges: Vec<InputRange> = InputRange::all(values.view().catalog).collect();
+    let bring = |range: InputRange| {
+        let least = f64::from_bits(joined(range.least_low, range.least_high));
+        let greatest = f64::from_bits(joined(range.greatest_low, range.greatest_high));
+        let saved =
+            values.input(range.input)?.as_number().filter(|&saved| number::within(saved, least, greatest).is_none())?;
+        let nearest = saved.max(least).min(greatest);
+        values.put_input(range.input, &nearest.into())?;
+        let name = values.label(values.view().catalog.inputs.start + range.input).to_string();
+        let reason = format!("{} is outside its range, and became {}", Digits(saved), Digits(nearest));
+        Some(LeftOut { name, reason, is_fitted: true })
+    };
+    ranges.into_iter().filter_map(bring).collect()
+}
+
+fn check(holds: bool, reason: impl Display) -> Result<(), String> {
     if holds { Ok(()) } else { Err(reason.to_string()) }
 }
 
-struct Loader<Values> {
-    values: Values,
-    inputs_seen: Vec<u32>,
-    /// Whether a timer above its `DURATION` is cut down to that, and not refused.
-    shortens_timers: bool,
+/// A grant cut down to an object's `STACKS` and `DURATION`. One that was timed ends if the object no longer has a timer.
+pub(super) fn fitted(object: u32, count: u32, ticks_left: Option<u32>, traits: &Traits) -> Claim {
+    let ticks = ticks_left.map_or(traits.duration, |left| left.min(traits.duration));
+    if count == 0 || ticks_left.is_some() && ticks == 0 {
+        return Claim::none(object);
+    }
+    Claim { object, count: count.min(traits.most), ticks }
 }
 
-impl<Values: Inputs> Loader<Values> {
-    fn position(&self, labels: Range<u32>, name: &str) -> Option<u32> {
-        let labels = labels.map(|label| self.values.label(label));
-        let exact = labels.clone().position(|label| label == name);
-        exact.or_else(|| labels.clone().position(|label| case::same_name(&label, name))).map(|position| position as u32)
-    }
+/// How a `claim` differs from the grant that was `saved`.
+fn difference(saved: &SavedObject, claim: Claim) -> Option<String> {
+    let stacks = (claim.count < saved.count).then(|| format!("its {} stacks became {}", saved.count, claim.count));
+    let timer = match saved.ticks_left {
+        Some(_) if claim.count == 0 => return Some("it no longer has a duration, so it ended".into()),
+        Some(left) => (claim.ticks < left).then(|| format!("its {left} ticks left became {}", claim.ticks)),
+        None => (claim.ticks > 0).then(|| format!("it now ends, in {} ticks", claim.ticks)),
+    };
+    stacks.into_iter().chain(timer).reduce(|stacks, timer| format!("{stacks}, and {timer}"))
+}
 
-    /// What `old` is now called within `context`: a scope, an input, or nothing for inputs themselves.
+struct Loader<'v, Values> {
+    values: &'v mut Values,
+    names: Names,
+    inputs_seen: Vec<bool>,
+}
+
+impl<Values: Inputs> Loader<'_, Values> {
     fn renamed(&self, context: &str, old: &str) -> Option<Text> {
-        let mut aliases = self.values.view().catalog.aliases.clone().step_by(3);
-        let is_old =
-            |label: u32| if context.is_empty() { case::same_name } else { case::equal }(&self.values.label(label), old);
-        aliases
-            .find(|&alias| case::same_name(&self.values.label(alias), context) && is_old(alias + 1))
-            .map(|alias| self.values.label(alias + 2))
+        self.names.renamed(self.values, context, old)
     }
 
     fn slot(&self, name: &str) -> Result<u32, String> {
-        self.position(self.values.view().catalog.slots.clone(), name)
-            .ok_or_else(|| format!("there is no slot called {name}"))
+        let slots = self.values.view().catalog.slots.clone();
+        names::position(self.values, slots, name).ok_or_else(|| format!("there is no slot called {name}"))
     }
 
-    fn input(&mut self, name: &str, saved: &SavedValue) -> Placed {
-        let inputs = self.values.view().catalog.inputs.clone();
-        let input =
-            self.position(inputs.clone(), name).or_else(|| self.position(inputs.clone(), &self.renamed("", name)?));
-        let input = input.ok_or(NO_SUCH_INPUT)?;
-        check(!self.inputs_seen.contains(&input), "it is saved twice")?;
-        self.inputs_seen.push(input);
-        let value = match saved {
-            SavedValue::Number(number) => Value::Number(*number),
-            SavedValue::Boolean(boolean) => Value::Boolean(*boolean),
-            SavedValue::Text(text) => Value::Text(text.into()),
-            SavedValue::Dice(dice) => Value::Dice(dice.parse().map_err(|_| format!("{dice} is not dice"))?),
-            SavedValue::Pair(x, y) => Value::Pair(Pair { x: *x, y: *y }),
+    fn input(&mut self, name: &str, saved: &SavedValue, position: u32) -> Placed {
+        let input = self.names.input(self.values, name, position).ok_or(NO_SUCH_INPUT)?;
+        check(!core::mem::replace(&mut self.inputs_seen[input as usize], true), "it is saved twice")?;
+        let value = match *saved {
+            SavedValue::Number(Exact(number)) => Value::Number(number),
+            SavedValue::Boolean(boolean) => Value::Boolean(boolean),
+            SavedValue::Text(ref text) => Value::Text(text.into()),
+            SavedValue::Dice(ref dice) => Value::Dice(dice.parse().map_err(|_| format!("{dice} is not dice"))?),
+            SavedValue::Pair(Exact(x), Exact(y)) => Value::Pair(Pair { x, y }),
         };
         let placed = self.values.put_input(input, &value).or_else(|| {
-            let row = self.renamed(&self.values.label(inputs.start + input), value.as_text()?)?;
+            let name = self.values.label(self.values.view().catalog.inputs.start + input);
+            let row = self.renamed(&name, value.as_text()?)?;
             self.values.put_input(input, &Value::Text(row))
         });
-        placed.ok_or_else(|| format!("it cannot be {value}"))
+        placed.map(|()| None).ok_or_else(|| format!("it cannot be {value}"))
     }
 
-    fn object(&mut self, SavedObject { scope, name, slot, count, ticks_left }: &SavedObject) -> Placed {
+    fn object(&mut self, saved: &SavedObject) -> Placed {
+        let SavedObject { scope, name, .. } = saved;
         let object = self.values.find(scope, name).or_else(|| self.values.find(scope, &self.renamed(scope, name)?));
-        let (object, slot) =
-            (object.ok_or("there is no such object")?, slot.as_ref().map(|slot| self.slot(slot)).transpose()?);
-        let (view, traits) = (self.values.view(), self.values.view().catalog.traits_of(object));
-        let held = view.own(object, &traits);
-        check(
-            *count > 0 && count.saturating_add(held) <= traits.most,
-            format_args!("a sheet cannot hold {} of it", count.saturating_add(held)),
-        )?;
-        let mut dirty = self.values.clean();
-        if let Some(slot) = slot {
-            check(view.catalog.places(&traits).any(|(place, _)| place == slot), "it does not go in that slot")?;
-            check(
-                view.taken(slot) + i64::from(*count) * i64::from(traits.size) <= u32::MAX.into(),
-                "its slot cannot hold so many",
-            )?;
-            change_count(&mut Edit::new(&mut self.values, &mut dirty), object, slot, (*count).into());
-            return Ok(());
+        let object = object.ok_or("there is no such object")?;
+        check(saved.count > 0, "a sheet cannot hold 0 of it")?;
+        match &saved.slot {
+            Some(slot) => self.item(object, self.slot(slot)?, saved.count),
+            None => self.grant(object, saved),
         }
-        check(traits.slots == traits.slots_end, "it now goes in a slot")?;
-        check(held == 0, "it is saved twice")?;
+    }
+
+    fn item(&mut self, item: u32, slot: u32, count: u32) -> Placed {
+        let view = self.values.view();
+        let traits = view.catalog.traits_of(item);
+        check(view.catalog.places(&traits).any(|(place, _)| place == slot), "it does not go in that slot")?;
+        let total = count.saturating_add(view.own(item, &traits));
+        check(total <= traits.most, format_args!("a sheet cannot hold {total} of it"))?;
+        let positions = view.taken(slot) + i64::from(count) * i64::from(traits.size);
+        check(positions <= u32::MAX.into(), "its slot cannot hold so many")?;
+        let mut dirty = self.values.clean();
+        change_count(&mut Edit::new(self.values, &mut dirty), item, slot, count.into());
+        Ok(None)
+    }
+
+    fn grant(&mut self, object: u32, saved: &SavedObject) -> Placed {
+        let view = self.values.view();
+        let traits = view.catalog.traits_of(object);
+        check(!traits.is_item(), "it now goes in a slot")?;
+        check(view.own(object, &traits) == 0, "it is saved twice")?;
         check(
             traits.choice_cell == NONE || view.object_in(traits.choice_cell).is_none(),
             "its scope allows only one object",
         )?;
-        let ticks = ticks_left.filter(|_| traits.duration > 0).unwrap_or(traits.duration);
-        let ticks = if self.shortens_timers { ticks.min(traits.duration) } else { ticks };
-        check(
-            ticks <= traits.duration && (ticks > 0 || traits.duration == 0),
-            format_args!("it cannot have {ticks} ticks left"),
-        )?;
-        Edit::new(&mut self.values, &mut dirty).claim(Claim { object, count: *count, ticks });
-        Ok(())
+        check(saved.ticks_left != Some(0), "it cannot have 0 ticks left")?;
+        let claim = fitted(object, saved.count, saved.ticks_left, &traits);
+        let mut dirty = self.values.clean();
+        Edit::new(self.values, &mut dirty).claim(claim);
+        Ok(difference(saved, claim))
     }
 
     fn modifier(&mut self, saved: &SavedModifier) -> Placed {
         let stat = self.renamed("", &saved.stat).unwrap_or_else(|| Text::from(&*saved.stat));
-        let (modifier, mut dirty) =
-            (Modifier::new(stat, saved.operation, saved.amount).with_priority(saved.priority), self.values.clean());
-        insert_modifier(&mut self.values, &mut dirty, Text::from(&*saved.source), &modifier, 1, None)
-            .map_err(|error| error.to_string())
+        let mut modifier = Modifier::new(stat, saved.operation, saved.amount.0).with_priority(saved.priority);
+        modifier.kind = saved.kind.as_deref().map(Text::from);
+        let mut dirty = self.values.clean();
+        let inserted = insert_modifier(self.values, &mut dirty, Text::from(&*saved.source), &modifier, 1, None);
+        inserted.map(|()| None).map_err(|error| error.to_string())
+    }
+
+    fn piece<P: Saveable>(&mut self, saved: &SavedPiece<P>) -> Placed {
+        let slot = self.slot(&saved.slot)?;
+        check((1..=MOST_PIECES).contains(&saved.count), "its count is impossible")?;
+        let next_id = self.values.extras().map_or(0, |extras| extras.next_piece);
+        check((next_id..MOST_IDS).contains(&saved.id), "its id is impossible")?;
+        saved.piece.restore(self.values, saved.id, slot, saved.count).map(|()| None).map_err(|error| error.to_string())
     }
 }

@@ -3,11 +3,20 @@
 #[cfg(feature = "live")]
 mod carry;
 mod load;
+mod names;
+#[cfg(feature = "serde")]
+mod reading;
 mod store;
 #[cfg(feature = "serde")]
 mod values;
+#[cfg(feature = "serde")]
+mod version_1;
+#[cfg(feature = "live")]
+mod withheld;
 
 pub use load::{LeftOut, LoadError, load};
+#[cfg(feature = "live")]
+pub use withheld::Withheld;
 
 use crate::error::fault;
 use crate::modifier::Operation;
@@ -18,7 +27,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 /// The format that this release writes.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Saving borrows the names that the rules hold.
 type Name = Cow<'static, str>;
@@ -40,28 +49,35 @@ macro_rules! saved {
     )*};
 }
 
-saved! {
-    /// A sheet as it is saved. `P` is the game's type for its own [`Piece`]s, if it has any.
-    pub struct Save<P = NoPieces> {
-        version: Version,
-        sheet: Name,
-        inputs: Vec<(Name, SavedValue)>,
-        objects: Vec<SavedObject>,
-        modifiers: Vec<SavedModifier>,
-        pieces: Vec<SavedPiece<P>>,
-        /// The limits that were already broken, which loading must then accept.
-        violations: Vec<Name>,
-    }
+/// A sheet as it is saved. `P` is the game's type for its own [`Piece`]s, if it has any.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Save<P = NoPieces> {
+    /// It comes first, so a newer save is named as such before its shape confuses the reader.
+    version: u32,
+    sheet: Name,
+    inputs: Vec<(Name, SavedValue)>,
+    objects: Vec<SavedObject>,
+    modifiers: Vec<SavedModifier>,
+    pieces: Vec<SavedPiece<P>>,
+    /// The id that the next piece gets, so that the id of one that has left is never given again.
+    next_piece: u64,
+}
 
+/// A number that keeps all its bits, even through a reader of text that rounds long decimals.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Exact(pub(crate) f64);
+
+saved! {
     /// The pieces of a game that has none of its own.
     pub enum NoPieces {}
 
     enum SavedValue {
-        Number(f64),
+        Number(Exact),
         Boolean(bool),
         Text(String),
         Dice(String),
-        Pair(f64, f64),
+        Pair(Exact, Exact),
     }
 
     struct SavedObject {
@@ -76,47 +92,29 @@ saved! {
         source: Name,
         stat: Name,
         operation: Operation,
-        amount: f64,
+        amount: Exact,
         priority: i32,
+        #[cfg_attr(feature = "serde", serde(default, rename = "type"))]
+        kind: Option<Name>,
     }
 
     struct SavedPiece<P> {
         slot: Name,
         count: u32,
         piece: P,
-    }
-}
-
-/// It comes first and checks itself, so a newer save is named as such before its shape confuses the reader.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(try_from = "u32"))]
-#[cfg_attr(feature = "serde", serde(into = "u32"))]
-struct Version;
-
-impl From<Version> for u32 {
-    fn from(_: Version) -> Self {
-        VERSION
-    }
-}
-
-impl TryFrom<u32> for Version {
-    type Error = String;
-
-    fn try_from(version: u32) -> Result<Self, String> {
-        let refusal =
-            || alloc::format!("this save has format version {version}, but this release reads version {VERSION}");
-        if version == VERSION { Ok(Self) } else { Err(refusal()) }
+        #[cfg_attr(feature = "serde", serde(default))]
+        id: u64,
     }
 }
 
 impl From<Value> for SavedValue {
     fn from(value: Value) -> Self {
         match value {
-            Value::Number(number) => Self::Number(number),
+            Value::Number(number) => Self::Number(Exact(number)),
             Value::Boolean(boolean) => Self::Boolean(boolean),
             Value::Text(text) => Self::Text(text.to_string()),
             Value::Dice(dice) => Self::Dice(dice.to_string()),
-            Value::Pair(pair) => Self::Pair(pair.x, pair.y),
+            Value::Pair(pair) => Self::Pair(Exact(pair.x), Exact(pair.y)),
         }
     }
 }
@@ -125,21 +123,23 @@ impl From<Value> for SavedValue {
 pub trait Saveable: Clone + 'static {
     /// Puts `count` of this piece in a slot of values that are being loaded.
     #[doc(hidden)]
-    fn restore<Values: Contents>(&self, values: &mut Values, slot: u32, count: u32) -> Result<(), Error>;
+    fn restore<Values: Contents>(&self, values: &mut Values, id: u64, slot: u32, count: u32) -> Result<(), Error>;
 }
 
 impl Saveable for NoPieces {
-    fn restore<Values: Contents>(&self, _: &mut Values, _: u32, _: u32) -> Result<(), Error> {
+    fn restore<Values: Contents>(&self, _: &mut Values, _: u64, _: u32, _: u32) -> Result<(), Error> {
         match *self {}
     }
 }
 
 impl<P: Piece> Saveable for P {
-    fn restore<Values: Contents>(&self, values: &mut Values, slot: u32, count: u32) -> Result<(), Error> {
+    fn restore<Values: Contents>(&self, values: &mut Values, id: u64, slot: u32, count: u32) -> Result<(), Error> {
         if !self.is_valid_slot(P::Slot::from_number(slot)) {
             return Err(fault(ErrorKind::WrongSlot, "\n\nit does not go in that slot", &[]));
         }
-        let (id, mut dirty) = (values.extras().map_or(0, |extras| extras.next_piece), values.clean());
-        crate::objects::put_piece(values, &mut dirty, id, self, slot, count)
+        let mut dirty = values.clean();
+        let mut put = |count| crate::objects::put_piece(values, &mut dirty, id, self, slot, count);
+        // A piece with a modifier that is refused must leave none of its others behind.
+        put(count).inspect_err(|_| _ = put(0))
     }
 }

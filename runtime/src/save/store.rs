@@ -1,6 +1,6 @@
 //! A sheet → a save.
 
-use super::{Inputs, Name, Save, Saveable, SavedModifier, SavedObject, SavedPiece, Version};
+use super::{Exact, Inputs, Name, Save, Saveable, SavedModifier, SavedObject, SavedPiece, VERSION};
 use crate::error::fault;
 use crate::sheet::State;
 use crate::{Error, ErrorKind};
@@ -16,13 +16,13 @@ impl<Values: Inputs> State<Values> {
         let catalog = self.values.view().catalog;
         let input = |input| Some((self.saved_name(catalog.inputs.start, input), self.values.input(input)?.into()));
         Ok(Save {
-            version: Version,
+            version: VERSION,
             sheet: Cow::Owned(sheet.into()),
             inputs: (0..catalog.inputs.len() as u32).filter_map(input).collect(),
             objects: self.saved_objects(),
             modifiers: self.saved_modifiers(),
             pieces: self.saved_pieces()?,
-            violations: self.broken_limits().map(|limit| self.saved_name(catalog.limits.start, limit as u32)).collect(),
+            next_piece: self.values.extras().map_or(0, |extras| extras.next_piece),
         })
     }
 
@@ -37,11 +37,12 @@ impl<Values: Inputs> State<Values> {
 
     /// What the game itself has granted, and the items in each slot.
     fn saved_objects(&self) -> Vec<SavedObject> {
-        let (view, mut objects) = (self.values.view(), Vec::new());
+        let view = self.values.view();
+        let mut objects = Vec::new();
         for number in view.active() {
             let (object, traits) = (self.values.object(number), view.catalog.traits_of(number));
             let (scope, name) = object.parts();
-            let granted = (traits.slots == traits.slots_end).then(|| (None, view.own(number, &traits)));
+            let granted = (!traits.is_item()).then(|| (None, view.own(number, &traits)));
             let installed = view.catalog.places(&traits).map(|(slot, cell)| (Some(slot), view.cells[cell]));
             let held = granted.into_iter().chain(installed).filter(|&(_, count)| count > 0);
             objects.extend(held.map(|(slot, count)| SavedObject {
@@ -62,7 +63,8 @@ impl<Values: Inputs> State<Values> {
             source: modifier.source.to_cow(),
             stat: self.saved_name(self.values.view().catalog.open.start, modifier.variable),
             operation: modifier.operation,
-            amount: modifier.amount,
+            amount: Exact(modifier.amount),
+            kind: modifier.kind.as_ref().map(|kind| kind.to_cow()),
             priority: modifier.priority,
         });
         saved.collect()
@@ -73,7 +75,7 @@ impl<Values: Inputs> State<Values> {
         let saved = self.held_pieces().iter().map(|held| {
             let lost = || fault(ErrorKind::UnsavedPiece, site, &[held.name.clone().into()]);
             let piece = held.piece.downcast_ref::<P>().ok_or_else(lost)?.clone();
-            Ok(SavedPiece { slot: self.saved_slot(held.slot), count: held.count, piece })
+            Ok(SavedPiece { slot: self.saved_slot(held.slot), count: held.count, piece, id: held.id })
         });
         saved.collect()
     }

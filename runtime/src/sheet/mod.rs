@@ -6,8 +6,6 @@ mod state;
 
 pub use chunk::{Chunk, called, general, tuned};
 pub use numbers::{Numbers, number_at};
-#[cfg(feature = "live")]
-pub(crate) use state::Range;
 pub use state::{Recompute, State};
 
 use crate::error::{fault, name_value};

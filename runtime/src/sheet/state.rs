@@ -13,7 +13,7 @@ pub trait Recompute: Clone {
     /// The path for any values, which also says what a fault was.
     fn general(&mut self, dirty: &[u64]) -> Result<(), Error>;
 
-    /// For each `LIMIT` and slot, how far it is exceeded. It holds if that is not above zero.
+    /// For each `LIMIT`, moving end of a range, and slot, how far it is exceeded. It holds if that is not above zero.
     #[inline(always)]
     fn excesses(&self) -> impl Iterator<Item = f64> {
         core::iter::empty()
@@ -30,10 +30,18 @@ pub trait Recompute: Clone {
         (ErrorKind::Limit, Text::default())
     }
 
-    /// That error, with the excess as its value.
+    /// For the end of a range that moves, its input as that was set, and where the end is now.
+    fn input_and_end(&self, _limit: usize) -> Option<[f64; 2]> {
+        None
+    }
+
+    /// The error for a limit. Its values are those, or else the excess.
     #[cold]
     fn violation(&self, limit: usize) -> Error {
         let (kind, site) = self.site(limit);
+        if let Some(values) = self.input_and_end(limit) {
+            return crate::error::at_site(kind, site, &values.map(Value::Number));
+        }
         crate::error::at_site(kind, site, self.excesses().nth(limit).map(Value::Number).as_slice())
     }
 }
@@ -42,7 +50,7 @@ pub trait Recompute: Clone {
 #[derive(Clone, Debug)]
 pub struct State<Values> {
     pub(crate) values: Values,
-    pub(crate) range: Range,
+    range: Range,
 }
 
 /// Whether every value is known to be as small as the tuned path assumes.
@@ -50,7 +58,7 @@ pub struct State<Values> {
 /// A `bool` would leave seven bytes of padding, whose copy stalls the CPU for longer than a short sheet takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(u32)]
-pub(crate) enum Range {
+enum Range {
     Any,
     Small,
 }
@@ -71,10 +79,16 @@ impl<Values: Recompute> State<Values> {
         Ok(wrap(state))
     }
 
+    /// A state whose values are yet to be derived.
+    #[inline(always)]
+    pub fn blank(values: Values) -> Self {
+        Self { values, range: Range::Small }
+    }
+
     /// Derives all values of a state that is not the game's to choose.
     #[inline(never)]
     pub fn ignoring_limits(values: Values, all: &[u64]) -> Result<Self, Error> {
-        let mut state = Self { values, range: Range::Small };
+        let mut state = Self::blank(values);
         state.recompute(all).map(|()| state)
     }
 
@@ -84,12 +98,12 @@ impl<Values: Recompute> State<Values> {
         &self.values
     }
 
-    /// The limits and slots that expiry or new rules have left exceeded.
+    /// The limits, ranges and slots that expiry or new rules have left exceeded.
     pub fn violations(&self) -> impl Iterator<Item = Error> {
         self.broken_limits().map(|limit| self.values.violation(limit))
     }
 
-    pub(crate) fn broken_limits(&self) -> impl Iterator<Item = usize> {
+    fn broken_limits(&self) -> impl Iterator<Item = usize> {
         self.values.excesses().enumerate().filter(|&(_, excess)| excess > 0.0).map(|(limit, _)| limit)
     }
 

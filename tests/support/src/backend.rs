@@ -4,6 +4,7 @@ use crate::generated::Generated;
 use crate::{Action, Change, Moved};
 use rules_compiler::{Error, Explanation, Instance, Interpreter, Object, Rules, Tuning, Value};
 use rules_runtime::cpu::Level;
+use rules_runtime::list::Odds;
 use std::any::Any;
 use std::sync::{Mutex, PoisonError};
 
@@ -17,6 +18,9 @@ pub trait Backend {
 
     /// Calls an exported function.
     fn call(&self, function: &str, arguments: &[Argument<'_>]) -> Result<Value, Error>;
+
+    /// The archetypes that a list can drop, with their odds.
+    fn odds(&self, list: &str, arguments: &Inputs<'_>) -> Result<Vec<(String, Odds)>, Error>;
 }
 
 /// One sheet of a [`Backend`].
@@ -101,6 +105,12 @@ impl Backend for Interpreter {
             Argument::Sheet(sheet) => rules_compiler::Argument::Sheet(downcast(sheet)),
         });
         Interpreter::call(self, function, &arguments.collect::<Vec<_>>())
+    }
+
+    fn odds(&self, list: &str, arguments: &Inputs<'_>) -> Result<Vec<(String, Odds)>, Error> {
+        let mut all = Vec::new();
+        self.list(list).unwrap().odds(arguments, |archetype, odds| all.push((archetype.name().to_owned(), odds)))?;
+        Ok(all)
     }
 }
 

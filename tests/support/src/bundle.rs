@@ -1,7 +1,7 @@
 //! Writes generated code, with glue that reaches its typed API by name.
 
 use quote::{ToTokens, format_ident, quote};
-use rules_compiler::{Output, Rules};
+use rules_compiler::{Interpreter, Output, Rules, Tuning};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::{env, fs};
@@ -82,6 +82,12 @@ fn glue(name: &str, rules: &Rules, has_batches: bool) -> impl std::fmt::Display 
         let (name, positions) = (&function.sig.ident, 0..function.sig.inputs.len());
         quote!((stringify!(#name), |_given| code::#name(#(Typed::typed(_given[#positions])),*).map(Into::into)))
     });
+    let odds = match Interpreter::new(rules, Tuning::Plain).lists().len() {
+        0 => quote!(None),
+        _ => quote!(Some(|list, arguments, visit| {
+            code::List::get(list).unwrap().odds(arguments, |archetype, odds| visit(archetype.name(), odds))
+        })),
+    };
     quote! {
         use rules_test_support::generated as glue;
         #[allow(unused_imports)]
@@ -94,7 +100,7 @@ fn glue(name: &str, rules: &Rules, has_batches: bool) -> impl std::fmt::Display 
         })*
         #(#implementations)*
         pub(super) const GENERATED: glue::Generated =
-            glue::Generated { name: #name, sheets: &[#(#sheets),*], functions: &[#(#functions),*] };
+            glue::Generated { name: #name, sheets: &[#(#sheets),*], functions: &[#(#functions),*], odds: #odds };
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::backend::downcast;
 use crate::{Argument, Backend, Change, Inputs, Moved, Subject};
 use rules_runtime::explain::Explanation;
+use rules_runtime::list::Odds;
 use rules_runtime::objects::{Object, Scope};
 use rules_runtime::{Dice, Error, Objects, Pair, Sheet, Text, Value};
 
@@ -11,6 +12,7 @@ pub use rules_runtime::case::same_name;
 
 type Constructor = fn(&Inputs<'_>) -> Result<Box<dyn Subject>, Error>;
 type Function = fn(&[Argument<'_>]) -> Result<Value, Error>;
+type ListOdds = fn(&str, &Inputs<'_>, &mut dyn FnMut(&str, Odds)) -> Result<(), Error>;
 
 /// The code of one set of rules.
 pub struct Generated {
@@ -20,6 +22,8 @@ pub struct Generated {
     pub sheets: &'static [(&'static str, Constructor)],
     /// Its exported functions, by their Rust names.
     pub functions: &'static [(&'static str, Function)],
+    /// The odds of a list by its name, if it has lists.
+    pub odds: Option<ListOdds>,
 }
 
 impl Generated {
@@ -40,6 +44,12 @@ impl Backend for Generated {
 
     fn call(&self, function: &str, arguments: &[Argument<'_>]) -> Result<Value, Error> {
         named(self.functions, function)(arguments)
+    }
+
+    fn odds(&self, list: &str, arguments: &Inputs<'_>) -> Result<Vec<(String, Odds)>, Error> {
+        let mut all = Vec::new();
+        self.odds.expect("lists")(list, arguments, &mut |archetype, odds| all.push((archetype.to_owned(), odds)))?;
+        Ok(all)
     }
 }
 

@@ -19,7 +19,9 @@ impl<'c> Checker<'c> {
             return self.expand(function, callee, arguments, wanted, span);
         }
         let built_in = find_built_in(callee, functions, self.diagnostics).or_else(|problem| {
-            arguments.iter().for_each(|argument| _ = self.value_or_sheet(argument, None));
+            for argument in arguments.iter().filter(|argument| !self.is_column(argument)).collect::<Vec<_>>() {
+                _ = self.value_or_sheet(argument, None);
+            }
             self.diagnostics.fail(problem)
         })?;
         self.count_arguments(callee, arguments, built_in.arguments.clone(), built_in.usage, span)?;
@@ -136,7 +138,7 @@ impl<'c> Checker<'c> {
     /// `value()`
     pub(super) fn running(&mut self, call: &Call<'_>) -> Typed {
         match self.scope.running {
-            Some((format, texts)) => Ok(self.source(Term::Running, format, texts, call.span)),
+            Some((format, traits)) => Ok(self.source(Term::Running, format, traits, call.span)),
             None => self.fail(Diagnostic::at(call.span, "`value()` can only be used in a modifier")),
         }
     }

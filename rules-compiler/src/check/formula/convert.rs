@@ -62,7 +62,7 @@ impl<'c> Checker<'c> {
                 for origin in self.nodes[term].texts.clone() {
                     if let Origin::Literal(key, written, _) = origin
                         && !self.expects_faults
-                        && literal::parse(&key, format, crate::model::Notation::Point, &self.rules.tables).is_none()
+                        && literal::parse(key.as_str().into(), format, &self.rules.tables).is_none()
                     {
                         let problem = literal::no_row(&key, table, &self.rules.tables, self.diagnostics);
                         return self.fail(problem.placed(written));
@@ -116,7 +116,9 @@ impl<'c> Checker<'c> {
             (Format::Dice, Format::Number) => {
                 problem.help("`mean(dice)` is the average roll, and `roll(dice)` rolls them")
             }
-            (Format::Pair, Format::Number) => problem.help("`.x` and `.y` read its parts"),
+            (Format::Pair, Format::Number) => problem
+                .help("`.x` and `.y` read its parts")
+                .help("if its comma is a decimal one, give its column the format `NUMBER`"),
             (Format::Row(_), _) => problem.help("name one of its columns after a `.`"),
             _ => problem,
         })

@@ -67,7 +67,7 @@ library! {
 
     "clamp(x, low, high)" 3..=3 => |checker, call| checker.clamp(call);
     "lerp(from, to, t)" 3..=3 => |checker, call| checker.lerp(call);
-    "weighted(x, weight)" 2..=2 => |checker, call| checker.direct(call, Builtin::Multiply);
+    "weighted(x, weight)" 2..=2 => |checker, call| checker.weighted(call);
     "mean(dice)" 1..=1 => |checker, call| checker.direct(call, Builtin::DiceMean);
     "abs(x)" 1..=1 => |checker, call| checker.direct(call, Builtin::Abs);
     "sign(x)" 1..=1 => |checker, call| checker.direct(call, Builtin::Sign);

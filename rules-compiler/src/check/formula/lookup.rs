@@ -6,13 +6,12 @@ use super::{Checker, Typed};
 use crate::check::term::Origin;
 use crate::check::{literal, table};
 use crate::datum::{Datum, Format};
-use crate::diagnostic::{self, Diagnostic, Outcome, count, list};
+use crate::diagnostic::{self, Diagnostic, Outcome, closest, count, list};
 use crate::formula::{Expr, ExprKind, Word};
 use crate::id::{ColumnId, TableId, TermId, with_ids};
 use crate::ir::{Builtin, Op};
 use crate::limits;
-use crate::model::Notation;
-use crate::source::{Snippet, Span};
+use crate::source::Span;
 use crate::table::Search;
 use rules_runtime::{Text, case};
 use std::collections::BTreeSet;
@@ -55,10 +54,21 @@ impl Checker<'_> {
     pub(super) fn column(&mut self, table: TableId, name: &str) -> Result<ColumnId, Diagnostic> {
         let scopes = self.scope.stats.into_iter().flat_map(|stats| &stats.scopes).filter(|scope| scope.table == table);
         let locals = scopes.flat_map(|scope| scope.local_names.iter());
-        let (names, table) = (&self.rules.tables[table].column_names, &self.rules.tables[table].name);
-        names.get(name).ok_or_else(|| {
-            Diagnostic::general(format!("the table `{table}` has no column called `{name}`"))
-                .suggest(name, self.diagnostics.candidates(names.iter().chain(locals)))
+        let table = &self.rules.tables[table];
+        table.column_names.get(name).ok_or_else(|| {
+            let problem = Diagnostic::general(format!("the table `{}` has no column called `{name}`", table.name));
+            if locals.clone().any(|local| case::same_name(local, name)) {
+                let help =
+                    format!("`{name}` is a local, which is read for one object: `{}[\"Name\"].{name}`", table.name);
+                return problem.help(help);
+            }
+            let is_meant = |heading: &str| closest(name, [heading.trim_start_matches('#')]).is_some();
+            match table.notes.iter().find(|(heading, _)| is_meant(heading)) {
+                Some((_, span)) => problem
+                    .related(*span, "this column starts with `#`, so it holds notes")
+                    .help("to read it, give it a name without the `#`"),
+                None => problem.suggest(name, self.diagnostics.candidates(table.column_names.iter().chain(locals))),
+            }
         })
     }
 
@@ -321,17 +331,11 @@ impl Checker<'_> {
                 return self.fail(Diagnostic::at(text_span, format!("there is no {format_name} called `{text}`")));
             }
         }
-        match literal::parse(&text, format, Notation::Point, tables) {
+        match literal::parse(text.as_str().into(), format, tables) {
             Some(datum) => Ok(self.constant(datum, format, call.span)),
             None => {
-                let problem = literal::placed_refusal(
-                    &Snippet::new(&text, text_span),
-                    format,
-                    Notation::Point,
-                    tables,
-                    self.diagnostics,
-                );
-                self.fail(problem)
+                let problem = literal::refusal(text.as_str().into(), format, tables, self.diagnostics);
+                self.fail(problem.placed(text_span))
             }
         }
     }

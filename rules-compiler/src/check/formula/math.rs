@@ -41,6 +41,12 @@ impl Checker<'_> {
         Ok(self.round(Rounding::TowardZero, quotient, call.span))
     }
 
+    pub(super) fn weighted(&mut self, call: &Call<'_>) -> Typed {
+        let terms = self.expect_all(call.arguments, Format::Number)?;
+        let product = self.fold_terms(Builtin::Multiply, &terms, call.span);
+        Ok(self.in_unit(product, self.unit(terms[0])))
+    }
+
     pub(super) fn clamp(&mut self, call: &Call<'_>) -> Typed {
         let terms = self.expect_all(call.arguments, Format::Number)?;
         let raised = self.apply(Builtin::Max, [terms[0], terms[1]], call.span);
@@ -56,7 +62,8 @@ impl Checker<'_> {
     pub(super) fn between(&mut self, from: TermId, to: TermId, t: TermId, span: Span) -> TermId {
         let distance = self.apply(Builtin::Subtract, [to, from], span);
         let covered = self.apply(Builtin::Multiply, [distance, t], span);
-        self.apply(Builtin::Add, [from, covered], span)
+        let point = self.apply(Builtin::Add, [from, covered], span);
+        self.in_unit(point, self.common_unit(&[from, to]))
     }
 
     /// PCGen's `round`: a negative half, which `round` sends down, is put back up.
@@ -97,7 +104,8 @@ impl Checker<'_> {
         }
         let has_no_step = self.apply(Builtin::Equal, [step, zero], span);
         let result = self.branch(has_no_step, zero, rounded, span);
-        Ok(self.after(x, result))
+        let result = self.after(x, result);
+        Ok(self.in_unit(result, self.unit(x)))
     }
 
     /// Rounds to as many decimals as the second argument says, or to tens if that is negative.
@@ -132,6 +140,7 @@ impl Checker<'_> {
         let is_tens = self.apply(Builtin::Less, [digits, zero], span);
         let result = self.branch(is_tens, tens, decimals, span);
         let result = self.after(scale, result);
-        self.after(x, result)
+        let result = self.after(x, result);
+        self.in_unit(result, self.unit(x))
     }
 }

@@ -10,6 +10,7 @@ mod math;
 mod object;
 mod operator;
 mod other;
+mod percentage;
 mod random;
 mod statistics;
 mod text;
@@ -19,9 +20,10 @@ pub(super) use library::find_built_in;
 pub(super) use random::{Proviso, Role};
 
 use super::Checked;
+use super::amount::Amount;
 use super::function::{Parameter, ParameterKind};
 use super::sheet::Stats;
-use super::term::{self, Formula, Node, Origin, Term};
+use super::term::{self, Formula, Node, Origin, Term, Traits};
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, Reported};
 use crate::formula::{Expr, ExprKind, Word, spelt};
@@ -29,6 +31,7 @@ use crate::id::{SheetId, TermId, VariableId};
 use crate::ir::{Builtin, Op};
 use crate::limits;
 use crate::source::Span;
+use crate::unit::Unit;
 use rules_runtime::{Dice, ErrorKind, case};
 
 type Typed = Outcome<TermId>;
@@ -69,7 +72,7 @@ struct Scope<'c> {
     /// The object that `getOther` has made the owner.
     other: Option<TermId>,
     /// What `value()` is.
-    running: Option<(Format, &'c [Origin])>,
+    running: Option<(Format, &'c Traits)>,
 }
 
 impl<'c> Checker<'c> {
@@ -91,7 +94,7 @@ impl<'c> Checker<'c> {
         }
     }
 
-    pub(super) fn with_running(mut self, running: Option<(Format, &'c [Origin])>) -> Self {
+    pub(super) fn with_running(mut self, running: Option<(Format, &'c Traits)>) -> Self {
         self.scope.running = running;
         self
     }
@@ -104,7 +107,9 @@ impl<'c> Checker<'c> {
         self.draws = Some(Vec::new());
         for (position, Parameter { name, span, kind }) in parameters.iter().enumerate() {
             let term = match *kind {
-                ParameterKind::Value(format) => self.source(Term::Parameter(position), format, &[Origin::Open], *span),
+                ParameterKind::Value(format) => {
+                    self.source(Term::Parameter(position), format, &Traits::open(Unit::Plain), *span)
+                }
                 ParameterKind::Sheet(sheet) => self.push(Term::Sheet(position, sheet), Format::Number, *span),
             };
             self.scope.parameters.push((name, term));
@@ -118,6 +123,19 @@ impl<'c> Checker<'c> {
             None => self.value(expr, None)?,
         };
         self.into_formula(root, expr.span)
+    }
+
+    /// The amount of a `PERCENT`, as a number of hundredths.
+    pub(super) fn finish_percent(mut self, amount: &Amount) -> Outcome<Formula> {
+        let (term, span) = match amount {
+            Amount::Formula(expr) => (self.expect(expr, Format::Number)?, expr.span),
+            Amount::Constant(constant) => {
+                self.nodes.clone_from(&constant.nodes);
+                (constant.root, constant.span)
+            }
+        };
+        let root = self.hundredths(term, span)?;
+        self.into_formula(root, span)
     }
 
     fn into_formula(mut self, root: TermId, span: Span) -> Outcome<Formula> {
@@ -201,8 +219,8 @@ impl<'c> Checker<'c> {
             return Ok(term);
         }
         if let Some((stats, variable)) = self.scope.stats.and_then(|stats| Some((stats, stats.names.get(name)?))) {
-            let (format, texts) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
-            return Ok(self.source(Term::Variable(variable), *format, texts, span));
+            let (format, traits) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
+            return Ok(self.source(Term::Variable(variable), *format, traits, span));
         }
         if let Some(term) = self.of_owner(name, span) {
             return term;
@@ -268,12 +286,13 @@ impl<'c> Checker<'c> {
                 .names
                 .resolve(&member.text, self.diagnostics)
                 .or_else(|problem| self.fail(problem.placed(member.span)))?;
-            let (format, texts) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
+            let (format, traits) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
             if let Some(stat_of) = self.stat_of {
                 let datum = stat_of(sheet, variable).or_else(|problem| self.fail(problem.placed(span)))?;
-                return Ok(self.constant(datum, *format, span));
+                let value = self.constant(datum, *format, span);
+                return Ok(self.in_unit(value, traits.unit.unwrap_or_default()));
             }
-            return Ok(self.source(Term::StatOf(parameter, sheet, variable), *format, texts, span));
+            return Ok(self.source(Term::StatOf(parameter, sheet, variable), *format, traits, span));
         }
         match (self.format(owner), member.text.to_ascii_lowercase().as_str()) {
             (Format::Row(table), _) => self
@@ -326,7 +345,11 @@ impl<'c> Checker<'c> {
         }
         let length = |text: &Origin| if let Origin::Literal(text, ..) = text { text.len() } else { 0 };
         self.unspent += 1 + texts.iter().map(length).sum::<usize>() / limits::TEXT_PER_OPERATION;
-        self.nodes.push(Node { term, format, span, texts, branch_depth });
+        let unit = match term {
+            Term::After { then, .. } => self.unit(then),
+            _ => term.branches().map_or(Unit::Plain, |branches| self.common_unit(&branches)),
+        };
+        self.nodes.push(Node { term, format, unit, span, texts, branch_depth });
         (self.nodes.len() - 1).into()
     }
 
@@ -345,9 +368,10 @@ impl<'c> Checker<'c> {
     }
 
     /// A value from outside the formula.
-    fn source(&mut self, term: Term, format: Format, texts: &[Origin], span: Span) -> TermId {
+    fn source(&mut self, term: Term, format: Format, traits: &Traits, span: Span) -> TermId {
         let id = self.push(term, format.in_formulas(), span);
-        self.nodes[id].texts = if format == Format::Text { texts.to_vec() } else { Vec::new() };
+        self.nodes[id].texts = if format == Format::Text { traits.texts.clone() } else { Vec::new() };
+        self.nodes[id].unit = traits.unit.unwrap_or_default();
         id
     }
 
@@ -371,10 +395,13 @@ impl<'c> Checker<'c> {
     fn operate(&mut self, op: Op, operands: Vec<TermId>, format: Format, span: Span) -> TermId {
         let constants: Option<Vec<&Datum>> = operands.iter().map(|&operand| self.as_constant(operand)).collect();
         let folded = constants.and_then(|constants| op.apply(constants.into_iter(), &self.rules.tables, &[]));
-        match folded.map(|datum| datum.as_number().map_or(datum, Datum::Number)) {
+        let unit = self.unit_after(&op, &operands);
+        let result = match folded.map(|datum| datum.as_number().map_or(datum, Datum::Number)) {
             Some(datum) if datum.as_number().is_none_or(f64::is_finite) => self.constant(datum, format, span),
             _ => self.push(Term::Apply(op, operands), format.in_formulas(), span),
-        }
+        };
+        self.nodes[result].unit = unit;
+        result
     }
 
     fn branch(&mut self, condition: TermId, then: TermId, otherwise: TermId, span: Span) -> TermId {

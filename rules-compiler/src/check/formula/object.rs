@@ -2,7 +2,7 @@
 
 use super::library::Call;
 use super::{Checker, Typed};
-use crate::check::term::{Formula, Origin, Term};
+use crate::check::term::{Formula, Term, Traits};
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Outcome};
 use crate::formula::{Expr, ExprKind, Infix};
@@ -52,7 +52,12 @@ impl<'c> Checker<'c> {
         let held = &self.scope.stats?.scopes[scope];
         let local = held.local_names.get(name)?;
         Some(match held.local_formats[local] {
-            Some(format) => Ok(self.source(Term::Local { scope, local, object }, format, &[Origin::Open], span)),
+            Some(format) => Ok(self.source(
+                Term::Local { scope, local, object },
+                format,
+                &Traits::open(held.local_units[local]),
+                span,
+            )),
             None => Err(self.diagnostics.earlier()),
         })
     }

@@ -8,6 +8,7 @@ use crate::formula::{Expr, Infix, Link, Prefix};
 use crate::id::TermId;
 use crate::ir::{Builtin, Op, Rounding};
 use crate::source::Span;
+use crate::unit::Unit;
 
 /// A term, and the place to blame if its format is wrong.
 pub(super) type Operand = (TermId, Span);
@@ -24,7 +25,8 @@ impl Checker<'_> {
 
     pub(super) fn percent(&mut self, operand: &Expr, span: Span) -> Typed {
         let (number, hundred) = (self.numeric_operand(operand)?, self.number(100.0, span));
-        Ok(self.apply(Builtin::Divide, [number, hundred], span))
+        let share = self.apply(Builtin::Divide, [number, hundred], span);
+        Ok(self.in_unit(share, Unit::Percentage))
     }
 
     fn numeric_operand(&mut self, operand: &Expr) -> Typed {
@@ -39,7 +41,7 @@ impl Checker<'_> {
             let term = left.and_then(|left| self.infix(left, link, (right?, link.operand.span)));
             left = term.map(|term| (term, first.span.to(link.operand.span)));
         }
-        left.map(|(term, _)| term)
+        left.map(|(term, _)| self.without_converted_percentage(term, first, links))
     }
 
     fn infix(&mut self, left: Operand, link: &Link, right: Operand) -> Typed {

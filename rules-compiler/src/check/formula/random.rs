@@ -10,7 +10,7 @@ use crate::id::TermId;
 use crate::ir::{Builtin, Rounding};
 use crate::source::Span;
 use rules_runtime::ErrorKind;
-use rules_runtime::list::CERTAIN;
+use rules_runtime::list::UNIT;
 
 /// A call that takes a word from the generator.
 pub(super) struct Draw {
@@ -22,8 +22,9 @@ pub(super) struct Draw {
 /// What a number in a list is for.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::check) enum Role {
-    /// A weight, or a number of rolls.
-    Count,
+    Rolls,
+    /// It can be at most this.
+    Weight(u32),
     Percent,
     Property,
 }
@@ -31,7 +32,7 @@ pub(in crate::check) enum Role {
 impl Role {
     /// What the number is multiplied by to make it whole.
     pub(in crate::check) fn scale(self) -> f64 {
-        if self == Self::Percent { f64::from(CERTAIN / 100) } else { 1.0 }
+        if matches!(self, Self::Percent | Self::Weight(_)) { UNIT as f64 } else { 1.0 }
     }
 }
 
@@ -136,20 +137,37 @@ impl Checker<'_> {
         self.into_formula(root, span)
     }
 
+    /// `x`, or 0 if it is less. It faults above `most`.
+    fn up_to(&mut self, most: u32, x: TermId, span: Span) -> TermId {
+        let [zero, most] = [0.0, most.into()].map(|end| self.number(end, span));
+        let x = self.apply(Builtin::Max, [x, zero], span);
+        let fits = self.at_most(x, most, "{} is above the maximum of {}", &[x, most], span);
+        self.after(fits, x)
+    }
+
+    /// A weight or a percentage, as lines hold it.
+    fn in_units(&mut self, x: TermId, span: Span) -> TermId {
+        let unit = self.number(UNIT as f64, span);
+        let scaled = self.apply(Builtin::Multiply, [x, unit], span);
+        self.round(Rounding::HalfAway, scaled, span)
+    }
+
     fn in_role(&mut self, expr: &Expr, role: Role) -> Typed {
         let (x, span) = (self.expect(expr, Format::Number)?, expr.span);
-        let [zero, hundred, scale, most] = [0.0, 100.0, role.scale(), u32::MAX.into()].map(|x| self.number(x, span));
         Ok(match role {
-            Role::Count => {
+            Role::Rolls => {
                 let count = self.round(Rounding::Floor, x, span);
-                let count = self.apply(Builtin::Max, [count, zero], span);
-                let fits = self.at_most(count, most, "{} is above the maximum of {}", &[count, most], span);
-                self.after(fits, count)
+                self.up_to(u32::MAX, count, span)
+            }
+            Role::Weight(most) => {
+                let weight = self.up_to(most, x, span);
+                self.in_units(weight, span)
             }
             Role::Percent => {
-                let percent = self.held_within(x, zero, hundred, span);
-                let scaled = self.apply(Builtin::Multiply, [percent, scale], span);
-                self.round(Rounding::HalfAway, scaled, span)
+                let percent = self.hundredths(x, span)?;
+                let [zero, hundred] = [0.0, 100.0].map(|end| self.number(end, span));
+                let percent = self.held_within(percent, zero, hundred, span);
+                self.in_units(percent, span)
             }
             Role::Property => {
                 let whole = self.round(Rounding::Floor, x, span);

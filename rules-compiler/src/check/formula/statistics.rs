@@ -9,6 +9,7 @@ use crate::id::TermId;
 use crate::ir::{Builtin, Op};
 use crate::limits;
 use crate::source::Span;
+use crate::unit::Unit;
 use rules_runtime::number;
 
 #[derive(Clone, Copy)]
@@ -46,14 +47,29 @@ impl Part {
 
 impl Checker<'_> {
     pub(super) fn statistic(&mut self, call: &Call<'_>, statistic: Statistic) -> Typed {
-        let parts = diagnostic::all(call.arguments.iter().map(|argument| self.part(argument, false)))?;
-        self.summarize(statistic, &parts, call.span)
+        self.of_arguments(call, statistic, false)
     }
 
     /// The form whose name ends in `a`, for which a BOOLEAN is 0 or 1.
     pub(super) fn statistic_with_booleans(&mut self, call: &Call<'_>, statistic: Statistic) -> Typed {
-        let parts = diagnostic::all(call.arguments.iter().map(|argument| self.part(argument, true)))?;
-        self.summarize(statistic, &parts, call.span)
+        self.of_arguments(call, statistic, true)
+    }
+
+    fn of_arguments(&mut self, call: &Call<'_>, statistic: Statistic, counts_booleans: bool) -> Typed {
+        let parts = diagnostic::all(call.arguments.iter().map(|argument| self.part(argument, counts_booleans)))?;
+        let result = self.summarize(statistic, &parts, call.span)?;
+        let is_of_values = parts.iter().all(|part| matches!(part, Part::Value(_)));
+        let units = parts.iter().zip(call.arguments).map(|(part, argument)| match *part {
+            Part::Value(term) => Ok(self.nodes[term].telling_unit()),
+            Part::Column(..) => Ok(Some(self.whole_column(argument)?.unit)),
+        });
+        let unit = Unit::common(units.collect::<Outcome<Vec<_>>>()?).unwrap_or_default();
+        Ok(match statistic {
+            Statistic::Count => result,
+            // The operators have already worked it out, and know that 1 is the whole.
+            Statistic::Min | Statistic::Max | Statistic::Product if is_of_values => result,
+            _ => self.in_unit(result, unit),
+        })
     }
 
     /// `min` or `max`, which also take one roll of dice.

@@ -4,7 +4,6 @@ use crate::check::{literal, table};
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
 use crate::id::TableId;
-use crate::model::Notation;
 use crate::model::list::{Word, joined};
 use crate::source::Span;
 use crate::table::Tables;
@@ -85,7 +84,7 @@ impl Archetypes {
 
     /// The rows that `key` may stand for, with their keys.
     pub(super) fn rows<'k>(&'k mut self, table: TableId, key: &'k Word, tables: &Tables) -> Vec<(usize, &'k str)> {
-        if let Some(Datum::Row(row)) = literal::parse(&key.text, Format::Row(table), Notation::Point, tables) {
+        if let Some(Datum::Row(row)) = literal::parse(key.text.as_str().into(), Format::Row(table), tables) {
             return vec![(row, &key.text)];
         }
         let loose_keys = self.loose_keys.entry(table).or_insert_with(|| {

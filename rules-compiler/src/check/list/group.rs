@@ -9,6 +9,7 @@ use crate::limits;
 use crate::model::list::{self as model, Mode};
 use crate::source::Snippet;
 use rules_runtime::case;
+use rules_runtime::list::UNIT;
 use rules_runtime::list::record::{Amount, Quantity, Target};
 
 impl ListChecker<'_> {
@@ -27,18 +28,21 @@ impl ListChecker<'_> {
 
     fn group(&mut self, list: usize, group: &model::Group<'_>) -> Outcome<Group> {
         let once = Ok(Amount::Exactly(Quantity::Fixed(1)));
-        let rolls = group.rolls.as_ref().map_or(once, |rolls| self.amount(list, rolls, Role::Count));
-        let lines = diagnostic::all(group.lines.iter().map(|line| self.line(list, group.mode, line)))?;
+        let rolls = group.rolls.as_ref().map_or(once, |rolls| self.amount(list, rolls, Role::Rolls));
+        let role = if group.mode == Mode::One { Role::Weight(greatest_weight(group)) } else { Role::Percent };
+        let lines = diagnostic::all(group.lines.iter().map(|line| self.line(list, role, line)))?;
         let group = Group { mode: group.mode, span: group.span, rolls: rolls?, lines, steps: 0 };
         if self.written[list].damaged {
             return Err(self.diagnostics.earlier());
         }
-        let fixed = |line: &Line| if let Quantity::Fixed(chance) = line.chance { chance } else { 0 };
+        let fixed = |line: &Line| if let Quantity::Fixed(chance) = line.chance { i128::from(chance) } else { 0 };
         let (message, help) = if group.lines.is_empty() {
             ("there are no lines under this", "add some, or remove it")
         } else if group.lines.iter().all(|line| line.chance == Quantity::Fixed(0)) {
             ("no line here can ever drop", "raise a chance above 0; the line `nothing` is for a miss that is meant")
-        } else if group.mode == Mode::One && group.lines.iter().map(fixed).sum::<i64>() > u32::MAX.into() {
+        } else if group.mode == Mode::One
+            && group.lines.iter().map(fixed).sum::<i128>() > i128::from(u32::MAX) * i128::from(UNIT)
+        {
             ("the weights here add up to more than 4294967295", "weights are relative, so scale them all down")
         } else if group.has_formula_rolls() && self.written[list].parameters.is_empty() {
             ("in a list without parameters, `rolls` cannot be this formula", "write a number, a range or dice")
@@ -48,7 +52,7 @@ impl ListChecker<'_> {
         self.diagnostics.fail(Diagnostic::at(group.span, message).help(help))
     }
 
-    fn line(&mut self, list: usize, mode: Mode, line: &model::Line<'_>) -> Outcome<Line> {
+    fn line(&mut self, list: usize, role: Role, line: &model::Line<'_>) -> Outcome<Line> {
         let target = match &line.target {
             model::Target::Nothing => Ok(Target::Nothing),
             model::Target::List(name) => self.nested(list, name, line.span).map(|list| Target::List(list as u32)),
@@ -57,8 +61,7 @@ impl ListChecker<'_> {
                 .and_then(|()| self.archetypes.add(path, line.span, &self.checked.tables, self.diagnostics))
                 .map(Target::Archetype),
         };
-        let (role, usual) = if mode == Mode::One { (Role::Count, 1.0) } else { (Role::Percent, 100.0) };
-        let usual = model::Quantity::Fixed(usual, line.span);
+        let usual = model::Quantity::Fixed(if role == Role::Percent { 100.0 } else { 1.0 }, line.span);
         let condition = line.condition.as_ref().map(|condition| self.parse(condition).map(Proviso::Condition));
         let chance = self.quantity(list, line.chance.as_ref().unwrap_or(&usual), role, condition);
         let settings = diagnostic::all(line.settings.iter().map(|setting| self.setting(list, setting)));
@@ -80,6 +83,7 @@ impl ListChecker<'_> {
                     let problem = Diagnostic::at(setting.span, format!("`{}` could be text or a formula", word.text));
                     return self.diagnostics.fail(problem.help(format!("write `({0})` or `\"{0}\"`", word.text)));
                 }
+                self.refuse_misspelt_row(word, setting.span)?;
                 Given::Fixed(self.properties.value(property, word)?)
             }
         };
@@ -132,6 +136,14 @@ impl ListChecker<'_> {
         self.formulas.push((list, Export { name, span: expr.span, description: None, parameters, formula }));
         Ok(Quantity::Formula(self.formulas.len() as u32 - 1))
     }
+}
+
+/// The most that a formula of `group` can weigh, so that their total cannot overflow.
+fn greatest_weight(group: &model::Group<'_>) -> u32 {
+    let is_formula =
+        |line: &&model::Line<'_>| line.condition.is_some() || matches!(line.chance, Some(model::Quantity::Formula(_)));
+    let formulas = group.lines.iter().filter(is_formula).count().max(1);
+    u32::try_from(limits::FORMULA_WEIGHTS / formulas as u64).unwrap_or(u32::MAX)
 }
 
 /// Whether `text` is like `depth` or `depth*2`: a formula of nothing but `parameters` and numbers.

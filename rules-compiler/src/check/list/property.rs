@@ -1,11 +1,13 @@
 //! The properties of drops. Each has one format in all lists: the narrowest that fits all its values.
 
-use crate::check::{literal, tidy};
+use crate::check::tidy;
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
-use crate::model::Notation;
+use crate::model::cell::{Notation, Shape};
 use crate::model::list::{self as model, Word};
 use crate::names::significant;
+use crate::read::literal::Literal;
+use crate::read::number;
 use crate::source::Span;
 use rules_runtime::list::record::Amount;
 use std::collections::HashMap;
@@ -43,10 +45,12 @@ fn formats(value: &model::Given<'_>) -> &'static [Format] {
         model::Given::Rolled(model::Amount::Exactly(_)) => return &[Format::Integer],
         model::Given::Rolled(_) => return &[Format::Integer, Format::Number],
     };
-    let is = |format| literal::plain(&word.text, format, Notation::Point).is_some();
+    let is = |format| Literal::from(word.text.as_str()).value(format).is_some();
+    let is_code = number::read(&word.text, Notation::Point)
+        .is_some_and(|number| matches!(number.shape, Shape::Code | Shape::TooLong));
     match () {
         // `1,250` may be a place on a map.
-        () if word.is_quoted || word.text.contains(',') => &[Format::Text],
+        () if word.is_quoted || word.text.contains(',') || is_code => &[Format::Text],
         () if word.text.parse::<i32>().is_ok() => &[Format::Integer, Format::Number, Format::Dice],
         () if is(Format::Number) => &[Format::Number],
         () if is(Format::Dice) => &[Format::Dice],
@@ -73,7 +77,7 @@ impl Properties {
 
     pub(super) fn value(&self, property: usize, word: &Word) -> Outcome<Datum> {
         let format = self.all[property].as_ref().map_err(|&reported| reported)?.format;
-        Ok(literal::plain(&word.text, format, Notation::Point).expect("a property's format fits all its values"))
+        Ok(Literal::from(word.text.as_str()).value(format).expect("a property's format fits all its values"))
     }
 
     pub(super) fn finish(self) -> Outcome<Vec<Property>> {

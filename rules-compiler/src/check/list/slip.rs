@@ -1,10 +1,12 @@
 //! Any name can be an archetype, so a slip would pass as one. Quotes around its first part say that it is meant.
 
 use super::ListChecker;
-use crate::diagnostic::{Diagnostic, Outcome, is_one_edit};
+use crate::check::literal;
+use crate::diagnostic::{Diagnostic, Outcome, is_one_edit, slip};
 use crate::id::{TableId, with_ids};
 use crate::model::list::{Line, List, Target, Word, joined};
 use crate::source::Span;
+use crate::table::Column;
 use rules_runtime::case;
 use std::collections::HashMap;
 
@@ -39,12 +41,30 @@ impl ListChecker<'_> {
                 .diagnostics
                 .fail(problem("a line is written like `gold chance=5`, with spaces between fields"));
         }
-        if name.eq_ignore_ascii_case("none") {
-            self.diagnostics.warn(did_you_mean("nothing"));
-        } else if self.names.get(&name).is_some_and(|other| other != list && !self.drops_own_name(other)) {
-            self.diagnostics.warn(did_you_mean(&format!("list:{name}")));
+        if self.names.get(&name).is_some_and(|other| other != list && !self.drops_own_name(other)) {
+            return self.diagnostics.fail(did_you_mean(&format!("list:{name}")));
+        }
+        if self.checked.tables.names.get(&name).is_some() {
+            let help = format!("`{name}` is a table: give each row that can drop a line, like `{name}/key`");
+            return self.diagnostics.fail(problem(&help));
         }
         Ok(())
+    }
+
+    /// Refuses the text of a property that is nearly the path of a row, like `weapons/swrod`.
+    pub(super) fn refuse_misspelt_row(&mut self, value: &Word, span: Span) -> Outcome<()> {
+        let tables = &self.checked.tables;
+        let Some((table, key)) = value.text.split_once('/').filter(|_| !value.is_quoted) else { return Ok(()) };
+        let Some(table) = tables.names.get(table) else { return Ok(()) };
+        let key = Word { text: key.to_owned(), is_quoted: false };
+        let keys = tables[table].single_key().into_iter().flat_map(Column::texts);
+        if !self.archetypes.rows(table, &key, tables).is_empty()
+            || slip(&key.text, self.diagnostics.candidates(keys)).is_none()
+        {
+            return Ok(());
+        }
+        let problem = literal::no_row(&key.text, table, tables, self.diagnostics).placed(span);
+        self.diagnostics.fail(problem.help("if this is only text, put it in quotes"))
     }
 
     /// As `gold.list` may drop `gold`.
@@ -81,5 +101,6 @@ impl ListChecker<'_> {
 
 fn keyword(name: &str) -> Option<String> {
     let is_each = name.eq_ignore_ascii_case("each").then_some("@each");
-    is_each.or(is_one_edit(name, "nothing").then_some("nothing")).map(str::to_owned)
+    let is_nothing = is_one_edit(name, "nothing") || name.eq_ignore_ascii_case("none");
+    is_each.or(is_nothing.then_some("nothing")).map(str::to_owned)
 }

@@ -55,7 +55,7 @@ pub(in crate::check) fn aim<'m, 'a>(
         }
         None => source.map(|source| (source.scope, vec![source.row])),
     };
-    diagnostics.spend(owners.as_ref().map_or(0, |(_, rows)| rows.len()), written.amount.span)?;
+    diagnostics.spend(owners.as_ref().map_or(0, |(_, rows)| rows.len()), written.amount.text.span)?;
     let scope = owners.as_ref().map(|&(scope, _)| scope);
     let local =
         scope.and_then(|scope| Some(Aim::Local(scope, stats.scopes[scope].local_names.get(&written.variable)?)));

@@ -1,14 +1,16 @@
 //! Limits and the sizes of slots. Each is a variable of the sheet that the game does not see.
 
-use super::Limit;
+use super::{Limit, LimitKind};
 use crate::check::formula::Checker;
 use crate::check::sheet::Stats;
 use crate::check::term::Formula;
+use crate::check::term::Term;
 use crate::check::{Checked, Variable, tidy};
 use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::formula::parse;
 use crate::id::VariableId;
+use crate::ir::{Builtin, Op};
 use crate::model;
 use crate::names::Names;
 use crate::source::Span;
@@ -127,8 +129,37 @@ pub(in crate::check) fn limits(
         if excess.as_constant().and_then(Datum::as_number).is_some_and(|excess| excess > 0.0) {
             diagnostics.report(Diagnostic::at(written.span, "this limit can never hold"));
         }
-        limits.push(Limit { text: tidy(written), span: written.span, excess: variables.len().into(), is_measured });
+        let kind = LimitKind::Written { text: tidy(written), is_measured };
+        limits.push(Limit { kind, span: written.span, excess: variables.len().into() });
         variables.push(Some(Variable::hidden("LIMIT".to_owned(), written.span, Format::Number, excess)));
+    }
+    limits
+}
+
+/// Makes a limit of each end of an input's range that moves, so that expiry and new rules are not held back by it.
+pub(in crate::check) fn range_ends(variables: &mut Vec<Option<Variable>>, stats: &Stats) -> Vec<Limit> {
+    let mut limits = Vec::new();
+    for input in (0..stats.types.len()).map(VariableId::from) {
+        for (side, is_least) in [true, false].into_iter().enumerate() {
+            let Some(variable) = &variables[input] else { continue };
+            let Some(formula) = variable.moving_ends()[side].cloned() else { continue };
+            let Variable { name, span, .. } = variable;
+            let end = VariableId::from(variables.len());
+            let mut sides = vec![Term::Input(input), Term::Variable(end)];
+            if is_least {
+                sides.reverse();
+            }
+            let difference = Term::Apply(Op::Builtin(Builtin::Subtract), vec![0.into(), 1.into()]);
+            let excess = Formula::of_numbers(sides.into_iter().chain([difference]), *span);
+            let hidden =
+                [formula, excess].map(|formula| Some(Variable::hidden(name.clone(), *span, Format::Number, formula)));
+            limits.push(Limit {
+                kind: LimitKind::RangeEnd { input, end, is_least },
+                span: *span,
+                excess: (end.index() + 1).into(),
+            });
+            variables.extend(hidden);
+        }
     }
     limits
 }

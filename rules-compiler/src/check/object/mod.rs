@@ -8,7 +8,7 @@ mod traits;
 
 pub(super) use aim::{Aim, Aimed, aim, groups};
 pub(super) use alias::aliases;
-pub(super) use limit::{limits, refuse_homeless_items, slot_names, slots};
+pub(super) use limit::{limits, range_ends, refuse_homeless_items, slot_names, slots};
 pub(super) use local::instantiate;
 pub(super) use traits::{granted, objects};
 
@@ -35,6 +35,7 @@ pub(crate) struct Scope {
     pub(crate) local_names: Names<usize>,
     /// `None` after a reported problem.
     pub(super) local_formats: Vec<Option<Format>>,
+    pub(super) local_units: Vec<crate::unit::Unit>,
 }
 
 impl Scope {
@@ -99,13 +100,27 @@ pub(crate) struct Local {
 
 #[derive(Debug)]
 pub(crate) struct Limit {
-    /// As it was written.
-    pub(crate) text: String,
+    pub(crate) kind: LimitKind,
     pub(crate) span: Span,
     /// The variable that says how far it is exceeded.
     pub(crate) excess: VariableId,
-    /// Whether that is an amount worth showing, and not just a yes or no.
-    pub(crate) is_measured: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum LimitKind {
+    /// A `LIMIT`.
+    Written {
+        text: String,
+        /// Whether its excess is an amount worth showing, and not just a yes or no.
+        is_measured: bool,
+    },
+    /// An end of an input's range that is a formula.
+    RangeEnd {
+        input: VariableId,
+        /// The variable that holds where it is.
+        end: VariableId,
+        is_least: bool,
+    },
 }
 
 /// An object's declaration for one sheet.

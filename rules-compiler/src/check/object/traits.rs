@@ -3,12 +3,13 @@
 use super::{Declared, Object, ObjectId, Scope};
 use crate::check::formula::Checker;
 use crate::check::sheet::Stats;
-use crate::check::{Checked, literal, order, tidy};
+use crate::check::{Checked, order, tidy};
 use crate::datum::Format;
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::formula::parse;
 use crate::limits;
-use crate::model::{self, Notation};
+use crate::model::{self, cell::Cell};
+use crate::read::literal::Literal;
 use crate::source::{Snippet, Span};
 use rules_runtime::objects::{MOST_ALTERNATIVES, MOST_PIECES};
 
@@ -100,9 +101,9 @@ pub(in crate::check) fn objects(
 }
 
 /// A whole number from 1 to `most`.
-fn amount(text: Option<&Snippet<'_>>, token: &str, most: u32, diagnostics: &mut Diagnostics) -> Option<u32> {
-    let text = text?;
-    let number = literal::plain(text, Format::Integer, Notation::Point).and_then(|datum| datum.as_number());
+fn amount(cell: Option<&Cell<'_>>, token: &str, most: u32, diagnostics: &mut Diagnostics) -> Option<u32> {
+    let text = &cell?.text;
+    let number = Literal::from(cell?).value(Format::Integer).and_then(|datum| datum.as_number());
     let amount = number.filter(|number| (1.0..=f64::from(most)).contains(number)).map(|number| number as u32);
     if amount.is_none() {
         diagnostics.report(Diagnostic::at(
@@ -125,7 +126,7 @@ fn equip(
     let Some(first) = written.slots.first() else {
         if let Some(size) = &written.size {
             diagnostics.report(Diagnostic::at(
-                size.span,
+                size.text.span,
                 format!("`{}` has a `SIZE`, but no `SLOTS` to take it up in", written.name),
             ));
         }

@@ -1,13 +1,17 @@
-//! Finds and checks each table's key.
+//! Checks each table's key.
 
 use super::Typing;
 use crate::check::order;
-use crate::datum::Format;
+use crate::datum::{Datum, Format};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, count, list};
 use crate::id::{ColumnId, TableId};
 use crate::limits;
+use crate::model::table::Column;
+use crate::names::with_plain_spaces;
+use crate::read::table::key::two_rows;
 use crate::source::Span;
 use crate::table::{Table, Tables};
+use std::borrow::Cow;
 
 impl Typing<'_, '_, '_> {
     pub(super) fn refuse_key_cycle(&mut self, cycle: &[usize]) {
@@ -17,68 +21,60 @@ impl Typing<'_, '_, '_> {
         cycle.iter().for_each(|&table| self.tables.all[table].damaged = true);
     }
 
-    /// Settles the key if it is one column, which lets other tables refer to this one.
-    pub(super) fn try_single_key(&mut self, id: TableId) {
-        let Some(column) = self.layouts[id].first_key() else { return };
-        self.fill(id, column);
-        let table = &mut self.tables.all[id];
-        sort(table, &[column]);
-        // A cell that could not be read has no value either, but is not empty.
-        let is_complete =
-            table.columns[column].cells.iter().all(Option::is_some) || self.layouts[id].is_complete(column);
-        if !self.layouts[id].declared_key.is_empty() || is_complete && table.repeats(&[column]).next().is_none() {
-            table.key = vec![column];
-        }
-    }
-
-    pub(super) fn settle_key(&mut self, id: TableId) {
-        let (table, layout) = (&mut self.tables.all[id], &self.layouts[id]);
-        if table.key.is_empty() && layout.declared_key.is_empty() {
-            let leading = (0..table.columns.len()).map(ColumnId::from).take_while(|&column| layout.is_complete(column));
-            let leading: Vec<ColumnId> = leading.collect();
-            sort(table, &leading);
-            let longest_shared = table.sorted.array_windows().map(|&[a, b]| table.shared_columns(&leading, a, b)).max();
-            table.key = leading.get(..=longest_shared.unwrap_or(0)).unwrap_or_default().to_vec();
-        } else if table.key.is_empty() {
-            table.key.clone_from(&layout.declared_key);
-            sort(table, &layout.declared_key);
-        }
-        if !layout.declared_key.is_empty() && !table.damaged {
-            self.check_declared_key(id);
+    /// Reads the key's columns and sorts the rows by them, which lets other tables refer to this one.
+    pub(super) fn read_key(&mut self, id: TableId) {
+        let sources = &self.unread[id];
+        let key: Vec<&Column<'_>> =
+            self.tables[id].key.iter().filter_map(|&column| Some(sources[column]?.written)).collect();
+        // Without a key, the order serves to show two rows that a lookup could not tell apart.
+        let is_complete = |&column: &ColumnId| {
+            sources[column].is_some_and(|source| source.written.filled().count() == self.tables[id].len())
+        };
+        let sorted_by: Vec<ColumnId> = match key.is_empty() {
+            true => (0..sources.len()).map(ColumnId::from).take_while(is_complete).collect(),
+            false => self.tables[id].key.clone(),
+        };
+        for &column in &sorted_by {
+            self.read_cells(id, column);
         }
         let table = &mut self.tables.all[id];
+        for &column in &table.key {
+            for cell in table.columns[column].cells.iter_mut().flatten() {
+                if let Some(Cow::Owned(plain)) = cell.as_text().map(|key| with_plain_spaces(key)) {
+                    *cell = Datum::Text(plain.into());
+                }
+            }
+        }
+        let mut sorted: Vec<usize> = (0..table.len()).collect();
+        sorted.sort_by(|&a, &b| table.order(&sorted_by, a, b));
+        table.sorted = sorted;
+        if !key.is_empty() && !table.damaged {
+            check_key(table, &key, self.diagnostics);
+        }
         let has_blank_key = table.key_columns().any(|column| column.summary().has_blanks);
         table.damaged |= has_blank_key;
     }
-
-    fn check_declared_key(&mut self, id: TableId) {
-        let (table, layout) = (&self.tables[id], &self.layouts[id]);
-        for &column in &table.key {
-            let blanks = layout.rows.iter().filter(|row| row.value(layout.columns[column].position).is_none());
-            for row in blanks.take(limits::BAD_CELLS) {
-                let message = format!("this row has no `{}`, which is its key", table.columns[column].name);
-                self.diagnostics.report(Diagnostic::at(row.span(), message));
-            }
-        }
-        for [first, second] in table.repeats(&table.key).take(limits::BAD_CELLS) {
-            let key = table.key.iter().filter_map(|&column| layout.rows[second].value(layout.columns[column].position));
-            let message = format!("two rows of `{}` have the key {}", table.name, list(key, "and"));
-            let problem = Diagnostic::at(table.row_spans[second], message).label("repeated here");
-            self.diagnostics.report(problem.related(table.row_spans[first], "first used here"));
-        }
-    }
 }
 
-impl super::Layout<'_, '_> {
-    fn is_complete(&self, column: ColumnId) -> bool {
-        self.rows.iter().all(|row| row.value(self.columns[column].position).is_some())
+/// `written` are the key's columns.
+fn check_key(table: &Table, written: &[&Column<'_>], diagnostics: &mut Diagnostics) {
+    for (column, typed) in written.iter().zip(table.key_columns()) {
+        let blanks = (0..table.len()).filter(|&row| typed.cells[row].is_none() && column.value(row).is_none());
+        for row in blanks.take(limits::BAD_CELLS) {
+            let problem =
+                Diagnostic::at(table.row_spans[row], format!("this row has no `{}`, which is its key", typed.name));
+            diagnostics.report(match column.key_mark {
+                Some(mark) => problem.related(mark, "this `*` marks the key").help("if it is not, take the `*` away"),
+                None => problem,
+            });
+        }
     }
-}
-
-fn sort(table: &mut Table, columns: &[ColumnId]) {
-    let mut sorted: Vec<usize> = (0..table.len()).collect();
-    sorted.sort_by(|&a, &b| table.order(columns, a, b));
-    table.sorted = sorted;
+    for rows in table.repeats(&table.key).take(limits::BAD_CELLS) {
+        let key = written.iter().filter_map(|column| Some(&column.text(rows[1])?.text));
+        let problem = two_rows(&table.name, key, rows.map(|row| table.row_spans[row]));
+        let marks = written.iter().filter_map(|column| column.key_mark);
+        diagnostics.report(marks.fold(problem, |problem, mark| problem.related(mark, "this `*` marks the key")));
+    }
 }
 
 /// Checks that `format`, written at `span`, can hold a value: a reference needs a key of one column.

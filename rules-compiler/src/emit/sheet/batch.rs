@@ -21,7 +21,8 @@ fn vectorises(body: &Body) -> bool {
         _ if matches!(ty, Type::Text | Type::Dice | Type::Pair) => false,
         Instruction::Apply(op, operands) | Instruction::Attempt(op, operands, _) => match op {
             Op::Builtin(builtin) => {
-                !builtin.is_costly() && !matches!(builtin, Builtin::Less | Builtin::Equal | Builtin::Subtract)
+                !builtin.is_costly()
+                    && !matches!(builtin, Builtin::Less | Builtin::Equal | Builtin::Add | Builtin::Subtract)
             }
             Op::Search(_, search) => {
                 *search == Search::Exact && operands.iter().all(|&key| body.type_of(key) != Type::Text)

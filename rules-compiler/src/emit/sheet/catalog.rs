@@ -15,6 +15,8 @@ pub(super) fn catalog(layout: &Layout) -> TokenStream {
         ("targets", &catalog.targets),
         ("steps", &catalog.steps),
         ("traits", &catalog.traits),
+        ("rivalries", &catalog.rivalries),
+        ("ranges", &catalog.ranges),
         ("links", &catalog.links),
     ];
     let (fields, names): (Vec<_>, Vec<_>) =
@@ -22,13 +24,12 @@ pub(super) fn catalog(layout: &Layout) -> TokenStream {
     let statics = lists.iter().map(|(name, bytes)| blob::raw(&name.to_uppercase(), bytes));
     let (object_count, accumulators, only_tallies) =
         (catalog.object_count, catalog.accumulators, catalog.has_only_tallies());
-    let [always, timers, timed, slots, open, limits, inputs, aliases] = [
+    let [always, timers, timed, slots, open, inputs, aliases] = [
         &catalog.always,
         &catalog.timers,
         &catalog.timed,
         &catalog.slots,
         &catalog.open,
-        &catalog.limits,
         &catalog.inputs,
         &catalog.aliases,
     ]
@@ -45,7 +46,6 @@ pub(super) fn catalog(layout: &Layout) -> TokenStream {
             timed: #timed,
             slots: #slots,
             open: #open,
-            limits: #limits,
             inputs: #inputs,
             aliases: #aliases,
         };

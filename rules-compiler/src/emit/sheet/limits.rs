@@ -1,5 +1,6 @@
 //! How a sheet tells whether its limits hold, and its slots are large enough.
 
+use crate::check::object::LimitKind;
 use crate::emit::Emitter;
 use crate::emit::value::{Code, variant};
 use crate::id::{SheetId, VariableId};
@@ -24,6 +25,20 @@ impl Emitter<'_> {
             .then(|| quote!(#[inline] fn slot_size(&self, slot: u32) -> i64 { match slot { #(#arms)* _ => 0 } }))
     }
 
+    /// The part of `Recompute` for a sheet with ranges that move.
+    fn input_and_end(&self, id: SheetId) -> Option<TokenStream> {
+        let arms = self.checked.sheets[id].holdings.limits.iter().enumerate().filter_map(|(position, limit)| {
+            let LimitKind::RangeEnd { input, end, .. } = limit.kind else { return None };
+            let input = self.input(id, input, &quote!(self)).into_type(Type::Number);
+            let end = self.stat(id, end, &quote!(self)).into_type(Type::Number);
+            Some(quote!(#position => rt::Some([#input, #end]),))
+        });
+        let arms: Vec<TokenStream> = arms.collect();
+        (!arms.is_empty()).then(|| {
+            quote!(fn input_and_end(&self, limit: usize) -> rt::Option<[f64; 2]> { match limit { #(#arms)* _ => rt::None } })
+        })
+    }
+
     /// The part of `Recompute` for a sheet with limits or slots.
     pub(super) fn limits(&self, id: SheetId, layout: &Layout) -> Option<TokenStream> {
         let holdings = &self.checked.sheets[id].holdings;
@@ -43,6 +58,7 @@ impl Emitter<'_> {
         });
         let (excesses, kinds) = (limits.chain(slots), layout.violations.iter().map(|(kind, _)| variant(kind)));
         let sites = layout.violations.iter().map(|(_, site)| site);
+        let input_and_end = self.input_and_end(id);
         (!layout.violations.is_empty()).then(|| {
             quote! {
                 #[inline(always)]
@@ -51,6 +67,7 @@ impl Emitter<'_> {
                 }
                 #[inline(always)]
                 fn is_within_limits(&self) -> bool { true #(& (#kept <= 0.0))* #(& (#changing))* }
+                #input_and_end
                 #[inline]
                 fn site(&self, limit: usize) -> (rt::ErrorKind, rt::Text) {
                     let (kind, site) = [#((rt::ErrorKind::#kinds, #sites)),*][limit];

@@ -1,7 +1,7 @@
 //! The lines that `explain` replays.
 
 use super::{Writer, write};
-use crate::check::{Start, Variable};
+use crate::check::{Modifier, Start, Variable};
 use crate::datum::{Datum, Format};
 use crate::id::{VariableId, with_ids};
 use rules_runtime::objects::catalog::{Amount, Line, NONE, Role, halves};
@@ -65,6 +65,20 @@ impl Writer<'_> {
         }
     }
 
+    /// What a breakdown calls a modifier, unless that is just the name of its object.
+    fn source_of(&self, modifier: &Modifier) -> Option<String> {
+        let name = |object| self.sheet.object_name(object, &self.checked.tables);
+        let place = || self.sources.place(modifier.amount.span);
+        match modifier.owner.map(|owner| owner.object).filter(|&target| Some(target) != modifier.source) {
+            Some(target) => Some(format!(
+                "{}, for {}",
+                modifier.source.map_or_else(place, |source| name(source).to_owned()),
+                name(target)
+            )),
+            None => modifier.source.is_none().then(place),
+        }
+    }
+
     /// In the order that [`mod@line`] gives.
     fn lines(&mut self, variable: &Variable) -> Vec<Line> {
         let format = variable.format;
@@ -75,7 +89,7 @@ impl Writer<'_> {
         };
         let mut lines = vec![self.line(Role::Start, Operation::Set, Some(source), start, format)];
         for modifier in &variable.modifiers {
-            let place = modifier.source.is_none().then(|| self.sources.place(modifier.amount.span));
+            let place = self.source_of(modifier);
             lines.push(Line {
                 object: modifier.source.unwrap_or(NONE),
                 owner: modifier.owner.map_or(NONE, |owner| owner.object),

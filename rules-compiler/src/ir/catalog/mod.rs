@@ -7,11 +7,15 @@ mod targets;
 pub(crate) use breakdown::line;
 
 use super::{Schedule, SheetProgram, site};
+use crate::check::object::LimitKind;
 use crate::check::{Checked, Sheet};
+use crate::datum::Format;
+use crate::names::significant;
 use crate::source::Sources;
 use rules_runtime::error::HOLE;
-use rules_runtime::objects::catalog::{Breakdowns, Catalog};
+use rules_runtime::objects::catalog::{Breakdowns, Catalog, InputRange, Rivalry, halves};
 use rules_runtime::{ErrorKind, Text};
+use std::collections::HashSet;
 use std::ops::Range;
 
 #[derive(Debug)]
@@ -53,6 +57,8 @@ impl Layout {
         let effects = writer.targets(program);
         writer.objects(&effects);
         writer.names();
+        writer.rivalries();
+        writer.ranges();
         writer.breakdowns();
         writer.layout
     }
@@ -70,22 +76,65 @@ impl Writer<'_> {
         first..self.layout.labels.len() as u32
     }
 
+    fn rivalries(&mut self) {
+        for (open, variable) in self.sheet.open().zip(0..) {
+            let mut seen = HashSet::new();
+            for (position, modifier) in self.sheet.variables[open].modifiers.iter().enumerate() {
+                let Some(kind) = &modifier.kind else { continue };
+                if seen.insert((modifier.priority, modifier.operation, significant(kind))) {
+                    let rivalry = Rivalry {
+                        variable,
+                        operation: modifier.operation as u32,
+                        priority: modifier.priority as u32,
+                        kind: self.label(kind),
+                        number: line::modifier(position),
+                    };
+                    write(&mut self.layout.catalog.rivalries, &rivalry.words());
+                }
+            }
+        }
+    }
+
+    fn ranges(&mut self) {
+        for ((_, variable), input) in self.sheet.inputs().zip(0..) {
+            let [mut least, mut greatest] = variable.constant_range();
+            if variable.format == Format::Integer {
+                least = least.ceil();
+                greatest = greatest.floor();
+            }
+            if [least, greatest] != [f64::MIN, f64::MAX] {
+                let [least_low, least_high] = halves(least.to_bits());
+                let [greatest_low, greatest_high] = halves(greatest.to_bits());
+                let range = InputRange { input, least_low, least_high, greatest_low, greatest_high };
+                write(&mut self.layout.catalog.ranges, &range.words());
+            }
+        }
+    }
+
     fn names(&mut self) {
         let (sheet, holdings) = (self.sheet, &self.sheet.holdings);
         let slots: Vec<&str> = self.checked.slot_names.iter().take(holdings.slots.len()).collect();
-        let limits = self.labels(holdings.limits.iter().map(|limit| limit.text.as_str()));
         self.layout.catalog.slots = self.labels(slots.iter().copied());
-        self.layout.catalog.limits = limits.start..self.layout.catalog.slots.end;
         self.layout.catalog.open = self.labels(sheet.open().map(|open| sheet.variables[open].name.as_str()));
         self.layout.catalog.inputs = self.labels(sheet.inputs().map(|(_, input)| input.name.as_str()));
         self.layout.catalog.aliases = self.labels(holdings.aliases.as_flattened().iter().map(String::as_str));
 
         for limit in &holdings.limits {
-            let amount = if limit.is_measured { format!(" by {HOLE}") } else { String::new() };
-            self.layout.violations.push((
-                ErrorKind::Limit,
-                site("", limit.span, &format!("the limit `{}` is broken{amount}", limit.text), self.sources),
-            ));
+            let (kind, stat, message) = match &limit.kind {
+                LimitKind::Written { text, is_measured } => {
+                    let amount = if *is_measured { format!(" by {HOLE}") } else { String::new() };
+                    (ErrorKind::Limit, "", format!("the limit `{text}` is broken{amount}"))
+                }
+                LimitKind::RangeEnd { input, is_least, .. } => {
+                    let side = if *is_least { "below the minimum" } else { "above the maximum" };
+                    (
+                        ErrorKind::OutOfRange,
+                        sheet.variables[*input].name.as_str(),
+                        format!("{HOLE} is {side} of {HOLE}"),
+                    )
+                }
+            };
+            self.layout.violations.push((kind, site(stat, limit.span, &message, self.sources)));
         }
         for (name, size) in slots.iter().zip(&holdings.slots) {
             let span = size.map_or(sheet.span, |size| sheet.variables[size].span);

@@ -10,6 +10,7 @@ use crate::ir::{Pages, site};
 use crate::model::list::Mode;
 use crate::source::Sources;
 use rules_runtime::error::HOLE;
+use rules_runtime::list::UNIT;
 use rules_runtime::list::record::{self, Link, Method, Quantity, Run, RunningTotal, Target};
 use shortcuts::Shortcuts;
 
@@ -93,12 +94,17 @@ impl Writer<'_> {
         if group.mode == Mode::Each {
             return Method::Each;
         }
-        let fixed = |line: &Line| if let Quantity::Fixed(weight) = line.chance { Some(weight as u32) } else { None };
-        let Some(weights) = group.lines.iter().map(fixed).collect::<Option<Vec<u32>>>() else {
-            let totals = group.lines.iter().map(fixed).scan(RunningTotal { fixed: 0, formulas: 0 }, |total, weight| {
-                total.fixed += weight.unwrap_or(0);
-                total.formulas += u32::from(weight.is_none());
-                Some(*total)
+        let Some(weights) = weights::whole(group) else {
+            let mut total = RunningTotal { fixed: 0, fractions: 0, formulas: 0 };
+            let totals = group.lines.iter().map(|line| {
+                match line.chance {
+                    Quantity::Fixed(weight) => {
+                        total.fixed += weight;
+                        total.fractions += u32::from(weight % UNIT != 0);
+                    }
+                    Quantity::Formula(_) => total.formulas += 1,
+                }
+                total
             });
             return Method::Weighed(self.pages.totals.add(&totals.collect::<Vec<_>>()));
         };

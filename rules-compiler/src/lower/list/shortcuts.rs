@@ -12,10 +12,10 @@ fn is_plain(line: &Line) -> bool {
 /// Whether a list is one pick by fixed weights among plain lines.
 fn is_one_pick(list: &List) -> bool {
     let [group] = &list.groups[..] else { return false };
-    let is_fixed = |line: &Line| matches!(line.chance, Quantity::Fixed(_));
     group.mode != Mode::Each
         && group.rolls == Amount::Exactly(Quantity::Fixed(1))
-        && group.lines.iter().all(|line| is_plain(line) && is_fixed(line))
+        && group.lines.iter().all(is_plain)
+        && super::weights::whole(group).is_some()
 }
 
 pub(super) struct Shortcuts {

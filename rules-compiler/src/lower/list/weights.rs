@@ -1,9 +1,24 @@
 //! Tables that turn a uniform number into a weighted pick, exactly. Seeded results depend on them.
 
-use rules_runtime::list::record::Column;
+use crate::check::list::Group;
+use rules_runtime::list::UNIT;
+use rules_runtime::list::record::{Column, Quantity};
 
 /// Up to this total and this many lines, each unit of weight gets a ticket.
 const MOST_TICKETS: usize = 2048;
+
+/// The weights of a pick times the least power of ten that makes them whole, if they are fixed and then fit 32 bits.
+pub(super) fn whole(group: &Group) -> Option<Vec<u32>> {
+    let fixed =
+        group.lines.iter().map(|line| if let Quantity::Fixed(weight) = line.chance { Some(weight) } else { None });
+    let fixed: Vec<i64> = fixed.collect::<Option<_>>()?;
+    let mut divisor = UNIT;
+    while fixed.iter().any(|weight| weight % divisor != 0) {
+        divisor /= 10;
+    }
+    u32::try_from(fixed.iter().sum::<i64>() / divisor).ok()?;
+    Some(fixed.iter().map(|weight| (weight / divisor) as u32).collect())
+}
 
 /// The position of each line, as often as its weight says, unless that would be too many.
 pub(super) fn tickets(weights: &[u32], total: u32) -> Option<Vec<u16>> {

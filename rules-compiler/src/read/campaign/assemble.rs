@@ -4,9 +4,10 @@ use super::Reader;
 use super::dialect::Dialect;
 use super::record::Record;
 use super::scope::{self, ALWAYS_GRANTED, EQUIPMENT, EQUIPMENT_MODIFIER, PART};
-use super::variables::Declaration;
+use super::variables::{Declaration, FACE};
 use crate::formula::of_part;
-use crate::model::{Grant, Model, Modifier, Object, Operation, Start, Table, Variable};
+use crate::model::table::Table;
+use crate::model::{Grant, Model, Modifier, Object, Operation, Start, Variable};
 use crate::source::Snippet;
 use rules_runtime::case;
 
@@ -141,20 +142,21 @@ impl<'a> Assembler<'a, '_> {
         }
     }
 
-    /// PCGen has `Face` without its being declared. Here only rules that use it pay for it.
+    /// Only rules that use `Face` pay for it.
     fn predeclare_face(&mut self) {
-        let is_face = |variable: &Variable<'_>| case::same_name(&variable.name, "Face");
+        let is_face = |variable: &Variable<'_>| case::same_name(&variable.name, FACE);
         let model = &*self.model;
         let objects = model.scopes.iter().flat_map(|scope| &scope.objects).flat_map(|object| &object.modifiers);
         let modifiers = model.sheets.iter().flat_map(|sheet| &sheet.modifiers).chain(objects);
         let bodies = model.functions.iter().flat_map(|function| &function.body);
-        let used = modifiers.flat_map(texts).chain(bodies).find(|text| mentions(text, "Face")).map(|text| text.span);
+        let used = modifiers.flat_map(texts).chain(bodies).find(|text| mentions(text, FACE)).map(|text| text.span);
         let locals = model.scopes.iter().flat_map(|scope| &scope.locals);
         if !model.sheets.iter().flat_map(|sheet| &sheet.variables).chain(locals).any(is_face)
             && let Some(span) = used
         {
-            let face =
-                Variable::new(Snippet::new("Face", span), Some(Snippet::new("ORDEREDPAIR", span)), Start::Default);
+            let mut face =
+                Variable::new(Snippet::new(FACE, span), Some(Snippet::new("ORDEREDPAIR", span)), Start::Default);
+            face.default = Some(Snippet::standing_for("5,0".to_owned(), span).into());
             self.model.sheet(&self.sheet).variables.push(face);
         }
     }
@@ -166,7 +168,7 @@ fn renamed<'a>(variable: &Variable<'a>, name: String) -> Variable<'a> {
 
 /// The parts of a modifier that can name variables.
 fn texts<'m, 'a>(modifier: &'m Modifier<'a>) -> impl Iterator<Item = &'m Snippet<'a>> {
-    [&modifier.variable, &modifier.amount].into_iter().chain(&modifier.condition)
+    [&modifier.variable, &modifier.amount.text].into_iter().chain(&modifier.condition)
 }
 
 fn mentions(text: &str, name: &str) -> bool {

@@ -51,10 +51,11 @@ impl<'a> Dialect<'a, '_> {
         if let Some(part) = part.filter(|_| target.is_some_and(|target| target.is_in(PART))) {
             modifier.variable = Snippet::standing_for(of_part(part, &modifier.variable), modifier.variable.span);
         }
+        let amount = modifier.amount.text;
         modifier.amount = if is_text {
-            Snippet::standing_for(format!("\"{}\"", modifier.amount.replace('"', "\"\"")), modifier.amount.span)
+            Snippet::standing_for(format!("\"{}\"", amount.replace('"', "\"\"")), amount.span).into()
         } else {
-            self.formula(modifier.amount, part)?
+            self.formula(amount, part)?.into()
         };
         modifier.condition = modifier.condition.map(|condition| self.formula(condition, part)).transpose()?;
         Ok(modifier)

@@ -36,7 +36,13 @@ struct Reader<'a, 'r> {
 }
 
 /// Reads the files of all campaigns if `file` is the first of them, since a later layer's lines reach earlier objects.
-pub(super) fn read<'a>(sources: &'a Sources, file: FileId, model: &mut Model<'a>, diagnostics: &mut Diagnostics) {
+pub(super) fn read<'a>(
+    sources: &'a Sources,
+    file: FileId,
+    names: &table::TableNames<'_>,
+    model: &mut Model<'a>,
+    diagnostics: &mut Diagnostics,
+) {
     let listed = with_ids(&sources.files).filter_map(|(id, file)| Some((id, file.listing.as_ref()?)));
     let mut listed = listed.peekable();
     let Some(&(_, first)) = listed.peek().filter(|&&(first, _)| first == file) else { return };
@@ -58,7 +64,7 @@ pub(super) fn read<'a>(sources: &'a Sources, file: FileId, model: &mut Model<'a>
     let listed: Vec<(FileId, &Listing)> = listed.collect();
     for layer in listed.chunk_by(|(a, _), (b, _)| sources.files[*a].layer == sources.files[*b].layer) {
         for &(id, listing) in layer {
-            reader.file(&sources.whole(id), sources.files[id].stem(), listing);
+            reader.file(&sources.whole(id), sources.files[id].stem(), listing, names);
         }
         reader.rosters.iter_mut().for_each(|roster| roster.settle(sources, reader.diagnostics));
     }
@@ -68,12 +74,12 @@ pub(super) fn read<'a>(sources: &'a Sources, file: FileId, model: &mut Model<'a>
 }
 
 impl<'a> Reader<'a, '_> {
-    fn file(&mut self, text: &Snippet<'a>, name: &'a str, listing: &Listing) {
+    fn file(&mut self, text: &Snippet<'a>, name: &'a str, listing: &Listing, names: &table::TableNames<'_>) {
         let fields = || line::lines(text, false).into_iter().flat_map(|line| line.fields);
         match listing.content {
-            Content::Controls => self.controls(text),
+            Content::Controls => self.controls(text, names),
             Content::Tables if fields().next().is_none() => {}
-            Content::Tables => table::read(text, name, self.model, self.diagnostics),
+            Content::Tables => table::read(text, name, names, self.model, self.diagnostics),
             Content::Variables => self.variables(text),
             Content::Dynamic => self.objects(text, None, listing),
             Content::Objects(scope) => self.objects(text, Some(scope), listing),

@@ -2,9 +2,10 @@
 
 use super::line::{self, Skipped, value_of};
 use super::scope::{ABILITY, EQUIPMENT};
+use super::variables::FACE;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
-use crate::model::{Modifier, Object};
+use crate::model::{Modifier, Object, Operation};
 use crate::read::object;
 use crate::read::token::{Field, Token};
 use crate::source::Snippet;
@@ -60,7 +61,13 @@ impl<'a> Record<'a> {
             if let Some(value) = value_of(field, word) {
                 line::refuse_spaced(field, diagnostics);
                 let field = Field { token, word: field.slice(0..word.len()), value };
-                object::describe(&mut self.object, &field, &field.value.parts(b'|'), &field.value, diagnostics);
+                object::describe(
+                    &mut self.object,
+                    &field,
+                    &field.value.parts(b'|'),
+                    &field.value.clone().into(),
+                    diagnostics,
+                );
                 return true;
             }
         }
@@ -125,6 +132,8 @@ impl<'a> Statement<'a> {
                 record.category = Some(value);
             } else if let Some(value) = value_of(field, "SOURCEDATE") {
                 record.date = Some(value);
+            } else if let Some((value, priority)) = value_of(field, "FACE").zip(face_priority(scope)) {
+                record.object.modifiers.push(face(value, priority));
             } else if let Some(value) = value_of(field, "PART") {
                 if scope != EQUIPMENT {
                     diagnostics.report(Diagnostic::at(field.span, "only equipment has parts"));
@@ -141,4 +150,20 @@ impl<'a> Statement<'a> {
         }
         Self { action, target, target_category, record }
     }
+}
+
+/// The priority at which the token `FACE` sets `Face`, in the scopes that have that token.
+fn face_priority(scope: &str) -> Option<i32> {
+    match scope {
+        "Race" => Some(10),
+        "Template" => Some(100),
+        _ => None,
+    }
+}
+
+/// What `FACE:width` or `FACE:width,depth` stands for.
+fn face(value: Snippet<'_>, priority: i32) -> Modifier<'_> {
+    let variable = Snippet::standing_for(FACE.to_owned(), value.span);
+    let pair = if value.contains(',') { value } else { Snippet::standing_for(format!("{value},0"), value.span) };
+    Modifier { priority, ..Modifier::new(variable, Operation::Set, pair) }
 }

@@ -7,6 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{Start, Variable};
 use crate::names::{folded, significant};
 use crate::read::object::scope_name;
+use crate::read::table::TableNames;
 use crate::read::tokens;
 use crate::source::Snippet;
 use rules_runtime::case;
@@ -14,6 +15,9 @@ use std::collections::HashMap;
 
 /// A format that PCGen has for one of a few words.
 const HANDED: &str = "HANDED";
+
+/// The variable that PCGen has without its being declared: the space that a creature takes.
+pub(super) const FACE: &str = "Face";
 
 pub(super) struct Declaration<'a> {
     /// `None` for a global.
@@ -65,7 +69,7 @@ impl<'a> Declarations<'a> {
 }
 
 impl<'a> Reader<'a, '_> {
-    pub(super) fn controls(&mut self, text: &Snippet<'a>) {
+    pub(super) fn controls(&mut self, text: &Snippet<'a>, names: &TableNames<'_>) {
         const TOKENS: [&str; 3] = ["FUNCTION", "DYNAMICSCOPE", "DEFAULTVARIABLEVALUE"];
         for Line { text, fields } in lines(text, false) {
             if !TOKENS.iter().any(|word| value_of(&fields[0], word).is_some()) {
@@ -73,7 +77,7 @@ impl<'a> Reader<'a, '_> {
                 continue;
             }
             let (functions, defaults) = (self.model.functions.len(), self.model.format_defaults.len());
-            tokens::read(&text, self.model, self.diagnostics);
+            tokens::read(&text, names, self.model, self.diagnostics);
             self.defaults.extend(self.model.format_defaults.drain(defaults..));
             for function in self.model.functions.drain(functions..) {
                 let written = function.body.as_ref().map(|body| [&function.name, body].map(|text| folded(text)));
@@ -151,7 +155,7 @@ impl<'a> Reader<'a, '_> {
         for Declaration { variable, .. } in &mut self.declarations.all {
             if let Some(format) = variable.format.as_mut().filter(|format| case::same_name(format, HANDED)) {
                 *format = Snippet::new("STRING", format.span);
-                variable.default = handed.last().map(|default| default.value.clone());
+                variable.default = handed.last().map(|default| default.value.clone().into());
             }
         }
         for mut default in defaults {

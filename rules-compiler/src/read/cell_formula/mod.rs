@@ -150,6 +150,10 @@ impl<'f> Rewriter<'f, '_> {
             [Piece::Cells(range, span)] if TAKE_RANGES.contains(&function) || TAKE_RANGES.contains(&name) => {
                 self.resolver.stats(range, *span)
             }
+            [Piece::Cells(range, span)] if range.single().is_none() && !name.is_empty() => {
+                let problem = Diagnostic::at(*span, format!("`{name}` cannot be compiled with a range of cells"));
+                Err(problem.help(resolve::ALLOWED))
+            }
             _ => self.value(argument),
         });
         Ok(format!("{name}({})", arguments.collect::<Rewritten<Vec<_>>>()?.join(",")))

@@ -5,9 +5,11 @@ use super::{Piece, Rewritten};
 use crate::diagnostic::Diagnostic;
 use crate::formula::spelt;
 use crate::id::FileId;
-use crate::model::{Row, Table};
+use crate::model::table::Table;
+use crate::read::table::key;
 use crate::source::{Address, Snippet, Sources, Span};
 use rules_runtime::case;
+use std::cell::OnceCell;
 
 pub(super) const ALLOWED: &str = "a cell formula can read the stats of its own table, ranges of them in functions \
     like `SUM`, defined names, and a table on another tab through `VLOOKUP`";
@@ -15,8 +17,16 @@ pub(super) const ALLOWED: &str = "a cell formula can read the stats of its own t
 /// A workbook and its plain tables.
 pub(in crate::read) struct Book<'b, 'a> {
     pub(in crate::read) sources: &'a Sources,
-    pub(in crate::read) file: FileId,
-    pub(in crate::read) tables: &'b [Table<'a>],
+    file: FileId,
+    tables: &'b [Table<'a>],
+    /// For each table, once a lookup needs it.
+    keys: Vec<OnceCell<Vec<usize>>>,
+}
+
+impl<'b, 'a> Book<'b, 'a> {
+    pub(in crate::read) fn new(sources: &'a Sources, file: FileId, tables: &'b [Table<'a>]) -> Self {
+        Self { sources, file, tables, keys: vec![OnceCell::new(); tables.len()] }
+    }
 }
 
 /// Where a spreadsheet keeps the value of one stat.
@@ -50,7 +60,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     /// What `name` stands for, if the workbook defines it.
     pub(super) fn defined(&self, name: &str, span: Span) -> Rewritten<Option<Piece>> {
-        let names = self.book.sources.files[self.tab].tab.iter().flat_map(|tab| tab.defined_names.iter());
+        let Some(tab) = &self.book.sources.files[self.tab].tab else { return Ok(None) };
         let read = |meaning: &str| {
             let meaning = meaning.trim_start_matches("of:").trim_start_matches('=');
             match reference::parse(meaning, &self.tab_names) {
@@ -59,12 +69,20 @@ impl<'r, 'a> Resolver<'r, 'a> {
                 _ => meaning.parse::<f64>().ok().map(|_| Piece::Text(format!("({meaning})"))),
             }
         };
-        let mut meanings: Vec<_> = names.filter(|(known, _)| case::equal(known, name)).map(|(_, text)| text).collect();
-        // Each copy of a tab has its own copy of the names that point into it.
+        let meanings_for = |tab: Option<&String>| -> Vec<&String> {
+            let own = self.book.sources.files[self.tab].tab.iter().flat_map(|tab| tab.defined_names.iter());
+            let own = own.filter(|known| known.tab.as_ref() == tab && case::equal(&known.name, name));
+            own.map(|known| &known.meaning).collect()
+        };
+        // A tab's own name hides the workbook's.
+        let mut meanings =
+            Some(meanings_for(Some(&tab.name))).filter(|own| !own.is_empty()).unwrap_or_else(|| meanings_for(None));
+        // `.xls` does not tell whose a name is, but each copy of a tab has its own copy of the names that point into it.
         if meanings.len() > 1 {
+            let are_all_cells = meanings.iter().all(|text| matches!(read(text), Some(Piece::Cells(..))));
             meanings
                 .retain(|text| matches!(read(text), Some(Piece::Cells(cells, _)) if self.tab_of(&cells) == self.tab));
-            if meanings.len() != 1 {
+            if meanings.len() != 1 || !are_all_cells {
                 let problem = Diagnostic::at(span, format!("the workbook defines `{name}` more than once"));
                 return Err(problem.help("keep one definition, for the whole workbook"));
             }
@@ -104,36 +122,37 @@ impl<'r, 'a> Resolver<'r, 'a> {
             return others.next();
         }
         let mut values = others.map_while(|address| Some((address, file.cell(address)?)));
-        values.find(|(_, value)| value.parse::<f64>().is_ok()).map(|(address, _)| address)
+        values.find(|(_, value)| crate::read::number::is_number(value)).map(|(address, _)| address)
     }
 
     /// The names of the table in `range`, and of the column that has `number` within it.
     pub(super) fn column(&self, range: &Reference, number: usize, span: Span) -> Rewritten<[&'r str; 2]> {
-        let address = |cell: &Snippet<'_>| self.book.sources.address(cell.span);
-        let row_of = |row: &Row<'_>| address(&row.cells[0]).row;
+        let sources = self.book.sources;
+        let row_of = |row: &Span| sources.address(*row).row;
         let refuse = |message: String, help: &str| Err(Diagnostic::at(span, message).help(help));
         let tab = self.tab_of(range);
-        let mut on_tab = self.book.tables.iter().filter(|table| table.name.span.file == tab);
-        let Some(table) = on_tab.find(|table| table.rows.iter().any(|row| range.rows.contains(&row_of(row)))) else {
+        let is_meant = |table: &Table<'_>| {
+            table.name.span.file == tab && table.rows.iter().any(|row| range.rows.contains(&row_of(row)))
+        };
+        let Some(position) = self.book.tables.iter().position(is_meant) else {
             return refuse("there is no table in this range".to_owned(), ALLOWED);
         };
-        let is_formats =
-            |row: &Row<'_>| row.cells.iter().any(|cell| crate::check::literal::built_in_format(cell).is_some());
-        let data = &table.rows[usize::from(is_formats(&table.rows[0]))..];
-        if let Some(row) = data.first().into_iter().chain(data.last()).map(row_of).find(|row| !range.rows.contains(row))
-        {
+        let table = &self.book.tables[position];
+        let ends = table.rows.first().into_iter().chain(table.rows.last());
+        if let Some(row) = ends.map(row_of).find(|row| !range.rows.contains(row)) {
             let message = format!("this range leaves out row {} of the table `{}`", row + 1, table.name);
             return refuse(message, "a lookup searches the whole table, so extend the range");
         }
-        let named = || table.header.iter().filter(|name| !name.is_empty() && !name.starts_with('#'));
-        let key = named().find(|name| name.starts_with('*')).or(named().next());
-        if key.is_none_or(|key| address(key).column != *range.columns.start()) {
+        let on_tab = |column: usize| sources.address(table.columns[column].name.span).column;
+        // A key that cannot be found is reported with its table.
+        let key = self.book.keys[position].get_or_init(|| key::find(table).unwrap_or_default());
+        if on_tab(key.first().copied().unwrap_or(0)) != *range.columns.start() {
             let message = format!("this range does not start at the key of the table `{}`", table.name);
             return refuse(message, "the key is the first column, or the one with `*` before its name");
         }
         let wanted = number.checked_sub(1).and_then(|offset| range.columns.clone().nth(offset));
-        match named().find(|name| Some(address(name).column) == wanted) {
-            Some(column) => Ok([&table.name, column.trim_start_matches('*')]),
+        match (0..table.columns.len()).find(|&column| Some(on_tab(column)) == wanted) {
+            Some(column) => Ok([&table.name, &table.columns[column].name]),
             None => refuse(format!("column {number} of this range is not a column of `{}`", table.name), ALLOWED),
         }
     }

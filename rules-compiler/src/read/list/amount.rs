@@ -5,8 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::list::{Amount, Quantity};
 use crate::source::Snippet;
 use rules_runtime::Dice;
-use rules_runtime::list::CERTAIN;
-use rules_runtime::number::whole;
+use rules_runtime::list::UNIT;
 
 type Read<T> = Result<T, Diagnostic>;
 
@@ -34,25 +33,29 @@ pub(super) fn decimal(text: &str) -> Option<f64> {
 
 pub(super) fn weight<'a>(value: &Snippet<'a>) -> Read<Quantity<'a>> {
     quantity(value, || {
-        value.parse::<u32>().map(f64::from).map_err(|_| {
-            let help = match decimal(value) {
-                _ if value.ends_with('%') => "`chance` is a weight; for a percentage, use `percent` under `@each`",
-                Some(number) if number.fract() != 0.0 => {
-                    "weights are relative, so multiply them all until they are whole"
-                }
-                None if value.starts_with(char::is_alphabetic) || value.contains(['+', '*', '/']) => BRACKETS,
-                _ => "a weight is written in digits alone, from 0 to 4294967295",
-            };
-            Diagnostic::at(value.span, format!("`{value}` is not a weight")).help(help)
-        })
+        let help = match decimal(value) {
+            _ if value.ends_with('%') => "`chance` is a weight; for a percentage, use `percent` under `@each`",
+            Some(number) if !(0.0..=u32::MAX.into()).contains(&number) => "a weight is from 0 to 4294967295",
+            Some(number) if is_in_units(number) => return Ok(number),
+            Some(_) => "a weight has at most seven decimals",
+            None if value.starts_with(char::is_alphabetic) || value.contains(['+', '*', '/']) => BRACKETS,
+            None => "a number here has a decimal point, and no comma",
+        };
+        Err(Diagnostic::at(value.span, format!("`{value}` is not a weight")).help(help))
     })
+}
+
+/// Whether a line can hold `number` exactly.
+fn is_in_units(number: f64) -> bool {
+    let units = number * UNIT as f64;
+    rules_runtime::number::equal(units, units.round())
 }
 
 pub(super) fn percent<'a>(value: &Snippet<'a>) -> Read<Quantity<'a>> {
     quantity(value, || {
         let help = match decimal(value.strip_suffix('%').unwrap_or(value)) {
             Some(number) if !(0.0..=100.0).contains(&number) => "a percentage is from 0 to 100",
-            Some(number) if whole::exactly(number * f64::from(CERTAIN / 100)).is_some() => return Ok(number),
+            Some(number) if is_in_units(number) => return Ok(number),
             Some(_) => "a percentage has at most seven decimals",
             None if decimal(&value.trim_end_matches('%').replace(',', ".")).is_some() => {
                 "a number here has a decimal point, and no comma"

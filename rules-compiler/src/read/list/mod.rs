@@ -49,7 +49,9 @@ pub(super) fn read<'a>(sources: &'a Sources, file: FileId, diagnostics: &mut Dia
         });
         list.damaged |= outcome.is_err();
     }
-    list.groups.iter().filter_map(|group| slip::weights(group, &text)).for_each(|doubt| diagnostics.warn(doubt));
+    for problem in list.groups.iter().filter_map(|group| slip::weights(group, &text)) {
+        diagnostics.report(problem);
+    }
     list
 }
 

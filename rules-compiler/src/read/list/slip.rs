@@ -2,7 +2,7 @@
 
 use super::amount::{decimal, range_ends};
 use crate::diagnostic::{Diagnostic, is_one_edit};
-use crate::model::list::{Group, Mode};
+use crate::model::list::{Group, Line, Mode, Setting};
 use crate::source::Snippet;
 
 /// The problem with a property's name that is meant as a field, or to start with `random-`.
@@ -48,22 +48,31 @@ pub(super) fn in_value(name: &str, value: &Snippet<'_>) -> Option<Diagnostic> {
     Some(problem.help(help).help("if that is meant, put it in quotes"))
 }
 
-/// The doubt about a group in `text` that gives no odds, but mostly has a property that is called like them.
+/// The problem with a line of a group in `text` that gives no odds, but has a property that is called like them.
 pub(super) fn weights(group: &Group<'_>, text: &str) -> Option<Diagnostic> {
-    const WORDS: [&str; 5] = ["weight", "odds", "prob", "probability", "percentage"];
-    if group.lines.iter().any(|line| line.chance.is_some()) {
-        return None;
-    }
-    let (field, words) = match group.mode {
-        Mode::One if group.lines.len() > 1 => ("chance", &WORDS[..]),
+    const ODDS: [&str; 5] = ["odds", "prob", "probability", "percentage", "likelihood"];
+    let field = match group.mode {
+        Mode::One if group.lines.len() > 1 => "chance",
         Mode::One => return None,
-        Mode::Each => ("percent", &WORDS[1..]),
+        Mode::Each => "percent",
     };
-    let mut settings = group.lines.iter().flat_map(|line| &line.settings).filter(|setting| {
+    let is_called = |setting: &Setting<'_>, words: &[&str]| {
         let (name, _) = text[setting.span.range()].split_once('=').unwrap_or_default();
         words.iter().any(|word| name.eq_ignore_ascii_case(word))
-    });
-    let setting = settings.next().filter(|_| (settings.count() + 1) * 2 > group.lines.len())?;
-    let problem = Diagnostic::at(setting.span, format!("`{}` is a property, so it changes no odds", setting.name));
-    Some(problem.help(format!("did you mean `{field}`? If not, put its name in quotes")))
+    };
+    // Things have a weight too. A line that also gives its odds shows that this is meant.
+    let has_weight = |line: &&Line<'_>| line.settings.iter().any(|setting| is_called(setting, &["weight"]));
+    let weighed = group.lines.iter().filter(has_weight);
+    let with_odds = group.lines.iter().filter(|line| line.chance.is_some()).count();
+    let weights_are_odds = group.mode == Mode::One
+        && weighed.clone().all(|line| line.chance.is_none())
+        && (weighed.count() + with_odds) * 2 > group.lines.len();
+    let settings = group.lines.iter().filter(|line| line.chance.is_none()).flat_map(|line| &line.settings);
+    let mut slips =
+        settings.filter(|setting| is_called(setting, &ODDS) || weights_are_odds && is_called(setting, &["weight"]));
+    let problem = |setting: &Setting<'_>| {
+        Diagnostic::at(setting.span, format!("`{}` would be a property, and change no odds", setting.name))
+            .help(format!("did you mean `{field}`? If not, put its name in quotes"))
+    };
+    slips.next().map(problem)
 }

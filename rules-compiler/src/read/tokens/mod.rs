@@ -4,12 +4,14 @@ mod indent;
 mod statement;
 
 use super::fields::{self, Piece};
+use super::literal::built_in_format;
+use super::name;
 use super::object::{self, scope_name};
+use super::table::{self, TableNames};
 use super::token::{Field, Token};
-use super::{name, table};
-use crate::check::literal::built_in_format;
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, closest};
 use crate::limits::{KINDS, SHARING_SHEETS};
+use crate::model::cell::Cell;
 use crate::model::{FormatDefault, Function, Model, Object, Scope, Sheet, Slot, Start, Variable};
 use crate::source::Snippet;
 use rules_runtime::case;
@@ -47,7 +49,12 @@ fn own_scope_name<'a>(written: &Snippet<'a>, diagnostics: &mut Diagnostics) -> S
     name::without(&['|', ','], written, ("scope", "give each scope a `DYNAMICSCOPE` line of its own"), diagnostics)
 }
 
-pub(super) fn read<'a>(text: &Snippet<'a>, model: &mut Model<'a>, diagnostics: &mut Diagnostics) {
+pub(super) fn read<'a>(
+    text: &Snippet<'a>,
+    names: &TableNames<'_>,
+    model: &mut Model<'a>,
+    diagnostics: &mut Diagnostics,
+) {
     let mut reader = Reader {
         text,
         model,
@@ -59,7 +66,7 @@ pub(super) fn read<'a>(text: &Snippet<'a>, model: &mut Model<'a>, diagnostics: &
     };
     for piece in pieces(text) {
         match piece {
-            Piece::Tables(text) => table::read(&text, "", reader.model, reader.diagnostics),
+            Piece::Tables(text) => table::read(&text, "", names, reader.model, reader.diagnostics),
             Piece::Statement(fields) => reader.statement(&fields),
         }
     }
@@ -112,7 +119,9 @@ impl<'a> Reader<'a, '_> {
                 self.each_sheet(value, |sheet| sheet.variables.push(variable.clone()));
             }
             Token::Modify | Token::ModifyOther => {
-                if let Ok(modifier) = object::modifier(*token, &value.parts(b'|'), value.span, self.diagnostics) {
+                if let Ok(modifier) =
+                    object::modifier(*token, &value.parts(b'|'), &value.clone().into(), self.diagnostics)
+                {
                     self.each_sheet(value, |sheet| sheet.modifiers.push(modifier.clone()));
                 }
             }
@@ -239,7 +248,13 @@ impl<'a> Reader<'a, '_> {
     fn object(&mut self, scope: &Snippet<'a>, name: &Snippet<'a>, options: &mut Options<'_, 'a>) {
         let mut object = Object::new(name::own(name, self.diagnostics), self.sheets.clone());
         for field in options.0.extract_if(.., |field| field.token.describes_object()) {
-            object::describe_own(&mut object, field, field.value.parts(b'|'), &field.value, self.diagnostics);
+            object::describe_own(
+                &mut object,
+                field,
+                field.value.parts(b'|'),
+                &field.value.clone().into(),
+                self.diagnostics,
+            );
         }
         object.modifiers.shrink_to_fit();
         if let Some(position) = self.same_scope(scope) {
@@ -268,12 +283,12 @@ impl<'a> Reader<'a, '_> {
             self.diagnostics.report(problem);
             (variable.name, variable.damaged) = (name, true);
         }
-        variable.default = options.take(Token::Default);
+        variable.default = options.take(Token::Default).map(Cell::from);
         variable.description = options.take(Token::Explanation);
         if let Some(range) = options.take(Token::Range) {
             match range.split_around("..").filter(|(_, max)| !max.starts_with('.')) {
                 Some((min, max)) => {
-                    [variable.min, variable.max] = [min, max].map(|end| Some(end).filter(|end| !end.is_empty()))
+                    [variable.min, variable.max] = [min, max].map(|end| (!end.is_empty()).then(|| end.into()))
                 }
                 None => {
                     let problem = Diagnostic::at(range.span, format!("`{range}` is not a range"));

@@ -57,8 +57,10 @@ pub(super) struct Identity {
     pub(super) book_types: Vec<String>,
 }
 
-/// `PRECAMPAIGN:count,name,…`
+/// `PRECAMPAIGN:count,name,…` or `PRERULE:count,name,…`
 pub(super) struct Condition {
+    /// Whether it asks for optional rules, which are settings of PCGen's user. They are all taken as off.
+    is_of_rules: bool,
     is_negated: bool,
     least: usize,
     wanted: Vec<String>,
@@ -66,12 +68,26 @@ pub(super) struct Condition {
 
 impl Condition {
     fn parse(text: &str) -> Option<Self> {
-        let mut items = text.trim_start_matches('!').strip_prefix("PRECAMPAIGN:")?.split(',').map(str::trim);
+        let (word, items) = text.trim_start_matches('!').split_once(':')?;
+        let is_of_rules = match word {
+            "PRECAMPAIGN" => false,
+            "PRERULE" => true,
+            _ => return None,
+        };
+        let mut items = items.split(',').map(str::trim);
         let least = items.next()?.parse().ok()?;
-        Some(Self { is_negated: text.starts_with('!'), least, wanted: items.map(str::to_owned).collect() })
+        Some(Self { is_of_rules, is_negated: text.starts_with('!'), least, wanted: items.map(str::to_owned).collect() })
+    }
+
+    /// The optional rules that it asks for.
+    pub(super) fn optional_rules(&self) -> &[String] {
+        if self.is_of_rules && !self.is_negated { &self.wanted } else { &[] }
     }
 
     pub(super) fn holds(&self, loaded: &[&Identity]) -> bool {
+        if self.is_of_rules {
+            return (self.least == 0) != self.is_negated;
+        }
         let is_meant = |item: &str, campaign: &Identity| {
             let (known, name) = match item.split_once('=') {
                 Some(("BOOKTYPE" | "INCLUDESBOOKTYPE", kind)) => (&campaign.book_types, kind),

@@ -8,7 +8,7 @@ pub(crate) use tag::{Content, TAGS};
 
 use super::access::Access;
 use super::{FileKind, Snippet, Sources, Span};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, list};
 use crate::id::FileId;
 use crate::limits;
 use entry::{Condition, Identity};
@@ -39,6 +39,15 @@ struct Entry {
     path: (String, Span),
     listing: Listing,
     conditions: Vec<Condition>,
+}
+
+impl Entry {
+    /// Its path and the optional rules that it needs, if it needs any.
+    fn as_optional(&self) -> Option<String> {
+        let rules: Vec<&String> = self.conditions.iter().flat_map(Condition::optional_rules).collect();
+        (!rules.is_empty())
+            .then(|| format!("{}, since the optional rule {} is taken as off", self.path.0, list(rules, "or")))
+    }
 }
 
 /// The campaigns of all layers. A file's condition may ask for any of them.
@@ -77,11 +86,11 @@ impl<'a> Campaigns<'a> {
             .flat_map(|campaign| campaign.excluded.iter().map(|path| self.access.locate(&campaign.path, path)))
             .filter_map(|path| self.access.identity(&path.ok()?))
             .collect();
-        let mut entries: Vec<(&Campaign, &Entry)> = (self.all.iter())
+        let (mut entries, unmet): (Vec<(&Campaign, &Entry)>, Vec<_>) = (self.all.iter())
             .filter(|campaign| campaign.layer == sources.layer)
             .flat_map(|campaign| campaign.entries.iter().map(move |entry| (campaign, entry)))
-            .filter(|(_, entry)| entry.conditions.iter().all(|condition| condition.holds(&identities)))
-            .collect();
+            .partition(|(_, entry)| entry.conditions.iter().all(|condition| condition.holds(&identities)));
+        sources.ignored.extend(unmet.iter().filter_map(|(_, entry)| entry.as_optional()));
         entries.sort_by_key(|(_, entry)| entry.order);
         for (campaign, Entry { order, path, listing, .. }) in entries {
             let Some(path) = self.locate(campaign, path, sources) else { continue };

@@ -1,7 +1,9 @@
 //! Adding and removing run-time modifiers.
 
-use super::Applied;
+use super::{Applied, Standing};
 use crate::error::{fault, name_value};
+use crate::modifier::{self, Contest};
+use crate::objects::catalog::Rivalry;
 use crate::objects::{Contents, Edit};
 use crate::sheet::State;
 use crate::{Error, ErrorKind, Operation, Text, case, number};
@@ -20,18 +22,26 @@ pub struct Modifier {
     pub amount: f64,
     /// Lower priorities apply first.
     pub priority: i32,
+    /// Its `TYPE`, if it has one.
+    pub kind: Option<Text>,
 }
 
 impl Modifier {
     /// A modifier of priority 0.
     pub fn new(stat: impl Into<Text>, operation: Operation, amount: f64) -> Self {
-        Self { stat: stat.into(), operation, amount, priority: 0 }
+        Self { stat: stat.into(), operation, amount, priority: 0, kind: None }
     }
 
     /// The same modifier with another priority.
     #[must_use]
     pub fn with_priority(self, priority: i32) -> Self {
         Self { priority, ..self }
+    }
+
+    /// The same modifier with a `TYPE`. It then competes with all others of that type, the declared ones too.
+    #[must_use]
+    pub fn with_type(self, kind: impl Into<Text>) -> Self {
+        Self { kind: Some(kind.into()), ..self }
     }
 }
 
@@ -60,8 +70,15 @@ pub(crate) fn insert<Values: Contents>(
     let mut open = values.view().catalog.open.clone();
     let variable = open.position(|label| case::same_name(&values.label(label), &modifier.stat)).ok_or_else(closed)?;
     let (variable, &Modifier { operation, amount, priority, .. }) = (variable as u32, modifier);
-    let applied =
-        Applied { variable, priority, operation, source, amount: number::unsigned_zero(amount), stacks, piece };
+    let kind = modifier.kind.clone().filter(|_| modifier::neutral(operation).is_some());
+    let is_joined = |rivalry: &Rivalry| {
+        (rivalry.variable, rivalry.operation, rivalry.priority) == (variable, operation as u32, priority as u32)
+            && kind.as_ref().is_some_and(|kind| case::same_name(kind, &values.label(rivalry.kind)))
+    };
+    let joined = Rivalry::all(values.view().catalog).find(is_joined);
+    let standing = joined.map_or(Standing::Counts, |rivalry| Standing::Joins(rivalry.number));
+    let amount = number::unsigned_zero(amount);
+    let applied = Applied { variable, priority, operation, source, amount, stacks, piece, kind, standing };
     if operation == Operation::Divide && amount == 0.0 {
         let values = [applied.source.into(), name_value(&modifier.stat)];
         return Err(fault(ErrorKind::DivisionByZero, "\n\nthe modifier of \t divides \t by zero", &values));
@@ -71,9 +88,28 @@ pub(crate) fn insert<Values: Contents>(
         return Err(fault(ErrorKind::NotFinite, "\n\nthe modifier of \t on \t must be finite, but is \t", &values));
     }
     let modifiers = &mut values.extras_mut().ok_or_else(closed)?.modifiers;
+    let has_type = applied.kind.is_some();
     modifiers.insert(modifiers.partition_point(|earlier| order(earlier, &applied).is_le()), applied);
+    if has_type {
+        settle_rivalries(modifiers);
+    }
     Edit::new(values, dirty).touch_open(variable);
     Ok(())
+}
+
+/// Of each type that only the game's modifiers have, lets the best bonus and the worst penalty count.
+fn settle_rivalries(modifiers: &mut [Applied]) {
+    for of_variable in modifiers.chunk_by_mut(|a, b| a.variable == b.variable) {
+        let mut contest = Contest::default();
+        for (position, applied) in of_variable.iter().enumerate() {
+            if let (Some(kind), Standing::Counts | Standing::Outranked) = (&applied.kind, applied.standing) {
+                contest.enter(position, applied.priority, applied.operation, kind, applied.stacked());
+            }
+        }
+        for (position, winner) in contest.results() {
+            of_variable[position].standing = if winner == position { Standing::Counts } else { Standing::Outranked };
+        }
+    }
 }
 
 /// The order in which modifiers apply, which owes nothing to the order they came in.
@@ -85,6 +121,7 @@ fn order(a: &Applied, b: &Applied) -> Ordering {
         .then(a.source.cmp(&b.source))
         .then(a.stacked().total_cmp(&b.stacked()))
         .then(origin(a).cmp(&origin(b)))
+        .then(a.kind.cmp(&b.kind))
 }
 
 pub(crate) fn remove<Values: Contents>(
@@ -95,6 +132,7 @@ pub(crate) fn remove<Values: Contents>(
     let Some(extras) = values.extras_mut() else { return 0 };
     let variables: Vec<u32> =
         extras.modifiers.extract_if(.., |held| is_removed(held)).map(|held| held.variable).collect();
+    settle_rivalries(&mut extras.modifiers);
     variables.iter().for_each(|&variable| Edit::new(values, dirty).touch_open(variable));
     variables.len() as u32
 }

@@ -16,8 +16,7 @@ const FORMULAS: [Formula; 5] = [
     ("(3 - luck)", |[_, luck]| 3 - luck),
     ("(max(depth, luck) - 1)", |[depth, luck]| depth.max(luck) - 1),
     ("(if(luck>1, 2, 0))", |[_, luck]| if luck > 1 { 2 } else { 0 }),
-    // Not for a percentage, which would keep the fraction.
-    ("(depth*luck/4)", |[depth, luck]| (depth * luck).div_euclid(4)),
+    ("(floor(depth*luck/4))", |[depth, luck]| (depth * luck).div_euclid(4)),
 ];
 const BILLION: i64 = 1_000_000_000;
 
@@ -82,7 +81,7 @@ fn group(rng: &mut Rng, usable_lists: i64) -> Group {
             _ => Target::Item(below(rng, 30), (0..below(rng, 5) - 2).map(|_| amount(rng)).collect()),
         },
         chance: match has_formulas && below(rng, 3) == 0 {
-            true => Amount::Formula(FORMULAS[below(rng, if is_each { 4 } else { 5 }) as usize]),
+            true => Amount::Formula(FORMULAS[below(rng, 5) as usize]),
             false => Amount::Fixed(below(rng, most).max((position == 0).into())),
         },
         least_depth: (has_formulas && below(rng, 5) == 0).then(|| below(rng, 5)),

@@ -3,24 +3,28 @@
 mod command;
 mod formulas;
 mod modifiers;
+mod trial;
 mod wanted;
 
 pub use command::{Command, scenarios};
 pub use formulas::Formulas;
 pub use modifiers::stacks;
+pub use trial::Trial;
+pub use wanted::Wanted;
 
 use crate::checkout;
 use rules_compiler::Rules;
 use std::fs;
+use std::path::Path;
 
 /// The groups of rows in `formulas.tsv` and `modifiers.tsv` that are run. Every `.case` file is.
 const GROUPS: &[&str] = &["core", "library"];
 
 /// Every set of rules that a case runs, by its name among the generated code, unless it is refused.
-pub fn rule_sets() -> impl Iterator<Item = (String, Option<Rules>)> {
-    let commands = scenarios().into_iter().chain(stacks()).filter(Command::runs_rules);
-    let commands = commands.map(|command| (command.name.clone(), command.compile().ok()));
-    commands.chain([(Formulas::NAME.to_owned(), Formulas::read().compile().ok())])
+pub fn rule_sets(scratch: &Path) -> Vec<(String, Option<Rules>)> {
+    let commands: Vec<Command> = scenarios(scratch).into_iter().chain(stacks(scratch)).collect();
+    let trials = commands.iter().filter_map(Trial::of).map(|trial| (trial.command.name.clone(), trial.compile().ok()));
+    trials.chain([(Formulas::NAME.to_owned(), Formulas::read().compile().ok())]).collect()
 }
 
 /// The first fields of each row of a table of cases.

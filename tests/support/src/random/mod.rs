@@ -116,6 +116,10 @@ fn stat(writer: &mut Writer, name: &str, shape: Shape, lines: &mut Vec<Line>) {
             forms.remove(0);
         }
         let line = |form: String| match (operation, kind) {
+            // Its parts may mix percentages with plain numbers.
+            ("PERCENT", _) if kind != Kind::Integer || !shape.is_long() => {
+                format!("MODIFY:{name}|PERCENT|({form})*1%|PRIORITY={priority}")
+            }
             ("DIVIDE", _) if shape.is_long() => format!("MODIFY:{name}|DIVIDE|1+abs({form})|PRIORITY={priority}"),
             (_, Kind::Integer) if shape.is_long() => {
                 format!("MODIFY:{name}|{operation}|mod({form},99)|PRIORITY={priority}")
