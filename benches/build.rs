@@ -22,6 +22,7 @@ use fastrand::Rng;
 use phf_shared::{FmtConst, PhfHash};
 
 fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=data");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let data = out.join("lookups");
     fs::create_dir_all(&data)?;

@@ -75,8 +75,8 @@ mod manual;
 ///
 /// A mistake in the rules is a compile error. Warnings appear in cargo's output, and never stop a build.
 ///
-/// Editing a file rebuilds the crate. To notice new files too, add a `build.rs` that prints
-/// `cargo::rerun-if-changed=data`.
+/// Editing a file rebuilds the crate. For a folder, add a `build.rs` that prints `cargo::rerun-if-changed=data`:
+/// without it, the crate is rebuilt every time, so that no new file is missed.
 #[macro_export]
 macro_rules! include_rules {
     ($($arguments:tt)*) => {

@@ -93,8 +93,8 @@ impl Build {
         }
         let cache = file.with_extension("pieces");
         let mut pieces = Pieces(fs::read_to_string(&cache).unwrap_or_default());
-        write_if_changed(&file, &rules.to_rust_after(&output, Some(&mut pieces))?)?;
-        write_if_changed(&cache, &pieces.0)
+        write(&file, &rules.to_rust_after(&output, Some(&mut pieces))?)?;
+        write(&cache, &pieces.0)
     }
 
     fn output(&self) -> Result<Output, String> {
@@ -139,10 +139,6 @@ fn is_inside(file: &Path, layer: &Path) -> bool {
     file.strip_prefix(layer).is_ok_and(|rest| !rest.starts_with(".."))
 }
 
-/// An unchanged file keeps its time, and so the crate is not compiled again.
-fn write_if_changed(file: &Path, code: &str) -> Result<(), String> {
-    if fs::read(file).is_ok_and(|old| old == code.as_bytes()) {
-        return Ok(());
-    }
+fn write(file: &Path, code: &str) -> Result<(), String> {
     fs::write(file, code).map_err(|cause| format!("error: cannot write `{}`: {cause}", file.display()))
 }

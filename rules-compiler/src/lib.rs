@@ -60,6 +60,9 @@ pub use rules_runtime::{
     objects::{Modifier, Object},
     random::Rng,
 };
+#[cfg(feature = "watch")]
+#[doc(hidden)]
+pub use source::Watch;
 #[doc(hidden)]
 pub use {
     check::built_in_functions,

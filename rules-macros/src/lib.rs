@@ -3,6 +3,7 @@
 mod derive;
 mod include;
 mod report;
+mod tracking;
 
 /// `include_rules!`, after the path of the `include-rules` crate.
 #[proc_macro]

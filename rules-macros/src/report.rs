@@ -1,5 +1,6 @@
 //! What a macro tells rustc besides its items: which files it read, and what is wrong in them.
 
+use crate::tracking;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use rules_compiler::{Output, Problem, Report, Sources};
@@ -13,16 +14,9 @@ pub(crate) fn load(layers: &[LitStr]) -> syn::Result<(Sources, TokenStream)> {
     let base = std::env::var_os("CARGO_MANIFEST_DIR").ok_or_else(|| {
         syn::Error::new(layers[0].span(), "paths are relative to `CARGO_MANIFEST_DIR`, which is not set")
     })?;
-    let sources = Sources::load(Path::new(&base), &layers.iter().map(LitStr::value).collect::<Vec<_>>());
-    let paths = sources.loaded().iter().filter_map(|path| {
-        let text = path.to_str()?;
-        Some(if path.is_absolute() {
-            quote!(#text)
-        } else {
-            quote!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #text))
-        })
-    });
-    let tracking = quote!(#(const _: &[u8] = ::core::include_bytes!(#paths);)*);
+    let layers: Vec<String> = layers.iter().map(LitStr::value).collect();
+    let sources = Sources::load(Path::new(&base), &layers);
+    let tracking = tracking::items(Path::new(&base), &layers, &sources);
     Ok((sources, tracking))
 }
 

@@ -158,3 +158,19 @@ fn floats_must_be_finite_and_suit_their_stat() {
         assert_eq!(copied!(calculate_integer: unsuitable => f64), Err(ErrorKind::OutOfRange));
     }
 }
+
+#[test]
+fn an_f32_is_the_decimal_that_it_prints_as() {
+    #[derive(Formulas)]
+    #[formulas("data/derive/share.csv")]
+    struct Share {
+        share: f32,
+        #[formula]
+        percent: i32,
+    }
+    for percent in 0..=100_u8 {
+        let mut share = Share { share: f32::from(percent) / 100.0, percent: 0 };
+        share.calculate().unwrap();
+        assert_eq!(share.percent, percent.into());
+    }
+}

@@ -26,12 +26,29 @@ fn assert_fresh(host: &Host) {
 }
 
 #[test]
-fn editing_a_file_rebuilds_even_without_a_build_script() {
+fn without_a_build_script_no_file_is_missed_and_the_cure_is_shown() {
     let host = Host::new("edited", &format!("{PRICES}-- src/main.rs --\n{}\n{PRINT_PRICE}", Route::Macro.module()));
+    host.write("older.lst", "NONSENSE:1");
     assert_eq!(host.succeed("run"), "7");
-    assert_fresh(&host);
     host.write("data/prices.csv", "Name,Price\nAxe,8\n");
     assert_eq!(host.succeed("run"), "8");
+    fs::create_dir(host.folder().join("data/more")).unwrap();
+    fs::rename(host.folder().join("older.lst"), host.folder().join("data/more/older.lst")).unwrap();
+    assert!(host.fail("build").contains("NONSENSE"));
+
+    fs::remove_file(host.folder().join("data/more/older.lst")).unwrap();
+    let said = host.cargo("build").stderr;
+    host.write("build.rs", said.lines().find(|line| line.contains("fn main()")).expect(&said));
+    assert!(!host.cargo("build").stderr.contains("warning"));
+    assert_fresh(&host);
+}
+
+#[test]
+fn a_single_file_needs_no_build_script() {
+    let rules = r#"mod rules { include_rules::include_rules!("data/prices.csv"); }"#;
+    let host = Host::new("one-file", &format!("{PRICES}-- src/main.rs --\n{rules}\n{PRINT_PRICE}"));
+    assert_eq!(host.succeed("run"), "7");
+    assert_fresh(&host);
 }
 
 #[test]

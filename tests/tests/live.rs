@@ -151,6 +151,23 @@ fn a_sheet_keeps_its_grants_timers_equipment_pieces_and_modifiers() {
 }
 
 #[test]
+fn a_half_written_file_does_no_lasting_harm() {
+    game!(game);
+    game.change("gear.lst", "DURATION:10   STACKS:3", "DURATION:100   STACKS:3");
+    let mut hero = Hero::new(Default::default()).unwrap();
+    hero.grant(Buff::HASTE).and(hero.grant(Buff::HASTE)).unwrap();
+    hero.tick(10).unwrap();
+
+    game.change("gear.lst", "DURATION:100   STACKS:3", "DURATION:1");
+    hero.refresh().unwrap();
+    assert_eq!((hero.stacks(Buff::HASTE), hero.ticks_left(Buff::HASTE)), (1, Some(1)));
+    hero.tick(5).unwrap();
+    game.change("gear.lst", "DURATION:1", "DURATION:100   STACKS:3");
+    hero.refresh().unwrap();
+    assert_eq!((hero.stacks(Buff::HASTE), hero.ticks_left(Buff::HASTE), hero.speed()), (2, Some(85), 20.0));
+}
+
+#[test]
 fn a_sheet_that_the_new_rules_forbid_keeps_its_old_ones_until_it_is_put_right() {
     game!(game);
     game.change("gear.lst", "BUFF:Haste", "BUFF:Rage MODIFY:Attack|ADD|50\nINPUT:Mood\nBUFF:Haste");

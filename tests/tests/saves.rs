@@ -17,6 +17,8 @@ use first::{Buff, Hero, HeroInputs, Item, Race, Weapons};
 
 const JSON: &str = include_str!("../saves/version-1.json");
 const BINARY: &[u8] = include_bytes!("../saves/version-1.postcard");
+const JSON_2: &str = include_str!("../saves/version-2.json");
+const BINARY_2: &[u8] = include_bytes!("../saves/version-2.postcard");
 
 /// The hero of the files.
 fn hero() -> Hero {
@@ -69,6 +71,24 @@ fn a_sheet_comes_back_as_it_was() {
 fn version_1_opens() {
     assert_eq!(serde_json::from_str::<Hero>(JSON).unwrap(), hero());
     assert_eq!(postcard::from_bytes::<Hero>(BINARY).unwrap(), hero());
+}
+
+#[test]
+fn version_2_opens_and_is_what_is_written() {
+    assert_eq!(serde_json::from_str::<Hero>(JSON_2).unwrap(), hero());
+    assert_eq!(postcard::from_bytes::<Hero>(BINARY_2).unwrap(), hero());
+    assert_eq!(postcard::to_allocvec(&hero()).unwrap(), BINARY_2);
+}
+
+#[test]
+fn every_number_survives_json_with_its_default_features() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut hero = hero();
+    for _ in 0..20_000 {
+        hero.set_health(rng.f64() * 10_f64.powi(rng.i32(-30..30))).unwrap();
+        let loaded: Hero = serde_json::from_str(&serde_json::to_string(&hero).unwrap()).unwrap();
+        assert_eq!(loaded.health().to_bits(), hero.health().to_bits());
+    }
 }
 
 #[test]

@@ -4,10 +4,10 @@ mod json;
 mod summary;
 mod watch;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, print_problems};
 use crate::load::Paths;
 use crate::review::Review;
-use rules_compiler::Rules;
+use rules_compiler::{Report, Rules};
 use std::io::Write;
 
 #[derive(clap::Args)]
@@ -27,18 +27,18 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
         return watch::run(arguments, out);
     }
     // The process is about to end, and freeing a large table cell by cell takes a while.
-    once(arguments, out).map(std::mem::forget)
+    tell(arguments, arguments.paths.compile_silently(), out).map(std::mem::forget)
 }
 
-fn once(arguments: &Arguments, out: &mut impl Write) -> Result<Rules, Failure> {
+fn tell(arguments: &Arguments, compiled: Result<Rules, Report>, out: &mut impl Write) -> Result<Rules, Failure> {
     if arguments.json {
-        let compiled = arguments.paths.compile_silently();
         let written = writeln!(out, "{}", json::of(&compiled));
         // Mistakes decide the exit code, even if nobody reads of them.
         let rules = compiled.map_err(|_| Failure::Told)?;
         return Ok(written.map(|()| rules)?);
     }
-    let rules = arguments.paths.compile()?;
+    let rules = compiled?;
+    print_problems(rules.warnings());
     let review = Review::of(&rules);
     review.print_warnings();
     summary::write(&rules, &review, out)?;

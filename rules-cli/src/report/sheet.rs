@@ -85,11 +85,9 @@ impl<'r> Page<'r> {
         let before: Vec<Value> = base.iter().flat_map(Instance::stats).map(|(_, value)| value).collect();
         let trials = outline.scopes.iter().map(|scope| {
             let objects = scope.objects.iter().inspect(|_| progress.advance());
-            let trials = objects.map(|(name, _)| match base {
-                Ok(base) => Trial::new(base, &before, &scope.name, name),
-                Err(_) => Trial::Changes(Vec::new()),
-            });
-            trials.collect()
+            let Ok(base) = base else { return objects.map(|_| Trial::Changes(Vec::new())).collect() };
+            let mut sheet = base.clone();
+            objects.map(|(name, _)| Trial::new(base, &mut sheet, &scope.name, name)).collect()
         });
         Self {
             outline,
@@ -136,15 +134,18 @@ impl Sweep {
 }
 
 impl Trial {
-    fn new(base: &Instance, before: &[Value], scope: &str, name: &str) -> Self {
-        let added = changed(base, |sheet| match sheet.grant(scope, name) {
-            Err(refusal) if refusal.kind() == ErrorKind::WrongSlot => sheet.install(scope, name, 1),
-            granted => granted,
-        });
-        let changes = |sheet: Instance| {
-            let differences = sheet.stats().enumerate().filter(|(stat, (_, value))| *value != before[*stat]);
-            Self::Changes(differences.map(|(stat, (_, value))| (stat, Cell::from(&value))).collect())
-        };
-        added.map_or_else(|refusal| Self::Refusal(refusal.to_string()), changes)
+    /// `sheet` is a copy of `base`, and is left as one. Taking an object back costs less than a new copy for each.
+    fn new(base: &Instance, sheet: &mut Instance, scope: &str, name: &str) -> Self {
+        let granted = sheet.grant(scope, name);
+        let is_item = granted.as_ref().is_err_and(|refusal| refusal.kind() == ErrorKind::WrongSlot);
+        if let Err(refusal) = if is_item { sheet.install(scope, name, 1) } else { granted } {
+            return Self::Refusal(refusal.to_string());
+        }
+        let changes = sheet.differences(base).map(|(stat, value)| (stat, Cell::from(&value))).collect();
+        _ = if is_item { sheet.uninstall(scope, name, 1).map(drop) } else { sheet.revoke(scope, name) };
+        if sheet != base {
+            sheet.clone_from(base);
+        }
+        Self::Changes(changes)
     }
 }

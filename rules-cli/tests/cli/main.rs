@@ -9,6 +9,7 @@ mod new;
 mod report;
 mod review;
 mod watch;
+mod workbooks;
 
 use std::path::Path;
 use std::process::Command;

@@ -71,3 +71,21 @@ fn one_file_is_followed_when_it_is_replaced_and_its_neighbours_are_not() {
     fs::write(&draft, sheet("Second")).and_then(|()| fs::rename(&draft, &hero)).unwrap();
     watching.expect("Second");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_link_is_followed_when_it_is_retargeted() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = folder.path().join("current");
+    for name in ["First", "Second"] {
+        let data = folder.path().join(name).join("data");
+        fs::create_dir_all(&data).and_then(|()| fs::write(data.join("hero.csv"), sheet(name))).unwrap();
+    }
+    std::os::unix::fs::symlink("First", &link).unwrap();
+    let watching = Watching::start(program(folder.path()).args(["check", "current/data", "--watch", "--json"]));
+    watching.expect("First");
+    fs::remove_file(&link).and_then(|()| std::os::unix::fs::symlink("Second", &link)).unwrap();
+    watching.expect("Second");
+    fs::write(link.join("data/hero.csv"), sheet("Third")).unwrap();
+    watching.expect("Third");
+}

@@ -90,6 +90,15 @@ impl Instance {
             .filter_map(|(id, variable)| Some((variable.name.as_str(), values.value(id)?)))
     }
 
+    /// The position and value of each stat that is not as in `other`, a sheet of this kind with the same inputs.
+    pub fn differences<'i>(&'i self, other: &'i Self) -> impl Iterator<Item = (usize, Value)> {
+        let stats = (0..self.values().checked().declared().len()).map(VariableId::from);
+        stats.filter(|&stat| !self.values().stats.is_same(&other.values().stats, stat)).filter_map(|stat| {
+            let value = self.values().value(stat).filter(|value| Some(value) != other.values().value(stat).as_ref())?;
+            Some((stat.index(), value))
+        })
+    }
+
     /// Sets an input and recomputes what depends on it.
     ///
     /// # Errors

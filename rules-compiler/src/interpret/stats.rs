@@ -27,6 +27,12 @@ impl Stats {
         }
     }
 
+    /// Whether a stat is surely the same in `other`.
+    #[inline]
+    pub(super) fn is_same(&self, other: &Self, stat: VariableId) -> bool {
+        self.words[stat] == other.words[stat] && self.others.get(stat.index()) == other.others.get(stat.index())
+    }
+
     /// A stat that fits no word.
     pub(super) fn other(&self, stat: VariableId) -> &Datum {
         &self.others[stat]

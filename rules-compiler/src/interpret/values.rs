@@ -26,7 +26,7 @@ pub struct Values {
     pub(super) plan: Arc<Plan>,
     /// An entry for each variable up to the last input.
     pub(crate) inputs: Vec<Datum>,
-    stats: Stats,
+    pub(super) stats: Stats,
     /// What the quick path works on.
     frame: Vec<u64>,
     pub(super) holdings: Holdings<Vec<u64>, Vec<u32>>,

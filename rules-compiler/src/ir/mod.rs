@@ -6,7 +6,6 @@
 mod builder;
 mod builtin;
 mod catalog;
-mod dependents;
 mod names;
 mod op;
 mod pages;

@@ -12,7 +12,6 @@ mod list;
 mod sheet;
 mod table;
 mod typed;
-mod watch;
 
 pub use crate::interpret::Values;
 pub use crate::source::Embedded;
@@ -25,11 +24,14 @@ pub use typed::{Typed, typed};
 use crate::diagnostic::{Diagnostic, Diagnostics, Report};
 use crate::interpret::{Interpreter, Tuning};
 use crate::rules::Rules;
-use crate::source::Sources;
+use crate::source::{Sources, Watch};
 use std::fmt::{self, Debug, Formatter};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
-use watch::Watch;
+use std::time::Duration;
+
+/// How long the files must rest before they are read.
+const PAUSE: Duration = Duration::from_millis(5);
 
 /// The controls of one set of live rules. The generated function `live()` gives them.
 ///
@@ -50,6 +52,8 @@ struct Running {
 struct Paths {
     base: PathBuf,
     mods: Vec<PathBuf>,
+    /// The files that were last read, even if they had mistakes.
+    files: Vec<PathBuf>,
     watch: Option<Watch>,
 }
 
@@ -69,7 +73,8 @@ impl Live {
         self.running.get_or_init(|| {
             let compiled = Rules::compile(self.embedded.sources()).expect("these files passed at build time");
             let first = Links::attach(compiled.clone(), &compiled, None).expect("rules fit themselves");
-            let paths = Paths { base: self.embedded.base.into(), mods: Vec::new(), watch: None };
+            let files = compiled.sources().loaded().to_vec();
+            let paths = Paths { base: self.embedded.base.into(), mods: Vec::new(), files, watch: None };
             Running {
                 current: RwLock::new(Interpreter::new(&first, Tuning::Optimized).into()),
                 compiled,
@@ -98,7 +103,9 @@ impl Live {
 
     /// Looks for the rules' paths in this folder from now on, and not beside the crate's `Cargo.toml`.
     pub fn set_base(&self, folder: impl AsRef<Path>) {
-        self.paths().base = folder.as_ref().to_owned();
+        let paths = &mut *self.paths();
+        folder.as_ref().clone_into(&mut paths.base);
+        self.follow(paths, &paths.mods.clone());
     }
 
     /// Reads all files again, and tells whether any had changed.
@@ -133,11 +140,11 @@ impl Live {
     /// If the system cannot watch them.
     pub fn watch(&self) -> Result<(), Report> {
         let mut paths = self.paths();
-        let started = Watch::new().and_then(|mut watch| {
-            watch.follow(self.watched(&paths.base, &paths.mods, self.current().rules.sources())).map(|()| watch)
-        });
+        let mut watch = Watch::new(PAUSE);
         let problem = |cause| Diagnostic::general(format!("cannot watch the rules: {cause}"));
-        paths.watch = Some(started.map_err(|cause| Diagnostics::only(problem(cause), &Sources::default()))?);
+        let started = watch.follow(self.watched(&paths, &paths.mods));
+        started.map_err(|cause| Diagnostics::only(problem(cause), &Sources::default()))?;
+        paths.watch = Some(watch);
         Ok(())
     }
 
@@ -148,26 +155,36 @@ impl Live {
     /// # Errors
     /// As for [`Live::reload`], once for each bad edit.
     pub fn apply(&self) -> Result<bool, Report> {
-        let is_due = self.paths().watch.as_ref().is_some_and(Watch::take_change);
+        let is_due = self.paths().watch.as_mut().is_some_and(Watch::take_change);
         if is_due { self.reload() } else { Ok(false) }
     }
 
-    fn watched(&self, base: &Path, mods: &[PathBuf], sources: &Sources) -> Vec<PathBuf> {
-        let layers = self.embedded.paths().chain(mods.iter().chain(sources.loaded()).map(PathBuf::as_path));
-        layers.map(|path| base.join(path)).collect()
+    fn watched(&self, paths: &Paths, mods: &[PathBuf]) -> Vec<PathBuf> {
+        let files = mods.iter().chain(&paths.files).map(PathBuf::as_path);
+        self.embedded.paths().chain(files).map(|path| paths.base.join(path)).collect()
     }
 
-    fn reload_with(&self, change: impl FnOnce(&mut Vec<PathBuf>)) -> Result<bool, Report> {
-        let (running, mut paths) = (self.running(), self.paths());
-        let (previous, mut mods) = (self.current(), paths.mods.clone());
-        change(&mut mods);
-        // Watching starts before reading, so that no save falls between them.
-        let watched = self.watched(&paths.base, &mods, previous.rules.sources());
+    /// Moves the watch, if there is one, to where the rules and these `mods` now are.
+    fn follow(&self, paths: &mut Paths, mods: &[PathBuf]) {
+        let watched = self.watched(paths, mods);
         if let Some(watch) = &mut paths.watch {
             // A path that cannot be watched cannot be read either, which is the better message.
             _ = watch.follow(watched);
         }
+    }
+
+    fn reload_with(&self, change: impl FnOnce(&mut Vec<PathBuf>)) -> Result<bool, Report> {
+        let running = self.running();
+        let mut paths = self.paths();
+        let previous = self.current();
+        let mut mods = paths.mods.clone();
+        change(&mut mods);
+        self.follow(&mut paths, &mods);
         let sources = self.embedded.reloaded(&paths.base, &mods);
+        if paths.files != sources.loaded() {
+            paths.files = sources.loaded().to_vec();
+            self.follow(&mut paths, &mods);
+        }
         let has_changed = !sources.is_same(previous.rules.sources());
         if has_changed {
             let slots = running.compiled.0.checked.slot_names.iter().map(str::to_owned).collect();

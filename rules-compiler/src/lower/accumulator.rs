@@ -10,6 +10,7 @@ use crate::model::Operation;
 use rules_runtime::modifier::{neutral, stacked};
 use rules_runtime::number::whole::LIMIT;
 use rules_runtime::objects::catalog::Fold;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// A tally counts in the first of these fractions that makes all its amounts whole.
@@ -52,11 +53,12 @@ impl Lowering<'_, '_> {
 
     fn read(
         &mut self,
-        run: &[Entry<'_>],
+        first: &Modifier,
+        count: usize,
         fold: Fold,
         make: impl FnOnce(&mut Self) -> (Accumulator, Option<Arc<Constants>>),
     ) -> (Reg, Option<Arc<Constants>>) {
-        let key = (std::ptr::from_ref(run[0].modifier).addr(), fold as u8);
+        let key = (std::ptr::from_ref(first).addr(), count, fold as u8);
         let (position, list) = self.data().gathered.get(&key).cloned().unwrap_or_else(|| {
             let (accumulator, list) = make(self);
             let data = self.data();
@@ -64,6 +66,22 @@ impl Lowering<'_, '_> {
             data.gathered.entry(key).or_insert((data.accumulators.len() - 1, list)).clone()
         });
         (self.code.push(Instruction::Read(Place::Accumulator(position)), Type::Number), list)
+    }
+
+    /// Whether the object of any of `modifiers` acts, unless one of them needs none.
+    pub(super) fn any_acts(&mut self, modifiers: &[&Modifier]) -> Option<Reg> {
+        let objects: BTreeSet<ObjectId> = modifiers.iter().map(|modifier| modifier.source).collect::<Option<_>>()?;
+        let most: f64 = objects.iter().map(|&object| f64::from(self.most(object))).sum();
+        let stacks = Accumulator {
+            fold: Fold::Tally,
+            operation: Operation::Add,
+            amounts: objects.into_iter().map(|object| (object, 1.0)).collect(),
+            range: Some([0.0, most]),
+            is_whole: true,
+        };
+        let (stacks, _) = self.read(modifiers[0], modifiers.len(), Fold::Watch, |_| (stacks, None));
+        let none = self.code.number(0.0);
+        Some(self.code.apply(Builtin::Less, &[none, stacks]))
     }
 
     /// The sum or product of a run, or its best bonus or worst penalty.
@@ -102,7 +120,7 @@ impl Lowering<'_, '_> {
             }
             (None, _) => Accumulator { fold, operation, amounts, range: None, is_whole: false },
         };
-        let (gathered, _) = self.read(run, fold, |_| (accumulator, None));
+        let (gathered, _) = self.read(run[0].modifier, run.len(), fold, |_| (accumulator, None));
         match scale.filter(|&scale| scale != 1.0).map(|scale| self.code.number(scale)) {
             Some(scale) => self.code.apply(Builtin::Divide, &[gathered, scale]),
             None => gathered,
@@ -112,7 +130,7 @@ impl Lowering<'_, '_> {
     /// Of a run of `SET`, `MAX` or `MIN`: whether any is active, and the amount of the one that decides.
     pub(super) fn deciding(&mut self, run: &[Entry<'_>]) -> (Reg, Reg) {
         let (operation, first) = (run[0].modifier.operation, run[0].modifier.amount.result());
-        let (rank, list) = self.read(run, Fold::Greatest, |lowering| {
+        let (rank, list) = self.read(run[0].modifier, run.len(), Fold::Greatest, |lowering| {
             let mut ranked = run.to_vec();
             match operation {
                 Operation::Max => ranked.sort_by(|a, b| a.amount.sort_order(b.amount)),

@@ -5,7 +5,7 @@ use crate::check::term::{Formula, Term};
 use crate::datum::Datum;
 use crate::diagnostic::Diagnostic;
 use crate::id::{Reg, TermId};
-use crate::ir::{Block, Builtin, Instruction, Op, Place, Type};
+use crate::ir::{Ask, Block, Builtin, Instruction, Op, Place, Type};
 use crate::limits;
 
 /// The terms of one formula that have been worked out on the way to the current instruction.
@@ -69,6 +69,7 @@ impl Lowering<'_, '_> {
             Term::Running => return available.running,
             &Term::Parameter(position) | &Term::Sheet(position, _) => return self.parameters[position],
             Term::After { .. } => return Some(operands[1]),
+            Term::Apply(Op::Ask(Ask::Stacks(objects)), _) => return Some(self.stacks(objects, operands[0])),
             Term::Apply(op, _) => return Some(self.operation(op, operands, ty, node.span)),
             Term::Require { kind, message, .. } => {
                 let fault = self.fault(*kind, message.clone(), &operands[1..], node.span);

@@ -10,6 +10,7 @@ mod stack;
 mod start;
 mod variable;
 
+use crate::check::object::ObjectId;
 use crate::check::term::Formula;
 use crate::check::{Checked, Export, Owner, ParameterKind, Sheet};
 use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
@@ -54,6 +55,8 @@ struct Lowering<'t, 's> {
     active: Option<Owner>,
     /// The object whose locals the current formula sees.
     owner: Option<Owner>,
+    /// The objects that must act for the present modifier to apply.
+    acting: Vec<ObjectId>,
     /// Whether this body is for a breakdown.
     takes_notes: bool,
 }
@@ -67,6 +70,7 @@ impl<'t> Lowering<'t, '_> {
             sheet: None,
             active: None,
             owner: None,
+            acting: Vec::new(),
             takes_notes: false,
         }
     }

@@ -41,6 +41,17 @@ impl<'s> Lowering<'_, 's> {
         self.code.push(Instruction::Apply(Op::Ask(question(scope.objects.clone())), vec![row]), ty)
     }
 
+    /// The stacks of the one of `objects` in `row`. An object has at least one while its own modifiers apply.
+    pub(super) fn stacks(&mut self, objects: &Range<ObjectId>, row: Reg) -> Reg {
+        let object = self.code.as_constant(row).and_then(Datum::as_row).map(|row| objects.start + row as ObjectId);
+        let stacks = self.code.push(Instruction::Apply(Op::Ask(Ask::Stacks(objects.clone())), vec![row]), Type::Number);
+        if !object.is_some_and(|object| self.acting.contains(&object)) {
+            return stacks;
+        }
+        let one = self.code.number(1.0);
+        self.code.apply(Builtin::Max, &[stacks, one])
+    }
+
     /// Whether an object is active, unless that is certain.
     pub(super) fn is_active(&mut self, object: ObjectId) -> Option<Reg> {
         self.active.is_none_or(|active| active.object != object).then(|| self.ask(object, Ask::Has, Type::Boolean))

@@ -20,7 +20,7 @@ pub(super) struct SheetData<'s> {
     pub(super) storage: Vec<Storage>,
     pub(super) accumulators: Vec<Accumulator>,
     /// A variable can be lowered twice. This finds what was made for the run of modifiers at an address.
-    pub(super) gathered: HashMap<(usize, u8), Gathered>,
+    pub(super) gathered: HashMap<(usize, usize, u8), Gathered>,
     locals: HashMap<(usize, usize), Arc<Constants>>,
     lists: usize,
 }

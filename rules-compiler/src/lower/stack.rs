@@ -14,6 +14,9 @@ use rules_runtime::objects::stage;
 use rules_runtime::{ErrorKind, case};
 use std::collections::BTreeMap;
 
+/// The most modifiers, or groups of them, that are tested one after another.
+const FAN_OUT: usize = 24;
+
 type Lowered = Result<Reg, Diagnostic>;
 /// A modifier, and its line in the breakdown.
 type Numbered<'m> = (&'m Modifier, u32);
@@ -107,10 +110,11 @@ impl Lowering<'_, '_> {
             .source
             .into_iter()
             .chain(modifier.owner.map(|owner| owner.object).filter(|&owner| Some(owner) != modifier.source));
+        self.acting = objects.clone().collect();
         let tests: Vec<Reg> = objects.filter_map(|object| self.is_active(object)).collect();
         let is_active = tests.into_iter().reduce(|a, b| self.code.apply(Builtin::And, &[a, b]));
         self.owner = modifier.owner;
-        self.when(is_active, otherwise, |lowering| {
+        let result = self.when(is_active, otherwise, |lowering| {
             let holds = modifier
                 .condition
                 .as_ref()
@@ -124,7 +128,31 @@ impl Lowering<'_, '_> {
                 }
                 Ok(then(lowering, amount))
             })
-        })
+        });
+        self.acting.clear();
+        result
+    }
+
+    /// Applies `members` to `total` one by one. That is also what `value()` reads, unless `running` is given.
+    ///
+    /// Many of them go in nested groups, and one test skips a group of which no object acts.
+    fn in_turn(&mut self, members: &[Numbered<'_>], mut total: Reg, running: Option<Reg>) -> Lowered {
+        for group in members.chunks(members.len().div_ceil(FAN_OUT).max(1)) {
+            let before = total;
+            total = match *group {
+                [(modifier, line)] => {
+                    self.coded((modifier, line), running.unwrap_or(before), before, |lowering, amount| {
+                        lowering.combine(modifier, before, amount)
+                    })?
+                }
+                _ => {
+                    let modifiers: Vec<&Modifier> = group.iter().map(|&(modifier, _)| modifier).collect();
+                    let is_any = self.any_acts(&modifiers);
+                    self.when(is_any, before, |lowering| lowering.in_turn(group, before, running))?
+                }
+            };
+        }
+        Ok(total)
     }
 
     fn with_stacks(&mut self, modifier: &Modifier, amount: Reg) -> Reg {
@@ -140,16 +168,17 @@ impl Lowering<'_, '_> {
 
     /// A stage of `SET`, `MAX` or `MIN`, where one modifier of each run of constants decides.
     fn overriding(&mut self, mut members: &[Numbered<'_>], mut running: Reg) -> Lowered {
-        while let Some(&(first, line)) = members.first() {
-            let (run, before): (Vec<Entry<'_>>, Reg) =
-                (members.iter().map_while(|(modifier, _)| self.entry(modifier)).collect(), running);
+        while let Some(&(first, _)) = members.first() {
+            let before = running;
+            let run: Vec<Entry<'_>> = members.iter().map_while(|(modifier, _)| self.entry(modifier)).collect();
+            let formulas = members.iter().take_while(|(modifier, _)| self.entry(modifier).is_none()).count();
             running = if run.is_empty() {
-                self.coded((first, line), before, before, |lowering, amount| lowering.combine(first, before, amount))?
+                self.in_turn(&members[..formulas], before, None)?
             } else {
                 let (is_any, amount) = self.deciding(&run);
                 self.when(Some(is_any), before, |lowering| Ok(lowering.combine(first, before, amount)))?
             };
-            members = &members[run.len().max(1)..];
+            members = &members[run.len() + formulas..];
         }
         Ok(running)
     }
@@ -168,6 +197,7 @@ impl Lowering<'_, '_> {
         members.iter().for_each(|&member| {
             kind_of(member.0).into_iter().for_each(|kind| kinds.entry(kind).or_default().push(member))
         });
+        let mut waiting: Vec<Numbered<'_>> = Vec::new();
         // Only `value()` can tell the order, so constants are gathered up to each use of it.
         for segment in members.chunk_by(|(a, _), (b, _)| a.running_span().is_none() && b.running_span().is_none()) {
             let run: Vec<Entry<'_>> = segment
@@ -176,23 +206,22 @@ impl Lowering<'_, '_> {
                 .filter_map(|(modifier, _)| self.entry(modifier))
                 .collect();
             if !run.is_empty() {
+                total = self.in_turn(&std::mem::take(&mut waiting), total, running)?;
                 let gathered = self.gather(&run, Fold::Total);
                 total = self.combine(segment[0].0, total, gathered);
             }
             for &(modifier, line) in segment {
-                let (before, running) = (total, running.unwrap_or(total));
                 if let Some(rivals) = kind_of(modifier).and_then(|kind| kinds.remove(&kind)) {
-                    for amount in self.strongest(&rivals, open, running)? {
+                    total = self.in_turn(&std::mem::take(&mut waiting), total, running)?;
+                    for amount in self.strongest(&rivals, open, running.unwrap_or(total))? {
                         total = self.combine(modifier, total, amount);
                     }
                 } else if modifier.kind.is_none() && self.entry(modifier).is_none() {
-                    total = self.coded((modifier, line), running, before, |lowering, amount| {
-                        lowering.combine(modifier, before, amount)
-                    })?;
+                    waiting.push((modifier, line));
                 }
             }
         }
-        Ok(total)
+        self.in_turn(&waiting, total, running)
     }
 
     /// The best bonus and the worst penalty among modifiers of one `TYPE`.

@@ -90,7 +90,7 @@ fn patch<'a>(base: &mut Table<'a>, later: &Table<'a>, diagnostics: &mut Diagnost
         }
     }
     if let [key] = key[..] {
-        warn_of_misspelt_keys(base, &base.columns[key], old_rows, diagnostics);
+        refuse_misspelt_keys(base, &base.columns[key], old_rows, diagnostics);
     }
     Ok(())
 }
@@ -147,8 +147,11 @@ fn key_in_patch(
 }
 
 /// A new row that leaves cells empty, and has nearly the key of an old row that fills them, was probably meant to patch it.
-fn warn_of_misspelt_keys(table: &Table<'_>, key: &Column<'_>, old_rows: usize, diagnostics: &mut Diagnostics) {
-    let is_partial = |&row: &usize| table.columns.iter().any(|column| column.value(row).is_none());
+fn refuse_misspelt_keys(table: &Table<'_>, key: &Column<'_>, old_rows: usize, diagnostics: &mut Diagnostics) {
+    let is_partial = |&row: &usize| {
+        let mut blanks = table.columns.iter().filter(|column| column.value(row).is_none()).peekable();
+        blanks.peek().is_some() && blanks.all(|column| column.cells.get(row).is_none_or(Cell::is_empty))
+    };
     let partial = (old_rows..table.rows.len()).filter(is_partial).filter_map(|row| Some((row, &key.value(row)?.text)));
     for (row, name) in partial.take(limits::BAD_CELLS) {
         let is_fuller = |&old: &usize| {
@@ -159,7 +162,8 @@ fn warn_of_misspelt_keys(table: &Table<'_>, key: &Column<'_>, old_rows: usize, d
         // Keys that are numbered differ by a slip anyway.
         if let Some(meant) = meant.filter(|_| !name.contains(|next: char| next.is_ascii_digit())) {
             let problem = Diagnostic::at(name.span, format!("this adds a row to `{}`, with empty cells", table.name));
-            diagnostics.warn(problem.help(format!("did you mean to patch `{meant}`?")));
+            let problem = problem.help(format!("did you mean to patch `{meant}`?"));
+            diagnostics.report(problem.help("to add it, write `-` in a column that it leaves empty"));
         }
     }
 }

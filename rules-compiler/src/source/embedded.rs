@@ -47,10 +47,3 @@ impl Embedded<'_> {
         sources.load_from(base, &self.paths().chain(mods.iter().map(PathBuf::as_path)).collect::<Vec<_>>())
     }
 }
-
-impl Sources {
-    /// Whether these would give the same rules as `other`, which were whole.
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        !self.incomplete && self.record == other.record
-    }
-}

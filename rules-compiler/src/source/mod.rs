@@ -1,4 +1,4 @@
-//! The text of the rules, and places in it. Only [`load`] and [`access`] touch the file system.
+//! The text of the rules, and places in it. Only this stage touches the file system.
 
 mod access;
 mod campaign;
@@ -9,6 +9,8 @@ mod record;
 mod size;
 mod snippet;
 mod tab;
+#[cfg(feature = "watch")]
+mod watch;
 #[cfg(feature = "workbooks")]
 mod workbook;
 
@@ -17,6 +19,8 @@ pub(crate) use campaign::{Content, Filter, Listing, TAGS};
 pub use embedded::Embedded;
 pub(crate) use snippet::Snippet;
 pub(crate) use tab::{Address, Area, Special, Tab};
+#[cfg(feature = "watch")]
+pub use watch::Watch;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::id::{FileId, with_ids};
@@ -186,6 +190,11 @@ impl Sources {
     /// The files and tabs that were passed over because they hold no rules.
     pub fn ignored(&self) -> &[String] {
         &self.ignored
+    }
+
+    /// Whether these were read from the same files as `other`, with the same contents.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.incomplete == other.incomplete && self.record == other.record
     }
 
     /// Declares an input, written `Name` or `FORMAT=Name`, in every sheet that has no such stat.

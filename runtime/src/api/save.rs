@@ -1,7 +1,8 @@
 /// Saving and loading, for a sheet called `$name`. `$blank` gives its values with default inputs, and `$wrap` makes it of a state.
+/// `$loaded` brings whatever else it holds in line with a state that was loaded.
 #[macro_export]
 macro_rules! saves {
-    ($sheet:ty, $name:literal, $blank:expr, $wrap:expr) => {
+    ($sheet:ty, $name:literal, $blank:expr, $wrap:expr $(, $loaded:expr)?) => {
         impl $sheet {
             fn __blank() -> Self {
                 $wrap($crate::sheet::State::blank($blank))
@@ -29,6 +30,7 @@ macro_rules! saves {
             ) -> $crate::Result<Self, $crate::save::LoadError> {
                 let mut sheet = Self::__blank();
                 $crate::save::load(&mut sheet.state, $name, save, false)?;
+                $($loaded(&mut sheet);)?
                 $crate::Ok(sheet)
             }
 
@@ -42,6 +44,7 @@ macro_rules! saves {
             ) -> $crate::Result<(Self, $crate::Vec<$crate::save::LeftOut>), $crate::save::LoadError> {
                 let mut sheet = Self::__blank();
                 let changes = $crate::save::load(&mut sheet.state, $name, save, true)?;
+                $($loaded(&mut sheet);)?
                 $crate::Ok((sheet, changes))
             }
         }

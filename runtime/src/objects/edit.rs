@@ -177,7 +177,7 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
                 let tally = &mut self.words[effect.target as usize];
                 *tally = tally.wrapping_add(joined(effect.low, effect.high).wrapping_mul(change));
             } else if target.fold != Fold::Watch as u32 {
-                self.words[effect.target as usize] = gather(self.view(), effect.target);
+                self.words[effect.target as usize] = gather(self.view(), effect, (before == 0).then_some(object));
             }
         }
     }
@@ -196,28 +196,35 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
     }
 }
 
-/// Works out an accumulator from the active objects, so its cost does not grow with the rules.
+/// The accumulator of `effect` once that has changed. `joined_by` is its object, if that has just begun to act.
+///
+/// It is worked out from the active objects, so its cost does not grow with the rules.
 #[inline(never)]
-fn gather<Bytes: Deref<Target = [u8]>>(view: View<'_, Bytes>, accumulator: u32) -> u64 {
+fn gather<Bytes: Deref<Target = [u8]>>(view: View<'_, Bytes>, effect: Effect, joined_by: Option<u32>) -> u64 {
+    let accumulator = effect.target;
     let target = Target::read(view.catalog, accumulator);
     let operation = catalog::operation(target.operation);
-    let mut gathered = origin(operation);
-    view.active().for_each(|object| {
-        let (effects, traits) = view.catalog.object(object);
-        for effect in
-            effects.map(|effect| Effect::read(view.catalog, effect)).filter(|effect| effect.target == accumulator)
-        {
-            let competes = target.fold != Fold::Total as u32;
-            let stacks = if traits == 0 { 1 } else { view.stacks_that_count(object, competes) };
-            let amount = modifier::stacked(operation, f64::from_bits(joined(effect.low, effect.high)), stacks);
-            gathered = match operation {
-                _ if target.fold == Fold::Greatest as u32 => number::max(gathered, amount),
-                _ if target.fold == Fold::Least as u32 => number::min(gathered, amount),
-                Operation::Multiply | Operation::Divide => gathered * amount,
-                _ => number::add(gathered, amount),
-            };
+    let competes = target.fold != Fold::Total as u32;
+    let with = |gathered: f64, object: u32, effect: Effect| {
+        let is_plain = view.catalog.object(object).1 == 0;
+        let stacks = if is_plain { 1 } else { view.stacks_that_count(object, competes) };
+        let amount = modifier::stacked(operation, f64::from_bits(joined(effect.low, effect.high)), stacks);
+        match operation {
+            _ if target.fold == Fold::Greatest as u32 => number::max(gathered, amount),
+            _ if target.fold == Fold::Least as u32 => number::min(gathered, amount),
+            Operation::Multiply | Operation::Divide => gathered * amount,
+            _ => number::add(gathered, amount),
         }
-    });
+    };
+    // Sums and products have the same bits only in the same order, which is that of the objects' numbers.
+    let gathered = match joined_by.filter(|&object| view.has(object) && (competes || view.is_last_active(object))) {
+        Some(object) => with(view.gathered(accumulator as usize, operation), object, effect),
+        None => view.active().fold(origin(operation), |gathered, object| {
+            let effects = view.catalog.object(object).0.map(|effect| Effect::read(view.catalog, effect));
+            let own = effects.filter(|effect| effect.target == accumulator);
+            own.fold(gathered, |gathered, effect| with(gathered, object, effect))
+        }),
+    };
     gathered.to_bits() ^ origin(operation).to_bits()
 }
 

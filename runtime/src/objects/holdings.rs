@@ -120,6 +120,16 @@ impl<'a, Bytes: Deref<Target = [u8]>> View<'a, Bytes> {
         })
     }
 
+    /// Whether no object with a greater number than this active one is active.
+    #[inline]
+    pub(crate) fn is_last_active(self, object: u32) -> bool {
+        let at = object as usize / 64;
+        let summary = &self.words[self.catalog.first_summary_word() + at / 64..];
+        self.words[self.catalog.accumulators as usize + at] >> (object % 64) == 1
+            && summary[0] >> (at % 64) == 1
+            && summary[1..].iter().all(|&words| words == 0)
+    }
+
     /// The active ones among `objects`.
     #[inline]
     pub fn active_in(self, objects: Range<u32>) -> impl Iterator<Item = u32> + Clone + use<'a, Bytes> {

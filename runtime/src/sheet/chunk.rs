@@ -1,5 +1,6 @@
 use crate::Error;
 use crate::cpu::{self, Cpu, Kernel, Portable};
+use core::ops::Range;
 
 /// Up to 64 steps of a sheet. Long sheets are split, because rustc is slow on long functions.
 pub trait Chunk {
@@ -14,6 +15,14 @@ pub trait Chunk {
 
     /// This chunk's part of [`Recompute::general`](super::Recompute::general).
     fn general(cpu: impl Cpu, values: &mut Self::Values, dirty: u64) -> Result<(), Error>;
+}
+
+/// The mask that has each word of `runs` for the chunks of its range.
+#[inline]
+pub fn mask<const CHUNKS: usize>(runs: &[(Range<usize>, u64)]) -> [u64; CHUNKS] {
+    let mut mask = [0; CHUNKS];
+    runs.iter().for_each(|(chunks, word)| mask[chunks.clone()].fill(*word));
+    mask
 }
 
 /// Runs the tuned path of one chunk among several, as a function of its own.

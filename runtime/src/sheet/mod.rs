@@ -4,7 +4,7 @@ mod chunk;
 mod numbers;
 mod state;
 
-pub use chunk::{Chunk, called, general, tuned};
+pub use chunk::{Chunk, called, general, mask, tuned};
 pub use numbers::{Numbers, number_at};
 pub use state::{Recompute, State};
 

@@ -2,7 +2,7 @@
 
 use crate::rules::{Item, Ship, Slot};
 use crate::{Gadget, gadget, interpreted, refusal, ship};
-use include_rules::{ErrorKind, LoadError, Modifier, NoPieces, Operation, Piece, Save, Sheet, Value};
+use include_rules::{ErrorKind, LoadError, Modifier, NoPieces, Operation, Piece, PieceId, Save, Sheet, Value};
 use rules_compiler::Tuning;
 
 /// A rack of the game's own, with a modifier on any stat.
@@ -173,4 +173,17 @@ fn a_save_never_drops_a_piece_silently() {
 
     ship.install_piece(&Tuner("Power"), 1).unwrap();
     assert_eq!(ship.to_save::<Gadget>().unwrap_err().kind(), ErrorKind::UnsavedPiece);
+}
+
+#[test]
+fn the_id_of_a_piece_survives_a_save() {
+    let mut ship = ship();
+    let ids = [1.0, 2.0, 3.0].map(|mass| ship.install_piece_in(Slot::CARGO, &gadget(mass), 1).unwrap().id);
+    ship.uninstall_piece::<Gadget>(ids[0], 1).and(ship.uninstall_piece::<Gadget>(ids[2], 1)).unwrap();
+    let text = serde_json::to_string(&(ship.to_save::<Gadget>().unwrap(), ids)).unwrap();
+    let (save, ids): (Save<Gadget>, [PieceId; 3]) = serde_json::from_str(&text).unwrap();
+
+    let mut loaded = Ship::from_save(&save).unwrap();
+    loaded.install_piece_in(Slot::CARGO, &gadget(4.0), 1).unwrap();
+    assert_eq!(ids.map(|id| loaded.piece::<Gadget>(id).map(|piece| piece.mass)), [None, Some(2.0), None]);
 }

@@ -29,7 +29,7 @@ impl Emitter<'_> {
                     self.state.instance.get(name)
                 }
                 fn set(&mut self, name: &str, value: rt::Value) -> rt::Result<(), rt::Error> {
-                    self.state.instance.set(name, &value).map(|()| self.inputs = #module::inputs(self.state.values()))
+                    self.state.instance.set(name, &value).map(|()| #module::copy_inputs(self))
                 }
                 fn names(&self) -> rt::Names {
                     self.state.names()
@@ -40,7 +40,7 @@ impl Emitter<'_> {
             }
 
             rt::with_serde! {
-                rt::saves!(#sheet, #name, LIVE.blank(#index), |state| #module::sheet(live::Sheet::new(state, #index)));
+                rt::saves!(#sheet, #name, LIVE.blank(#index), |state| #module::sheet(live::Sheet::new(state, #index)), #module::copy_inputs);
             }
         };
         let private = quote! {
@@ -49,6 +49,10 @@ impl Emitter<'_> {
             pub(super) fn inputs(values: &Values) -> super::#inputs {
                 _ = values;
                 super::#inputs { #(#fields: #read),* }
+            }
+
+            pub(super) fn copy_inputs(sheet: &mut super::#sheet) {
+                sheet.inputs = inputs(sheet.state.values());
             }
 
             pub(super) fn sheet(state: live::Sheet) -> super::#sheet {

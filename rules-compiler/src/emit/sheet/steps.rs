@@ -21,6 +21,9 @@ const GENERAL_RUN: usize = 8;
 /// A setter holds its own copy of up to this many steps, which then test no mask.
 const MOST_INLINED: u32 = 64;
 
+/// A mask is written with up to this many words, or runs of them.
+const MOST_RUNS: usize = 16;
+
 /// Code that runs if any of some steps is dirty.
 struct Guarded {
     mask: u64,
@@ -97,7 +100,8 @@ impl Emitter<'_> {
     /// The body of the setter of `input`, which makes the steps of `dirty` run.
     pub(super) fn setting(&self, sheet: SheetId, input: VariableId, dirty: &[u64]) -> TokenStream {
         let (module, field) = (&self.idents.sheets[sheet].module, &self.idents.sheets[sheet].variables[input].field);
-        let arguments = quote!(|values| &mut values.inputs.#field, value, &[#(#dirty),*]);
+        let mask = mask(dirty);
+        let arguments = quote!(|values| &mut values.inputs.#field, value, &#mask);
         let count: u32 = dirty.iter().map(|word| word.count_ones()).sum();
         if dirty.len() == 1 || !(1..=MOST_INLINED).contains(&count) {
             return quote!(self.state.set(#arguments));
@@ -212,6 +216,27 @@ impl Emitter<'_> {
         }
         statements(&guarded)
     }
+}
+
+/// A long mask is written as its runs of equal words, so that code does not grow with inputs times stats.
+fn mask(dirty: &[u64]) -> TokenStream {
+    if dirty.len() <= MOST_RUNS {
+        return quote!([#(#dirty),*]);
+    }
+    let mut runs: Vec<(usize, usize, u64)> = Vec::new();
+    for (chunk, &word) in dirty.iter().enumerate().filter(|&(_, &word)| word != 0) {
+        match runs.last_mut() {
+            Some((_, end, last)) if *end == chunk && *last == word => *end += 1,
+            _ => runs.push((chunk, chunk + 1, word)),
+        }
+    }
+    // Steps that are so scattered are most of the work, and running the others changes nothing.
+    if runs.len() > MOST_RUNS {
+        runs = vec![(runs[0].0, runs[runs.len() - 1].1, u64::MAX)];
+    }
+    let length = dirty.len();
+    let runs = runs.iter().map(|(start, end, word)| quote!((#start..#end, #word)));
+    quote!(rt::sheet::mask::<#length>(&[#(#runs),*]))
 }
 
 fn statements(guarded: &[Guarded]) -> TokenStream {

@@ -22,6 +22,9 @@ pub(crate) fn format(column: &Column<'_>) -> Format {
     if cells.iter().filter(|cell| is_label(&cell.text)).nth(cells.len() / 2).is_some() || holds_lists(&cells) {
         return if are_pairs(cells.iter().copied()) { Format::Pair } else { Format::Text };
     }
+    if cells.iter().all(|cell| number::is_number(&cell.text)) && !are_pairs(cells.iter().copied()) {
+        return if cells.iter().any(|cell| is_code(cell)) { Format::Text } else { Format::Number };
+    }
     let candidates = [Format::Number, Format::Boolean, Format::Dice, Format::Pair].into_iter();
     let fitting = candidates.filter_map(|format| Some((strays(&cells, format)?, format)));
     match fitting.min_by_key(|&(strays, _)| strays) {

@@ -61,5 +61,5 @@ fn located(word: &str) -> Option<String> {
     if word.contains("{data}") {
         return Some(word.replace("{data}", shared_data()?.to_str()?));
     }
-    Some(word.replace("{workbooks}", checkout().join("tests/data/workbooks").to_str()?))
+    Some(word.replace("{workbooks}", checkout().join("tests/workbooks").to_str()?))
 }
