@@ -2,7 +2,7 @@
 //!
 //! The files in `saves/` were written by each format version. Every later release must open them, so never rewrite them.
 
-use include_rules::{ErrorKind, LoadError, Modifier, Operation, Save};
+use include_rules::{LoadError, Modifier, Operation, Save};
 use serde_json::{Value as Json, json};
 
 mod first {

@@ -20,6 +20,7 @@ pub enum Argument<'a> {
 }
 
 /// An [`Argument`] that suits its parameter.
+#[allow(clippy::large_enum_variant, reason = "a few of them live for one call")]
 pub(crate) enum Passed<'a> {
     Datum(Datum),
     Sheet(Cow<'a, Values>),

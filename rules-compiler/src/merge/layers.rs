@@ -63,6 +63,5 @@ fn patch_variable<'a>(earlier: &mut Variable<'a>, later: Variable<'a>, sources: 
         is_open: earlier.is_open || later.is_open,
         damaged: earlier.damaged || later.damaged,
         name: respelt(&later.name, &earlier.name),
-        ..later
     };
 }

@@ -20,7 +20,7 @@ impl<Values: Inputs> State<Values> {
         let mut left_out = place(values, &save);
         // An input that was never set takes nothing with it.
         let is_unset = |name: &str| save.inputs.iter().any(|input| input.0 == name && defaults.inputs.contains(input));
-        left_out.retain(|part| !part.is_fitted && !(part.reason == NO_SUCH_INPUT && is_unset(&part.name)));
+        left_out.retain(|part| !(part.is_fitted || part.reason == NO_SUCH_INPUT && is_unset(&part.name)));
         if !left_out.is_empty() {
             let message = format!("the sheet keeps its old rules: {}", LoadError::LeftOut(left_out));
             return Err(at_site(ErrorKind::Reload, format!("\n\n{}", message.replace(HOLE, " ")).into(), &[]));

@@ -99,6 +99,6 @@ impl Skipped {
         let mut named: Vec<_> = words.iter().take(NAMED).map(|(times, _, word)| format!("{times} `{word}`")).collect();
         named.extend((words.len() > NAMED).then(|| format!("and {}", count(words.len() - NAMED, "other kind"))));
         let problem = Diagnostic::general(format!("skipped {total} of PCGen's older systems: {}", named.join(", ")));
-        diagnostics.warn(problem.help("only `MODIFY`, `MODIFYOTHER` and `GRANT` change a value here"));
+        diagnostics.warn(problem.help("only `MODIFY`, `MODIFYOTHER`, `GRANT` and `FACE` change a value here"));
     }
 }
