@@ -168,7 +168,7 @@ impl Code {
         }
         let share_a_sign = a.facts.low.min(b.facts.low) >= 0.0 || a.facts.high.max(b.facts.high) <= 0.0;
         if !share_a_sign && !a.facts.needs_no_tolerance(b.facts.negated()) {
-            let (builtin, operands) = self.tolerant([Builtin::Add, Builtin::SmallAdd], [a, b]);
+            let (builtin, operands) = self.cancelling([Builtin::Add, Builtin::SmallAdd], [a, b]);
             return self.computed(builtin, operands, facts.either(Facts::constant(0.0)), None);
         }
         let ratio = a.ratio.zip(b.ratio).and_then(|(a, b)| self.ratio_sum(a, b));
@@ -184,7 +184,7 @@ impl Code {
             if builtin == Builtin::ExactlySubtract {
                 return self.computed(builtin, [a, b], facts, None);
             }
-            let (builtin, operands) = self.tolerant([Builtin::Subtract, Builtin::SmallSubtract], [a, b]);
+            let (builtin, operands) = self.cancelling([Builtin::Subtract, Builtin::SmallSubtract], [a, b]);
             return self.computed(builtin, operands, facts.either(Facts::constant(0.0)), None);
         }
         let ratio = a.ratio.zip(b.ratio).and_then(|(a, b)| self.ratio_sum(a, b.negated()));
@@ -221,6 +221,11 @@ impl Code {
             ..a.facts.either(b.facts)
         };
         let whole = self.whole_operation(if is_min { Builtin::WholeMin } else { Builtin::WholeMax }, a, b);
+        let with_zero = [(a, b), (b, a)].into_iter().find(|(_, zero)| zero.facts.size() == 0.0);
+        if let (None, Some((x, _))) = (whole, with_zero) {
+            let ratio = x.ratio.and_then(|ratio| self.ratio_beside_zero(ratio, is_min));
+            return self.computed(builtin, [a, b], facts, ratio);
+        }
         self.integral(builtin, [a, b], facts, whole)
     }
 
@@ -282,13 +287,23 @@ impl Code {
         (if operands.into_iter().all(is_small) { small } else { any }, operands)
     }
 
+    /// Numbers seldom cancel, so outside of lanes a branch is the cheaper way to look for that.
+    fn cancelling(&mut self, forms: [Builtin; 2], operands: [Number; 2]) -> (Builtin, [Number; 2]) {
+        if self.path == Path::Lanes { self.tolerant(forms, operands) } else { (forms[0], operands) }
+    }
+
     /// Guards the ends of an `INTEGER` input's range that the rules leave open.
     pub(super) fn small_input(&mut self, x: Number) -> Number {
         if self.path == Path::Lanes && x.facts.is_whole() && x.facts.size() >= i32::MAX.into() {
             return self.small_input_in_lanes(x, SMALL_INPUT);
         }
         let Some(whole) = self.native_whole(x) else { return x };
-        let low = if whole.low == i32::MIN.into() { -SMALL_INPUT } else { whole.low };
+        // Sums of numbers with one sign cannot cancel, and their divisions need no correction.
+        let low = match whole.low == i32::MIN.into() {
+            true if whole.high > 0 => 0,
+            true => -SMALL_INPUT,
+            false => whole.low,
+        };
         let high = if whole.high == i32::MAX.into() { SMALL_INPUT } else { whole.high };
         let guarded = self.guard(whole, low, high);
         self.of_whole(guarded)

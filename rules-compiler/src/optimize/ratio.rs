@@ -113,6 +113,14 @@ impl Code {
         Ratio::new(self.exact(Builtin::WholeAdd, x, y)?, 1, over.into(), None, a.noise.max(b.noise))
     }
 
+    /// The lesser, or else the greater, of `ratio` and zero.
+    pub(super) fn ratio_beside_zero(&mut self, ratio: Ratio, is_min: bool) -> Option<Ratio> {
+        let builtin = if is_min == (ratio.times > 0) { Builtin::WholeMin } else { Builtin::WholeMax };
+        let zero = self.whole(0);
+        let base = self.exact(builtin, ratio.base, zero).filter(|_| ratio.divisor.is_none())?;
+        Some(Ratio { base, ..ratio })
+    }
+
     /// The two over a common denominator.
     fn numerators(&mut self, a: Ratio, b: Ratio) -> Option<([Whole; 2], i64)> {
         if a.divisor.or(b.divisor).is_some() {

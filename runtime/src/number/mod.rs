@@ -97,7 +97,13 @@ pub fn compare(a: f64, b: f64) -> Ordering {
 /// `a - b`, and exactly 0 where the two are [`equal`].
 #[inline(always)]
 pub fn subtract(a: f64, b: f64) -> f64 {
-    if equal(a, b) { 0.0 } else { a - b }
+    let difference = a - b;
+    // This rules out nearly all pairs, and the result does not wait for it.
+    if difference.abs() < a.abs() * (2.0 * TOLERANCE) {
+        core::hint::cold_path();
+        return if equal(a, b) { 0.0 } else { difference };
+    }
+    difference
 }
 
 /// `a + b`, and exactly 0 where one is [`equal`] to minus the other.
