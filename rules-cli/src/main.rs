@@ -1,6 +1,7 @@
 //! The `rules` command: checks and explores game rules without compiling the game.
 
 mod check;
+mod emit;
 mod eval;
 mod explain;
 mod failure;
@@ -19,8 +20,6 @@ mod words;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use failure::Failure;
-use load::Paths;
-use progress::Progress;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
@@ -61,7 +60,7 @@ enum Command {
     Report(report::Arguments),
     /// Print the generated Rust
     #[command(after_help = examples(&["emit data"]))]
-    Emit(Paths),
+    Emit(emit::Arguments),
     /// Make a game crate that builds and runs
     #[command(after_help = examples(&["new dungeon"]))]
     New(new::Arguments),
@@ -93,19 +92,12 @@ fn main() -> ExitCode {
         Command::Odds(choice) => odds::run(&choice, &mut out),
         Command::Roll(arguments) => roll::run(&arguments, &mut out),
         Command::Report(arguments) => report::run(&arguments, &mut out),
-        Command::Emit(paths) => emit(&paths, &mut out),
+        Command::Emit(arguments) => emit::run(&arguments, &mut out),
         Command::New(arguments) => new::run(&arguments, &mut out),
         Command::Completions { shell } => completions(shell, &mut out),
     };
     let flushed = out.flush();
     result.and(flushed.map_err(Failure::from)).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
-}
-
-fn emit(paths: &Paths, out: &mut impl Write) -> Result<(), Failure> {
-    let (rules, progress) = (paths.compile()?, Progress::start("Generating Rust", 0));
-    let code = rules.to_rust(&rules_compiler::Output::default()).map_err(Failure::Message)?;
-    drop(progress);
-    Ok(out.write_all(code.as_bytes())?)
 }
 
 fn completions(shell: Shell, out: &mut impl Write) -> Result<(), Failure> {

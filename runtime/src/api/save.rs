@@ -1,11 +1,11 @@
-/// Saving and loading, for a sheet called `$name`. `$blank` gives its values with default inputs, and `$wrap` makes it of a state.
+/// Saving and loading, for a sheet called `$name`. `$blank` gives one with default inputs and nothing worked out.
 /// `$loaded` brings whatever else it holds in line with a state that was loaded.
 #[macro_export]
 macro_rules! saves {
-    ($sheet:ty, $name:literal, $blank:expr, $wrap:expr $(, $loaded:expr)?) => {
+    ($sheet:ty, $name:literal, $blank:expr $(, $loaded:expr)?) => {
         impl $sheet {
             fn __blank() -> Self {
-                $wrap($crate::sheet::State::blank($blank))
+                $blank
             }
 
             /// The sheet's state with the game's own pieces, which must all be a `P`.

@@ -40,7 +40,7 @@ impl Emitter<'_> {
             }
 
             rt::with_serde! {
-                rt::saves!(#sheet, #name, LIVE.blank(#index), |state| #module::sheet(live::Sheet::new(state, #index)), #module::copy_inputs);
+                rt::saves!(#sheet, #name, #module::sheet(live::Sheet::new(rt::sheet::State::blank(LIVE.blank(#index)), #index)), #module::copy_inputs);
             }
         };
         let private = quote! {

@@ -23,7 +23,7 @@ impl Emitter<'_> {
         }
         quote! {
             rt::with_serde! {
-                rt::saves!(#sheet, #name, #module::Values::new(rt::Default::default()), |state| Self { state });
+                rt::saves!(#sheet, #name, Self { state: rt::sheet::State::blank(#module::Values::new(rt::Default::default())) });
 
                 impl rt::save::Inputs for #module::Values {
                     #[inline]
