@@ -24,7 +24,7 @@ pub fn files<'t>(first: &'t str, text: &'t str) -> Vec<(&'t str, &'t [u8])> {
 pub fn exercise(files: &[(&str, &[u8])]) -> Option<Rules> {
     let mut sources = Sources::default();
     sources.add_folder(files);
-    match Rules::compile(sources) {
+    match Rules::compile_for_rust(sources) {
         Ok(rules) => {
             assert_eq!(play(&rules, Tuning::Plain), play(&rules, Tuning::Optimized));
             Some(rules)

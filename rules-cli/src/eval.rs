@@ -29,9 +29,9 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
     let others = others.collect::<Result<Vec<_>, _>>()?;
     let instances: Vec<&Instance> = instance.iter().chain(&others).collect();
     let query = |formula: &String| {
-        interpreter.query_among(&instances, sheet, formula).map_err(|report| {
+        rules.query_among(&instances, sheet, formula).map_err(|report| {
             let suits_a_sheet =
-                sheet.is_none() && rules.sheets().any(|sheet| interpreter.query(Some(sheet.name()), formula).is_ok());
+                sheet.is_none() && rules.sheets().any(|sheet| rules.query(Some(sheet.name()), formula).is_ok());
             if suits_a_sheet { no_sheet(&rules) } else { report.into() }
         })
     };

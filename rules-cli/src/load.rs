@@ -5,6 +5,8 @@ use crate::progress::Progress;
 use rules_compiler::{Report, Rules, Sources};
 use std::path::{Path, PathBuf};
 
+const READING: &str = "Reading the rules";
+
 #[derive(clap::Args)]
 pub(crate) struct Paths {
     /// A folder of rules, or one file
@@ -36,14 +38,17 @@ impl Paths {
         sources
     }
 
-    pub(crate) fn compile_silently(&self) -> Result<Rules, Report> {
-        let _progress = Progress::start("Reading the rules", 0);
-        Rules::compile(self.load())
+    /// Compiles the rules as a game's build would, and prints nothing.
+    pub(crate) fn compile_for_rust(&self) -> Result<Rules, Report> {
+        let _progress = Progress::start(READING, 0);
+        Rules::compile_for_rust(self.load())
     }
 
     /// Compiles the rules, and prints their warnings.
     pub(crate) fn compile(&self) -> Result<Rules, Failure> {
-        let rules = self.compile_silently()?;
+        let progress = Progress::start(READING, 0);
+        let rules = Rules::compile(self.load())?;
+        drop(progress);
         print_problems(rules.warnings());
         Ok(rules)
     }

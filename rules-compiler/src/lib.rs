@@ -10,48 +10,34 @@
 
 #![cfg_attr(not(feature = "interpreter"), allow(dead_code, reason = "every stage has a part that only it calls"))]
 
-mod check;
-mod emit;
-#[cfg(feature = "interpreter")]
-mod interpret;
-mod lower;
-mod merge;
-mod optimize;
-mod read;
+// Each module imports only those above it. `tests/layering.rs` holds them to that.
+mod base;
+
 mod source;
 
-mod datum;
-mod diagnostic;
-mod formula;
-mod host;
-mod id;
-mod ir;
-mod limits;
-mod machine;
-mod model;
-mod names;
-mod table;
-mod unit;
+mod lang;
 
-#[cfg(feature = "format")]
-mod build_script;
-#[cfg(feature = "live")]
-#[doc(hidden)]
-pub mod live;
-#[cfg(feature = "review")]
-mod review;
-mod rules;
-mod stored;
+mod program;
+
+mod syntax;
+
+mod merge;
+
+mod check;
+
+mod middle;
+
+mod backend;
+
+mod pipeline;
+
 #[cfg(feature = "interpreter")]
-mod view;
+mod tools;
 
 #[cfg(feature = "format")]
-pub use build_script::Build;
-pub use diagnostic::{Problem, Report};
+pub use pipeline::Build;
+pub use source::{Problem, Report};
 
-#[cfg(feature = "review")]
-#[doc(hidden)]
-pub use review::{Domain, FunctionOutline, ListOutline, Outline, Risk, ScopeOutline, SheetOutline, StatOutline};
 #[doc(hidden)]
 pub use rules_runtime::{
     Error, ErrorKind, Operation, Value,
@@ -63,17 +49,22 @@ pub use rules_runtime::{
 #[cfg(feature = "watch")]
 #[doc(hidden)]
 pub use source::Watch;
+#[cfg(feature = "live")]
 #[doc(hidden)]
-pub use {
-    check::built_in_functions,
-    emit::Output,
-    host::{Calculation, Host, HostField, Unfilled},
-    rules::Rules,
-    source::Sources,
-};
+pub use tools::live;
+#[cfg(feature = "review")]
+#[doc(hidden)]
+pub use tools::review::{Domain, FunctionOutline, ListOutline, Outline, Risk, ScopeOutline, SheetOutline, StatOutline};
 #[cfg(feature = "interpreter")]
 #[doc(hidden)]
 pub use {
-    interpret::{Archetype, Argument, Comparison, Instance, Interpreter, List, Loot, Query, Tuning, Values},
-    view::{SheetView, TableView},
+    backend::interpret::{Archetype, Argument, Instance, Interpreter, List, Loot, Values},
+    tools::{Comparison, Query, SheetView, TableView},
+};
+#[doc(hidden)]
+pub use {
+    backend::rust::{Calculation, HostField, Output},
+    check::built_in_functions,
+    pipeline::{Host, Rules, Tuning, Unfilled},
+    source::Sources,
 };

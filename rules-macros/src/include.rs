@@ -50,12 +50,8 @@ pub(crate) fn expand(Invocation { layers, output }: Invocation) -> syn::Result<T
     let (sources, tracking) = report::load(&layers)?;
     let name = layers.iter().map(LitStr::value).collect::<Vec<_>>().join("/");
     let output = Output { name, ..output };
-    let items = match Rules::compile(sources) {
-        Ok(rules) => {
-            report::warn(rules.warnings());
-            rules.to_tokens(&output)
-        }
-        Err(problems) => report::failed_items(&problems, &layers, &output),
-    };
+    let rules = Rules::compile_for_rust(sources).inspect(|rules| report::warn(rules.warnings()));
+    let items = rules.and_then(|rules| rules.to_tokens(&output));
+    let items = items.unwrap_or_else(|problems| report::failed_items(&problems, &layers, &output));
     Ok(quote!(#tracking #items))
 }

@@ -152,7 +152,7 @@ fn an_ability_needs_its_category_only_where_its_key_is_ambiguous() {
     assert_eq!(rules.object("Character", "ABILITY", "trait|keen").unwrap(), ("Ability", "Keen"));
     assert!(rules.object("Character", "ABILITY", "Feat|Keen").is_err());
     let interpreter = Interpreter::new(&rules, Tuning::Plain);
-    let name = interpreter.query(Some("Character"), "Ability[\"Trait|Keen\"].Name").unwrap();
+    let name = rules.query(Some("Character"), "Ability[\"Trait|Keen\"].Name").unwrap();
     let character = interpreter.instantiate("Character", &[]).unwrap();
     assert_eq!(interpreter.evaluate(&name, Some(&character)).unwrap().to_string(), "Keen eyes");
 }

@@ -36,7 +36,7 @@ fn they_compile_and_run_on_a_small_stack() {
     let work = || {
         let rules = Files::parse(&rules().replace("-- data/", "-- ")).compile().unwrap();
         let output = Output { batches: true, ..Output::default() };
-        assert!(!rules.to_tokens(&output).is_empty() && rules.to_rust(&output).is_ok());
+        assert!(!rules.to_tokens(&output).unwrap().is_empty() && rules.to_rust(&output).is_ok());
         for tuning in [Tuning::Plain, Tuning::Optimized] {
             let hero = Interpreter::new(&rules, tuning).instantiate("Character", &[]).unwrap();
             assert_eq!(hero.stats().filter(|(_, value)| *value == 7.into()).count(), 9);

@@ -17,7 +17,7 @@ fn running_sums(count: usize) -> String {
 fn code_grows_with_the_rules_even_if_each_input_feeds_most_stats() {
     let size = |count| {
         let rules = Files::parse(&running_sums(count)).compile().unwrap();
-        rules.to_tokens(&Output::default()).to_string().len()
+        rules.to_tokens(&Output::default()).unwrap().to_string().len()
     };
     assert!(size(3300) * 10 < size(1100) * 33);
 }

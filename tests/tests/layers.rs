@@ -11,11 +11,15 @@ use rules_test_support::Files;
 use std::fs;
 use std::path::Path;
 
-fn interpreters() -> [Interpreter; 2] {
+fn compiled() -> Rules {
     let base = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/layers");
     let rules = Rules::compile(Sources::load(&base, &["core", "mod", "hard"])).unwrap();
     assert_eq!(rules.warnings().to_string(), "");
-    [Tuning::Plain, Tuning::Optimized].map(|tuning| Interpreter::new(&rules, tuning))
+    rules
+}
+
+fn interpreters() -> [Interpreter; 2] {
+    [Tuning::Plain, Tuning::Optimized].map(|tuning| Interpreter::new(&compiled(), tuning))
 }
 
 /// Checks what generated code gave, and what each interpreter gives for `formula`. `None` is an empty cell.
@@ -24,7 +28,7 @@ fn both<T: Into<Value>>(generated: Option<T>, formula: &str, expected: Option<T>
     let expected = expected.map(Into::into);
     assert_eq!(generated.map(Into::into), expected);
     for interpreter in interpreters() {
-        let found = interpreter.query(None, formula).ok().and_then(|query| interpreter.evaluate(&query, None).ok());
+        let found = compiled().query(None, formula).ok().and_then(|query| interpreter.evaluate(&query, None).ok());
         assert_eq!(found, expected);
     }
 }

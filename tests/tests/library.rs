@@ -192,21 +192,21 @@ fn a_long_column_adds_up_without_drift() {
     let rows: String = (0..2_000).map(|row| format!("{row},0.1\n")).collect();
     sources.add("coins.csv", format!("Id,Worth\n{rows}").as_bytes());
     sources.add("purse.lst", b"INPUT:Extra");
-    let interpreter = Interpreter::new(&Rules::compile(sources).unwrap(), Tuning::Plain);
+    let rules = Rules::compile(sources).unwrap();
+    let interpreter = Interpreter::new(&rules, Tuning::Plain);
     for (formula, expected) in [
         ("floor(sum(Coins.Worth))", 200),
         (r#"floor(sumif(Coins.Id, "<1000", Coins.Worth))"#, 100),
         ("median(Coins.Id, 0)", 999),
     ] {
-        assert_eq!(interpreter.evaluate(&interpreter.query(None, formula).unwrap(), None), Ok(expected.into()));
+        assert_eq!(interpreter.evaluate(&rules.query(None, formula).unwrap(), None), Ok(expected.into()));
     }
-    let report = interpreter.query(Some("Character"), "median(Coins.Id, Extra)").unwrap_err();
+    let report = rules.query(Some("Character"), "median(Coins.Id, Extra)").unwrap_err();
     assert_eq!(report.problems()[0].message, "this would go through more than 1000 numbers at run time");
 }
 
 #[test]
 fn each_mistake_is_one_error_at_its_place() {
-    let interpreter = Interpreter::new(&RULES, Tuning::Plain);
     for (formula, column, message) in [
         ("sum(Weapons.Prize)", 13, "the table `weapons` has no column called `Prize`"),
         ("sum(Weapons.Name)", 5, "expected numbers, but `Name` is a STRING"),
@@ -230,7 +230,7 @@ fn each_mistake_is_one_error_at_its_place() {
         (r#"text(1, "0 HP")"#, 9, "`0 HP` is not a picture of a number"),
         ("len(true)", 5, "expected a STRING, but this is a BOOLEAN"),
     ] {
-        let report = interpreter.query(None, formula).unwrap_err();
+        let report = RULES.query(None, formula).unwrap_err();
         let found: Vec<_> = report
             .problems()
             .iter()

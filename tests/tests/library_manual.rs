@@ -38,11 +38,12 @@ fn examples(text: &str) -> Vec<(String, &str)> {
 fn every_example_gives_what_it_says() {
     let mut wrong = Vec::new();
     for (page, sheet) in [(FUNCTIONS, "Character"), (FORMULAS, "Hero")] {
-        let interpreter = Interpreter::new(&rules_of(page), Tuning::Optimized);
+        let rules = rules_of(page);
+        let interpreter = Interpreter::new(&rules, Tuning::Optimized);
         let instance = interpreter.instantiate(sheet, &[]).unwrap();
         assert!(!examples(page).is_empty());
         for (formula, expected) in examples(page) {
-            let query = interpreter.query(Some(sheet), &formula);
+            let query = rules.query(Some(sheet), &formula);
             let found = match query.map(|query| interpreter.evaluate(&query, Some(&instance))) {
                 Ok(Ok(Value::Text(text))) => format!("\"{text}\""),
                 Ok(Ok(value)) => value.to_string(),

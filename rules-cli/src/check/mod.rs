@@ -27,7 +27,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
         return watch::run(arguments, out);
     }
     // The process is about to end, and freeing a large table cell by cell takes a while.
-    tell(arguments, arguments.paths.compile_silently(), out).map(std::mem::forget)
+    tell(arguments, arguments.paths.compile_for_rust(), out).map(std::mem::forget)
 }
 
 fn tell(arguments: &Arguments, compiled: Result<Rules, Report>, out: &mut impl Write) -> Result<Rules, Failure> {

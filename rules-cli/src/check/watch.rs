@@ -40,7 +40,7 @@ fn check(arguments: &Arguments, sources: Sources, out: &mut impl Write) -> Resul
     if !arguments.json && io::stdout().is_terminal() {
         write!(out, "{CLEAR_SCREEN}").and_then(|()| out.flush())?;
     }
-    match super::tell(arguments, Rules::compile(sources), out) {
+    match super::tell(arguments, Rules::compile_for_rust(sources), out) {
         Err(failure @ Failure::Output(_)) => return Err(failure),
         Err(failure) => _ = failure.report(),
         Ok(_) => {}

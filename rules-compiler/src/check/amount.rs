@@ -4,14 +4,14 @@ use super::formula::Checker;
 use super::literal;
 use super::sheet::Stats;
 use super::term::Formula;
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, slip};
-use crate::formula::{Expr, ExprKind, parse};
-use crate::model::cell::{Cell, Content, Notation, Shape};
-use crate::read::literal::Literal;
-use crate::read::number;
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, slip};
+use crate::lang::table::Tables;
+use crate::lang::{Datum, Format};
 use crate::source::Snippet;
-use crate::table::Tables;
+use crate::syntax::formula::{Expr, ExprKind, parse};
+use crate::syntax::literal::Literal;
+use crate::syntax::model::cell::{Cell, Content, Notation, Shape};
+use crate::syntax::number;
 
 pub(super) enum Amount {
     Constant(Formula),

@@ -1,19 +1,19 @@
 //! The order in which a sheet's variables are worked out, and the cycles that prevent one.
 
-use super::object::Holdings;
 use super::term::Term;
 use super::{Variable, order};
-use crate::datum::Datum;
-use crate::diagnostic::Diagnostics;
-use crate::id::VariableId;
-use crate::source::Span;
+use crate::base::Span;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::id::VariableId;
+use crate::lang::Datum;
+use crate::program::schema::Holdable;
 
 /// Orders all variables by what their checked formulas read, which for locals depends on the object.
 /// `stats` is the order of the declared ones alone.
 pub(super) fn order_with_hidden(
     variables: &[Option<Variable>],
     stats: &[VariableId],
-    holdings: &Holdings,
+    holdable: &Holdable,
     diagnostics: &mut Diagnostics,
 ) -> Vec<VariableId> {
     let reads_of = |variable: &Variable| {
@@ -26,7 +26,7 @@ pub(super) fn order_with_hidden(
                         continue;
                     }
                     Term::Local { scope, local, object } => {
-                        (&holdings.locals[scope][local].instances, &formula.nodes[object].term)
+                        (&holdable.locals[scope][local].instances, &formula.nodes[object].term)
                     }
                     _ => continue,
                 };

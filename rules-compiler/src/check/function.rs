@@ -3,14 +3,16 @@
 use super::formula::{self, Checker};
 use super::term::Formula;
 use super::{Checked, literal, order, table, tidy};
-use crate::datum::Format;
-use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
-use crate::formula::{Expr, ExprKind, parse};
-use crate::id::{FunctionId, SheetId};
-use crate::model;
-use crate::names::Names;
-use crate::source::{Snippet, Span};
-use crate::table::Tables;
+use crate::base::Span;
+use crate::base::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
+use crate::base::id::{FunctionId, SheetId};
+use crate::base::names::Names;
+use crate::lang::Format;
+use crate::lang::table::Tables;
+use crate::program::schema::{Parameter, ParameterKind};
+use crate::source::Snippet;
+use crate::syntax::formula::{Expr, ExprKind, parse};
+use crate::syntax::model;
 use rules_runtime::case;
 use std::collections::BTreeSet;
 
@@ -36,19 +38,6 @@ pub(super) enum Signature {
     /// This many arguments, read with `arg(n)`.
     Positional(usize),
     Typed(Vec<Parameter>),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Parameter {
-    pub(crate) name: String,
-    pub(crate) span: Span,
-    pub(crate) kind: ParameterKind,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum ParameterKind {
-    Value(Format),
-    Sheet(SheetId),
 }
 
 /// A function with typed parameters, which the game can call.

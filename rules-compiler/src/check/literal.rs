@@ -1,12 +1,12 @@
 //! Formats and values that may name a table or one of its rows.
 
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::id::TableId;
-use crate::names::Names;
-use crate::read::literal::{Literal, built_in_format};
-use crate::read::table::formats;
-use crate::table::{Column, Search, Tables};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::id::TableId;
+use crate::base::names::Names;
+use crate::lang::table::{Column, Search, Tables};
+use crate::lang::{Datum, Format};
+use crate::syntax::literal::{Literal, built_in_format};
+use crate::syntax::table::formats;
 
 pub(super) fn find_format(text: &str, tables: &Names<TableId>) -> Option<Format> {
     // A table called `Dice` can still be referred to, as long as the format is written `DICE`.

@@ -9,34 +9,36 @@ pub(crate) mod literal;
 mod modifier;
 pub(crate) mod object;
 mod order;
+mod schema;
 mod sheet;
 pub(crate) mod table;
 pub(crate) mod term;
 mod variable;
 
 pub use formula::built_in_functions;
-pub(crate) use function::{Export, Functions, Parameter, ParameterKind};
+pub(crate) use function::{Export, Functions};
 pub(crate) use modifier::{Modifier, Owner};
-pub(crate) use sheet::Sheet;
+pub(crate) use sheet::{Requirement, Sheet};
 pub(crate) use variable::{Start, Variable};
 
-use crate::diagnostic::{Diagnostics, Outcome};
-use crate::id::SheetId;
-use crate::model::{self, Model};
-use crate::names::Names;
+use crate::base::diagnostic::{Diagnostics, Outcome};
+use crate::base::id::SheetId;
+use crate::base::names::Names;
+use crate::lang::table::Tables;
 use crate::source::Snippet;
-use crate::table::Tables;
+use crate::syntax::model::{self, Model};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// The rules with their meaning. It is only whole if no problem was reported.
 #[derive(Debug)]
 pub(crate) struct Checked {
-    pub(crate) tables: Tables,
+    pub(crate) tables: Arc<Tables>,
     pub(crate) functions: Functions,
     pub(crate) sheet_names: Names<SheetId>,
     pub(crate) slot_names: Names<usize>,
     /// The tables whose rows are objects.
-    pub(crate) scopes: Vec<crate::id::TableId>,
+    pub(crate) scopes: Vec<crate::base::id::TableId>,
     pub(crate) sheets: Vec<Sheet>,
     pub(crate) exports: Vec<Export>,
     pub(crate) lists: list::Lists,
@@ -54,7 +56,7 @@ pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked
     let slot_names = object::slot_names(&sheets, &model.slot_order, diagnostics);
     let scopes = model.scopes.iter().filter_map(|scope| tables.names.get(&scope.name)).collect();
     let mut checked = Checked {
-        tables,
+        tables: Arc::new(tables),
         functions,
         sheet_names,
         slot_names,
@@ -99,8 +101,11 @@ impl Checked {
             .and_then(|stats| stats.names.get(text))
             .filter(|_| text.starts_with(char::is_alphanumeric) && !text.contains('-'))
         {
-            Some(_) => crate::formula::Expr { kind: crate::formula::ExprKind::Name(text.to_string()), span: text.span },
-            None => crate::formula::parse(text).map_err(|problem| diagnostics.report(problem))?,
+            Some(_) => crate::syntax::formula::Expr {
+                kind: crate::syntax::formula::ExprKind::Name(text.to_string()),
+                span: text.span,
+            },
+            None => crate::syntax::formula::parse(text).map_err(|problem| diagnostics.report(problem))?,
         };
         formula::Checker::new(self, stats, diagnostics).with_sheets(stat_of).finish(&expr, None)
     }

@@ -2,16 +2,17 @@
 
 use super::amount::{Amount, Reader};
 use super::formula::Checker;
-use super::object::{Aimed, ObjectId};
+use super::object::Aimed;
 use super::sheet::Stats;
 use super::term::{self, Formula, Node, Term, Traits};
 use super::{Checked, tidy};
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome, is_one_edit};
-use crate::model::Operation;
-use crate::names::significant;
-use crate::source::Span;
-use crate::unit::Unit;
+use crate::base::Span;
+use crate::base::diagnostic::{self, Diagnostic, Diagnostics, Outcome, is_one_edit};
+use crate::base::id::ObjectId;
+use crate::base::names::significant;
+use crate::lang::unit::Unit;
+use crate::lang::{Datum, Format};
+use crate::syntax::model::Operation;
 use rules_runtime::modifier::neutral;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! Orders things after what they depend on, and finds the cycles that prevent it.
 
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::base::Span;
+use crate::base::diagnostic::Diagnostic;
 
 /// The steps of a cycle that a problem points at.
 const SHOWN_STEPS: usize = 10;

@@ -1,19 +1,20 @@
 //! Declares a sheet's variables, and checks them in dependency order.
 
 use super::dependencies::{order_with_hidden, sorted};
-use super::object::{self, Aim, Declared, Holdings, ObjectId, Scope, aliases, instantiate};
-use super::term::Traits;
+use super::object::{self, Aim, Declared, aliases, instantiate};
+use super::term::{Formula, Traits};
 use super::variable::{Draft, FormatDefaults, Variable};
 use super::{Checked, Modifier, tidy};
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::id::VariableId;
-use crate::model;
-use crate::names::Names;
-use crate::source::Span;
-use crate::table::Tables;
-use crate::unit::Unit;
-use rules_runtime::case;
+use crate::base::Span;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::id::{ObjectId, VariableId};
+use crate::base::names::Names;
+use crate::lang::unit::Unit;
+use crate::lang::{Datum, Format};
+use crate::program::schema::{Holdable, Scope, Scopes};
+use crate::syntax::model;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 #[derive(Debug)]
 pub(crate) struct Sheet {
@@ -24,7 +25,16 @@ pub(crate) struct Sheet {
     pub(crate) variables: Vec<Variable>,
     /// Each variable comes after all that it reads.
     pub(crate) order: Vec<VariableId>,
-    pub(crate) holdings: Holdings,
+    pub(crate) holdable: Arc<Holdable>,
+    /// For each object that has any.
+    pub(crate) requirements: BTreeMap<ObjectId, Vec<Requirement>>,
+}
+
+/// One `REQUIRES`.
+#[derive(Debug)]
+pub(crate) struct Requirement {
+    pub(crate) written: String,
+    pub(crate) formula: Formula,
 }
 
 impl Sheet {
@@ -34,33 +44,12 @@ impl Sheet {
     }
 
     pub(crate) fn inputs(&self) -> impl Iterator<Item = (VariableId, &Variable)> + Clone {
-        crate::id::with_ids(self.declared()).filter(|(_, variable)| variable.input_default().is_some())
+        crate::base::id::with_ids(self.declared()).filter(|(_, variable)| variable.input_default().is_some())
     }
 
     /// The `OPEN` variables, in the order that the runtime numbers them.
     pub(crate) fn open(&self) -> impl Iterator<Item = VariableId> {
-        crate::id::with_ids(self.declared()).filter(|(_, variable)| variable.is_open).map(|(id, _)| id)
-    }
-
-    pub(crate) fn scope_of(&self, object: ObjectId) -> &Scope {
-        self.stats.scope_of(object)
-    }
-
-    pub(crate) fn object_name<'t>(&self, object: ObjectId, tables: &'t Tables) -> &'t str {
-        self.stats.object_name(object, tables)
-    }
-
-    pub(crate) fn has_limits(&self) -> bool {
-        self.has_slots() || !self.holdings.limits.is_empty()
-    }
-
-    pub(crate) fn has_slots(&self) -> bool {
-        self.holdings.slots.iter().any(Option::is_some)
-    }
-
-    /// Whether the game can add pieces or modifiers of its own.
-    pub(crate) fn has_extras(&self) -> bool {
-        self.has_slots() || self.open().next().is_some()
+        crate::base::id::with_ids(self.declared()).filter(|(_, variable)| variable.is_open).map(|(id, _)| id)
     }
 }
 
@@ -71,31 +60,12 @@ pub(crate) struct Stats {
     pub(crate) names: Names<VariableId>,
     /// The format of each, and what else is known of it. `None` until it is known.
     pub(super) types: Vec<Option<(Format, Traits)>>,
-    pub(crate) scopes: Vec<Scope>,
+    pub(crate) scopes: Scopes,
+    /// For each local of each scope. It is `None` after a reported problem.
+    pub(super) local_formats: Vec<Vec<Option<Format>>>,
+    pub(super) local_units: LocalUnits,
     /// Whether an unknown name may be one whose declaration could not be read.
     pub(super) damaged: bool,
-}
-
-impl Stats {
-    pub(super) fn scope_of(&self, object: ObjectId) -> &Scope {
-        &self.scopes[self.scopes.partition_point(|scope| scope.objects.end <= object)]
-    }
-
-    /// The position of the scope called `name`.
-    pub(crate) fn scope(&self, name: &str, tables: &Tables) -> Result<usize, Diagnostic> {
-        let names = self.scopes.iter().map(|scope| tables[scope.table].name.as_str());
-        names.clone().position(|known| case::same_name(known, name)).ok_or_else(|| match tables.names.get(name) {
-            Some(_) => Diagnostic::general(format!("the sheet `{}` has no scope called `{name}`", self.sheet))
-                .help(format!("put `DYNAMICSCOPE:{name}` under `SHEET:{}`", self.sheet)),
-            None => Diagnostic::general(format!("there is no scope called `{name}`")).suggest(name, names),
-        })
-    }
-
-    pub(crate) fn object_name<'t>(&self, object: ObjectId, tables: &'t Tables) -> &'t str {
-        let scope = self.scope_of(object);
-        let key = tables[scope.table].columns[0].cells[(object - scope.objects.start) as usize].as_ref();
-        key.and_then(|key| key.as_text()).map_or("", |key| key.as_str())
-    }
 }
 
 /// For each local of each scope.
@@ -117,7 +87,7 @@ pub(super) fn check(
     for _ in (0..UNIT_PASSES).filter(|_| has_locals) {
         let mut attempt = diagnostics.clone();
         let (sheet, found) = check_assuming(written, others, &assumed, checked, defaults, &mut attempt);
-        if sheet.stats.scopes.iter().map(|scope| &scope.local_units).eq(&found) {
+        if sheet.stats.local_units == found {
             *diagnostics = attempt;
             return sheet;
         }
@@ -135,12 +105,19 @@ fn check_assuming(
     defaults: &FormatDefaults,
     diagnostics: &mut Diagnostics,
 ) -> (Sheet, LocalUnits) {
-    let (names, types, scopes) = (Names::new("stat"), Vec::new(), Vec::new());
-    let mut stats = Stats { sheet: tidy(&written.name), names, types, scopes, damaged: written.damaged };
+    let mut stats = Stats {
+        sheet: tidy(&written.name),
+        names: Names::new("stat"),
+        types: Vec::new(),
+        scopes: Scopes::default(),
+        local_formats: Vec::new(),
+        local_units: Vec::new(),
+        damaged: written.damaged,
+    };
     let mut drafts = declare(&written.variables, &mut stats.names, checked, diagnostics);
     let (mut locals, declared) = declare_scopes(held, &mut stats, checked, diagnostics);
-    for (scope, units) in stats.scopes.iter_mut().zip(assumed) {
-        scope.local_units.clone_from(units);
+    if !assumed.is_empty() {
+        stats.local_units.clone_from(assumed);
     }
 
     let groups = object::groups(&declared);
@@ -159,11 +136,12 @@ fn check_assuming(
     let (mut variables, order) = check_stats(&drafts, &mut stats, checked, defaults, diagnostics);
 
     let always = object::granted(&written.grants, &stats, checked, diagnostics);
-    let mut holdings = Holdings {
-        objects: object::objects(&declared, &always, &stats, checked, diagnostics),
+    let mut requirements = BTreeMap::new();
+    let mut holdable = Holdable {
+        objects: object::objects(&declared, &always, &mut requirements, &stats, checked, diagnostics),
         always: always.iter().map(|&(object, _)| object).collect(),
         aliases: aliases(&drafts, &declared, &stats, checked, diagnostics),
-        ..Holdings::default()
+        ..Holdable::default()
     };
     let mut local_units = LocalUnits::new();
     for (scope, drafts) in locals.iter().enumerate() {
@@ -174,24 +152,35 @@ fn check_assuming(
         let unit = |(_, traits): &(Variable, Traits)| traits.unit.unwrap_or_default();
         local_units.push(templates.iter().map(|template| template.as_ref().map(unit).unwrap_or_default()).collect());
         let instantiate = |(template, _)| instantiate(template, scope, &stats, checked, &mut variables);
-        holdings.locals.push(templates.into_iter().flatten().map(instantiate).collect());
+        holdable.locals.push(templates.into_iter().flatten().map(instantiate).collect());
     }
-    if !written.slots.is_empty() || holdings.objects.iter().any(|object| !object.slots.is_empty()) {
-        holdings.slots = object::slots(written, &stats, checked, &mut variables, diagnostics);
+    if !written.slots.is_empty() || holdable.objects.iter().any(|object| !object.slots.is_empty()) {
+        holdable.slots = object::slots(written, &stats, checked, &mut variables, diagnostics);
     }
-    holdings.limits = object::limits(written, &stats, checked, &mut variables, diagnostics);
-    holdings.limits.extend(object::range_ends(&mut variables, &stats));
+    holdable.limits = object::limits(written, &stats, checked, &mut variables, diagnostics);
+    holdable.limits.extend(object::range_ends(&mut variables, &stats));
 
-    refuse_stacked_value(&variables, &holdings, diagnostics);
+    refuse_stacked_value(&variables, &holdable, diagnostics);
     super::modifier::warn_of_misspelt_types(
         variables.iter().flatten().flat_map(|variable| &variable.modifiers),
         diagnostics,
     );
-    let has_all_locals = holdings.locals.iter().zip(&locals).all(|(checked, written)| checked.len() == written.len());
+    let has_all_locals = holdable.locals.iter().zip(&locals).all(|(checked, written)| checked.len() == written.len());
     let has_hidden = variables.len() > order.len() && has_all_locals;
-    let order = if has_hidden { order_with_hidden(&variables, &order, &holdings, diagnostics) } else { order };
+    let order = if has_hidden { order_with_hidden(&variables, &order, &holdable, diagnostics) } else { order };
     let variables = variables.into_iter().collect::<Option<_>>().unwrap_or_default();
-    (Sheet { name: stats.sheet.clone(), span: written.name.span, stats, variables, order, holdings }, local_units)
+    (
+        Sheet {
+            name: stats.sheet.clone(),
+            span: written.name.span,
+            stats,
+            variables,
+            order,
+            holdable: Arc::new(holdable),
+            requirements,
+        },
+        local_units,
+    )
 }
 
 fn declare<'m, 'a, Id: From<usize>>(
@@ -236,11 +225,10 @@ fn declare_scopes<'m, 'a>(
             diagnostics.report(Diagnostic::at(local.name.span, problem));
         }
         let first = stats.scopes.last().map_or(0, |previous| previous.objects.end);
-        let (objects, local_formats) =
-            (first..first + checked.tables[table].len() as u32, drafts.iter().map(Draft::declared_format).collect());
-        let local_units = vec![Unit::Plain; drafts.len()];
-        let scope =
-            Scope { table, objects, is_exclusive: written.is_exclusive, local_names, local_formats, local_units };
+        let objects = first..first + checked.tables[table].len() as u32;
+        let scope = Scope { table, objects, is_exclusive: written.is_exclusive, local_names };
+        stats.local_formats.push(drafts.iter().map(Draft::declared_format).collect());
+        stats.local_units.push(vec![Unit::Plain; drafts.len()]);
         let own = written.objects.iter().enumerate().filter(|(_, object)| object.is_for(&stats.sheet));
         let keys = checked.tables[table].single_key().map_or(&[][..], |column| &column.cells);
         declared.extend(own.filter_map(|(position, written)| {
@@ -250,7 +238,7 @@ fn declare_scopes<'m, 'a>(
             let row = if is_in_order { position } else { scope.row(&written.name, &checked.tables)? };
             Some(Declared { scope: locals.len(), row, written })
         }));
-        stats.scopes.push(scope);
+        stats.scopes.0.push(scope);
         locals.push(drafts);
     }
     (locals, declared)
@@ -288,12 +276,12 @@ fn check_stats(
     (variables, order)
 }
 
-fn refuse_stacked_value(variables: &[Option<Variable>], holdings: &Holdings, diagnostics: &mut Diagnostics) {
+fn refuse_stacked_value(variables: &[Option<Variable>], holdable: &Holdable, diagnostics: &mut Diagnostics) {
     let stacked = variables
         .iter()
         .flatten()
         .flat_map(|variable| &variable.modifiers)
-        .filter(|modifier| modifier.source.is_some_and(|source| holdings.objects[source as usize].most > 1));
+        .filter(|modifier| modifier.source.is_some_and(|source| holdable.objects[source as usize].most > 1));
     for span in stacked.filter_map(Modifier::running_span) {
         let problem = Diagnostic::at(span, "`value()` cannot be used by an object that stacks");
         diagnostics.report(

@@ -1,10 +1,10 @@
 //! Typed formulas. Every function of the language is spelt out here in a few kinds of term.
 
-use crate::datum::{Datum, Format};
-use crate::id::{ColumnId, SheetId, TableId, TermId, VariableId};
-use crate::ir::Op;
-use crate::source::Span;
-use crate::unit::Unit;
+use crate::base::Span;
+use crate::base::id::{ColumnId, SheetId, TableId, TermId, VariableId};
+use crate::lang::operation::Op;
+use crate::lang::unit::Unit;
+use crate::lang::{Datum, Format};
 use rules_runtime::{ErrorKind, Text};
 use std::sync::Arc;
 

@@ -1,8 +1,8 @@
 //! A later layer replaces a declaration of the same name. A repeat within a layer is left for the checker.
 
-use crate::model::{Model, Start, Variable};
-use crate::names::significant;
+use crate::base::names::significant;
 use crate::source::{FileKind, Snippet, Sources};
+use crate::syntax::model::{Model, Start, Variable};
 use std::collections::HashMap;
 
 pub(super) fn replace(model: &mut Model<'_>, sources: &Sources) {

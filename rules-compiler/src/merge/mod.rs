@@ -5,9 +5,9 @@ mod patch;
 mod scopes;
 mod slips;
 
-use crate::diagnostic::Diagnostics;
-use crate::model::Model;
+use crate::base::diagnostic::Diagnostics;
 use crate::source::Sources;
+use crate::syntax::model::Model;
 
 pub(crate) fn merge<'a>(mut model: Model<'a>, sources: &Sources, diagnostics: &mut Diagnostics) -> Model<'a> {
     slips::point_out(&model, sources, diagnostics);

@@ -1,15 +1,15 @@
 //! A later layer's table patches the rows of the earlier one by key, and adds those that are new.
 
 use super::layers::{by_name, respelt};
-use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, slip};
-use crate::limits;
-use crate::model::Model;
-use crate::model::cell::Cell;
-use crate::model::table::{Column, Table};
-use crate::names::significant;
-use crate::read::object::Heading;
-use crate::read::table::key::{self, Part};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, slip};
+use crate::base::limits;
+use crate::base::names::significant;
 use crate::source::Sources;
+use crate::syntax::model::Model;
+use crate::syntax::model::cell::Cell;
+use crate::syntax::model::table::{Column, Table};
+use crate::syntax::object::Heading;
+use crate::syntax::table::key::{self, Part};
 use rules_runtime::case;
 use std::collections::{HashMap, HashSet};
 
@@ -58,7 +58,7 @@ fn patch<'a>(base: &mut Table<'a>, later: &Table<'a>, diagnostics: &mut Diagnost
     let targets = match_columns(base, later, diagnostics);
     let in_patch = key_in_patch(base, later, &targets, (&key, &marked), diagnostics)?;
     if (base.rows.len() + later.rows.len()) * base.columns.len() > limits::CELLS {
-        return diagnostics.fail(limits::too_many_cells(later.name.span));
+        return diagnostics.fail(crate::syntax::model::limits::too_many_cells(later.name.span));
     }
     for (column, &target) in later.columns.iter().zip(&targets) {
         base.columns[target].format = column.format.clone().or(base.columns[target].format.take());

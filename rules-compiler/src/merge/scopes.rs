@@ -2,15 +2,15 @@
 //!
 //! Handles, constants, references and lookups then work for objects as they do for any rows.
 
-use crate::diagnostic::{Diagnostic, Diagnostics, closest};
-use crate::limits;
-use crate::model::cell::{Cell, Content};
-use crate::model::table::{Column, Table};
-use crate::model::{Model, Modifier, Object, Scope};
-use crate::names::{folded, significant};
-use crate::read::object::Heading;
-use crate::read::table::doubts;
+use crate::base::diagnostic::{Diagnostic, Diagnostics, closest};
+use crate::base::limits;
+use crate::base::names::{folded, significant};
 use crate::source::{Snippet, Sources};
+use crate::syntax::model::cell::{Cell, Content};
+use crate::syntax::model::table::{Column, Table};
+use crate::syntax::model::{Model, Modifier, Object, Scope};
+use crate::syntax::object::Heading;
+use crate::syntax::table::doubts;
 use rules_runtime::case;
 use std::collections::HashMap;
 

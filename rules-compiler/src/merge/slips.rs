@@ -1,10 +1,10 @@
 //! A later layer overrides by name, so a misspelt name overrides nothing, and adds something that nobody uses.
 
-use crate::diagnostic::{Diagnostic, Diagnostics, is_one_edit};
-use crate::model::Model;
-use crate::model::table::Table;
-use crate::names::significant;
+use crate::base::diagnostic::{Diagnostic, Diagnostics, is_one_edit};
+use crate::base::names::significant;
 use crate::source::{Snippet, Sources};
+use crate::syntax::model::Model;
+use crate::syntax::model::table::Table;
 use std::collections::{BTreeMap, HashSet};
 
 /// Call this while each layer still has its own declarations.

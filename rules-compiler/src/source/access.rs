@@ -1,6 +1,6 @@
 //! Where bytes come from. Every file is opened here, and only here is it decided where a campaign's paths may lead.
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};

@@ -4,8 +4,8 @@ use super::access::{Access, by_path};
 use super::campaign::Campaigns;
 use super::record::Contents;
 use super::{FileKind, Origin, SourceFile, Sources, Span};
-use crate::diagnostic::Diagnostic;
-use crate::id::FileId;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::id::FileId;
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io;
@@ -252,7 +252,7 @@ fn top_campaigns((_, files): &Layer<'_>) -> Vec<PathBuf> {
 }
 
 fn extensions() -> String {
-    crate::diagnostic::list(KINDS.iter().map(|(extension, _)| format!(".{extension}")), "or")
+    crate::base::diagnostic::list(KINDS.iter().map(|(extension, _)| format!(".{extension}")), "or")
 }
 
 /// Hidden files, and the lock files of editors.

@@ -6,6 +6,7 @@ mod campaign;
 mod embedded;
 mod load;
 mod record;
+mod report;
 mod size;
 mod snippet;
 mod tab;
@@ -17,45 +18,19 @@ mod workbook;
 pub(crate) use campaign::{Content, Filter, Listing, TAGS};
 #[cfg(feature = "live")]
 pub use embedded::Embedded;
+pub use report::{Problem, Report};
 pub(crate) use snippet::Snippet;
 pub(crate) use tab::{Address, Area, Special, Tab};
 #[cfg(feature = "watch")]
 pub use watch::Watch;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::id::{FileId, with_ids};
+use crate::base::Span;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::id::{FileId, with_ids};
 use rules_runtime::case;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
-
-/// A range of bytes in one file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Span {
-    pub(crate) file: FileId,
-    pub(crate) start: u32,
-    pub(crate) end: u32,
-}
-
-impl Span {
-    #[inline(always)]
-    pub(crate) fn new(file: FileId, range: Range<usize>) -> Self {
-        Self { file, start: range.start as u32, end: range.end as u32 }
-    }
-
-    /// From the start of this span to the end of a later one.
-    pub(crate) fn to(self, last: Self) -> Self {
-        Self { end: last.end, ..self }
-    }
-
-    pub(crate) fn contains(self, other: Self) -> bool {
-        self.file == other.file && self.start <= other.start && other.end <= self.end
-    }
-
-    pub(crate) fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
 
 /// How a file is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

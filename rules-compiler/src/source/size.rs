@@ -1,7 +1,7 @@
 //! Refuses files that are too large, before any reader spends memory on them.
 
 use super::{FileKind, SourceFile, Tab};
-use crate::limits;
+use crate::base::limits;
 use std::fmt::{self, Display, Formatter};
 
 /// Which limit a file passes.

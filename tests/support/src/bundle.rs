@@ -46,7 +46,7 @@ impl Bundle {
 
 /// The sheets' inputs, the exported functions and the `impl` blocks, read from the code itself.
 fn interface(rules: &Rules) -> (Vec<ItemStruct>, Vec<ItemFn>, Vec<ItemImpl>) {
-    let file: syn::File = syn::parse2(rules.to_tokens(&Output::default())).unwrap();
+    let file: syn::File = syn::parse2(rules.to_tokens(&Output::default()).unwrap()).unwrap();
     let modules =
         file.items.into_iter().filter_map(|item| if let Item::Mod(item) = item { item.content } else { None });
     let (mut inputs, mut functions, mut blocks) = (Vec::new(), Vec::new(), Vec::new());

@@ -56,7 +56,7 @@ impl Files {
     pub fn compile(&self) -> Result<Rules, Report> {
         let mut sources = Sources::default();
         sources.add_folder(&self.0.iter().map(|(path, text)| (&**path, text.as_bytes())).collect::<Vec<_>>());
-        Rules::compile(sources)
+        Rules::compile_for_rust(sources)
     }
 
     /// Writes the files into `folder`.

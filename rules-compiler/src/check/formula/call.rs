@@ -2,13 +2,14 @@
 
 use super::library::{Call, find_built_in};
 use super::{Checker, Scope, Typed};
-use crate::check::function::{Function, Parameter, ParameterKind, Signature};
+use crate::base::Span;
+use crate::base::diagnostic::{self, Diagnostic, Outcome, count};
+use crate::check::function::{Function, Signature};
 use crate::check::term::Term;
-use crate::datum::Format;
-use crate::diagnostic::{self, Diagnostic, Outcome, count};
-use crate::formula::{Expr, ExprKind, Word};
-use crate::ir::Rounding;
-use crate::source::Span;
+use crate::lang::Format;
+use crate::lang::operation::Rounding;
+use crate::program::schema::{Parameter, ParameterKind};
+use crate::syntax::formula::{Expr, ExprKind, Word};
 use std::ops::RangeInclusive;
 
 impl<'c> Checker<'c> {

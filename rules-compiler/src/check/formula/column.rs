@@ -3,14 +3,14 @@
 use super::convert::with_spoiler;
 use super::library::Call;
 use super::{Checker, Typed};
+use crate::base::Span;
+use crate::base::diagnostic::{self, Diagnostic, Outcome};
+use crate::base::id::{ColumnId, TableId, TermId};
 use crate::check::term::Term;
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{self, Diagnostic, Outcome};
-use crate::formula::{Expr, ExprKind, Word};
-use crate::id::{ColumnId, TableId, TermId};
-use crate::ir::{Builtin, Op, Tally};
-use crate::source::Span;
-use crate::table::Column;
+use crate::lang::operation::{Builtin, Op, Tally};
+use crate::lang::table::Column;
+use crate::lang::{Datum, Format};
+use crate::syntax::formula::{Expr, ExprKind, Word};
 use rules_runtime::error::Message;
 use rules_runtime::{Text, criterion, statistics};
 

@@ -1,15 +1,15 @@
 //! The few conversions between formats.
 
 use super::{Checker, Typed};
+use crate::base::Span;
+use crate::base::diagnostic::{self, Diagnostic, Outcome};
+use crate::base::id::TermId;
 use crate::check::literal;
 use crate::check::term::Origin;
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{self, Diagnostic, Outcome};
-use crate::formula::Expr;
-use crate::id::TermId;
-use crate::ir::Builtin;
-use crate::source::Span;
-use crate::table::{Column, Search};
+use crate::lang::operation::Builtin;
+use crate::lang::table::{Column, Search};
+use crate::lang::{Datum, Format};
+use crate::syntax::formula::Expr;
 
 /// Adds to `problem` the cell that made `column` text, if it looks like amounts.
 pub(super) fn with_spoiler(problem: Diagnostic, column: &Column) -> Diagnostic {

@@ -2,13 +2,13 @@
 
 use super::statistics::{Of, Statistic};
 use super::{Checker, Typed};
+use crate::base::Span;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::names::significant;
 use crate::check::function::Functions;
-use crate::datum::Format;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::formula::{Expr, Word};
-use crate::ir::{Builtin, Rounding};
-use crate::names::significant;
-use crate::source::Span;
+use crate::lang::Format;
+use crate::lang::operation::{Builtin, Rounding};
+use crate::syntax::formula::{Expr, Word};
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;

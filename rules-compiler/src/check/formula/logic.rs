@@ -3,13 +3,13 @@
 use super::library::Call;
 use super::operator::Operand;
 use super::{Checker, Typed};
+use crate::base::Span;
+use crate::base::diagnostic::{self, Diagnostic, Outcome};
+use crate::base::id::TermId;
 use crate::check::term::Term;
-use crate::datum::Format;
-use crate::diagnostic::{self, Diagnostic, Outcome};
-use crate::formula::Expr;
-use crate::id::TermId;
-use crate::ir::{Builtin, Rounding};
-use crate::source::Span;
+use crate::lang::Format;
+use crate::lang::operation::{Builtin, Rounding};
+use crate::syntax::formula::Expr;
 use rules_runtime::ErrorKind;
 
 impl Checker<'_> {

@@ -3,16 +3,15 @@
 use super::library::Call;
 use super::operator::Operand;
 use super::{Checker, Typed};
+use crate::base::diagnostic::{self, Diagnostic, Outcome, closest, count, list};
+use crate::base::id::{ColumnId, TableId, TermId, with_ids};
+use crate::base::{Span, limits};
 use crate::check::term::Origin;
 use crate::check::{literal, table};
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{self, Diagnostic, Outcome, closest, count, list};
-use crate::formula::{Expr, ExprKind, Word};
-use crate::id::{ColumnId, TableId, TermId, with_ids};
-use crate::ir::{Builtin, Op};
-use crate::limits;
-use crate::source::Span;
-use crate::table::Search;
+use crate::lang::operation::{Builtin, Op};
+use crate::lang::table::Search;
+use crate::lang::{Datum, Format};
+use crate::syntax::formula::{Expr, ExprKind, Word};
 use rules_runtime::{Text, case};
 use std::collections::BTreeSet;
 
@@ -52,7 +51,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn column(&mut self, table: TableId, name: &str) -> Result<ColumnId, Diagnostic> {
-        let scopes = self.scope.stats.into_iter().flat_map(|stats| &stats.scopes).filter(|scope| scope.table == table);
+        let scopes =
+            self.scope.stats.into_iter().flat_map(|stats| stats.scopes.iter()).filter(|scope| scope.table == table);
         let locals = scopes.flat_map(|scope| scope.local_names.iter());
         let table = &self.rules.tables[table];
         table.column_names.get(name).ok_or_else(|| {
@@ -317,7 +317,7 @@ impl Checker<'_> {
         if let Some((kind, inner)) = format_name.strip_suffix(']').and_then(|name| name.split_once('[')) {
             let inner = literal::format(inner, &tables.names, self.diagnostics)
                 .or_else(|problem| self.fail(problem.placed(format_span)))?;
-            let has_format = |column: &crate::table::Column| column.format.in_formulas() == inner.in_formulas();
+            let has_format = |column: &crate::lang::table::Column| column.format.in_formulas() == inner.in_formulas();
             let exists = if kind.eq_ignore_ascii_case("TABLE") {
                 let table = self.table(&text, text_span)?;
                 tables[table].key_columns().all(has_format)

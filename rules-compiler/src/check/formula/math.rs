@@ -2,11 +2,10 @@
 
 use super::library::Call;
 use super::{Checker, Typed};
-use crate::datum::Format;
-use crate::diagnostic;
-use crate::id::TermId;
-use crate::ir::{Builtin, Op, Rounding};
-use crate::source::Span;
+use crate::base::id::TermId;
+use crate::base::{Span, diagnostic};
+use crate::lang::Format;
+use crate::lang::operation::{Builtin, Op, Rounding};
 use rules_runtime::ErrorKind;
 
 /// From here on, a number has no fraction to round.

@@ -21,17 +21,17 @@ pub(super) use random::{Proviso, Role};
 
 use super::Checked;
 use super::amount::Amount;
-use super::function::{Parameter, ParameterKind};
+use crate::program::schema::{Parameter, ParameterKind};
+
 use super::sheet::Stats;
 use super::term::{self, Formula, Node, Origin, Term, Traits};
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, Reported};
-use crate::formula::{Expr, ExprKind, Word, spelt};
-use crate::id::{SheetId, TermId, VariableId};
-use crate::ir::{Builtin, Op};
-use crate::limits;
-use crate::source::Span;
-use crate::unit::Unit;
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, Reported};
+use crate::base::id::{SheetId, TermId, VariableId};
+use crate::base::{Span, limits};
+use crate::lang::operation::{Builtin, Op};
+use crate::lang::unit::Unit;
+use crate::lang::{Datum, Format};
+use crate::syntax::formula::{Expr, ExprKind, Word, spelt};
 use rules_runtime::{Dice, ErrorKind, case};
 
 type Typed = Outcome<TermId>;
@@ -255,15 +255,19 @@ impl<'c> Checker<'c> {
             problem.help(format!("did you mean `{owner}.{name}`?"))
         } else if name.starts_with('d') && name.parse::<Dice>().is_ok() {
             problem.help(format!("dice in a formula start with their count: `1{name}`"))
-        } else if let Some(close) = crate::diagnostic::closest(name, self.diagnostics.candidates(known)) {
+        } else if let Some(close) = crate::base::diagnostic::closest(name, self.diagnostics.candidates(known)) {
             problem.help(match spelt(close) {
                 quoted if quoted.starts_with('`') => {
                     format!("did you mean {quoted}? A formula writes that name with its backticks")
                 }
                 plain => format!("did you mean `{plain}`?"),
             })
-        } else if let Some(scope) =
-            self.scope.stats.iter().flat_map(|stats| &stats.scopes).find(|scope| scope.local_names.get(name).is_some())
+        } else if let Some(scope) = self
+            .scope
+            .stats
+            .iter()
+            .flat_map(|stats| stats.scopes.iter())
+            .find(|scope| scope.local_names.get(name).is_some())
         {
             problem.help(format!(
                 "`{name}` is a local: read it like `{}[\"Name\"].{name}`",
@@ -430,7 +434,7 @@ impl<'c> Checker<'c> {
         if self.as_constant(condition) == Some(&Datum::Boolean(true)) {
             return condition;
         }
-        let message = crate::ir::with_holes(message).into();
+        let message = crate::program::with_holes(message).into();
         self.push(Term::Require { condition, kind, message, values: values.to_vec() }, Format::Boolean, span)
     }
 }

@@ -2,13 +2,13 @@
 
 use super::library::Call;
 use super::{Checker, Typed};
+use crate::base::Span;
+use crate::base::diagnostic::{Diagnostic, Outcome};
+use crate::base::id::{TableId, TermId};
 use crate::check::term::{Formula, Term, Traits};
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{Diagnostic, Outcome};
-use crate::formula::{Expr, ExprKind, Infix};
-use crate::id::{TableId, TermId};
-use crate::ir::{Ask, Builtin, Op};
-use crate::source::Span;
+use crate::lang::operation::{Ask, Builtin, Op};
+use crate::lang::{Datum, Format};
+use crate::syntax::formula::{Expr, ExprKind, Infix};
 
 impl<'c> Checker<'c> {
     /// Lets bare names read the locals and properties of an object of a scope: of one row, or of each in turn.
@@ -49,13 +49,13 @@ impl<'c> Checker<'c> {
     /// `object.Local`, if the sheet has such a local.
     pub(super) fn local(&mut self, table: TableId, object: TermId, name: &str, span: Span) -> Option<Typed> {
         let scope = self.scope_of_table(table)?;
-        let held = &self.scope.stats?.scopes[scope];
-        let local = held.local_names.get(name)?;
-        Some(match held.local_formats[local] {
+        let stats = self.scope.stats?;
+        let local = stats.scopes[scope].local_names.get(name)?;
+        Some(match stats.local_formats[scope][local] {
             Some(format) => Ok(self.source(
                 Term::Local { scope, local, object },
                 format,
-                &Traits::open(held.local_units[local]),
+                &Traits::open(stats.local_units[scope][local]),
                 span,
             )),
             None => Err(self.diagnostics.earlier()),

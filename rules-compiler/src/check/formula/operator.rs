@@ -2,13 +2,13 @@
 
 use super::convert::with_spoiler;
 use super::{Checker, Typed};
-use crate::datum::Format;
-use crate::diagnostic::Diagnostic;
-use crate::formula::{Expr, Infix, Link, Prefix};
-use crate::id::TermId;
-use crate::ir::{Builtin, Op, Rounding};
-use crate::source::Span;
-use crate::unit::Unit;
+use crate::base::Span;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::id::TermId;
+use crate::lang::Format;
+use crate::lang::operation::{Builtin, Op, Rounding};
+use crate::lang::unit::Unit;
+use crate::syntax::formula::{Expr, Infix, Link, Prefix};
 
 /// A term, and the place to blame if its format is wrong.
 pub(super) type Operand = (TermId, Span);
@@ -109,7 +109,7 @@ impl Checker<'_> {
         left: Operand,
         right: Operand,
         convert: impl Fn(&mut Self, TermId, Span) -> Typed,
-    ) -> crate::diagnostic::Outcome<[TermId; 2]> {
+    ) -> crate::base::diagnostic::Outcome<[TermId; 2]> {
         // If both are wrong, the operator is: one message is enough.
         Ok([convert(self, left.0, left.1)?, convert(self, right.0, right.1)?])
     }

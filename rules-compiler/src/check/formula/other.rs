@@ -2,10 +2,10 @@
 
 use super::library::Call;
 use super::{Checker, Scope, Typed};
-use crate::datum::Format;
-use crate::diagnostic::Diagnostic;
-use crate::read::object::scope_name;
+use crate::base::diagnostic::Diagnostic;
+use crate::lang::Format;
 use crate::source::Snippet;
+use crate::syntax::object::scope_name;
 
 impl Checker<'_> {
     /// `getOther(scope, object, formula)`, whose formula sees the locals of `object`.
@@ -14,7 +14,7 @@ impl Checker<'_> {
         let Some(stats) = self.scope.stats else {
             return self.fail(Diagnostic::at(call.span, "`getOther` can only be used in a formula of a sheet"));
         };
-        let scope = stats.scope(&scope_name(&Snippet::new(&name, span)), &self.rules.tables);
+        let scope = stats.scopes.find(&scope_name(&Snippet::new(&name, span)), &stats.sheet, &self.rules.tables);
         let scope = scope.or_else(|problem| self.fail(problem.placed(span)))?;
         let object = self.expect(&call.arguments[1], Format::Row(stats.scopes[scope].table))?;
         let inner = Scope { owner: Some((scope, None)), other: Some(object), ..self.scope.clone() };

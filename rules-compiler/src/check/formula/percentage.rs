@@ -1,14 +1,14 @@
 //! The [`Unit`] of each term, and the amounts that count in hundredths.
 
 use super::{Checker, Typed};
+use crate::base::Span;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::id::TermId;
 use crate::check::term::Term;
-use crate::datum::Datum;
-use crate::diagnostic::Diagnostic;
-use crate::formula::{Expr, ExprKind, Infix, Link};
-use crate::id::TermId;
-use crate::ir::{Builtin, Op};
-use crate::source::Span;
-use crate::unit::Unit;
+use crate::lang::Datum;
+use crate::lang::operation::{Builtin, Op};
+use crate::lang::unit::Unit;
+use crate::syntax::formula::{Expr, ExprKind, Infix, Link};
 
 impl Checker<'_> {
     pub(super) fn unit(&self, term: TermId) -> Unit {

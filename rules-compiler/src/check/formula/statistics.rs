@@ -2,14 +2,13 @@
 
 use super::library::Call;
 use super::{Checker, Typed};
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{self, Diagnostic, Outcome, count};
-use crate::formula::Expr;
-use crate::id::TermId;
-use crate::ir::{Builtin, Op};
-use crate::limits;
-use crate::source::Span;
-use crate::unit::Unit;
+use crate::base::diagnostic::{self, Diagnostic, Outcome, count};
+use crate::base::id::TermId;
+use crate::base::{Span, limits};
+use crate::lang::operation::{Builtin, Op};
+use crate::lang::unit::Unit;
+use crate::lang::{Datum, Format};
+use crate::syntax::formula::Expr;
 use rules_runtime::number;
 
 #[derive(Clone, Copy)]

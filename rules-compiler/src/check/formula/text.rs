@@ -2,11 +2,11 @@
 
 use super::library::Call;
 use super::{Checker, Typed};
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{self, Diagnostic, Outcome};
-use crate::formula::Expr;
-use crate::id::TermId;
-use crate::ir::{Builtin, Op, Type};
+use crate::base::diagnostic::{self, Diagnostic, Outcome};
+use crate::base::id::TermId;
+use crate::lang::operation::{Builtin, Op};
+use crate::lang::{Datum, Format, Type};
+use crate::syntax::formula::Expr;
 use rules_runtime::text;
 
 impl Checker<'_> {

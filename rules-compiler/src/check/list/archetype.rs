@@ -1,21 +1,15 @@
 //! What lists drop. A path like `weapons/stone_axe` must be a row, if there is such a table.
 
+use crate::base::Span;
+use crate::base::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
+use crate::base::id::TableId;
 use crate::check::{literal, table};
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
-use crate::id::TableId;
-use crate::model::list::{Word, joined};
-use crate::source::Span;
-use crate::table::Tables;
+use crate::lang::table::Tables;
+use crate::lang::{Datum, Format};
+use crate::program::schema::Archetype;
+use crate::syntax::model::list::{Word, joined};
 use rules_runtime::case;
 use std::collections::HashMap;
-
-#[derive(Debug)]
-pub(crate) struct Archetype {
-    /// As it was first written, without quotes.
-    pub(crate) name: String,
-    pub(crate) row: Option<(TableId, usize)>,
-}
 
 #[derive(Default)]
 pub(super) struct Archetypes {

@@ -2,7 +2,7 @@
 
 use super::ListChecker;
 
-use crate::limits;
+use crate::base::limits;
 
 impl ListChecker<'_> {
     /// Reports the cells of `LIST` columns that name none.

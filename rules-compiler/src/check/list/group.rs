@@ -1,13 +1,13 @@
 //! The groups and lines of one list.
 
 use super::{Given, Group, Line, ListChecker, Setting};
+use crate::base::diagnostic::{self, Diagnostic, Outcome};
+use crate::base::limits;
 use crate::check::Export;
 use crate::check::formula::{Checker, Proviso, Role};
-use crate::diagnostic::{self, Diagnostic, Outcome};
-use crate::formula::{Expr, ExprKind, parse};
-use crate::limits;
-use crate::model::list::{self as model, Mode};
 use crate::source::Snippet;
+use crate::syntax::formula::{Expr, ExprKind, parse};
+use crate::syntax::model::list::{self as model, Mode};
 use rules_runtime::case;
 use rules_runtime::list::UNIT;
 use rules_runtime::list::record::{Amount, Quantity, Target};

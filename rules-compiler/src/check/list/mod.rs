@@ -7,15 +7,15 @@ mod nesting;
 mod property;
 mod slip;
 
-pub(crate) use archetype::Archetype;
-pub(crate) use property::{Given, Property, Setting};
+pub(crate) use property::{Given, Setting};
 
-use super::{Checked, Export, Parameter, ParameterKind, function};
-use crate::datum::Format;
-use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
-use crate::model::list::{self as model, Mode};
-use crate::names::{Names, significant};
-use crate::source::Span;
+use super::{Checked, Export, function};
+use crate::base::Span;
+use crate::base::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
+use crate::base::names::{Names, significant};
+use crate::lang::Format;
+use crate::program::schema::{Archetype, Parameter, ParameterKind, Property};
+use crate::syntax::model::list::{self as model, Mode};
 use rules_runtime::case;
 use rules_runtime::list::record::{Amount, Quantity, Target};
 use rules_runtime::list::without_extension;

@@ -1,11 +1,10 @@
 //! How lists use each other: no loops, and no explosion of drops.
 
 use super::{Group, ListChecker};
+use crate::base::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
+use crate::base::{Span, limits};
 use crate::check::order;
-use crate::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
-use crate::limits;
-use crate::model::list::{self as model, Mode};
-use crate::source::Span;
+use crate::syntax::model::list::{self as model, Mode};
 use rules_runtime::list::record::{Amount, Quantity, Target};
 
 impl ListChecker<'_> {

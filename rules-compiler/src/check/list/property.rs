@@ -1,23 +1,16 @@
 //! The properties of drops. Each has one format in all lists: the narrowest that fits all its values.
 
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use crate::base::names::significant;
 use crate::check::tidy;
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
-use crate::model::cell::{Notation, Shape};
-use crate::model::list::{self as model, Word};
-use crate::names::significant;
-use crate::read::literal::Literal;
-use crate::read::number;
-use crate::source::Span;
+use crate::lang::{Datum, Format};
+use crate::program::schema::Property;
+use crate::syntax::literal::Literal;
+use crate::syntax::model::cell::{Notation, Shape};
+use crate::syntax::model::list::{self as model, Word};
+use crate::syntax::number;
 use rules_runtime::list::record::Amount;
 use std::collections::HashMap;
-
-#[derive(Debug)]
-pub(crate) struct Property {
-    pub(crate) name: String,
-    pub(crate) span: Span,
-    pub(crate) format: Format,
-}
 
 /// A property on one line.
 #[derive(Debug)]

@@ -1,12 +1,12 @@
 //! Any name can be an archetype, so a slip would pass as one. Quotes around its first part say that it is meant.
 
 use super::ListChecker;
+use crate::base::Span;
+use crate::base::diagnostic::{Diagnostic, Outcome, is_one_edit, slip};
+use crate::base::id::{TableId, with_ids};
 use crate::check::literal;
-use crate::diagnostic::{Diagnostic, Outcome, is_one_edit, slip};
-use crate::id::{TableId, with_ids};
-use crate::model::list::{Line, List, Target, Word, joined};
-use crate::source::Span;
-use crate::table::Column;
+use crate::lang::table::Column;
+use crate::syntax::model::list::{Line, List, Target, Word, joined};
 use rules_runtime::case;
 use std::collections::HashMap;
 

@@ -1,14 +1,14 @@
 //! Which variable, of which objects, each modifier aims at.
 
+use super::Declared;
 use super::traits::{row, scope};
-use super::{Declared, ObjectId};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use crate::base::id::{ObjectId, VariableId};
+use crate::base::names::folded;
 use crate::check::Checked;
 use crate::check::sheet::Stats;
-use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
-use crate::id::VariableId;
-use crate::model;
-use crate::names::folded;
 use crate::source::Snippet;
+use crate::syntax::model;
 use rules_runtime::case;
 use std::collections::BTreeMap;
 
@@ -118,7 +118,7 @@ fn unknown(
             .help(format!("it is a local of `{owner}`: write `MODIFYOTHER:{owner}|ALL|{name}|…`, or name one object"));
     }
     let locals = scope.into_iter().flat_map(|scope| stats.scopes[scope].local_names.iter());
-    match (other, crate::diagnostic::closest(name, diagnostics.candidates(stats.names.iter().chain(locals)))) {
+    match (other, crate::base::diagnostic::closest(name, diagnostics.candidates(stats.names.iter().chain(locals)))) {
         (Some(sheet), _) => problem.help(format!("`{0}` has one: put `SHEET:{0}` above this line", sheet.name)),
         (None, Some(meant)) => problem.help(format!("did you mean `{meant}`?")),
         (None, None) => problem.help(format!("to declare it, write `GLOBAL:{name}`")),

@@ -1,39 +1,41 @@
 //! The former names that a save may hold.
 
 use super::Declared;
+use crate::base::Span;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::names::{folded, significant};
 use crate::check::sheet::Stats;
 use crate::check::variable::Draft;
 use crate::check::{Checked, tidy};
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::names::{folded, significant};
-use crate::source::Span;
-use crate::table::{Search, Table};
+use crate::lang::table::{Search, Table};
+use crate::lang::{Datum, Format};
+use crate::program::schema::Alias;
 use std::collections::HashMap;
 
-struct Alias<'n> {
+struct Written<'n> {
     old: &'n str,
     span: Span,
     present: &'n str,
 }
 
-/// For each alias: its scope or input, or nothing for a stat; the old name; and the present one.
 pub(in crate::check) fn aliases(
     drafts: &[Draft<'_, '_>],
     declared: &[Declared<'_, '_>],
     stats: &Stats,
     checked: &Checked,
     diagnostics: &mut Diagnostics,
-) -> Vec<[String; 3]> {
+) -> Vec<Alias> {
     let of_stats = drafts
         .iter()
         .map(|draft| draft.written)
-        .flat_map(|stat| stat.aliases.iter().map(|old| Alias { old, span: old.span, present: &stat.name }));
-    let of_stats: Vec<Alias<'_>> = of_stats.collect();
+        .flat_map(|stat| stat.aliases.iter().map(|old| Written { old, span: old.span, present: &stat.name }));
+    let of_stats: Vec<Written<'_>> = of_stats.collect();
     let is_stat = |name: &str| stats.names.get(name).is_some();
     refuse_ambiguous(&of_stats, significant, is_stat, diagnostics);
-    let mut all: Vec<_> =
-        of_stats.iter().map(|alias| [String::new(), alias.old.to_owned(), tidy(alias.present)]).collect();
+    let mut all: Vec<_> = of_stats
+        .iter()
+        .map(|alias| Alias { context: String::new(), old: alias.old.to_owned(), present: tidy(alias.present) })
+        .collect();
 
     let scopes = stats.scopes.iter().map(|scope| (checked.tables[scope.table].name.clone(), scope.table));
     let inputs = drafts.iter().filter(|draft| draft.is_input()).filter_map(|draft| match draft.declared_format()? {
@@ -44,34 +46,39 @@ pub(in crate::check) fn aliases(
     for (context, id) in scopes.chain(inputs) {
         let objects = renamed.iter().filter(|object| stats.scopes[object.scope].table == id);
         let objects = objects.flat_map(|Declared { written, .. }| {
-            written.aliases.iter().map(|old| Alias { old, span: old.span, present: &written.name })
+            written.aliases.iter().map(|old| Written { old, span: old.span, present: &written.name })
         });
         let table = &checked.tables[id];
-        let of_rows: Vec<Alias<'_>> = in_column(table).chain(objects).collect();
+        let of_rows: Vec<Written<'_>> = in_column(table).chain(objects).collect();
         let is_row = |name: &str| table.search(&[&Datum::Text(name.into())], Search::Exact).is_some();
         refuse_ambiguous(&of_rows, folded, is_row, diagnostics);
-        all.extend(of_rows.iter().map(|alias| [context.as_str(), alias.old, alias.present].map(str::to_owned)));
+        all.extend(of_rows.iter().map(|alias| Alias {
+            context: context.clone(),
+            old: alias.old.to_owned(),
+            present: alias.present.to_owned(),
+        }));
     }
     all
 }
 
 /// The rows of a plain table give their former names in a column called `Alias`.
-fn in_column(table: &Table) -> impl Iterator<Item = Alias<'_>> {
+fn in_column(table: &Table) -> impl Iterator<Item = Written<'_>> {
     let columns = table.column_names.get("Alias").zip(table.single_key()).into_iter();
     let rows = columns.flat_map(|(old, key)| table.columns[old].cells.iter().zip(&key.cells).zip(&table.row_spans));
     rows.filter_map(|((old, key), &span)| Some((old.as_ref()?.as_text()?, key.as_ref()?.as_text()?, span)))
-        .flat_map(|(old, present, span)| old.split('|').map(move |old| Alias { old: old.trim(), span, present }))
+        .flat_map(|(old, present, span)| old.split('|').map(move |old| Written { old: old.trim(), span, present }))
 }
 
 /// A name with two meanings would silently load one thing as another.
 fn refuse_ambiguous(
-    aliases: &[Alias<'_>],
+    aliases: &[Written<'_>],
     fold: impl Fn(&str) -> String,
     is_in_use: impl Fn(&str) -> bool,
     diagnostics: &mut Diagnostics,
 ) {
-    let mut seen: HashMap<String, &Alias<'_>> = HashMap::new();
-    for alias @ &Alias { old, span, present } in aliases.iter().filter(|alias| fold(alias.old) != fold(alias.present)) {
+    let mut seen: HashMap<String, &Written<'_>> = HashMap::new();
+    for alias @ &Written { old, span, present } in aliases.iter().filter(|alias| fold(alias.old) != fold(alias.present))
+    {
         let first = *seen.entry(fold(old)).or_insert(alias);
         let problem = if is_in_use(old) {
             Diagnostic::at(span, format!("`{old}` is still in use, so it cannot be a former name of `{present}`"))

@@ -1,19 +1,18 @@
 //! Limits and the sizes of slots. Each is a variable of the sheet that the game does not see.
 
-use super::{Limit, LimitKind};
+use crate::base::Span;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::id::VariableId;
+use crate::base::names::Names;
 use crate::check::formula::Checker;
 use crate::check::sheet::Stats;
-use crate::check::term::Formula;
-use crate::check::term::Term;
+use crate::check::term::{Formula, Term};
 use crate::check::{Checked, Variable, tidy};
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::formula::parse;
-use crate::id::VariableId;
-use crate::ir::{Builtin, Op};
-use crate::model;
-use crate::names::Names;
-use crate::source::Span;
+use crate::lang::operation::{Builtin, Op};
+use crate::lang::{Datum, Format};
+use crate::program::schema::{Limit, LimitKind};
+use crate::syntax::formula::parse;
+use crate::syntax::model;
 use std::collections::BTreeMap;
 
 /// The slots of all sheets, which share one Rust type.
@@ -82,13 +81,16 @@ pub(in crate::check) fn refuse_homeless_items(checked: &Checked, diagnostics: &m
     let mut items: BTreeMap<Span, (&str, u32, Option<Offer>)> = BTreeMap::new();
     for sheet in checked.sheets.iter().filter(|sheet| !sheet.stats.damaged) {
         let size_of = |&slot: &u32| {
-            let size = sheet.variables.get(sheet.holdings.slots[slot as usize]?.index());
+            let size = sheet.variables.get(sheet.holdable.slots[slot as usize]?.index());
             let constant = size.and_then(|size| Some((size.constant_start()?, size.span)));
             Some(constant.unwrap_or((f64::INFINITY, sheet.span)))
         };
-        for (id, item) in (0..).zip(&sheet.holdings.objects).filter(|(_, object)| !object.slots.is_empty()) {
-            let (.., largest) =
-                items.entry(item.span).or_insert((sheet.object_name(id, &checked.tables), item.size, None));
+        for (id, item) in (0..).zip(&sheet.holdable.objects).filter(|(_, object)| !object.slots.is_empty()) {
+            let (.., largest) = items.entry(item.span).or_insert((
+                sheet.stats.scopes.object_name(id, &checked.tables),
+                item.size,
+                None,
+            ));
             *largest = item.slots.iter().filter_map(size_of).chain(*largest).max_by(|a, b| a.0.total_cmp(&b.0));
         }
     }

@@ -1,9 +1,9 @@
 //! Locals, which are a variable for each object that needs one.
 
-use super::Local;
+use crate::base::id::VariableId;
 use crate::check::sheet::Stats;
 use crate::check::{Checked, Modifier, Owner, Start, Variable, tidy};
-use crate::id::VariableId;
+use crate::program::schema::Local;
 use std::collections::BTreeMap;
 
 /// Gives a local a variable for each object that a modifier aims at.
@@ -20,7 +20,7 @@ pub(in crate::check) fn instantiate(
         by_row.entry(modifier.owner.map_or(0, |owner| owner.row)).or_default().push(modifier.clone())
     });
     let instances = by_row.into_iter().map(|(row, modifiers)| {
-        let key = stats.object_name(held.object(row), &checked.tables);
+        let key = stats.scopes.object_name(held.object(row), &checked.tables);
         let name = format!("{}[\"{}\"].{}", table.name, tidy(key), template.name);
         let (start, bounds) = (template.start.clone(), template.bounds.clone());
         let (span, format, owner) = (template.span, template.format, Some(Owner { object: held.object(row), row }));

@@ -1,17 +1,21 @@
 //! Stacks, durations, slots, grants and requirements.
 
-use super::{Declared, Object, ObjectId, Scope};
+use super::Declared;
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use crate::base::id::ObjectId;
+use crate::base::{Span, limits};
 use crate::check::formula::Checker;
 use crate::check::sheet::Stats;
-use crate::check::{Checked, order, tidy};
-use crate::datum::Format;
-use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
-use crate::formula::parse;
-use crate::limits;
-use crate::model::{self, cell::Cell};
-use crate::read::literal::Literal;
-use crate::source::{Snippet, Span};
+use crate::check::{Checked, Requirement, order, tidy};
+use crate::lang::Format;
+use crate::program::schema::{Object, Scope};
+use crate::source::Snippet;
+use crate::syntax::formula::parse;
+use crate::syntax::literal::Literal;
+use crate::syntax::model;
+use crate::syntax::model::cell::Cell;
 use rules_runtime::objects::{MOST_ALTERNATIVES, MOST_PIECES};
+use std::collections::BTreeMap;
 
 /// The position among `stats` of the scope called `name`.
 pub(super) fn scope(
@@ -20,7 +24,10 @@ pub(super) fn scope(
     checked: &Checked,
     diagnostics: &mut Diagnostics,
 ) -> Outcome<usize> {
-    stats.scope(name, &checked.tables).map_err(|problem| diagnostics.report(problem.placed(name.span)))
+    stats
+        .scopes
+        .find(name, &stats.sheet, &checked.tables)
+        .map_err(|problem| diagnostics.report(problem.placed(name.span)))
 }
 
 /// The row of the object called `name`.
@@ -57,19 +64,12 @@ pub(in crate::check) fn granted(
 pub(in crate::check) fn objects(
     declared: &[Declared<'_, '_>],
     always: &[(ObjectId, Span)],
+    requirements: &mut BTreeMap<ObjectId, Vec<Requirement>>,
     stats: &Stats,
     checked: &Checked,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Object> {
-    let plain = |&span: &Span| Object {
-        span,
-        most: 1,
-        duration: 0,
-        slots: Vec::new(),
-        size: 1,
-        grants: Vec::new(),
-        requirements: Vec::new(),
-    };
+    let plain = |&span: &Span| Object { span, most: 1, duration: 0, slots: Vec::new(), size: 1, grants: Vec::new() };
     let mut objects: Vec<Object> =
         stats.scopes.iter().flat_map(|scope| checked.tables[scope.table].row_spans.iter().map(plain)).collect();
     let mut grants = vec![Vec::new(); objects.len()];
@@ -81,14 +81,13 @@ pub(in crate::check) fn objects(
         object.most = amount(written.stacks.as_ref(), "STACKS", MOST_PIECES, diagnostics).unwrap_or(1);
         object.duration = amount(written.duration.as_ref(), "DURATION", i32::MAX as u32, diagnostics).unwrap_or(0);
         equip(object, written, stats.scopes[*scope].is_exclusive, checked, diagnostics);
-        let requirements = written.requirements.iter().filter_map(|text| {
-            let expr = parse(text).map_err(|problem| diagnostics.report(problem)).ok()?;
-            let formula = Checker::new(checked, Some(stats), diagnostics)
-                .with_owner(Some((*scope, Some(*row))))
-                .finish(&expr, Some(Format::Boolean));
-            Some((tidy(text), formula.ok()?))
-        });
-        object.requirements = requirements.collect();
+        for text in &written.requirements {
+            let Ok(expr) = parse(text).map_err(|problem| diagnostics.report(problem)) else { continue };
+            let checker = Checker::new(checked, Some(stats), diagnostics).with_owner(Some((*scope, Some(*row))));
+            if let Ok(formula) = checker.finish(&expr, Some(Format::Boolean)) {
+                requirements.entry(id as ObjectId).or_default().push(Requirement { written: tidy(text), formula });
+            }
+        }
     }
     for &(item, span) in
         grants.iter().flatten().chain(always).filter(|&&(granted, _)| !objects[granted as usize].slots.is_empty())
@@ -158,10 +157,10 @@ fn check_chains(grants: &[Vec<(ObjectId, Span)>], stats: &Stats, checked: &Check
     if grants.iter().all(Vec::is_empty) {
         return;
     }
-    let name = |object: usize| stats.object_name(object as u32, &checked.tables);
+    let name = |object: usize| stats.scopes.object_name(object as u32, &checked.tables);
     // The members of an `EXCLUSIVE` scope all depend on whatever grants any of them, so they count as one.
     let node = |object: usize| {
-        Some(stats.scope_of(object as u32))
+        Some(stats.scopes.of_object(object as u32))
             .filter(|scope| scope.is_exclusive)
             .map_or(object, |scope| scope.objects.start as usize)
     };

@@ -2,15 +2,15 @@
 
 use super::format::{Basis, Settled};
 use super::{Source, Typing, refer};
+use crate::base::diagnostic::{Diagnostic, count};
+use crate::base::id::{ColumnId, TableId};
+use crate::base::limits;
 use crate::check::literal;
-use crate::datum::Format;
-use crate::diagnostic::{Diagnostic, count};
-use crate::id::{ColumnId, TableId};
-use crate::limits;
-use crate::model::cell::Cell;
-use crate::model::table::Column;
-use crate::read::table::{doubts, infer};
-use crate::read::{date, number};
+use crate::lang::Format;
+use crate::syntax::model::cell::Cell;
+use crate::syntax::model::table::Column;
+use crate::syntax::table::{doubts, infer};
+use crate::syntax::{date, number};
 
 impl Typing<'_, '_, '_> {
     pub(super) fn read_cells(&mut self, table: TableId, column: ColumnId) {

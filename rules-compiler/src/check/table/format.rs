@@ -1,15 +1,15 @@
 //! A column's format: the one that is declared, or else the one that its cells show.
 
+use crate::base::diagnostic::{Diagnostics, Outcome};
+use crate::base::id::TableId;
+use crate::base::names::Names;
 use crate::check::literal;
-use crate::datum::Format;
-use crate::diagnostic::{Diagnostics, Outcome};
-use crate::id::TableId;
-use crate::model::table::Column;
-use crate::names::Names;
-use crate::read::literal::Literal;
-use crate::read::table::formats::{self, Foreign};
-use crate::read::table::infer;
+use crate::lang::Format;
 use crate::source::Snippet;
+use crate::syntax::literal::Literal;
+use crate::syntax::model::table::Column;
+use crate::syntax::table::formats::{self, Foreign};
+use crate::syntax::table::infer;
 
 #[derive(Clone, Copy)]
 pub(super) struct Settled<'m, 'a> {

@@ -1,16 +1,15 @@
 //! Checks each table's key.
 
 use super::Typing;
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, count, list};
+use crate::base::id::{ColumnId, TableId};
+use crate::base::names::with_plain_spaces;
+use crate::base::{Span, limits};
 use crate::check::order;
-use crate::datum::{Datum, Format};
-use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, count, list};
-use crate::id::{ColumnId, TableId};
-use crate::limits;
-use crate::model::table::Column;
-use crate::names::with_plain_spaces;
-use crate::read::table::key::two_rows;
-use crate::source::Span;
-use crate::table::{Table, Tables};
+use crate::lang::table::{Table, Tables};
+use crate::lang::{Datum, Format};
+use crate::syntax::model::table::Column;
+use crate::syntax::table::key::two_rows;
 use std::borrow::Cow;
 
 impl Typing<'_, '_, '_> {

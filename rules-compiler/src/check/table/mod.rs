@@ -7,11 +7,11 @@ mod key;
 pub(super) use key::{refer, repeated_key};
 
 use super::{order, tidy};
-use crate::diagnostic::Diagnostics;
-use crate::id::{ColumnId, TableId};
-use crate::model::table as model;
-use crate::names::Names;
-use crate::table::{Column, Table, Tables};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::id::{ColumnId, TableId};
+use crate::base::names::Names;
+use crate::lang::table::{Column, Table, Tables};
+use crate::syntax::model::table as model;
 use format::Settled;
 
 pub(super) fn check(written: &[model::Table<'_>], diagnostics: &mut Diagnostics) -> Tables {

@@ -1,8 +1,9 @@
 //! What may follow a path in a campaign: a filter of its objects, and conditions on the other campaigns.
 
 use super::Content;
-use crate::diagnostic::Diagnostic;
-use crate::source::{Snippet, Span};
+use crate::base::Span;
+use crate::base::diagnostic::Diagnostic;
+use crate::source::Snippet;
 use rules_runtime::case;
 
 /// How a campaign lists one file.

@@ -8,9 +8,9 @@ pub(crate) use tag::{Content, TAGS};
 
 use super::access::Access;
 use super::{FileKind, Snippet, Sources, Span};
-use crate::diagnostic::{Diagnostic, list};
-use crate::id::FileId;
-use crate::limits;
+use crate::base::diagnostic::{Diagnostic, list};
+use crate::base::id::FileId;
+use crate::base::limits;
 use entry::{Condition, Identity};
 use std::cmp::Reverse;
 use std::collections::HashSet;

@@ -1,7 +1,7 @@
 //! The zip archive that most workbooks are, and the XML inside it.
 
 use super::Opened;
-use crate::limits;
+use crate::base::limits;
 use crate::source::size::TooLarge;
 use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_predefined_entity;

@@ -3,7 +3,7 @@
 use super::archive::{self, Xml, attribute};
 use super::writer::{Stored, Writer};
 use super::{Opened, Workbook, time};
-use crate::limits;
+use crate::base::limits;
 use crate::source::size::TooLarge;
 use crate::source::tab::{Address, Area, DefinedName};
 use quick_xml::events::{BytesStart, Event};

@@ -1,7 +1,7 @@
 //! Lays a tab's cells out as text, whichever kind of file they come from.
 
 use super::{Opened, time};
-use crate::limits;
+use crate::base::limits;
 use crate::source::size::TooLarge;
 use crate::source::tab::{Address, Area, Special, Tab};
 use calamine::{DataRef, Dimensions};

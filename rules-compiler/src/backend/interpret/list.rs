@@ -1,0 +1,214 @@
+//! Random lists. Each type here has the methods of the generated type of the same name.
+
+use super::Interpreter;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::limits;
+use crate::lang::Datum;
+use crate::program::Place;
+use crate::program::Program;
+use crate::source::Report;
+use rules_runtime::list::record::{Method, Quantity};
+use rules_runtime::list::{self, Book, Exact, Formulas, pick};
+use rules_runtime::random::Generator;
+use rules_runtime::{Error, Value};
+use std::cell::RefCell;
+use std::fmt::{self, Debug, Display, Formatter};
+
+/// A random list.
+#[derive(Clone, Copy, Debug)]
+pub struct List<'i> {
+    pub(crate) interpreter: &'i Interpreter,
+    index: u32,
+}
+
+/// Something that a list can drop.
+#[derive(Clone, Copy)]
+pub struct Archetype<'i> {
+    program: &'i Program,
+    pub(crate) index: u32,
+}
+
+/// One drop.
+#[derive(Clone, Copy)]
+pub struct Loot<'i> {
+    program: &'i Program,
+    pub(crate) loot: list::Loot<{ limits::ROLLED_PROPERTIES }>,
+}
+
+impl Interpreter {
+    /// Every list, in the order of their names.
+    pub fn lists(&self) -> impl ExactSizeIterator<Item = List<'_>> {
+        (0..self.program.pages.book().lists.count()).map(|index| List { interpreter: self, index })
+    }
+
+    /// The list called `name`, with or without `.list`.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn list(&self, name: &str) -> Result<List<'_>, Report> {
+        let index = self.program.pages.book().find_list(name).ok_or_else(|| {
+            let problem = Diagnostic::general(format!("there is no list called `{name}`"));
+            Diagnostics::only(problem.suggest(name, self.lists().map(List::name)), &self.program.sources)
+        })?;
+        Ok(List { interpreter: self, index })
+    }
+
+    /// Everything that any list can drop, in the order of their names.
+    pub fn archetypes(&self) -> impl ExactSizeIterator<Item = Archetype<'_>> {
+        (0..self.program.pages.book().archetypes.count()).map(|index| Archetype { program: &self.program, index })
+    }
+
+    /// The archetype with exactly this name.
+    pub fn archetype(&self, name: &str) -> Option<Archetype<'_>> {
+        self.program.pages.book().find_archetype(name).map(|index| Archetype { program: &self.program, index })
+    }
+}
+
+impl<'i> List<'i> {
+    pub(crate) fn schema(self) -> &'i crate::program::schema::List {
+        &self.interpreter.program.schema.lists.all[self.index as usize]
+    }
+
+    /// Its path within its layer, without `.list`.
+    pub fn name(self) -> &'i str {
+        &self.schema().name
+    }
+
+    /// The names of its parameters.
+    pub fn parameters(self) -> impl ExactSizeIterator<Item = &'i str> {
+        self.interpreter.program.pages.book().parameter_names(self.index)
+    }
+
+    /// Whether its generated type has `generate`.
+    pub fn drops_at_most_one(self) -> bool {
+        self.schema().drops_at_most_one
+    }
+
+    /// Rolls the list, and hands each drop to `sink`. It takes those of `arguments` that it names.
+    ///
+    /// # Errors
+    /// If an argument is missing or has the wrong format, or if a formula faults.
+    pub fn roll(
+        self,
+        rng: &mut (impl Generator + ?Sized),
+        arguments: &[(&str, Value)],
+        mut sink: impl FnMut(Loot<'i>),
+    ) -> Result<(), Error> {
+        let program = &self.interpreter.program;
+        list::roll::<_, false>(&self.bind(arguments)?, self.index, rng, |loot| sink(Loot { program, loot }))
+    }
+
+    /// Visits each archetype that the list can drop, with how many one roll gives on average.
+    ///
+    /// # Errors
+    /// As [`List::roll`], and if a formula that decides what drops is random, or the odds do not fit a `T`.
+    pub fn odds<T: Exact>(
+        self,
+        arguments: &[(&str, Value)],
+        mut visit: impl FnMut(Archetype<'i>, T),
+    ) -> Result<(), Error> {
+        let program = &self.interpreter.program;
+        let mut shares: Vec<_> = (0..program.pages.book().groups.count()).map(|_| None).collect();
+        list::odds(&self.bind(arguments)?, self.index, &mut shares, |index, odds| {
+            visit(Archetype { program, index }, odds)
+        })
+    }
+
+    fn bind(self, arguments: &[(&str, Value)]) -> Result<Bound<'i>, Error> {
+        let (schema, book) = (&self.interpreter.program.schema, self.interpreter.program.pages.book());
+        let zeros: Vec<Datum> = schema.lists.slots.iter().map(|(_, format)| format.zero()).collect();
+        let slots = book.bind(self.index, arguments, zeros, |slots, slot, value| {
+            slots[slot as usize] = schema.tables.datum(value, schema.lists.slots[slot as usize].1)?;
+            Some(())
+        })?;
+        Ok(Bound { interpreter: self.interpreter, book, slots, registers: RefCell::default() })
+    }
+}
+
+/// The lists, with values for the parameters of one.
+struct Bound<'i> {
+    interpreter: &'i Interpreter,
+    book: Book<'i>,
+    slots: Vec<Datum>,
+    registers: RefCell<Vec<Datum>>,
+}
+
+impl<'i> Formulas<'i> for Bound<'i> {
+    fn book(&self) -> &Book<'i> {
+        &self.book
+    }
+
+    fn evaluate<R: Generator + ?Sized>(&self, index: u32, rng: &mut R) -> Result<i64, Error> {
+        let program = &self.interpreter.program;
+        let (list, export) = &program.schema.lists.formulas[index as usize];
+        let words: Vec<u64> = (0..export.draws).map(|_| rng.next_u64()).collect();
+        let read = |place| match place {
+            Place::Parameter(position) => self.slots[program.schema.lists.all[*list].slots[position]].clone(),
+            Place::Draw(position) => Datum::Word(words[position]),
+            _ => unreachable!("a list reads only its parameters"),
+        };
+        let routine = &self.interpreter.program.code.list_formulas[index as usize];
+        let result = self.interpreter.machine(&mut self.registers.borrow_mut(), &read).run_routine(routine);
+        let result = result.map_err(|failure| failure.into_error(&export.name, &program.sources))?;
+        Ok(result.as_number().expect("the formulas of lists are numbers") as i64)
+    }
+
+    fn weigh<R: Generator + ?Sized>(&self, group: u32, rng: &mut R) -> Result<Option<u32>, Error> {
+        let (group, mut weights) = (self.book.groups.at(group), vec![0]);
+        let Method::Weighed(totals) = group.method else { return Ok(None) };
+        for line in self.book.lines.part(group.lines).iter() {
+            if let Quantity::Formula(formula) = line.chance {
+                weights.push(self.evaluate(formula, rng)?);
+            }
+        }
+        Ok(pick::weighed(self.book.totals.part(totals), &mut weights, rng))
+    }
+}
+
+impl<'i> Archetype<'i> {
+    /// Its path or class name, as it was written.
+    pub fn name(self) -> &'i str {
+        self.program.pages.book().archetype_name(self.index)
+    }
+
+    /// The table and the number, from 0, of the row that it stands for.
+    pub fn row(self) -> Option<(&'i str, usize)> {
+        let schema = &self.program.schema;
+        schema.lists.archetypes[self.index as usize].row.map(|(table, row)| (schema.tables[table].name.as_str(), row))
+    }
+}
+
+impl Debug for Archetype<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl<'i> Loot<'i> {
+    /// What dropped.
+    pub fn archetype(self) -> Archetype<'i> {
+        Archetype { program: self.program, index: self.loot.archetype(&self.program.pages.book()) }
+    }
+
+    /// The name and value of each property, in the order they were written.
+    pub fn properties(self) -> impl ExactSizeIterator<Item = (&'i str, Value)> {
+        self.loot.properties(self.program.pages.book())
+    }
+
+    /// The value of the property called `name`.
+    pub fn get(self, name: &str) -> Option<Value> {
+        self.loot.get(self.program.pages.book(), name)
+    }
+}
+
+impl Display for Loot<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.loot.show(self.program.pages.book(), f)
+    }
+}
+
+impl Debug for Loot<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,64 @@
+//! Runs the IR without compiling it, for the CLI, for live rules and for tests of generated code.
+
+mod contents;
+mod function;
+mod list;
+mod plan;
+mod quick;
+mod sheet;
+mod stats;
+mod values;
+
+pub use function::Argument;
+#[cfg(feature = "live")]
+pub(crate) use function::Passed;
+pub use list::{Archetype, List, Loot};
+pub use sheet::Instance;
+pub use values::Values;
+
+use crate::base::id::SheetId;
+use crate::lang::Datum;
+use crate::program::machine::{Machine, refusal};
+use crate::program::{Body, Place, Program};
+use plan::Plan;
+use rules_runtime::{Error, ErrorKind, Value};
+use std::sync::{Arc, OnceLock};
+
+/// Runs a set of rules.
+#[derive(Clone, Debug)]
+pub struct Interpreter {
+    pub(crate) program: Arc<Program>,
+    /// For each sheet, once it is needed.
+    plans: Vec<OnceLock<Arc<Plan>>>,
+}
+
+impl Interpreter {
+    pub(crate) fn of(program: Arc<Program>) -> Self {
+        Self { plans: vec![OnceLock::new(); program.schema.sheets.len()], program }
+    }
+
+    /// A sheet with default inputs, and nothing worked out yet.
+    pub(crate) fn blank(&self, sheet: SheetId) -> Values {
+        Values::blank(self.plans[sheet].get_or_init(|| Plan::new(&self.program, sheet).into()))
+    }
+
+    pub(crate) fn machine<'m>(
+        &'m self,
+        registers: &'m mut Vec<Datum>,
+        read: &'m dyn Fn(Place) -> Datum,
+    ) -> Machine<'m> {
+        Machine::new(&self.program.schema.tables, &self.program.code.names, registers, read)
+    }
+
+    /// What `body` has given, as users see it.
+    pub(crate) fn result(&self, datum: Datum, body: &Body) -> Result<Value, Error> {
+        let value = self.program.schema.tables.value(&datum, body.result_type().format());
+        value.ok_or_else(|| {
+            refusal(
+                ErrorKind::WrongFormat,
+                "a row with a key of several columns has no value: name one of its columns",
+                &[],
+            )
+        })
+    }
+}

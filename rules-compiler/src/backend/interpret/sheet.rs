@@ -1,0 +1,244 @@
+//! An interpreted sheet, by name.
+
+use super::{Interpreter, Values};
+use crate::base::id::{SheetId, VariableId, with_ids};
+use crate::lang::Datum;
+use crate::program;
+use crate::program::machine::refusal;
+use rules_runtime::error::{at_site, name_value};
+use rules_runtime::explain::{Explanation, explain};
+use rules_runtime::objects::{Contents, Modifier, Object};
+use rules_runtime::sheet::{State, not_settable};
+use rules_runtime::{Error, ErrorKind, Value};
+use std::cell::RefCell;
+use std::sync::Arc;
+
+/// One sheet: its inputs, what it holds, and its stats.
+#[derive(Clone, Debug)]
+pub struct Instance(pub(crate) State<Values>);
+
+impl PartialEq for Instance {
+    fn eq(&self, other: &Self) -> bool {
+        let (a, b) = (self.values(), other.values());
+        (self.sheet(), &a.inputs, &a.holdings, &a.extras) == (other.sheet(), &b.inputs, &b.holdings, &b.extras)
+    }
+}
+
+impl Interpreter {
+    /// A sheet with these inputs, and the defaults of all others.
+    ///
+    /// # Errors
+    /// If a name is unknown, if a value does not suit its input, or if a rule faults.
+    pub fn instantiate(&self, sheet: &str, inputs: &[(&str, Value)]) -> Result<Instance, Error> {
+        let id = self.program.schema.sheet_names.get(sheet);
+        let id = id.ok_or_else(|| refusal(ErrorKind::UnknownName, "no sheet is called \t", &[name_value(sheet)]))?;
+        let mut values = self.blank(id);
+        values.inputs = values.with_inputs(inputs)?;
+        Instance::new(values)
+    }
+}
+
+impl Instance {
+    /// Works out every stat of blank values.
+    pub(crate) fn new(values: Values) -> Result<Self, Error> {
+        let plan = Arc::clone(&values.plan);
+        let state = State::ignoring_limits(values, &plan.all_steps)?;
+        let broken = state.violations().next();
+        broken.map_or(Ok(Self(state)), Err)
+    }
+
+    pub(crate) fn sheet(&self) -> SheetId {
+        self.values().plan.sheet
+    }
+
+    pub(crate) fn values(&self) -> &Values {
+        self.0.values()
+    }
+
+    /// The value of a stat, or `None` if there is none by that name.
+    pub fn get(&self, name: &str) -> Option<Value> {
+        let values = self.values();
+        values.value(values.schema().stat_names.get(name)?)
+    }
+
+    /// Every stat with its value, as they were declared.
+    pub fn stats(&self) -> impl Iterator<Item = (&str, Value)> {
+        let values = self.values();
+        with_ids(values.schema().stats()).filter_map(|(id, variable)| Some((variable.name.as_str(), values.value(id)?)))
+    }
+
+    /// The position and value of each stat that is not as in `other`, a sheet of this kind with the same inputs.
+    pub fn differences<'i>(&'i self, other: &'i Self) -> impl Iterator<Item = (usize, Value)> {
+        let stats = (0..self.values().schema().stats().len()).map(VariableId::from);
+        stats.filter(|&stat| !self.values().stats.is_same(&other.values().stats, stat)).filter_map(|stat| {
+            let value = self.values().value(stat).filter(|value| Some(value) != other.values().value(stat).as_ref())?;
+            Some((stat.index(), value))
+        })
+    }
+
+    /// Sets an input and recomputes what depends on it.
+    ///
+    /// # Errors
+    /// If `name` is not an input, if `value` does not suit it, or if a rule faults.
+    pub fn set(&mut self, name: &str, value: &Value) -> Result<(), Error> {
+        let (input, datum) = self.values().input(name, value)?;
+        self.set_input(input, datum)
+    }
+
+    pub(crate) fn set_input(&mut self, input: VariableId, datum: Datum) -> Result<(), Error> {
+        let plan = Arc::clone(&self.values().plan);
+        self.0.set(|values| &mut values.inputs[input], datum, plan.dependents(input))
+    }
+
+    /// Sets several inputs at once.
+    ///
+    /// # Errors
+    /// As for [`Instance::set`].
+    pub fn update(&mut self, inputs: &[(&str, Value)]) -> Result<(), Error> {
+        self.set_inputs(self.values().with_inputs(inputs)?)
+    }
+
+    pub(crate) fn set_inputs(&mut self, inputs: Vec<Datum>) -> Result<(), Error> {
+        let plan = Arc::clone(&self.values().plan);
+        self.0.set_all(|values| &mut values.inputs, inputs, &plan.all_steps)
+    }
+
+    /// How a stat came to its value, or `None` if there is none by that name.
+    pub fn explain(&self, name: &str) -> Option<Explanation> {
+        let (values, notes) = (self.values(), RefCell::default());
+        let stat = values.schema().stat_names.get(name)?;
+        if let Some((_, body)) = values.plan.code().breakdowns.iter().find(|&&(explained, _)| explained == stat) {
+            values.run_noting(body, &notes).ok()?;
+        }
+        Some(explain(
+            values,
+            &values.plan.layout().breakdowns,
+            stat.index(),
+            (&values.schema().variables[stat].name).into(),
+            values.value(stat)?,
+            &notes.into_inner(),
+        ))
+    }
+
+    /// Grants an object.
+    ///
+    /// # Errors
+    /// If there is no such object, or the sheet refuses it.
+    pub fn grant(&mut self, scope: &str, name: &str) -> Result<(), Error> {
+        self.0.grant(self.0.find(scope, name)?)
+    }
+
+    /// Takes back one grant of an object.
+    ///
+    /// # Errors
+    /// If there is no such object, or the sheet refuses to lose it.
+    pub fn revoke(&mut self, scope: &str, name: &str) -> Result<(), Error> {
+        self.0.revoke(self.0.find(scope, name)?)
+    }
+
+    /// Installs all `count` pieces of an item.
+    ///
+    /// # Errors
+    /// If there is no such item, or not all of them fit.
+    pub fn install(&mut self, scope: &str, name: &str, count: u32) -> Result<(), Error> {
+        self.0.install(self.0.find(scope, name)?, None, count)
+    }
+
+    /// Installs as many pieces as fit, up to `most`, and tells how many.
+    ///
+    /// # Errors
+    /// If there is no such item, or none fits.
+    pub fn install_up_to(&mut self, scope: &str, name: &str, most: u32) -> Result<u32, Error> {
+        self.0.install_up_to(self.0.find(scope, name)?, None, most)
+    }
+
+    /// Takes out up to `most` pieces, and tells how many came out.
+    ///
+    /// # Errors
+    /// If there is no such item, or the sheet refuses to lose them.
+    pub fn uninstall(&mut self, scope: &str, name: &str, most: u32) -> Result<u32, Error> {
+        self.0.uninstall(self.0.find(scope, name)?, None, most)
+    }
+
+    /// Installs one piece, and hands back the items that had to make way for it.
+    ///
+    /// # Errors
+    /// If there is no such item, or it does not fit even so.
+    pub fn swap(&mut self, scope: &str, name: &str) -> Result<Vec<(Object, u32)>, Error> {
+        self.0.swap(self.0.find(scope, name)?, None).map(Iterator::collect)
+    }
+
+    /// Lets time pass, and tells what expired.
+    ///
+    /// # Errors
+    /// If a rule faults once something has expired.
+    pub fn tick(&mut self, ticks: u32) -> Result<Vec<(Object, u32)>, Error> {
+        self.0.tick(ticks).map(Iterator::collect)
+    }
+
+    /// Adds a modifier to an `OPEN` stat, under the name `source`.
+    ///
+    /// # Errors
+    /// If the stat is not open, or the sheet refuses the result.
+    pub fn add_modifier(&mut self, source: &str, modifier: &Modifier) -> Result<(), Error> {
+        self.0.add_modifier(source.into(), modifier)
+    }
+
+    /// Removes the modifiers that were added under the name `source`, and tells how many there were.
+    ///
+    /// # Errors
+    /// If the sheet refuses the result.
+    pub fn remove_modifiers(&mut self, source: &str) -> Result<u32, Error> {
+        self.0.remove_modifiers(source)
+    }
+
+    /// Each granted or installed object, with its stacks or pieces.
+    pub fn granted(&self) -> impl Iterator<Item = (Object, u32)> {
+        self.0.held()
+    }
+
+    /// A local variable of an object, if that is granted.
+    pub fn local(&self, scope: &str, name: &str, local: &str) -> Option<Value> {
+        let values = self.values();
+        let ((position, held), object) =
+            (values.scope_called(scope)?, values.find(scope, name).filter(|&object| values.view().has(object))?);
+        let local = &values.schema().holdable.locals[position][held.local_names.get(local)?];
+        let instance = local.instances.get(&((object - held.objects.start) as usize));
+        values.tables().value(&values.local(local, instance.copied()), local.format)
+    }
+
+    /// The limits and slots that expiry has left exceeded.
+    pub fn violations(&self) -> impl Iterator<Item = Error> {
+        self.0.violations()
+    }
+}
+
+impl Values {
+    fn value(&self, stat: VariableId) -> Option<Value> {
+        self.tables().value(&self.stat(stat), self.schema().variables[stat].format)
+    }
+
+    fn input(&self, name: &str, value: &Value) -> Result<(VariableId, Datum), Error> {
+        let (program, sheet) = (self.program(), self.schema());
+        let id = sheet.stat_names.get(name).ok_or_else(|| not_settable(name, false))?;
+        let variable = &sheet.variables[id];
+        variable.input_default.as_ref().ok_or_else(|| not_settable(name, true))?;
+        let wrong = || {
+            at_site(
+                ErrorKind::WrongFormat,
+                program::wrong_format_site(variable, &program.schema.tables, &program.sources).into(),
+                std::slice::from_ref(value),
+            )
+        };
+        Ok((id, program.schema.tables.datum(value, variable.format).ok_or_else(wrong)?))
+    }
+
+    fn with_inputs(&self, changes: &[(&str, Value)]) -> Result<Vec<Datum>, Error> {
+        let mut inputs = self.inputs.clone();
+        for (name, value) in changes {
+            let (id, datum) = self.input(name, value)?;
+            inputs[id] = datum;
+        }
+        Ok(inputs)
+    }
+}

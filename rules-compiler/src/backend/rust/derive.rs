@@ -1,0 +1,164 @@
+//! The method that fills the game's own struct from a sheet's steps.
+
+use super::Emitter;
+use super::value::{Code, register_type};
+use crate::base::id::{SheetId, VariableId};
+use crate::lang::Type;
+use crate::program;
+use crate::source::Report;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use rules_runtime::error::HOLE;
+
+/// One field of the game's struct.
+#[derive(Clone, Debug)]
+pub struct HostField {
+    /// Its name, without any `r#`.
+    pub name: String,
+    /// Its name as Rust writes it.
+    pub member: TokenStream,
+    /// Its type.
+    pub ty: TokenStream,
+    /// Whether it takes the value of a formula. Other fields are inputs, if a formula reads them.
+    pub is_marked: bool,
+}
+
+/// The code that fills the game's struct.
+#[derive(Clone, Debug)]
+pub struct Calculation {
+    /// The body of a method that takes `&mut self` and gives `Result<(), Error>`.
+    pub body: TokenStream,
+    /// What the types of the fields must implement, for those that may be generic.
+    pub bounds: Vec<TokenStream>,
+    /// What the rules allow, but probably do not mean.
+    pub warnings: Report,
+}
+
+/// The fields that give a value to a stat, and those that take one.
+pub(crate) struct Binding<'h> {
+    pub(crate) inputs: Vec<(&'h HostField, VariableId)>,
+    pub(crate) results: Vec<(&'h HostField, VariableId)>,
+}
+
+impl HostField {
+    /// The format that suits its type, if that is spelt as a primitive one.
+    pub(crate) fn format(&self) -> Option<&'static str> {
+        match self.ty.to_string().rsplit(':').next()?.trim() {
+            "bool" => Some("BOOLEAN"),
+            "i8" | "i16" | "i32" | "u8" | "u16" => Some("INTEGER"),
+            "f32" | "f64" | "i64" | "i128" | "isize" | "u32" | "u64" | "u128" | "usize" => Some("NUMBER"),
+            _ => None,
+        }
+    }
+}
+
+/// The game's constants are in scope, and would turn a plainer name into a pattern.
+fn locals(kind: &str, count: usize) -> Vec<Ident> {
+    (0..count).map(|position| format_ident!("__{kind}{position}")).collect()
+}
+
+impl Emitter<'_> {
+    /// Every result is fitted to its field before the first is stored.
+    pub(crate) fn calculation(&self, sheet: SheetId, binding: &Binding<'_>, warnings: Report) -> Calculation {
+        let (crate_path, module) = (&self.output.crate_path, super::ident::module(&self.output.name));
+        let (inputs, results) = (locals("input", binding.inputs.len()), locals("result", binding.results.len()));
+        let convert = |function: TokenStream, &(field, id): &(&HostField, VariableId), value: TokenStream| {
+            let (ty, stat, site) = (&field.ty, self.stat_type(sheet, id, field), self.misfit_site(sheet, id, field));
+            quote!(#crate_path::__runtime::field::#function::<#ty, #stat>(#value, #site)?)
+        };
+        let reads = binding.inputs.iter().map(|input| {
+            let member = &input.0.member;
+            convert(quote!(read), input, quote!(self.#member))
+        });
+        let fits =
+            binding.results.iter().zip(&results).map(|(result, local)| convert(quote!(fit), result, quote!(#local)));
+        let members = binding.results.iter().map(|(field, _)| &field.member);
+        let rules = self.module(&TokenStream::new(), &self.paths(sheet, binding, &inputs));
+        let (reads, results) = (quote!(let (#(#inputs,)*) = (#(#reads,)*);), quote!((#(#results,)*)));
+        let store = quote!((#(self.#members,)*) = (#(#fits,)*); ::core::result::Result::Ok(()));
+        // The paths do not meet again, so that the tuned one can keep its values in registers.
+        let body = quote! {
+            mod __rules {
+                #rules
+                pub(super) use #module::{__general, __tuned};
+            }
+            #reads
+            if let ::core::option::Option::Some(#results) = __rules::__tuned(#(#inputs),*) {
+                #store
+            } else {
+                #crate_path::__runtime::field::rarely(move || {
+                    #reads
+                    let #results = __rules::__general(#(#inputs),*)?;
+                    #store
+                })
+            }
+        };
+        let unknown = binding.inputs.iter().chain(&binding.results).filter(|(field, _)| field.format().is_none());
+        let bounds = unknown.map(|&(field, id)| {
+            let (ty, stat) = (&field.ty, self.stat_type(sheet, id, field));
+            quote!(#ty: #crate_path::__runtime::field::Field<#stat>)
+        });
+        Calculation { body, bounds: bounds.collect(), warnings }
+    }
+
+    /// The sheet's two paths as functions from inputs to results. With no sheet to keep, the tuned
+    /// one needs no memory.
+    fn paths(&self, sheet: SheetId, binding: &Binding<'_>, inputs: &[Ident]) -> TokenStream {
+        let idents = &self.idents.sheets[sheet];
+        let (module, inputs_type) = (&idents.module, &idents.inputs);
+        let fields = binding.inputs.iter().map(|&(_, id)| &idents.variables[id].field);
+        let start = quote! {
+            let mut values = #module::Values::new(#inputs_type { #(#fields: #inputs,)* ..rt::Default::default() });
+        };
+        let [input_types, result_types] = [&binding.inputs, &binding.results]
+            .map(|bound| bound.iter().map(|&(field, id)| self.stat_type(sheet, id, field)).collect::<Vec<_>>());
+        let results = binding.results.iter().map(|&(field, id)| {
+            let format = self.schema.sheets[sheet].variables[id].format;
+            self.whole_result(sheet, id, field)
+                .unwrap_or_else(|| self.leaving(self.stat(sheet, id, &quote!(values)).unsigned(), format))
+        });
+        let (parameters, results) = (quote!(#(#inputs: #input_types),*), quote!((#(#results,)*)));
+        quote! {
+            #[inline(always)]
+            pub fn __tuned(#parameters) -> rt::Option<(#(#result_types,)*)> {
+                #start
+                rt::sheet::Recompute::tuned(&mut values, #module::ALL)?;
+                rt::Some(#results)
+            }
+
+            #[inline(always)]
+            pub fn __general(#parameters) -> rt::Result<(#(#result_types,)*), rt::Error> {
+                #start
+                rt::sheet::Recompute::general(&mut values, #module::ALL)?;
+                rt::Ok(#results)
+            }
+        }
+    }
+
+    /// A result that is held as an integer, unless its field's type may be generic: the method's
+    /// bounds must not depend on the optimiser.
+    fn whole_result(&self, sheet: SheetId, id: VariableId, field: &HostField) -> Option<Code> {
+        let stat = self.stat(sheet, id, &quote!(values));
+        (stat.ty == Type::Whole && field.is_marked && field.format().is_some()).then_some(stat)
+    }
+
+    /// The type in which a stat passes to or from its field.
+    fn stat_type(&self, sheet: SheetId, id: VariableId, field: &HostField) -> TokenStream {
+        match self.whole_result(sheet, id, field) {
+            Some(whole) => register_type(whole.ty),
+            None => self.public_type(self.schema.sheets[sheet].variables[id].format, &TokenStream::new()),
+        }
+    }
+
+    fn misfit_site(&self, sheet: SheetId, id: VariableId, field: &HostField) -> String {
+        let variable = &self.schema.sheets[sheet].variables[id];
+        let message = if field.is_marked {
+            let ty: String = field.ty.to_string().split_whitespace().collect();
+            format!("{HOLE} does not fit the field `{}: {ty}`", field.name)
+        } else {
+            let format = self.schema.tables.described(variable.format);
+            format!("the field `{}` is {HOLE}, which {format} cannot hold exactly", field.name)
+        };
+        program::site(&variable.name, variable.span, &message, self.sources)
+    }
+}

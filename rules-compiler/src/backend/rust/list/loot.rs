@@ -1,0 +1,149 @@
+//! The types of what lists drop.
+
+use super::handle_derives;
+use crate::backend::rust::fmt::shown;
+use crate::backend::rust::ident::ListIdents;
+use crate::backend::rust::{Emitter, prose};
+use crate::lang::Format;
+use crate::program::schema::Property;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use std::collections::BTreeSet;
+
+impl Emitter<'_> {
+    pub(super) fn loot(&self, idents: &ListIdents) -> TokenStream {
+        let (ListIdents { loot, archetype, .. }, lists) = (idents, &self.schema.lists);
+        let amounts = Literal::usize_unsuffixed(lists.most_rolled);
+        let getters = lists.properties.iter().zip(&idents.properties).zip(0_u32..).map(|((property, name), index)| {
+            let Property { format, span, .. } = *property;
+            let doc = self.doc(&format!("The property {}, if this drop has it.", prose(&property.name)), None, span);
+            let (ty, arms) = (self.public_type(format, &quote!(&'static str)), property_arms(format));
+            let (written, typed) = (&property.name, self.from_live(&quote!(value), format));
+            let value = match self.is_live {
+                true => quote!(self.loot.get(#written).map(|value| #typed)),
+                false => quote!(match self.loot.property(&random_lists::THE_BOOK, #index)? { #arms _ => rt::None }),
+            };
+            quote!(#doc #[inline] pub fn #name(self) -> rt::Option<#ty> { #value })
+        });
+        // A live drop needs no book, because it must outlive that.
+        let (inner, book, borrowed_book) = match self.is_live {
+            true => (quote!(live::Loot), None, None),
+            false => (
+                quote!(rt::list::Loot<#amounts>),
+                Some(quote!(random_lists::THE_BOOK,)),
+                Some(quote!(&random_lists::THE_BOOK)),
+            ),
+        };
+        let (derives, shown) = (handle_derives(), shown(loot, &quote!(self.loot.show(#book f))));
+        quote! {
+            /// One drop from a random list.
+            #derives
+            pub struct #loot {
+                loot: #inner,
+            }
+
+            #shown
+
+            impl #loot {
+                /// What dropped.
+                #[inline]
+                pub fn archetype(self) -> #archetype {
+                    #archetype { index: self.loot.archetype(#borrowed_book) }
+                }
+
+                /// The row or object that dropped, if it is one of this type.
+                #[inline]
+                pub fn to<__T: ::core::convert::TryFrom<#archetype>>(self) -> rt::Option<__T> {
+                    self.archetype().to()
+                }
+
+                /// The name and value of each property, in the order they were written.
+                #[inline]
+                pub fn properties(self) -> impl ::core::iter::ExactSizeIterator<Item = (&'static str, rt::Value)> {
+                    self.loot.properties(#book)
+                }
+
+                /// The value of the property called `name`.
+                #[inline]
+                pub fn get(self, name: &str) -> rt::Option<rt::Value> {
+                    self.loot.get(#book name)
+                }
+
+                #(#getters)*
+            }
+        }
+    }
+
+    pub(super) fn archetype(&self, idents: &ListIdents) -> TokenStream {
+        let ListIdents { loot, archetype, .. } = idents;
+        let (directory, each) = (self.directory(), self.each(&quote!(archetypes)));
+        let rows = self.schema.lists.archetypes.iter().filter_map(|archetype| archetype.row);
+        let conversions = rows.map(|(table, _)| table).collect::<BTreeSet<_>>().into_iter().map(|table| {
+            let (handle, table) = (&self.idents.tables[table].handle, table.index() as u32);
+            let (sources, indices) = ([archetype, loot], [quote!(source.index), quote!(source.archetype().index)]);
+            quote! {#(
+                impl ::core::convert::TryFrom<#sources> for #handle {
+                    type Error = #sources;
+
+                    #[inline]
+                    fn try_from(source: #sources) -> rt::Result<Self, #sources> {
+                        #directory.row(#indices, #table).map(|row| Self { row }).ok_or(source)
+                    }
+                }
+            )*}
+        });
+        let (derives, shown) = (handle_derives(), shown(archetype, &quote!(f.pad(self.name()))));
+        quote! {
+            /// Something that a random list can drop.
+            #derives
+            #[derive(::core::cmp::PartialOrd, ::core::cmp::Ord)]
+            pub struct #archetype {
+                index: u32,
+            }
+
+            #shown
+
+            impl #archetype {
+                /// The archetype with exactly this name.
+                #[inline]
+                pub fn get(name: &str) -> rt::Option<Self> {
+                    #directory.find_archetype(name).map(|index| Self { index })
+                }
+
+                /// Every archetype, in the order of their names.
+                #[inline]
+                pub fn iter() -> rt::Rows<Self> {
+                    #each
+                }
+
+                /// Its path or class name, as it was written.
+                #[inline]
+                pub fn name(self) -> &'static str {
+                    #directory.archetype_name(self.index)
+                }
+
+                /// The row or object that it stands for, if that is one of this type.
+                #[inline]
+                pub fn to<__T: ::core::convert::TryFrom<Self>>(self) -> rt::Option<__T> {
+                    <__T as ::core::convert::TryFrom<Self>>::try_from(self).ok()
+                }
+            }
+
+            #(#conversions)*
+        }
+    }
+}
+
+/// The arms that turn the runtime's value of a property into the type of its getter.
+fn property_arms(format: Format) -> TokenStream {
+    let variant = match format {
+        Format::Integer => quote!(Integer),
+        Format::Boolean => quote!(Boolean),
+        Format::Text => quote!(Text),
+        Format::Dice => quote!(Dice),
+        _ => quote!(Number),
+    };
+    let rolled =
+        (format == Format::Number).then(|| quote!(rt::list::Property::Integer(value) => rt::Some(value as f64),));
+    quote!(rt::list::Property::#variant(value) => rt::Some(value), #rolled)
+}

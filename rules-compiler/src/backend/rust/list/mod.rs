@@ -1,0 +1,302 @@
+//! Random lists: a type for each, and a private module with their book and their formulas.
+
+mod formulas;
+mod loot;
+
+use super::fmt::shown;
+use super::ident::ListIdents;
+use super::live::to_live;
+use super::{Emitter, prose};
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+use rules_runtime::list::record::Depth;
+
+/// The pages that are constants, so that the optimiser can read them wherever a list is rolled.
+const CONSTANT_PAGES: [&str; 3] = ["lists", "groups", "totals"];
+
+/// A copy of the code that rolls a list costs a release build about 30 ms.
+const FEW_LISTS: u32 = 64;
+
+/// The type of a parameter that takes any generator.
+pub(super) fn generator() -> TokenStream {
+    quote!(&mut (impl rt::random::Generator + ?::core::marker::Sized))
+}
+
+fn handle_derives() -> TokenStream {
+    quote! {
+        #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash, ::core::cmp::PartialEq, ::core::cmp::Eq)]
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn random_lists(&self) -> Option<TokenStream> {
+        let idents = self.idents.lists.as_ref()?;
+        let types = (0..idents.lists.len()).map(|list| self.list(list, idents));
+        let (loot, archetype, handle) = (self.loot(idents), self.archetype(idents), self.handle(idents));
+        let private = (!self.is_live).then(|| self.private_lists(idents));
+        Some(quote!(#(#types)* #handle #loot #archetype #private))
+    }
+
+    fn private_lists(&self, idents: &ListIdents) -> TokenStream {
+        let (book, formulas, loot, generator) = (self.book(), self.list_formulas(), &idents.loot, generator());
+        let (archetype_type, groups) = (&idents.archetype, Literal::u32_unsuffixed(self.pages.groups.count()));
+        quote! {
+            mod random_lists {
+                use super::*;
+                #book
+                #formulas
+
+                #[inline(always)]
+                pub(super) fn generate<const INLINED: bool>(
+                    arguments: &__Arguments<'_>,
+                    list: u32,
+                    rng: #generator,
+                ) -> rt::Result<rt::Option<#loot>, rt::Error> {
+                    rt::list::generate::<_, INLINED>(arguments, list, rng).map(|loot| loot.map(|loot| #loot { loot }))
+                }
+
+                #[inline(always)]
+                pub(super) fn roll<const INLINED: bool>(
+                    arguments: &__Arguments<'_>,
+                    list: u32,
+                    rng: #generator,
+                    sink: &mut impl ::core::ops::FnMut(#loot),
+                ) -> rt::Result<(), rt::Error> {
+                    rt::list::roll::<_, INLINED>(arguments, list, rng, |loot| sink(#loot { loot }))
+                }
+
+                #[inline]
+                pub(super) fn odds(
+                    arguments: &__Arguments<'_>,
+                    list: u32,
+                    visit: &mut dyn ::core::ops::FnMut(#archetype_type, rt::list::Odds),
+                ) -> rt::Result<(), rt::Error> {
+                    rt::list::odds(arguments, list, &mut [rt::None; #groups], |index, odds| visit(#archetype_type { index }, odds))
+                }
+            }
+        }
+    }
+
+    /// The bodies of `roll` and `odds`. `arguments` are in the form that this kind of code takes.
+    fn roll_and_odds(
+        &self,
+        idents: &ListIdents,
+        list: &TokenStream,
+        arguments: &TokenStream,
+        is_inlined: bool,
+    ) -> [TokenStream; 2] {
+        let ListIdents { loot, archetype, .. } = idents;
+        match self.is_live {
+            true => [
+                quote!(LIVE.roll(#list, rng, #arguments, |loot| sink(#loot { loot }))),
+                quote!(LIVE.odds(#list, #arguments, |index, odds| visit(#archetype { index }, odds))),
+            ],
+            false => [
+                quote!(random_lists::roll::<#is_inlined>(#arguments, #list, rng, &mut sink)),
+                quote!(random_lists::odds(#arguments, #list, &mut visit)),
+            ],
+        }
+    }
+
+    /// What finds lists and archetypes. Both kinds have the same methods.
+    fn directory(&self) -> TokenStream {
+        if self.is_live { quote!(LIVE) } else { quote!(random_lists::THE_BOOK) }
+    }
+
+    /// Iterates over all `lists` or all `archetypes`.
+    fn each(&self, kind: &TokenStream) -> TokenStream {
+        match self.is_live {
+            true => quote!(LIVE.#kind(|index| Self { index })),
+            false => quote!(rt::table::rows(random_lists::THE_BOOK.#kind.count(), |index| Self { index })),
+        }
+    }
+
+    fn book(&self) -> TokenStream {
+        let (statics, fields): (TokenStream, Vec<TokenStream>) = self
+            .pages
+            .bytes()
+            .map(|(name, bytes)| {
+                let (field, data) = (format_ident!("{name}"), format_ident!("PAGE_OF_{}", name.to_uppercase()));
+                let (length, bytes) = (Literal::usize_unsuffixed(bytes.len()), Literal::byte_string(bytes));
+                let is_constant = CONSTANT_PAGES.contains(&name);
+                let keyword = if is_constant { quote!(const) } else { quote!(static) };
+                (
+                    quote!(#keyword #data: [u8; #length] = *#bytes;),
+                    quote!(#field: rt::list::record::Records::new(&#data)),
+                )
+            })
+            .unzip();
+        let text = &self.pages.text;
+        quote! {
+            #statics
+            static TEXT_OF_LISTS: &str = #text;
+            pub(super) const THE_BOOK: rt::list::Book<'static> =
+                rt::list::Book { #(#fields,)* text: TEXT_OF_LISTS, keep: rt::Text::from_static };
+        }
+    }
+
+    /// Among many lists, only those that shrink to a pick or two get a copy of the code that rolls.
+    fn is_inlined(&self, list: usize) -> bool {
+        let book = self.pages.book();
+        let mut groups = book.groups.part(book.lists.at(list as u32).groups).iter();
+        book.lists.count() <= FEW_LISTS
+            || groups.len() == 1 && groups.all(|group| !matches!(group.depth, Depth::Deep(_)))
+    }
+
+    fn list(&self, index: usize, idents: &ListIdents) -> TokenStream {
+        let (list, (name, parameters)) = (&self.schema.lists.all[index], &idents.lists[index]);
+        let ListIdents { loot, archetype, handle, .. } = idents;
+        let is_inlined = self.is_inlined(index);
+        let (index, generator) = (Literal::usize_unsuffixed(index), generator());
+        let formats = list.slots.iter().map(|&slot| self.schema.lists.slots[slot].1);
+        let types: Vec<_> = formats.map(|format| self.public_type(format, &quote!(&str))).collect();
+        let slots = list.slots.iter().map(|&slot| formulas::slot(slot));
+        let (arguments, generating) = if self.is_live {
+            let values = parameters
+                .iter()
+                .zip(&list.slots)
+                .map(|(name, &slot)| to_live(&quote!(#name), self.schema.lists.slots[slot].1));
+            let arguments = quote!(live::Arguments::Typed(&[#(#values),*]));
+            (
+                arguments.clone(),
+                quote!(LIVE.generate(#index, rng, #arguments).map(|loot| loot.map(|loot| #loot { loot }))),
+            )
+        } else {
+            let arguments = match parameters.is_empty() {
+                true => quote!(&random_lists::no_arguments()),
+                false => quote!(&random_lists::__Arguments { #(#slots: #parameters,)* ..random_lists::no_arguments() }),
+            };
+            (arguments.clone(), quote!(random_lists::generate::<#is_inlined>(#arguments, #index, rng)))
+        };
+        let [roll, odds] = self.roll_and_odds(idents, &quote!(#index), &arguments, is_inlined);
+
+        // The compiler has proved that a list without parameters cannot fault.
+        let (errors, generated, rolled, settle) = match parameters.is_empty() {
+            true => (None, quote!(rt::Option<#loot>), None, Some(quote!(.unwrap_or_default()))),
+            false => (
+                Some(quote!(#[doc = ""] #[doc = " # Errors"] #[doc = " If a formula faults."])),
+                quote!(rt::Result<rt::Option<#loot>, rt::Error>),
+                Some(quote!(-> rt::Result<(), rt::Error>)),
+                None,
+            ),
+        };
+        let generate = list.drops_at_most_one.then(|| {
+            quote! {
+                /// Rolls the list, which drops at most one thing.
+                #errors
+                #[inline]
+                pub fn generate(rng: #generator, #(#parameters: #types),*) -> #generated {
+                    #generating #settle
+                }
+            }
+        });
+        let doc = self.doc(&format!("The random list {}.", prose(&list.name)), None, list.span);
+        quote! {
+            #doc
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
+            pub enum #name {}
+
+            impl #name {
+                #generate
+
+                /// Rolls the list, and hands each drop to `sink`.
+                #errors
+                #[inline]
+                pub fn roll(rng: #generator, #(#parameters: #types,)* mut sink: impl ::core::ops::FnMut(#loot)) #rolled {
+                    #roll #settle
+                }
+
+                /// Visits each archetype that the list can drop, with how many one roll gives on average.
+                ///
+                /// # Errors
+                /// If a formula faults, or if there are no exact odds.
+                #[inline]
+                pub fn odds(
+                    #(#parameters: #types,)*
+                    mut visit: impl ::core::ops::FnMut(#archetype, rt::list::Odds),
+                ) -> rt::Result<(), rt::Error> {
+                    #odds
+                }
+
+                /// The list as a value.
+                #[inline]
+                pub fn list() -> #handle {
+                    #handle { index: #index }
+                }
+            }
+        }
+    }
+
+    fn handle(&self, idents: &ListIdents) -> TokenStream {
+        let ListIdents { loot, archetype, handle, .. } = idents;
+        let (derives, generator, shown) = (handle_derives(), generator(), shown(handle, &quote!(f.pad(self.name()))));
+        let arguments = match self.is_live {
+            true => quote!(live::Arguments::Named(arguments)),
+            false => quote!(&random_lists::bind(self.index, arguments)?),
+        };
+        let [roll, odds] = self.roll_and_odds(idents, &quote!(self.index), &arguments, false);
+        let (directory, each) = (self.directory(), self.each(&quote!(lists)));
+        quote! {
+            /// A random list that is chosen at run time.
+            #derives
+            pub struct #handle {
+                index: u32,
+            }
+
+            #shown
+
+            impl #handle {
+                /// The list with this path, with or without `.list`.
+                #[inline]
+                pub fn get(name: &str) -> rt::Option<Self> {
+                    #directory.find_list(name).map(|index| Self { index })
+                }
+
+                /// Every list, in the order of their names.
+                #[inline]
+                pub fn iter() -> rt::Rows<Self> {
+                    #each
+                }
+
+                /// Its path, without `.list`.
+                #[inline]
+                pub fn name(self) -> &'static str {
+                    #directory.list_name(self.index)
+                }
+
+                /// The names of its parameters.
+                #[inline]
+                pub fn parameters(self) -> impl ::core::iter::ExactSizeIterator<Item = &'static str> {
+                    #directory.parameter_names(self.index)
+                }
+
+                /// Rolls the list, and hands each drop to `sink`. It takes those of `arguments` that it names.
+                ///
+                /// # Errors
+                /// If an argument is missing or has the wrong format, or if a formula faults.
+                #[inline]
+                pub fn roll(
+                    self,
+                    rng: #generator,
+                    arguments: &[(&str, rt::Value)],
+                    mut sink: impl ::core::ops::FnMut(#loot),
+                ) -> rt::Result<(), rt::Error> {
+                    #roll
+                }
+
+                /// Visits each archetype that the list can drop, with how many one roll gives on average.
+                ///
+                /// # Errors
+                /// As for `roll`, and if there are no exact odds.
+                #[inline]
+                pub fn odds(
+                    self,
+                    arguments: &[(&str, rt::Value)],
+                    mut visit: impl ::core::ops::FnMut(#archetype, rt::list::Odds),
+                ) -> rt::Result<(), rt::Error> {
+                    #odds
+                }
+            }
+        }
+    }
+}

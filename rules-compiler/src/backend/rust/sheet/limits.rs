@@ -1,0 +1,79 @@
+//! How a sheet tells whether its limits hold, and its slots are large enough.
+
+use crate::backend::rust::Emitter;
+use crate::backend::rust::value::{Code, variant};
+use crate::base::id::{SheetId, VariableId};
+use crate::lang::Type;
+use crate::program::Layout;
+use crate::program::schema::LimitKind;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+impl Emitter<'_> {
+    fn size_of(&self, id: SheetId, size: VariableId) -> Code {
+        self.stat(id, size, &quote!(self)).into_type(Type::Whole)
+    }
+
+    /// The part of `Contents` for a sheet with slots.
+    pub(super) fn slot_sizes(&self, id: SheetId) -> Option<TokenStream> {
+        let slots = &self.schema.sheets[id].holdable.slots;
+        let arms = (0_u32..).zip(slots).filter_map(|(slot, &size)| {
+            let size = self.size_of(id, size?);
+            Some(quote!(#slot => #size,))
+        });
+        self.schema.sheets[id]
+            .has_slots()
+            .then(|| quote!(#[inline] fn slot_size(&self, slot: u32) -> i64 { match slot { #(#arms)* _ => 0 } }))
+    }
+
+    /// The part of `Recompute` for a sheet with ranges that move.
+    fn input_and_end(&self, id: SheetId) -> Option<TokenStream> {
+        let arms = self.schema.sheets[id].holdable.limits.iter().enumerate().filter_map(|(position, limit)| {
+            let LimitKind::RangeEnd { input, end, .. } = limit.kind else { return None };
+            let input = self.input(id, input, &quote!(self)).into_type(Type::Number);
+            let end = self.stat(id, end, &quote!(self)).into_type(Type::Number);
+            Some(quote!(#position => rt::Some([#input, #end]),))
+        });
+        let arms: Vec<TokenStream> = arms.collect();
+        (!arms.is_empty()).then(|| {
+            quote!(fn input_and_end(&self, limit: usize) -> rt::Option<[f64; 2]> { match limit { #(#arms)* _ => rt::None } })
+        })
+    }
+
+    /// The part of `Recompute` for a sheet with limits or slots.
+    pub(super) fn limits(&self, id: SheetId, layout: &Layout) -> Option<TokenStream> {
+        let holdings = &self.schema.sheets[id].holdable;
+        let limits = holdings
+            .limits
+            .iter()
+            .map(|limit| self.stat(id, limit.excess, &quote!(self)).into_type(Type::Number).borrowed());
+        let (kept, sheet) = (limits.clone(), &self.schema.sheets[id]);
+        let changing = holdings.slots.iter().enumerate().filter_map(|(slot, &size)| {
+            let size = self.size_of(id, size.filter(|&size| sheet.variables[size].constant_start.is_none())?).operand();
+            Some(quote!(self.holdings.cells[#slot] as i64 <= #size))
+        });
+        let slots = holdings.slots.iter().enumerate().map(|(slot, &size)| {
+            let size = size.map_or(quote!(0), |size| self.size_of(id, size).operand());
+            quote!((self.holdings.cells[#slot] as i64 - #size) as f64)
+        });
+        let (excesses, kinds) = (limits.chain(slots), layout.violations.iter().map(|(kind, _)| variant(kind)));
+        let sites = layout.violations.iter().map(|(_, site)| site);
+        let input_and_end = self.input_and_end(id);
+        (!layout.violations.is_empty()).then(|| {
+            quote! {
+                #[inline(always)]
+                fn excesses(&self) -> impl ::core::iter::Iterator<Item = f64> {
+                    ::core::iter::IntoIterator::into_iter([#(#excesses),*])
+                }
+                #[inline(always)]
+                fn is_within_limits(&self) -> bool { true #(& (#kept <= 0.0))* #(& (#changing))* }
+                #input_and_end
+                #[inline]
+                fn site(&self, limit: usize) -> (rt::ErrorKind, rt::Text) {
+                    let (kind, site) = [#((rt::ErrorKind::#kinds, #sites)),*][limit];
+                    (kind, rt::Text::from_static(site))
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,234 @@
+//! A sheet: its public types, and a private module with its values and steps.
+
+mod batch;
+mod by_name;
+mod catalog;
+mod contents;
+mod explain;
+mod limits;
+mod objects;
+mod saves;
+mod steps;
+mod storage;
+
+pub(super) use storage::Arrays;
+
+use super::value::{self, entry_type};
+use super::{Emitter, prose};
+use crate::backend::rust::fmt;
+use crate::base::id::{SheetId, VariableId, with_ids};
+use crate::lang::Format;
+use crate::program::schema::Variable;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// What every sheet implements itself.
+const OWN_DERIVES: [&str; 5] = ["Clone", "Debug", "PartialEq", "Serialize", "Deserialize"];
+
+/// What is behind a sheet's public items.
+pub(super) struct Inner {
+    pub(super) fields: TokenStream,
+    /// The bodies of the methods of these names.
+    pub(super) new: TokenStream,
+    pub(super) inputs: TokenStream,
+    pub(super) update: TokenStream,
+    pub(super) refresh: TokenStream,
+    pub(super) is_same: TokenStream,
+    /// The body of each input's setter.
+    pub(super) setters: Vec<TokenStream>,
+    pub(super) traits: TokenStream,
+    /// The items of the sheet's private module.
+    pub(super) private: TokenStream,
+}
+
+impl Emitter<'_> {
+    /// The game's derives that sheets lack, each with its name in the module `derives`.
+    pub(super) fn derives(&self) -> impl Iterator<Item = (&TokenStream, proc_macro2::Ident)> {
+        let is_own = |derive: &TokenStream| {
+            derive.clone().into_iter().last().is_some_and(|name| OWN_DERIVES.contains(&name.to_string().as_str()))
+        };
+        let derives = self.output.derives.iter().filter(move |derive| !is_own(derive));
+        derives.enumerate().map(|(position, derive)| (derive, quote::format_ident!("Derive{position}")))
+    }
+
+    pub(super) fn sheet(&self, id: SheetId) -> TokenStream {
+        self.tables_read.take();
+        let (sheet, idents) = (&self.schema.sheets[id], &self.idents.sheets[id]);
+        let (name, inputs_type, module) = (&idents.sheet, &idents.inputs, &idents.module);
+        let Inner { fields, new, inputs: own_inputs, update, refresh, is_same, setters, traits, private } =
+            if self.is_live { self.live_sheet(id) } else { self.native_sheet(id) };
+        let setters = sheet.inputs().zip(setters).map(|((input, _), body)| self.setter(id, input, &body));
+        let getters = with_ids(sheet.stats()).map(|(variable, _)| self.stat_getter(id, variable));
+        let derives = self.derives().map(|(_, alias)| alias);
+        let doc = self.doc(
+            &format!("The sheet {}: its inputs, and the stats that follow from them.", prose(&sheet.name)),
+            None,
+            sheet.span,
+        );
+        let (inputs, methods, scopes, debug_name) =
+            (self.inputs_type(id), self.holder_methods(id), self.scopes(id), name.as_str());
+        let (batch, block) =
+            self.output.batches.then(|| if self.is_live { self.live_batch(id) } else { self.batch(id) }).unzip();
+        let imports = self.sheet_imports();
+        let debug = fmt::debug(&quote!(#name), &quote!(rt::sheet::debug(self, #debug_name, f)));
+        quote! {
+            #inputs
+
+            #doc
+            #[derive(::core::clone::Clone #(, derives::#derives)*)]
+            pub struct #name {
+                #fields
+            }
+
+            impl #name {
+                /// Works out every stat.
+                ///
+                /// # Errors
+                /// If an input is outside its range, or a rule faults.
+                #[inline]
+                pub fn new(inputs: #inputs_type) -> rt::Result<Self, rt::Error> {
+                    #new
+                }
+
+                /// The inputs as they were set, without their modifiers.
+                #[inline]
+                pub fn inputs(&self) -> &#inputs_type {
+                    &#own_inputs
+                }
+
+                /// Changes any number of inputs at once.
+                ///
+                /// # Errors
+                /// If an input is outside its range, or a rule faults. The sheet is then unchanged.
+                #[inline]
+                pub fn update(&mut self, change: impl ::core::ops::FnOnce(&mut #inputs_type)) -> rt::Result<(), rt::Error> {
+                    let mut inputs = rt::Clone::clone(&#own_inputs);
+                    change(&mut inputs);
+                    #update
+                }
+
+                /// Applies rules that were reloaded since the last call. Where rules are not live, it does nothing.
+                ///
+                /// # Errors
+                /// If the new rules have no place for something that the sheet holds, or fault. It then keeps its old ones.
+                #[inline]
+                pub fn refresh(&mut self) -> rt::Result<(), rt::Error> {
+                    #refresh
+                }
+
+                #(#getters)*
+                #(#setters)*
+                #methods
+            }
+
+            impl ::core::cmp::PartialEq for #name {
+                #[inline]
+                fn eq(&self, other: &Self) -> bool {
+                    #is_same
+                }
+            }
+
+            #debug
+
+            #traits
+            #scopes
+            #batch
+
+            mod #module {
+                #imports
+                #private
+                #block
+            }
+        }
+    }
+
+    fn native_sheet(&self, id: SheetId) -> Inner {
+        let (idents, layout) = (&self.idents.sheets[id], &self.layouts[id]);
+        let (module, inputs) =
+            (&idents.module, self.schema.sheets[id].inputs().map(|(input, _)| input).collect::<Vec<_>>());
+        let masks = layout.schedule.masks(&self.code.sheets[id], &inputs);
+        let setters = inputs.iter().zip(masks).map(|(&input, dirty)| self.setting(id, input, &dirty));
+        let (values, steps, contents) =
+            (self.values_type(id, layout), self.steps(id, layout), self.contents(id, layout));
+        let ((by_name, name_index), saves) = (self.by_name(id), self.saves(id));
+        Inner {
+            fields: quote!(state: rt::sheet::State<#module::Values>),
+            new: quote!(rt::sheet::State::build(|| #module::Values::new(rt::Clone::clone(&inputs)), #module::ALL, |state| Self { state })),
+            inputs: quote!(self.state.values().inputs),
+            update: quote!(self.state.set_all(|values| &mut values.inputs, inputs, #module::ALL)),
+            refresh: quote!(rt::Ok(())),
+            is_same: quote!(self.state.values().is_same(other.state.values())),
+            setters: setters.collect(),
+            traits: quote!(#by_name #saves),
+            private: quote!(#values #steps #contents #name_index),
+        }
+    }
+
+    fn variable_doc(&self, variable: &Variable, summary: &str) -> TokenStream {
+        self.doc(&format!("{summary} {}.", prose(&variable.name)), variable.description.as_deref(), variable.span)
+    }
+
+    fn inputs_type(&self, id: SheetId) -> TokenStream {
+        let idents = &self.idents.sheets[id];
+        let (name, doc) = (&idents.inputs, format!(" What the game sets in a [`{}`].", idents.sheet.as_str()));
+        let fields: Vec<_> = self.schema.sheets[id].inputs().map(|(input, _)| &idents.variables[input].field).collect();
+        let docs = self.schema.sheets[id].inputs().map(|(_, input)| self.variable_doc(input, "The input"));
+        let types = self.schema.sheets[id].inputs().map(|(_, input)| self.public_type(input.format, &quote!(rt::Text)));
+        let defaults = self.schema.sheets[id].inputs().filter_map(|(_, input)| {
+            Some(
+                self.leaving(value::constant(input.input_default.as_ref()?, entry_type(input.format)), input.format)
+                    .owned(),
+            )
+        });
+        let has_text = self.schema.sheets[id].inputs().any(|(_, input)| input.format == Format::Text);
+        let copy = (!has_text).then(|| quote!(, ::core::marker::Copy));
+        let default = if self.is_live { self.live_defaults(id) } else { quote!(Self { #(#fields: #defaults),* }) };
+        quote! {
+            #[doc = #doc]
+            #[derive(::core::clone::Clone, ::core::fmt::Debug, ::core::cmp::PartialEq #copy)]
+            pub struct #name {
+                #(#docs pub #fields: #types,)*
+            }
+
+            impl rt::Default for #name {
+                #[inline]
+                fn default() -> Self {
+                    #default
+                }
+            }
+        }
+    }
+
+    fn stat_getter(&self, sheet: SheetId, id: VariableId) -> TokenStream {
+        let (variable, name) =
+            (&self.schema.sheets[sheet].variables[id], &self.idents.sheets[sheet].variables[id].getter);
+        let (doc, ty) = (self.variable_doc(variable, "The stat"), self.public_type(variable.format, &quote!(&str)));
+        let value = match self.is_live {
+            true => self.live_stat(sheet, id, &quote!(self)),
+            false => {
+                self.leaving(self.stat(sheet, id, &quote!(self.state.values())).unsigned(), variable.format).borrowed()
+            }
+        };
+        quote!(#doc #[inline] pub fn #name(&self) -> #ty { #value })
+    }
+
+    fn setter(&self, sheet: SheetId, id: VariableId, body: &TokenStream) -> TokenStream {
+        let (input, idents) = (&self.schema.sheets[sheet].variables[id], &self.idents.sheets[sheet].variables[id]);
+        let name = &idents.setter;
+        let doc = format!(" Sets {}, and recomputes what depends on it.", prose(&input.name));
+        let ty = self.public_type(input.format, &quote!(impl ::core::convert::Into<rt::Text>));
+        let convert =
+            (input.format == Format::Text).then(|| quote!(let value: rt::Text = ::core::convert::Into::into(value);));
+        quote! {
+            #[doc = #doc]
+            ///
+            /// # Errors
+            /// If it is outside its range, or a rule faults. The sheet is then unchanged.
+            #[inline]
+            pub fn #name(&mut self, value: #ty) -> rt::Result<(), rt::Error> {
+                #convert
+                #body
+            }
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Finding a row: by direct index if its keys are dense, else by perfect hash, else by binary search,
+//! which for one numeric column covers only a few rows.
+
+use super::Uses;
+use super::column::{integer, static_name, stored_type, text};
+use crate::backend::rust::perfect_hash::PerfectHash;
+use crate::backend::rust::value::{self, Code, register_type};
+use crate::backend::rust::{Emitter, blob};
+use crate::base::id::{ColumnId, TableId};
+use crate::lang::table::{Column, Search, Table};
+use crate::lang::{Datum, Type};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+use rules_runtime::table::{hash, search};
+
+/// Up to here, a key is within noise of one whole number at most.
+const LARGEST_EXACT_KEY: f64 = (1_u64 << 40) as f64;
+
+/// More buckets than this would save a search less than they cost in cache.
+const MOST_BUCKETS: usize = 4096;
+
+/// The type in which a search takes a key.
+fn key_type(column: &Column, search: Search) -> Type {
+    let summary = column.summary();
+    let is_exact = summary.is_whole && summary.low.abs().max(summary.high.abs()) <= LARGEST_EXACT_KEY;
+    if is_exact && search == Search::Exact { Type::Whole } else { Type::of(column.format) }
+}
+
+fn function(search: Search) -> Ident {
+    format_ident!("{}", ["exact", "at_most", "at_most_or_first"][search as usize])
+}
+
+/// One column of a key, inside a function that searches.
+struct Part<'t> {
+    id: ColumnId,
+    column: &'t Column,
+    parameter: Ident,
+    ty: Type,
+    /// The function that reads the column.
+    reader: TokenStream,
+}
+
+impl Part<'_> {
+    fn as_integer(&self) -> TokenStream {
+        let key = &self.parameter;
+        match self.ty {
+            Type::Whole => quote!(#key),
+            Type::Dice => quote!(rt::dice::pack(#key)),
+            _ => quote!(#key as i64),
+        }
+    }
+
+    /// How the cell of `row` is ordered against the key.
+    fn compare(&self, row: &TokenStream) -> TokenStream {
+        let (key, reader) = (&self.parameter, &self.reader);
+        let cell = Code::atom(quote!(#reader(#row)), stored_type(self.column)).into_type(self.ty);
+        match self.ty {
+            Type::Number => quote!(number::compare(#cell, #key)),
+            Type::Text => quote!(rt::case::compare(#cell, #key)),
+            Type::Pair => quote!(rt::pair::compare(#cell, #key)),
+            _ => quote!(::core::cmp::Ord::cmp(&#cell, &#key)),
+        }
+    }
+}
+
+impl Emitter<'_> {
+    /// An `Option` of the row that `keys` find.
+    pub(in crate::backend::rust) fn search(&self, table: TableId, search: Search, keys: &[Code]) -> TokenStream {
+        let (module, function) = (self.table_module(table), function(search));
+        let (mut arguments, mut conversions) = (Vec::new(), Vec::new());
+        for (position, (key, column)) in keys.iter().zip(self.schema.tables[table].key_columns()).enumerate() {
+            let (ty, variable) = (key_type(column, search), format_ident!("whole{position}"));
+            if (key.ty, ty) == (Type::Number, Type::Whole) {
+                arguments.push(quote!(#variable));
+                conversions.push((key, variable));
+            } else {
+                arguments.push(key.clone().into_type(ty).borrowed());
+            }
+        }
+        conversions.iter().rev().fold(quote!(#module::#function(#(#arguments),*)), |call, (key, variable)| {
+            quote!(match whole::exactly(#key) { rt::Some(#variable) => #call, rt::None => rt::None })
+        })
+    }
+
+    pub(super) fn indices(&self, id: TableId, uses: &Uses) -> TokenStream {
+        let table = &self.schema.tables[id];
+        let is_used = |search: &Search| {
+            !table.key.is_empty() && (*search == Search::Exact || uses.searches.contains(&(id, *search)))
+        };
+        let mut needs_order = false;
+        let searches: TokenStream = [Search::Exact, Search::AtMost, Search::AtMostOrFirst]
+            .into_iter()
+            .filter(is_used)
+            .map(|search| {
+                let parts = self.parts(id, search);
+                let is_exact = search == Search::Exact
+                    && table.len() > 0
+                    && parts.iter().all(|part| !matches!(part.ty, Type::Number | Type::Pair));
+                let (statics, body) = is_exact
+                    .then(|| dense(table, &parts).or_else(|| hashed(table, &parts)))
+                    .flatten()
+                    .unwrap_or_else(|| {
+                        needs_order = true;
+                        (
+                            TokenStream::new(),
+                            bucketed(table, &parts, search).unwrap_or_else(|| binary(table, &parts, search)),
+                        )
+                    });
+                let (function, names) = (function(search), parts.iter().map(|part| &part.parameter));
+                let types =
+                    parts.iter().map(|part| if part.ty == Type::Text { quote!(&str) } else { register_type(part.ty) });
+                quote!(#statics #[inline] pub(super) fn #function(#(#names: #types),*) -> rt::Option<usize> { #body })
+            })
+            .collect();
+        let order = needs_order.then(|| permutation("sorted", table.sorted.iter().copied()));
+        let next = uses
+            .next_rows
+            .contains(&id)
+            .then(|| permutation("next_row", (0..table.len()).map(|row| table.next_row(row))));
+        quote!(#searches #order #next)
+    }
+
+    fn parts(&self, id: TableId, search: Search) -> Vec<Part<'_>> {
+        let table = &self.schema.tables[id];
+        let parts = table.key.iter().enumerate().map(|(position, &key)| {
+            let (reader, column) = (self.idents.tables[id].columns[key].prefixed("cell_"), &table.columns[key]);
+            Part {
+                id: key,
+                column,
+                parameter: format_ident!("key{position}"),
+                ty: key_type(column, search),
+                reader: quote!(#reader),
+            }
+        });
+        parts.collect()
+    }
+}
+
+/// A function from one index to another.
+fn permutation(name: &str, values: impl Iterator<Item = usize>) -> TokenStream {
+    let (function, values) = (format_ident!("{name}"), values.map(|value| value as i64).collect::<Vec<_>>());
+    let (statics, read) = match values.iter().zip(0..).all(|(&value, index)| value == index) {
+        true => (TokenStream::new(), quote!(index)),
+        false => {
+            let (statics, read) = blob::integers(&name.to_uppercase(), &values, &quote!(index));
+            (statics, quote!(#read as usize))
+        }
+    };
+    quote!(#statics #[inline(always)] pub(super) fn #function(index: usize) -> usize { #read })
+}
+
+/// Indexes the box that the keys span, unless most of it would be empty.
+fn dense(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream)> {
+    let (mut size, mut positions, mut position) = (1_usize, vec![0; table.len()], None);
+    let mut offsets = TokenStream::new();
+    for part in parts {
+        let keys: Vec<i64> = matches!(part.ty, Type::Whole | Type::Boolean | Type::Row(_))
+            .then(|| part.column.cells.iter().map(integer).collect())?;
+        let (first, last) = (*keys.iter().min()?, *keys.iter().max()?);
+        let span = usize::try_from(last - first + 1).ok()?;
+        size = size.checked_mul(span).filter(|&size| size <= table.len() * 8 + 256)?;
+        positions
+            .iter_mut()
+            .zip(keys)
+            .for_each(|(position, key)| *position = *position * span + (key - first) as usize);
+
+        let (name, key, first) = (&part.parameter, part.as_integer(), value::whole(first));
+        let span = Literal::usize_unsuffixed(span);
+        offsets.extend(quote!(let rt::Some(#name) = rt::table::offset(#key, #first, #span) else { return rt::None };));
+        position = Some(position.map_or(Code::atom(quote!(#name), Type::Whole), |outer: Code| {
+            let outer = outer.operand();
+            Code::compound(quote!(#outer * #span + #name), Type::Whole)
+        }));
+    }
+    if positions.iter().copied().eq(0..size) {
+        return Some((TokenStream::new(), quote!(#offsets rt::Some(#position))));
+    }
+    let mut rows = vec![table.len() as i64; size];
+    positions.iter().zip(0..).for_each(|(&position, row)| rows[position] = row);
+    let ((statics, row), count) =
+        (blob::integers("ROWS", &rows, &quote!(#position)), Literal::usize_unsuffixed(table.len()));
+    Some((statics, quote!(#offsets rt::table::offset(#row, 0, #count))))
+}
+
+fn hashed(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream)> {
+    let lone_integer = if let [only] = parts { Some(only).filter(|only| only.ty != Type::Text) } else { None };
+    let text_hashes = [("text", hash::text as fn(u64, &str) -> u64), ("any_text", hash::any_text)];
+    let (text_hash, index) = text_hashes.into_iter().find_map(|(name, text_hash)| {
+        let add = |so_far: u64, part: &Part<'_>, row: usize| match part.ty {
+            Type::Text => text_hash(so_far, text(&part.column.cells[row])),
+            _ if lone_integer.is_some() => integer(&part.column.cells[row]) as u64,
+            _ => hash::whole(so_far, integer(&part.column.cells[row])),
+        };
+        let fingerprint = |row: usize| parts.iter().fold(hash::EMPTY, |so_far, part| add(so_far, part, row));
+        let fingerprints: Vec<u64> = (0..table.len()).map(fingerprint).collect();
+        let (index, has_text) = (PerfectHash::new(&fingerprints)?, parts.iter().any(|part| part.ty == Type::Text));
+        Some((format_ident!("{name}"), if has_text { index.with_tags(&fingerprints) } else { index }))
+    })?;
+    let fingerprint =
+        parts.iter().fold(quote!(rt::table::hash::EMPTY), |so_far, part| match (&part.parameter, part.as_integer()) {
+            (key, _) if part.ty == Type::Text => quote!(rt::table::hash::#text_hash(#so_far, #key)),
+            (_, key) if lone_integer.is_some() => quote!(#key as u64),
+            (_, key) => quote!(rt::table::hash::whole(#so_far, #key)),
+        });
+    let matches = parts.iter().map(|Part { id, parameter: key, reader, ty, .. }| match ty {
+        Type::Text => {
+            let stored = blob::text_bytes(&static_name(*id), &quote!(candidate));
+            quote!(rt::table::hash::same_text(#stored, #key))
+        }
+        _ => quote!(#reader(candidate) == #key),
+    });
+    let (statics, candidate) = index.tokens(&fingerprint);
+    Some((statics, quote!(#candidate if #(#matches)&&* { rt::Some(candidate) } else { rt::None })))
+}
+
+/// Splits the range of a lone numeric key into equal buckets, and searches only as many rows as the fullest has.
+fn bucketed(table: &Table, parts: &[Part<'_>], search: Search) -> Option<TokenStream> {
+    let [Part { column, parameter, ty: ty @ (Type::Number | Type::Whole), .. }] = parts else { return None };
+    let keys = table.sorted.iter().map(|&row| column.cells[row].as_ref()?.as_number());
+    let keys = keys.collect::<Option<Vec<f64>>>().filter(|keys| keys.is_sorted())?;
+    let (low, buckets) = (*keys.first()?, (keys.len() * 16).min(MOST_BUCKETS) as u32);
+    let scale = Some(f64::from(buckets - 1) / (keys.last()? - low)).filter(|scale| scale.is_normal())?;
+    let mut sizes = vec![0; buckets as usize];
+    keys.iter().for_each(|&key| sizes[search::bucket(key, low, scale, buckets)] += 1);
+    let width = *sizes.iter().max()?;
+    let firsts = sizes.iter().scan(0, |below, size| Some(std::mem::replace(below, *below + size)));
+    let firsts: Vec<i64> = firsts.map(|first| first.min(keys.len() - width) as i64).collect();
+
+    let [low, scale] = [low, scale].map(|number| value::constant(&Datum::Number(number), Type::Number));
+    let (firsts, first) =
+        blob::integers("FIRSTS", &firsts, &quote!(rt::table::search::bucket(key, #low, #scale, #buckets)));
+    let (keys, last_at_most) = blob::floats("KEYS", &[&keys[..], &[f64::NAN]].concat(), &quote!(position));
+    let (key, width) = (Code::atom(quote!(#parameter), *ty).into_type(Type::Number), Literal::usize_unsuffixed(width));
+    let found = match search {
+        Search::Exact => quote!(count.checked_sub(1).filter(|&position| number::equal(#last_at_most, key))),
+        Search::AtMost => quote!(count.checked_sub(1)),
+        Search::AtMostOrFirst => quote!(rt::Some(count.saturating_sub(1))),
+    };
+    Some(quote! {
+        #firsts #keys
+        let key = number::finite(#key)?;
+        let count = rt::table::search::count_near(&KEYS, #first as usize, #width, key);
+        #found.map(sorted)
+    })
+}
+
+fn binary(table: &Table, parts: &[Part<'_>], search: Search) -> TokenStream {
+    let mut orders: Vec<TokenStream> = parts.iter().map(|part| part.compare(&quote!(sorted(position)))).collect();
+    let last = orders.pop();
+    let group = match orders.split_first() {
+        Some((first, rest)) => quote!(|position| #first #(.then_with(|| #rest))*),
+        None => quote!(|_| ::core::cmp::Ordering::Equal),
+    };
+    let finite = parts.iter().map(|Part { parameter: key, ty, .. }| match ty {
+        Type::Number => quote!(number::finite(#key)?;),
+        Type::Pair => quote!(rt::pair::finite(#key)?;),
+        _ => TokenStream::new(),
+    });
+    let (function, rows) = (function(search), Literal::usize_unsuffixed(table.len()));
+    quote!(#(#finite)* rt::table::search::#function(#rows, #group, |position| #last).map(sorted))
+}

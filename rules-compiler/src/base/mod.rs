@@ -1,0 +1,9 @@
+//! What every stage uses: typed indices, places in files, names, limits and diagnostics.
+
+pub(crate) mod diagnostic;
+pub(crate) mod id;
+pub(crate) mod limits;
+pub(crate) mod names;
+mod span;
+
+pub(crate) use span::Span;

@@ -1,0 +1,135 @@
+//! Writes the data that the runtime needs about a sheet. Both back ends use these same bytes.
+
+mod breakdown;
+mod objects;
+mod targets;
+
+pub(crate) use breakdown::line;
+
+use crate::base::names::significant;
+use crate::check::{Checked, Sheet};
+use crate::lang::Format;
+use crate::program::schema::LimitKind;
+use crate::program::{Layout, Schedule, SheetProgram, site};
+use crate::source::Sources;
+use rules_runtime::error::HOLE;
+use rules_runtime::objects::catalog::{Breakdowns, Catalog, InputRange, Rivalry, halves};
+use rules_runtime::{ErrorKind, Text};
+use std::collections::HashSet;
+use std::ops::Range;
+
+fn write(bytes: &mut Vec<u8>, words: &[u32]) {
+    for word in words {
+        bytes.extend_from_slice(&word.to_le_bytes());
+    }
+}
+
+struct Writer<'w> {
+    checked: &'w Checked,
+    sheet: &'w Sheet,
+    sources: &'w Sources,
+    layout: Layout,
+}
+
+pub(super) fn layout(program: &SheetProgram, sheet: &Sheet, checked: &Checked, sources: &Sources) -> Layout {
+    let (schedule, cell_count) = (Schedule::new(program), sheet.holdable.slots.len());
+    let layout = Layout {
+        schedule,
+        catalog: Catalog::default(),
+        breakdowns: Breakdowns::default(),
+        cell_count,
+        labels: Vec::new(),
+        violations: Vec::new(),
+    };
+    let mut writer = Writer { checked, sheet, sources, layout };
+    let effects = writer.targets(program);
+    writer.objects(&effects);
+    writer.names();
+    writer.rivalries();
+    writer.ranges();
+    writer.breakdowns();
+    writer.layout
+}
+
+impl Writer<'_> {
+    fn label(&mut self, text: &str) -> u32 {
+        self.layout.labels.push(text.into());
+        self.layout.labels.len() as u32 - 1
+    }
+
+    fn labels<'t>(&mut self, texts: impl IntoIterator<Item = &'t str>) -> Range<u32> {
+        let first = self.layout.labels.len() as u32;
+        self.layout.labels.extend(texts.into_iter().map(Text::from));
+        first..self.layout.labels.len() as u32
+    }
+
+    fn rivalries(&mut self) {
+        for (open, variable) in self.sheet.open().zip(0..) {
+            let mut seen = HashSet::new();
+            for (position, modifier) in self.sheet.variables[open].modifiers.iter().enumerate() {
+                let Some(kind) = &modifier.kind else { continue };
+                if seen.insert((modifier.priority, modifier.operation, significant(kind))) {
+                    let rivalry = Rivalry {
+                        variable,
+                        operation: modifier.operation as u32,
+                        priority: modifier.priority as u32,
+                        kind: self.label(kind),
+                        number: line::modifier(position),
+                    };
+                    write(&mut self.layout.catalog.rivalries, &rivalry.words());
+                }
+            }
+        }
+    }
+
+    fn ranges(&mut self) {
+        for ((_, variable), input) in self.sheet.inputs().zip(0..) {
+            let [mut least, mut greatest] = variable.constant_range();
+            if variable.format == Format::Integer {
+                least = least.ceil();
+                greatest = greatest.floor();
+            }
+            if [least, greatest] != [f64::MIN, f64::MAX] {
+                let [least_low, least_high] = halves(least.to_bits());
+                let [greatest_low, greatest_high] = halves(greatest.to_bits());
+                let range = InputRange { input, least_low, least_high, greatest_low, greatest_high };
+                write(&mut self.layout.catalog.ranges, &range.words());
+            }
+        }
+    }
+
+    fn names(&mut self) {
+        let (sheet, holdable) = (self.sheet, &self.sheet.holdable);
+        let slots: Vec<&str> = self.checked.slot_names.iter().take(holdable.slots.len()).collect();
+        self.layout.catalog.slots = self.labels(slots.iter().copied());
+        self.layout.catalog.open = self.labels(sheet.open().map(|open| sheet.variables[open].name.as_str()));
+        self.layout.catalog.inputs = self.labels(sheet.inputs().map(|(_, input)| input.name.as_str()));
+        self.layout.catalog.aliases =
+            self.labels(holdable.aliases.iter().flat_map(|alias| [&*alias.context, &alias.old, &alias.present]));
+
+        for limit in &holdable.limits {
+            let (kind, stat, message) = match &limit.kind {
+                LimitKind::Written { text, is_measured } => {
+                    let amount = if *is_measured { format!(" by {HOLE}") } else { String::new() };
+                    (ErrorKind::Limit, "", format!("the limit `{text}` is broken{amount}"))
+                }
+                LimitKind::RangeEnd { input, is_least, .. } => {
+                    let side = if *is_least { "below the minimum" } else { "above the maximum" };
+                    (
+                        ErrorKind::OutOfRange,
+                        sheet.variables[*input].name.as_str(),
+                        format!("{HOLE} is {side} of {HOLE}"),
+                    )
+                }
+            };
+            self.layout.violations.push((kind, site(stat, limit.span, &message, self.sources)));
+        }
+        for (name, size) in slots.iter().zip(&holdable.slots) {
+            let span = size.map_or(sheet.span, |size| sheet.variables[size].span);
+            self.layout.violations.push((
+                ErrorKind::NoRoom,
+                site("", span, &format!("the slot `{name}` is too small for its contents by {HOLE}"), self.sources),
+            ));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Each object's traits, and the cells that a sheet keeps for it.
+
+use super::{Writer, write};
+use crate::base::id::ObjectId;
+use rules_runtime::objects::catalog::{Effect, NONE, Traits};
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+impl Writer<'_> {
+    pub(super) fn objects(&mut self, effects: &[Vec<Effect>]) {
+        let holdable = &self.sheet.holdable;
+        let grantable: BTreeSet<ObjectId> =
+            holdable.objects.iter().flat_map(|object| &object.grants).chain(&holdable.always).copied().collect();
+        let (own_cell, grantors_cell, timer_cell, choice_cell) = (NONE, NONE, NONE, NONE);
+        let (rivals, rivals_end, grants, grants_end, slots, slots_end) = Default::default();
+        let plain = Traits {
+            most: 1,
+            own_cell,
+            grantors_cell,
+            duration: 0,
+            timer_cell,
+            choice_cell,
+            rivals,
+            rivals_end,
+            grants,
+            grants_end,
+            slots,
+            slots_end,
+            size: 1,
+        };
+        let (mut numbers, mut effect_count) = (HashMap::from([(plain, 0)]), 0);
+        write(&mut self.layout.catalog.traits, &plain.words());
+        let timed = (0..).zip(&holdable.objects).filter(|(_, object)| object.duration > 0).map(|(id, _)| id);
+        let (timed, first_timer) = (self.links(&timed.collect::<Vec<_>>()), self.layout.cell_count as u32);
+        self.cells(timed.len());
+        (self.layout.catalog.timers, self.layout.catalog.timed) = (first_timer..self.layout.cell_count as u32, timed);
+        let mut timers = self.layout.catalog.timers.clone();
+        for scope in self.sheet.stats.scopes.iter() {
+            let mut rivals: Vec<ObjectId> =
+                grantable.range(scope.objects.clone()).copied().filter(|_| scope.is_exclusive).collect();
+            rivals.sort_by_key(|&rival| holdable.objects[rival as usize].span);
+            let (rivals, choice_cell) = (self.links(&rivals), self.cells(if scope.is_exclusive { 2 } else { 0 }));
+            for id in scope.objects.clone() {
+                let (object, is_grantable) = (&holdable.objects[id as usize], grantable.contains(&id));
+                let (grants, slots) = (self.links(&object.grants), self.links(&object.slots));
+                let traits = Traits {
+                    most: object.most,
+                    own_cell: self.cells(usize::from(object.most > 1 || is_grantable) + object.slots.len()),
+                    grantors_cell: self.cells(is_grantable.into()),
+                    duration: object.duration,
+                    timer_cell: (object.duration > 0).then(|| timers.next()).flatten().unwrap_or(NONE),
+                    choice_cell,
+                    rivals: rivals.start,
+                    rivals_end: rivals.end,
+                    grants: grants.start,
+                    grants_end: grants.end,
+                    slots: slots.start,
+                    slots_end: slots.end,
+                    size: object.size,
+                };
+                let (catalog, next) = (&mut self.layout.catalog, numbers.len() as u32);
+                let number = if traits == plain { 0 } else { *numbers.entry(traits).or_insert(next) };
+                if number == next {
+                    write(&mut catalog.traits, &traits.words());
+                }
+                write(&mut catalog.objects, &[effect_count, number]);
+                effects[id as usize].iter().for_each(|effect| write(&mut catalog.effects, &effect.words()));
+                effect_count += effects[id as usize].len() as u32;
+            }
+        }
+        write(&mut self.layout.catalog.objects, &[effect_count]);
+        (self.layout.catalog.always, self.layout.catalog.object_count) =
+            (self.links(&holdable.always), holdable.objects.len() as u32);
+    }
+
+    fn links(&mut self, links: &[u32]) -> Range<u32> {
+        let first = if links.is_empty() { 0 } else { self.layout.catalog.links.len() as u32 / 4 };
+        write(&mut self.layout.catalog.links, links);
+        first..first + links.len() as u32
+    }
+
+    fn cells(&mut self, count: usize) -> u32 {
+        self.layout.cell_count += count;
+        if count == 0 { NONE } else { (self.layout.cell_count - count) as u32 }
+    }
+}

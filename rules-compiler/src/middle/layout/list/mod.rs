@@ -1,0 +1,140 @@
+//! Lists → the records that the runtime rolls. Their formulas are lowered like exported functions.
+
+mod shortcuts;
+mod weights;
+
+use crate::check::Checked;
+use crate::check::list::{Given, Group, Line, List};
+use crate::lang::{Datum, Format};
+use crate::program::{Pages, site};
+use crate::source::Sources;
+use crate::syntax::model::list::Mode;
+use rules_runtime::error::HOLE;
+use rules_runtime::list::UNIT;
+use rules_runtime::list::record::{self, Link, Method, Quantity, Run, RunningTotal, Target};
+use shortcuts::Shortcuts;
+
+pub(crate) fn pages(checked: &Checked, sources: &Sources) -> Pages {
+    let lists = &checked.lists;
+    let mut writer = Writer { checked, sources, pages: Pages::default(), shortcuts: Shortcuts::new(&lists.all) };
+    lists.all.iter().for_each(|list| writer.list(list));
+    let mut pages = writer.pages;
+    let shortcuts = writer.shortcuts.records(&pages.book());
+    pages.shortcuts.add(&shortcuts);
+    for property in &lists.properties {
+        let name = pages.add_text(&property.name);
+        pages.properties.add(&[name]);
+    }
+    for archetype in &lists.archetypes {
+        let link = archetype.row.map_or(Link::None, |(table, row)| Link::Row(table.index() as u32, row as u32));
+        let name = pages.add_text(&archetype.name);
+        pages.archetypes.add(&[record::Archetype { name, link }]);
+    }
+
+    let (mut of_lists, mut of_archetypes) =
+        (vec![Vec::new(); lists.all.len()], vec![Vec::new(); lists.archetypes.len()]);
+    for (line, index) in lists.lines().zip(0..) {
+        match line.target {
+            Target::List(list) => of_lists[list as usize].push(index),
+            Target::Archetype(archetype) => of_archetypes[archetype as usize].push(index),
+            Target::Nothing => {}
+        }
+    }
+    for lines in lists.order.iter().rev().map(|&list| &of_lists[list]).chain(&of_archetypes) {
+        pages.by_target.add(lines);
+    }
+    pages
+}
+
+struct Writer<'w> {
+    checked: &'w Checked,
+    sources: &'w Sources,
+    pages: Pages,
+    shortcuts: Shortcuts,
+}
+
+impl Writer<'_> {
+    fn list(&mut self, list: &List) {
+        let parameters = list.parameters.iter().zip(&list.slots).map(|(parameter, &slot)| {
+            let format = self.checked.tables.described(self.checked.lists.slots[slot].1);
+            let message = format!("`{}` must be {format}, but is {HOLE}", parameter.name);
+            let wrong_format = self.pages.add_text(&site(&list.name, parameter.span, &message, self.sources));
+            record::Parameter { name: self.pages.add_text(&parameter.name), slot: slot as u32, wrong_format }
+        });
+        let parameters: Vec<_> = parameters.collect();
+        let groups = Run { start: self.pages.groups.count(), count: list.groups.len() as u32 };
+        list.groups.iter().for_each(|group| self.group(group, list));
+        let (name, parameters) = (self.pages.add_text(&list.name), self.pages.parameters.add(&parameters));
+        self.pages.lists.add(&[record::List { name, groups, parameters }]);
+    }
+
+    fn group(&mut self, group: &Group, list: &List) {
+        let lines: Vec<_> = group.lines.iter().map(|line| self.line(line)).collect();
+        let too_many = match group.steps {
+            0 => String::new(),
+            _ => site(
+                &list.name,
+                group.span,
+                &format!("{HOLE} more rolls are too many for one roll of a list"),
+                self.sources,
+            ),
+        };
+        let record = record::Group {
+            method: self.method(group),
+            rolls: group.rolls,
+            lines: self.pages.lines.add(&lines),
+            depth: self.shortcuts.add(group),
+            steps: group.steps,
+            too_many: self.pages.add_text(&too_many),
+        };
+        self.pages.groups.add(&[record]);
+    }
+
+    fn method(&mut self, group: &Group) -> Method {
+        if group.mode == Mode::Each {
+            return Method::Each;
+        }
+        let Some(weights) = weights::whole(group) else {
+            let mut total = RunningTotal { fixed: 0, fractions: 0, formulas: 0 };
+            let totals = group.lines.iter().map(|line| {
+                match line.chance {
+                    Quantity::Fixed(weight) => {
+                        total.fixed += weight;
+                        total.fractions += u32::from(weight % UNIT != 0);
+                    }
+                    Quantity::Formula(_) => total.formulas += 1,
+                }
+                total
+            });
+            return Method::Weighed(self.pages.totals.add(&totals.collect::<Vec<_>>()));
+        };
+        let total = weights.iter().sum();
+        match weights::tickets(&weights, total) {
+            Some(tickets) => Method::Tickets(self.pages.tickets.add(&tickets)),
+            None => Method::Alias(self.pages.columns.add(&weights::alias(&weights, total)), total),
+        }
+    }
+
+    fn line(&mut self, line: &Line) -> record::Line {
+        let mut amounts = 0;
+        let settings = line.settings.iter().map(|setting| {
+            let value = match (&setting.value, self.checked.lists.properties[setting.property].format) {
+                (&Given::Rolled(amount), _) => {
+                    amounts += 1;
+                    record::Given::Rolled(amounts - 1, amount)
+                }
+                (&Given::Fixed(Datum::Number(whole)), Format::Integer) => record::Given::Integer(whole as i32),
+                (&Given::Fixed(Datum::Number(number)), _) => record::Given::Number(number),
+                (&Given::Fixed(Datum::Boolean(boolean)), _) => record::Given::Boolean(boolean),
+                (&Given::Fixed(Datum::Dice(dice)), _) => record::Given::Dice(dice),
+                (Given::Fixed(text), _) => {
+                    record::Given::Text(self.pages.add_text(text.as_text().map_or("", |text| text)))
+                }
+            };
+            record::Setting { property: setting.property as u32, value }
+        });
+        let settings: Vec<_> = settings.collect();
+        let (group, settings) = (self.pages.groups.count(), self.pages.settings.add(&settings));
+        record::Line { target: line.target, group, chance: line.chance, settings }
+    }
+}

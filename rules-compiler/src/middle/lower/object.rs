@@ -1,0 +1,106 @@
+//! Reading objects: whether they are active, their locals, and what they require.
+
+use super::Lowering;
+use super::sheet::SheetData;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::id::{ObjectId, Reg, VariableId};
+use crate::check::Requirement;
+use crate::check::{Start, Variable};
+use crate::lang::operation::{Ask, Builtin, Op};
+use crate::lang::{Datum, Type};
+use crate::program::{Block, Body, Instruction, Place, Storage};
+use rules_runtime::ErrorKind;
+use std::ops::Range;
+
+impl<'s> Lowering<'_, 's> {
+    pub(super) fn data(&mut self) -> &mut SheetData<'s> {
+        self.sheet.as_mut().expect("only the formulas of a sheet can read objects")
+    }
+
+    /// `then` if `condition` holds, and else `otherwise`.
+    pub(super) fn when<E>(
+        &mut self,
+        condition: Option<Reg>,
+        otherwise: Reg,
+        then: impl FnOnce(&mut Self) -> Result<Reg, E>,
+    ) -> Result<Reg, E> {
+        let Some(condition) = condition else { return then(self) };
+        self.code.open();
+        let result = then(self)?;
+        let blocks = [Block { order: self.code.close(), result }, Block { order: Vec::new(), result: otherwise }];
+        Ok(self.code.push(Instruction::If(condition, Box::new(blocks)), self.code.type_of(otherwise)))
+    }
+
+    fn either(&mut self, condition: Option<Reg>, then: Reg, otherwise: Reg) -> Reg {
+        let Ok(result) = self.when::<std::convert::Infallible>(condition, otherwise, |_| Ok(then));
+        result
+    }
+
+    pub(super) fn ask(&mut self, object: ObjectId, question: fn(Range<ObjectId>) -> Ask, ty: Type) -> Reg {
+        let scope = self.data().checked.stats.scopes.of_object(object);
+        let row = self.code.constant(Datum::Row((object - scope.objects.start) as usize), Type::Row(scope.table));
+        self.code.push(Instruction::Apply(Op::Ask(question(scope.objects.clone())), vec![row]), ty)
+    }
+
+    /// The stacks of the one of `objects` in `row`. An object has at least one while its own modifiers apply.
+    pub(super) fn stacks(&mut self, objects: &Range<ObjectId>, row: Reg) -> Reg {
+        let object = self.code.as_constant(row).and_then(Datum::as_row).map(|row| objects.start + row as ObjectId);
+        let stacks = self.code.push(Instruction::Apply(Op::Ask(Ask::Stacks(objects.clone())), vec![row]), Type::Number);
+        if !object.is_some_and(|object| self.acting.contains(&object)) {
+            return stacks;
+        }
+        let one = self.code.number(1.0);
+        self.code.apply(Builtin::Max, &[stacks, one])
+    }
+
+    /// Whether an object is active, unless that is certain.
+    pub(super) fn is_active(&mut self, object: ObjectId) -> Option<Reg> {
+        self.active.is_none_or(|active| active.object != object).then(|| self.ask(object, Ask::Has, Type::Boolean))
+    }
+
+    /// The step of a local that is not a constant. It has its default while its object is not active.
+    pub(super) fn local_instance(mut self, id: VariableId, variable: &Variable) -> Result<Body, Diagnostic> {
+        let Start::Formula(default) = &variable.start else { return self.variable(id, variable) };
+        let (default, is_active) =
+            (self.formula(default, None)?, variable.owner.and_then(|owner| self.is_active(owner.object)));
+        let value = self.when(is_active, default, |lowering| lowering.value(id, variable))?;
+        Ok(self.code.finish(value))
+    }
+
+    /// A local of the object in `row`.
+    pub(super) fn local(&mut self, scope: usize, local: usize, row: Reg, ty: Type) -> Reg {
+        let sheet = self.data().checked;
+        let (held, checked) = (&sheet.stats.scopes[scope], &sheet.holdable.locals[scope][local]);
+        let default = self.code.constant(checked.default.clone(), ty);
+        if let Some(row) = self.code.as_constant(row).and_then(Datum::as_row) {
+            let Some(&instance) = checked.instances.get(&row) else { return default };
+            let Storage::Constant(value) = self.data().storage[instance].clone() else {
+                return self.code.push(Instruction::Read(Place::Stat(instance)), ty);
+            };
+            let (value, is_active) = (self.code.constant(value, ty), self.is_active(held.object(row)));
+            return self.either(is_active, value, default);
+        }
+        let constants = self.data().constants(scope, local);
+        let mut value = self.code.push(Instruction::Apply(Op::Element(constants), vec![row]), ty);
+        for (&candidate, &instance) in &checked.instances {
+            if !matches!(self.data().storage[instance], Storage::Constant(_)) {
+                let candidate = self.code.constant(Datum::Row(candidate), Type::Row(held.table));
+                let is_meant = self.code.push(Instruction::Apply(Op::Same, vec![row, candidate]), Type::Boolean);
+                let computed = self.code.push(Instruction::Read(Place::Stat(instance)), ty);
+                value = self.either(Some(is_meant), computed, value);
+            }
+        }
+        let is_active =
+            self.code.push(Instruction::Apply(Op::Ask(Ask::Has(held.objects.clone())), vec![row]), Type::Boolean);
+        self.either(Some(is_active), value, default)
+    }
+
+    pub(super) fn requirements(mut self, requirements: &[Requirement]) -> Result<Body, Diagnostic> {
+        let mut result = self.code.constant(Datum::Boolean(true), Type::Boolean);
+        for Requirement { written: text, formula } in requirements {
+            let (holds, message) = (self.formula(formula, None)?, format!("it requires `{text}`"));
+            result = self.check(Builtin::Require, &[holds], ErrorKind::Requirement, message, &[], formula.span);
+        }
+        Ok(self.finish(result))
+    }
+}

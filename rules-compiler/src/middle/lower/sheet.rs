@@ -1,0 +1,122 @@
+//! A whole sheet. Locals that turn out to be constants become data, and need no step.
+
+use super::Lowering;
+use crate::base::Span;
+use crate::base::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
+use crate::base::id::{VariableId, with_ids};
+use crate::check::Sheet;
+use crate::lang::operation::Constants;
+use crate::lang::table::{Column, Tables};
+use crate::lang::{Datum, Format, Type};
+use crate::program::{Accumulator, Body, Routine, SheetProgram, Step, Storage};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// The position of an accumulator, and the amounts that its ranks stand for.
+type Gathered = (usize, Option<Arc<Constants>>);
+
+/// What the bodies of one sheet share.
+pub(super) struct SheetData<'s> {
+    pub(super) checked: &'s Sheet,
+    pub(super) storage: Vec<Storage>,
+    pub(super) accumulators: Vec<Accumulator>,
+    /// A variable can be lowered twice. This finds what was made for the run of modifiers at an address.
+    pub(super) gathered: HashMap<(usize, usize, u8), Gathered>,
+    locals: HashMap<(usize, usize), Arc<Constants>>,
+    lists: usize,
+}
+
+impl<'s> SheetData<'s> {
+    fn new(checked: &'s Sheet, storage: Vec<Storage>, lists: usize) -> Self {
+        Self { checked, storage, accumulators: Vec::new(), gathered: HashMap::new(), locals: HashMap::new(), lists }
+    }
+
+    pub(super) fn finished(checked: &'s Sheet, program: &SheetProgram) -> Self {
+        Self::new(checked, program.storage.clone(), 0)
+    }
+
+    pub(super) fn list(&mut self, format: Format, values: impl Iterator<Item = Datum>, span: Span) -> Arc<Constants> {
+        // Like those of a table, its zeros have no sign.
+        let values = values.map(|value| if value.as_number() == Some(0.0) { Datum::Number(0.0) } else { value });
+        self.lists += 1;
+        Arc::new(Constants {
+            number: self.lists - 1,
+            values: Column::new(String::new(), span, format, values.map(Some).collect()),
+        })
+    }
+
+    /// A local's value in each object where that is a constant. All its instances must have been lowered.
+    pub(super) fn constants(&mut self, scope: usize, local: usize) -> Arc<Constants> {
+        if let Some(list) = self.locals.get(&(scope, local)) {
+            return list.clone();
+        }
+        let checked = &self.checked.holdable.locals[scope][local];
+        let mut values = vec![checked.default.clone(); self.checked.stats.scopes[scope].objects.len()];
+        for (&row, &instance) in &checked.instances {
+            if let Storage::Constant(value) = &self.storage[instance] {
+                values[row] = value.clone();
+            }
+        }
+        let list = self.list(checked.format, values.into_iter(), checked.span);
+        self.locals.entry((scope, local)).or_insert(list).clone()
+    }
+
+    fn lowering<'t>(&'t mut self, tables: &'t Tables) -> Lowering<'t, 's> {
+        Lowering { sheet: Some(self), ..Lowering::new(tables) }
+    }
+
+    fn step(&mut self, id: VariableId, tables: &Tables) -> Result<Option<Body>, Diagnostic> {
+        let variable = &self.checked.variables[id];
+        if variable.owner.is_some() {
+            let while_active = self.lowering(tables).variable(id, variable)?;
+            if let Some(constant) = crate::program::machine::constant(&while_active, tables) {
+                self.storage[id] = Storage::Constant(constant);
+                return Ok(None);
+            }
+            return self.lowering(tables).local_instance(id, variable).map(Some);
+        }
+        self.lowering(tables).variable(id, variable).map(Some)
+    }
+}
+
+/// `lists` counts those of the whole program.
+pub(super) fn lower(
+    sheet: &Sheet,
+    tables: &Tables,
+    lists: &mut usize,
+    diagnostics: &mut Diagnostics,
+) -> Outcome<SheetProgram> {
+    let storage = sheet.variables.iter().map(|variable| {
+        if variable.is_plain_input() { Storage::Input } else { Storage::Field(Type::of(variable.format)) }
+    });
+    let mut data = SheetData::new(sheet, storage.collect(), *lists);
+    let steps = diagnostic::all(sheet.order.iter().map(|&variable| {
+        let body = data.step(variable, tables).map_err(|problem| diagnostics.report(problem))?;
+        Ok(body.map(|general| Step { variable, routine: Routine { general, tuned: None } }))
+    }))?;
+    let requirements = diagnostic::all(sheet.requirements.iter().map(|(&object, requirements)| {
+        let body = data.lowering(tables).requirements(requirements).map_err(|problem| diagnostics.report(problem))?;
+        Ok((object, body))
+    }))?;
+    let explained = with_ids(sheet.declared()).filter(|(_, variable)| variable.has_breakdown());
+    let breakdowns =
+        explained.filter_map(|(id, variable)| Some((id, data.lowering(tables).breakdown(id, variable)?))).collect();
+    let locals = sheet
+        .holdable
+        .locals
+        .iter()
+        .enumerate()
+        .map(|(scope, locals)| (0..locals.len()).map(|local| data.constants(scope, local)).collect());
+    let (locals, steps) = (locals.collect(), steps.into_iter().flatten().collect());
+    *lists = data.lists;
+    let program = SheetProgram {
+        steps,
+        storage: data.storage,
+        accumulators: data.accumulators.into(),
+        locals,
+        requirements,
+        breakdowns,
+    };
+    super::start::check_defaults(sheet, &program, tables, diagnostics);
+    Ok(program)
+}

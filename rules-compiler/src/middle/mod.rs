@@ -1,0 +1,5 @@
+//! Checked rules → a [`Program`](crate::program::Program).
+
+pub(crate) mod layout;
+pub(crate) mod lower;
+pub(crate) mod optimize;

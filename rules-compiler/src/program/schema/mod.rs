@@ -1,0 +1,55 @@
+//! What the game sees of the rules: names, formats, signatures, descriptions and places. It holds no formula.
+
+mod lists;
+mod objects;
+mod sheet;
+
+pub(crate) use lists::{Archetype, List, Lists, Property};
+pub(crate) use objects::{Alias, Holdable, Limit, LimitKind, Local, Object, Scope, Scopes};
+pub(crate) use sheet::{Sheet, Variable};
+
+use crate::base::Span;
+use crate::base::id::{SheetId, TableId};
+use crate::base::names::Names;
+use crate::lang::Format;
+use crate::lang::table::Tables;
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub(crate) struct Schema {
+    pub(crate) tables: Arc<Tables>,
+    /// The tables whose rows are objects.
+    pub(crate) scopes: Vec<TableId>,
+    pub(crate) sheet_names: Names<SheetId>,
+    pub(crate) sheets: Vec<Sheet>,
+    /// The slots of all sheets.
+    pub(crate) slot_names: Names<usize>,
+    /// The functions that the game can call.
+    pub(crate) exports: Vec<Signature>,
+    pub(crate) lists: Lists,
+}
+
+/// What is known of a function from the outside.
+#[derive(Clone, Debug)]
+pub(crate) struct Signature {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) description: Option<String>,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) result: Format,
+    /// How many words it takes from the generator.
+    pub(crate) draws: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parameter {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) kind: ParameterKind,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ParameterKind {
+    Value(Format),
+    Sheet(SheetId),
+}

@@ -1,0 +1,146 @@
+//! The text of a formula → tokens.
+
+use crate::base::Span;
+use crate::base::diagnostic::Diagnostic;
+use crate::source::Snippet;
+use nom::branch::alt;
+use nom::bytes::complete::{is_not, tag, take_while};
+use nom::character::complete::{char, digit1, one_of, satisfy};
+use nom::combinator::{opt, recognize};
+use nom::multi::many0_count;
+use nom::{IResult, Parser};
+use rules_runtime::Dice;
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Number(f64),
+    Dice(Dice),
+    Text(String),
+    Name,
+    Symbol(&'static str),
+    End,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Token {
+    pub(crate) kind: Kind,
+    /// Where it is in the formula's text.
+    pub(crate) range: Range<usize>,
+    pub(crate) span: Span,
+}
+
+/// Longest first, so that `<=` is not read as `<`.
+const SYMBOLS: [&str; 25] = [
+    "&&", "||", "==", "!=", "<>", "<=", ">=", "=", "<", ">", "&", "+", "-", "*", "/", "%", "\\", "^", "!", "(", ")",
+    "[", "]", ",", ".",
+];
+
+/// The tokens of `formula`, ending with [`Kind::End`].
+pub(crate) fn tokens(formula: &Snippet<'_>) -> Result<Vec<Token>, Diagnostic> {
+    let locate = formula.locator();
+    let (mut tokens, mut rest) = (Vec::new(), formula.trim_start());
+    while !rest.is_empty() {
+        let start = formula.len() - rest.len();
+        let (length, kind) = token(rest);
+        let range = start..start + length;
+        let span = locate(range.clone());
+        tokens.push(Token { kind: kind.map_err(|problem| problem.placed(span))?, range, span });
+        rest = rest[length..].trim_start();
+    }
+    let end = formula.trim_end().len();
+    tokens.push(Token { kind: Kind::End, range: end..end, span: locate(end..end) });
+    Ok(tokens)
+}
+
+/// The length and meaning of the token that starts `rest`.
+fn token(rest: &str) -> (usize, Result<Kind, Diagnostic>) {
+    // Symbols go first, because a parser that fails is slow in the unoptimised macro.
+    if let Some(symbol) = symbol(rest) {
+        return (symbol.len(), Ok(Kind::Symbol(symbol)));
+    }
+    if let Ok((_, name)) = name(rest) {
+        return (name.len(), Ok(Kind::Name));
+    }
+    if let Ok((after, literal)) = alt((dice, number)).parse(rest) {
+        let run_on = after.len() - after.trim_start_matches(|next| continues_name(next) || next == '.').len();
+        return (literal.len() + run_on, numeric(&rest[..literal.len() + run_on], run_on));
+    }
+    if let Ok((_, quoted)) = text(rest) {
+        return (quoted.len(), Ok(Kind::Text(quoted[1..quoted.len() - 1].replace("\"\"", "\""))));
+    }
+
+    let stray = rest.chars().next().unwrap_or_default();
+    (stray.len_utf8(), Err(unexpected(stray)))
+}
+
+fn symbol(rest: &str) -> Option<&'static str> {
+    let first = match *rest.as_bytes() {
+        [b'.', b'0'..=b'9', ..] | [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9', ..] | [] => return None,
+        [first, ..] => first,
+    };
+    SYMBOLS.iter().copied().find(|symbol| symbol.as_bytes()[0] == first && rest.starts_with(symbol))
+}
+
+fn continues_name(character: char) -> bool {
+    unicode_ident::is_xid_continue(character)
+}
+
+fn name(input: &str) -> IResult<&str, &str> {
+    let quoted = recognize((char('`'), is_not("`"), char('`')));
+    alt((recognize((satisfy(char::is_alphabetic), take_while(continues_name))), quoted)).parse(input)
+}
+
+fn dice(input: &str) -> IResult<&str, &str> {
+    recognize((digit1, one_of("dD"), digit1)).parse(input)
+}
+
+fn number(input: &str) -> IResult<&str, &str> {
+    let digits = alt((recognize((digit1, opt((char('.'), opt(digit1))))), recognize((char('.'), digit1))));
+    recognize((digits, opt((one_of("eE"), opt(one_of("+-")), digit1)))).parse(input)
+}
+
+fn text(input: &str) -> IResult<&str, &str> {
+    recognize((char('"'), many0_count(alt((is_not("\""), tag("\"\"")))), char('"'))).parse(input)
+}
+
+fn numeric(literal: &str, run_on: usize) -> Result<Kind, Diagnostic> {
+    let problem = |what: &str| Diagnostic::general(format!("`{literal}` is {what}"));
+    if run_on > 0 {
+        let problem = problem("not a number");
+        Err(if literal.contains(char::is_alphabetic) {
+            problem.help("to multiply, write `*`; names start with a letter")
+        } else {
+            problem
+        })
+    } else if literal.contains(['d', 'D']) {
+        literal.parse().map(Kind::Dice).map_err(|why| problem("not a possible roll").help(format!("{why}")))
+    } else {
+        literal
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .map(Kind::Number)
+            .ok_or_else(|| problem("too large"))
+    }
+}
+
+fn unexpected(stray: char) -> Diagnostic {
+    let help = match stray {
+        '"' => return Diagnostic::general("this text has no closing quote"),
+        '\'' | '“' | '”' | '„' | '‘' | '’' => "text goes between straight double quotes, like `\"Dagger\"`",
+        '|' => "for \"or\", write `||`",
+        '?' => "write a choice as `if(condition, a, b)`",
+        ';' => "separate arguments with `,`, whatever separates the cells",
+        '×' | '·' => "to multiply, write `*`",
+        '÷' => "to divide, write `/`",
+        '−' | '–' | '—' => "to subtract, write a plain `-`",
+        '≤' | '≥' | '≠' => "write `<=`, `>=` or `<>`",
+        '²' | '³' => "write a power with `^`",
+        '$' => "name the stat: only a workbook's own formulas can refer to cells",
+        '_' => "names start with a letter",
+        '#' => "a spreadsheet writes `#NAME?` or `#REF!` for a formula that it could not work out",
+        _ => "a formula holds numbers, names, text in quotes, operators and brackets",
+    };
+    Diagnostic::general(format!("`{}` has no meaning in a formula", stray.escape_debug())).help(help)
+}

@@ -1,0 +1,131 @@
+//! Weights, percentages, ranges and dice.
+
+use super::words::formula_length;
+use crate::base::diagnostic::Diagnostic;
+use crate::source::Snippet;
+use crate::syntax::model::list::{Amount, Quantity};
+use rules_runtime::Dice;
+use rules_runtime::list::UNIT;
+
+type Read<T> = Result<T, Diagnostic>;
+
+const BRACKETS: &str = "a formula goes in brackets, like `(1+luck)`";
+
+/// What is between the brackets, if `value` starts with one.
+pub(super) fn formula<'a>(value: &Snippet<'a>) -> Option<Read<Snippet<'a>>> {
+    Some(match formula_length(value)? {
+        length if length == value.len() => Ok(value.slice(1..length - 1)),
+        _ => Err(Diagnostic::at(value.span, "this goes on after its closing bracket")
+            .help("put the whole formula in one pair of brackets, or put text in quotes")),
+    })
+}
+
+fn quantity<'a>(value: &Snippet<'a>, fixed: impl FnOnce() -> Read<f64>) -> Read<Quantity<'a>> {
+    match formula(value) {
+        Some(formula) => formula.map(Quantity::Formula),
+        None => fixed().map(|number| Quantity::Fixed(number, value.span)),
+    }
+}
+
+pub(super) fn decimal(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+pub(super) fn weight<'a>(value: &Snippet<'a>) -> Read<Quantity<'a>> {
+    quantity(value, || {
+        let help = match decimal(value) {
+            _ if value.ends_with('%') => "`chance` is a weight; for a percentage, use `percent` under `@each`",
+            Some(number) if !(0.0..=u32::MAX.into()).contains(&number) => "a weight is from 0 to 4294967295",
+            Some(number) if is_in_units(number) => return Ok(number),
+            Some(_) => "a weight has at most seven decimals",
+            None if value.starts_with(char::is_alphabetic) || value.contains(['+', '*', '/']) => BRACKETS,
+            None => "a number here has a decimal point, and no comma",
+        };
+        Err(Diagnostic::at(value.span, format!("`{value}` is not a weight")).help(help))
+    })
+}
+
+/// Whether a line can hold `number` exactly.
+fn is_in_units(number: f64) -> bool {
+    let units = number * UNIT as f64;
+    rules_runtime::number::equal(units, units.round())
+}
+
+pub(super) fn percent<'a>(value: &Snippet<'a>) -> Read<Quantity<'a>> {
+    quantity(value, || {
+        let help = match decimal(value.strip_suffix('%').unwrap_or(value)) {
+            Some(number) if !(0.0..=100.0).contains(&number) => "a percentage is from 0 to 100",
+            Some(number) if is_in_units(number) => return Ok(number),
+            Some(_) => "a percentage has at most seven decimals",
+            None if decimal(&value.trim_end_matches('%').replace(',', ".")).is_some() => {
+                "a number here has a decimal point, and no comma"
+            }
+            None => BRACKETS,
+        };
+        Err(Diagnostic::at(value.span, format!("`{value}` is not a percentage")).help(help))
+    })
+}
+
+/// The two ends, if `value` is written as a range of numbers or formulas.
+pub(super) fn range_ends<'a>(value: &Snippet<'a>) -> Option<[Snippet<'a>; 2]> {
+    let skipped = formula_length(value).unwrap_or(0);
+    let at = skipped + value[skipped..].find("..")?;
+    let ends = [value.slice(0..at), value.slice(at + 2..value.len())];
+    ends.iter().all(|end| end.starts_with('(') || decimal(end.trim_start_matches('=')).is_some()).then_some(ends)
+}
+
+/// A whole number, a formula, a range or dice.
+fn amount<'a>(value: &Snippet<'a>) -> Read<Amount<'a>> {
+    let end = |end: &Snippet<'a>| {
+        quantity(end, || {
+            end.parse::<i32>().map(f64::from).map_err(|_| {
+                let help = match decimal(end) {
+                    Some(_) => "only whole numbers from -2147483648 to 2147483647 are drawn",
+                    None => "write `5..10`, which includes both ends, or `2d6`, or a formula in brackets",
+                };
+                Diagnostic::at(value.span, format!("`{value}` is not a whole number, a range or dice")).help(help)
+            })
+        })
+    };
+    if let Some([low, high]) = range_ends(value) {
+        return match (end(&low)?, end(&high)?) {
+            (Quantity::Fixed(first, _), Quantity::Fixed(last, _)) if first > last => {
+                Err(Diagnostic::at(value.span, format!("the range `{value}` is empty"))
+                    .help(format!("did you mean `{high}..{low}`?")))
+            }
+            (low, high) => Ok(Amount::Between(low, high)),
+        };
+    }
+    match value.parse::<Dice>() {
+        Ok(dice) if dice.count() > 0 => Ok(Amount::Dice(dice)),
+        _ => end(value).map(Amount::Exactly),
+    }
+}
+
+/// The value of a `random-` property, where one number is the top of a range from 1.
+pub(super) fn random<'a>(value: &Snippet<'a>) -> Read<Amount<'a>> {
+    match amount(value)? {
+        Amount::Exactly(Quantity::Fixed(top, _)) if top < 1.0 => {
+            Err(Diagnostic::at(value.span, format!("there is no number from 1 to {value}"))
+                .help(format!("name both ends, like `{value}..1`")))
+        }
+        Amount::Exactly(top) => Ok(Amount::Between(Quantity::Fixed(1.0, value.span), top)),
+        other => Ok(other),
+    }
+}
+
+pub(super) fn rolls<'a>(value: &Snippet<'a>) -> Read<Amount<'a>> {
+    let rolls = amount(value)?;
+    let least = match rolls {
+        Amount::Exactly(Quantity::Fixed(least, _))
+        | Amount::Between(Quantity::Fixed(least, _), _)
+        | Amount::Between(_, Quantity::Fixed(least, _)) => least,
+        Amount::Dice(dice) => dice.min().into(),
+        _ => 0.0,
+    };
+    if least < 0.0 {
+        Err(Diagnostic::at(value.span, format!("`{value}` can be fewer than 0 rolls")))
+    } else {
+        Ok(rolls)
+    }
+}

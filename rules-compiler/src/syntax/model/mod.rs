@@ -1,0 +1,248 @@
+//! The rules as they were written. Every kind of file is read into this one model.
+
+pub(crate) mod cell;
+pub(crate) mod limits;
+pub(crate) mod list;
+pub(crate) mod stored;
+pub(crate) mod table;
+
+use crate::base::Span;
+use crate::base::limits::KINDS;
+use crate::base::names::significant;
+use crate::source::Snippet;
+use cell::{Cell, Number};
+pub(crate) use rules_runtime::Operation;
+use rules_runtime::case;
+use std::collections::HashMap;
+use table::Table;
+
+#[derive(Debug, Default)]
+pub(crate) struct Model<'a> {
+    pub(crate) tables: Vec<Table<'a>>,
+    pub(crate) sheets: Vec<Sheet<'a>>,
+    pub(crate) scopes: Vec<Scope<'a>>,
+    pub(crate) functions: Vec<Function<'a>>,
+    pub(crate) lists: Vec<list::List<'a>>,
+    pub(crate) format_defaults: Vec<FormatDefault<'a>>,
+    /// Slots that must get the first numbers, because a running game knows them by those.
+    pub(crate) slot_order: Vec<String>,
+    pub(crate) stored: Vec<crate::syntax::model::stored::StoredValue>,
+    /// By their significant names, while files are being read.
+    sheet_positions: HashMap<String, usize>,
+    scope_positions: HashMap<String, usize>,
+}
+
+impl<'a> Model<'a> {
+    /// The sheet called `name`. Any number of files can add to one sheet.
+    pub(crate) fn sheet(&mut self, name: &Snippet<'a>) -> &mut Sheet<'a> {
+        let position = position_of(name, &mut self.sheet_positions);
+        if position == self.sheets.len() {
+            self.sheets.push(Sheet::new(name.clone()));
+        }
+        &mut self.sheets[position]
+    }
+
+    /// The scope called `name`, which is declared if need be.
+    pub(crate) fn scope(&mut self, name: &Snippet<'a>) -> &mut Scope<'a> {
+        let position = position_of(name, &mut self.scope_positions);
+        if position == self.scopes.len() {
+            let (is_exclusive, sheets, locals, objects, formats, damaged) = Default::default();
+            self.scopes.push(Scope { name: name.clone(), is_exclusive, sheets, locals, objects, formats, damaged });
+        }
+        &mut self.scopes[position]
+    }
+
+    /// The position of the scope called `name`, if it is declared.
+    pub(crate) fn find_scope(&self, name: &str) -> Option<usize> {
+        self.scope_positions.get(&significant(name)).copied()
+    }
+}
+
+/// Gives a new name the next position. Past the limit the rules are refused, so all further names share one.
+fn position_of(name: &str, positions: &mut HashMap<String, usize>) -> usize {
+    let next = positions.len().min(KINDS);
+    *positions.entry(significant(name)).or_insert(next)
+}
+
+#[derive(Debug)]
+pub(crate) struct Sheet<'a> {
+    pub(crate) name: Snippet<'a>,
+    pub(crate) variables: Vec<Variable<'a>>,
+    /// Those that are always active.
+    pub(crate) modifiers: Vec<Modifier<'a>>,
+    pub(crate) grants: Vec<Grant<'a>>,
+    pub(crate) limits: Vec<Snippet<'a>>,
+    pub(crate) slots: Vec<Slot<'a>>,
+    /// Whether a problem was reported that may have hidden some of its variables.
+    pub(crate) damaged: bool,
+}
+
+impl<'a> Sheet<'a> {
+    fn new(name: Snippet<'a>) -> Self {
+        let (variables, modifiers, grants, limits, slots) = Default::default();
+        Self { name, variables, modifiers, grants, limits, slots, damaged: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Slot<'a> {
+    pub(crate) name: Snippet<'a>,
+    pub(crate) size: Snippet<'a>,
+}
+
+/// A kind of object.
+#[derive(Debug)]
+pub(crate) struct Scope<'a> {
+    pub(crate) name: Snippet<'a>,
+    pub(crate) is_exclusive: bool,
+    /// The sheets that can hold its objects.
+    pub(crate) sheets: Vec<Snippet<'a>>,
+    pub(crate) locals: Vec<Variable<'a>>,
+    pub(crate) objects: Vec<Object<'a>>,
+    /// The properties whose format is known, each with that format.
+    pub(crate) formats: Vec<(Snippet<'a>, Snippet<'a>)>,
+    /// Whether a problem was reported that may have hidden some of its objects.
+    pub(crate) damaged: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Object<'a> {
+    pub(crate) name: Snippet<'a>,
+    /// The sheets that this declaration is for. None means all that have its scope.
+    pub(crate) sheets: Vec<Snippet<'a>>,
+    /// Constant properties by name, which become columns of the scope's table.
+    pub(crate) properties: Vec<(Snippet<'a>, Snippet<'a>)>,
+    pub(crate) modifiers: Vec<Modifier<'a>>,
+    pub(crate) grants: Vec<Grant<'a>>,
+    pub(crate) groups: Vec<Snippet<'a>>,
+    pub(crate) aliases: Vec<Snippet<'a>>,
+    pub(crate) requirements: Vec<Snippet<'a>>,
+    pub(crate) slots: Vec<Snippet<'a>>,
+    pub(crate) stacks: Option<Cell<'a>>,
+    pub(crate) duration: Option<Cell<'a>>,
+    pub(crate) size: Option<Cell<'a>>,
+}
+
+impl<'a> Object<'a> {
+    pub(crate) fn new(name: Snippet<'a>, sheets: Vec<Snippet<'a>>) -> Self {
+        let (properties, modifiers, grants, groups, aliases, requirements, slots) = Default::default();
+        let (stacks, duration, size) = (None, None, None);
+        Self {
+            name,
+            sheets,
+            properties,
+            modifiers,
+            grants,
+            groups,
+            aliases,
+            requirements,
+            slots,
+            stacks,
+            duration,
+            size,
+        }
+    }
+
+    pub(crate) fn is_for(&self, sheet: &str) -> bool {
+        self.sheets.is_empty() || self.sheets.iter().any(|own| case::same_name(own, sheet))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Grant<'a> {
+    pub(crate) scope: Snippet<'a>,
+    pub(crate) object: Snippet<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Variable<'a> {
+    pub(crate) name: Snippet<'a>,
+    pub(crate) format: Option<Snippet<'a>>,
+    pub(crate) start: Start<'a>,
+    pub(crate) default: Option<Cell<'a>>,
+    pub(crate) min: Option<Cell<'a>>,
+    pub(crate) max: Option<Cell<'a>>,
+    pub(crate) description: Option<Snippet<'a>>,
+    /// Its former names, which saves may hold.
+    pub(crate) aliases: Vec<Snippet<'a>>,
+    /// Whether the game can add modifiers to it at run time.
+    pub(crate) is_open: bool,
+    /// The result that a workbook stores beside its formula, which tells how that is shown.
+    pub(crate) stored: Option<Number>,
+    /// Whether a problem was reported that leaves its format in doubt.
+    pub(crate) damaged: bool,
+}
+
+impl<'a> Variable<'a> {
+    pub(crate) fn new(name: Snippet<'a>, format: Option<Snippet<'a>>, start: Start<'a>) -> Self {
+        Self {
+            name,
+            format,
+            start,
+            default: None,
+            min: None,
+            max: None,
+            description: None,
+            aliases: Vec::new(),
+            is_open: false,
+            stored: None,
+            damaged: false,
+        }
+    }
+}
+
+/// What a variable is before its modifiers.
+#[derive(Clone, Debug)]
+pub(crate) enum Start<'a> {
+    Input,
+    Formula(Cell<'a>),
+    Default,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Modifier<'a> {
+    /// For `MODIFYOTHER`, a scope and which of its objects.
+    pub(crate) others: Option<(Snippet<'a>, Snippet<'a>)>,
+    pub(crate) variable: Snippet<'a>,
+    pub(crate) operation: Operation,
+    pub(crate) amount: Cell<'a>,
+    pub(crate) priority: i32,
+    /// The place that breaks its ties with other modifiers.
+    pub(crate) declared: Span,
+    /// Its `TYPE`.
+    pub(crate) kind: Option<Snippet<'a>>,
+    pub(crate) condition: Option<Snippet<'a>>,
+}
+
+impl<'a> Modifier<'a> {
+    pub(crate) fn new(variable: Snippet<'a>, operation: Operation, amount: impl Into<Cell<'a>>) -> Self {
+        let amount = amount.into();
+        Self {
+            others: None,
+            declared: amount.text.span,
+            variable,
+            operation,
+            amount,
+            priority: 0,
+            kind: None,
+            condition: None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Function<'a> {
+    pub(crate) name: Snippet<'a>,
+    /// Names and formats. A function that has this list is exported; any other uses `arg(n)`.
+    pub(crate) parameters: Option<Vec<(Snippet<'a>, Snippet<'a>)>>,
+    /// `None` after a reported problem.
+    pub(crate) body: Option<Snippet<'a>>,
+    pub(crate) description: Option<Snippet<'a>>,
+}
+
+/// What variables of one format start as, unless they have a default of their own.
+#[derive(Debug)]
+pub(crate) struct FormatDefault<'a> {
+    pub(crate) format: Snippet<'a>,
+    pub(crate) value: Snippet<'a>,
+}

@@ -1,0 +1,103 @@
+//! A table whose header, rows and notation are settled.
+
+use super::cell::{Cell, Content};
+use crate::base::Span;
+use crate::source::Snippet;
+use rules_runtime::case;
+
+#[derive(Debug)]
+pub(crate) struct Table<'a> {
+    pub(crate) name: Snippet<'a>,
+    pub(crate) columns: Vec<Column<'a>>,
+    /// The headings of the columns that start with `#`, which are not read.
+    pub(crate) notes: Vec<Snippet<'a>>,
+    /// Where each row is written.
+    pub(crate) rows: Vec<Span>,
+    /// The positions of the key's columns, of which a table that can only be iterated has none. Merging settles it.
+    pub(crate) key: Option<Vec<usize>>,
+    /// The key of a `STARTTABLE` block is its first column.
+    pub(crate) is_block: bool,
+    /// Whether its rows are the objects of a scope. Its first column then holds their names.
+    pub(crate) is_scope: bool,
+    /// Whether a problem was reported that leaves its shape in doubt.
+    pub(crate) damaged: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Column<'a> {
+    pub(crate) name: Snippet<'a>,
+    /// The `*` that makes it a part of the key.
+    pub(crate) key_mark: Option<Span>,
+    /// Its cell in the row of formats.
+    pub(crate) format: Option<Snippet<'a>>,
+    /// By row. Empty cells at the end may be left out.
+    pub(crate) cells: Vec<Cell<'a>>,
+}
+
+impl<'a> Table<'a> {
+    pub(crate) fn new(name: Snippet<'a>) -> Self {
+        Self {
+            name,
+            columns: Vec::new(),
+            notes: Vec::new(),
+            rows: Vec::new(),
+            key: None,
+            is_block: false,
+            is_scope: false,
+            damaged: false,
+        }
+    }
+
+    /// The table of a scope that has none of its own, with only a column for the objects' names.
+    pub(crate) fn of_scope(name: &Snippet<'a>, heading: &'static str) -> Self {
+        let columns = vec![Column::new(Snippet::new(heading, name.span))];
+        Self { columns, key: Some(vec![0]), is_scope: true, ..Self::new(name.clone()) }
+    }
+
+    /// The position of the column called `name`.
+    pub(crate) fn position(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| case::same_name(&column.name, name))
+    }
+
+    /// The position of the column called `name`, which is added if need be.
+    pub(crate) fn position_or_new(&mut self, name: &Snippet<'a>) -> usize {
+        self.position(name).unwrap_or_else(|| {
+            self.columns.push(Column::new(name.clone()));
+            self.columns.len() - 1
+        })
+    }
+}
+
+impl<'a> Column<'a> {
+    pub(crate) fn new(name: Snippet<'a>) -> Self {
+        Self { name, key_mark: None, format: None, cells: Vec::new() }
+    }
+
+    /// The cell in `row`, unless it is empty or a dash.
+    #[inline]
+    pub(crate) fn value(&self, row: usize) -> Option<&Cell<'a>> {
+        self.cells.get(row).filter(|cell| cell.is_filled())
+    }
+
+    /// The cell in `row`, as a column of text has it.
+    #[inline]
+    pub(crate) fn text(&self, row: usize) -> Option<&Cell<'a>> {
+        self.cells.get(row).filter(|cell| !matches!(cell.content, Content::Empty | Content::Dash))
+    }
+
+    pub(crate) fn filled(&self) -> impl Iterator<Item = &Cell<'a>> + Clone {
+        self.cells.iter().filter(|cell| cell.is_filled())
+    }
+
+    /// Sets a cell, below the last one if need be.
+    pub(crate) fn put(&mut self, row: usize, cell: Cell<'a>) {
+        if let Some(old) = self.cells.get_mut(row) {
+            *old = cell;
+            return;
+        }
+        if self.cells.len() < row {
+            self.cells.resize(row, Cell { text: Snippet::new("", cell.text.span), content: Content::Empty });
+        }
+        self.cells.push(cell);
+    }
+}

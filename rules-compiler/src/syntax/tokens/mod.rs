@@ -1,0 +1,368 @@
+//! Token files: what each statement declares.
+
+mod indent;
+mod statement;
+
+use super::fields::{self, Piece};
+use super::literal::built_in_format;
+use super::name;
+use super::object::{self, scope_name};
+use super::table::{self, TableNames};
+use super::token::{Field, Token};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, closest};
+use crate::base::limits::{KINDS, SHARING_SHEETS};
+use crate::source::Snippet;
+use crate::syntax::model::cell::Cell;
+use crate::syntax::model::{FormatDefault, Function, Model, Object, Scope, Sheet, Slot, Start, Variable};
+use rules_runtime::case;
+
+/// The sheet of tokens that follow no `SHEET`.
+pub(super) const DEFAULT_SHEET: &str = "Character";
+
+fn pieces<'a>(text: &Snippet<'a>) -> Vec<Piece<'a>> {
+    fields::pieces(text, |word| Token::find(word).is_some())
+}
+
+/// Declares the scopes in `text`, and nothing else.
+pub(super) fn declare_scopes<'a>(text: &Snippet<'a>, model: &mut Model<'a>) {
+    let mut rest = text.as_bytes();
+    while let [_, after @ ..] = rest {
+        let [b'S' | b's', b'C' | b'c', b'O' | b'o', b'P' | b'p', b'E' | b'e', ..] = rest else {
+            rest = after;
+            continue;
+        };
+        let at = text.len() - rest.len();
+        let end = text[at..].find('\n').map_or(text.len(), |length| at + length);
+        rest = &rest[end - at..];
+        for piece in pieces(&text.slice(text[..at].rfind('\n').map_or(0, |before| before + 1)..end)) {
+            let Piece::Statement(fields) = piece else { continue };
+            let scopes = fields
+                .iter()
+                .filter_map(|field| field.split_around(":"))
+                .filter(|(word, _)| Token::find(word) == Some(Token::Scope));
+            scopes.for_each(|(_, name)| _ = model.scope(&own_scope_name(&name, &mut Diagnostics::default())));
+        }
+    }
+}
+
+fn own_scope_name<'a>(written: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Snippet<'a> {
+    name::without(&['|', ','], written, ("scope", "give each scope a `DYNAMICSCOPE` line of its own"), diagnostics)
+}
+
+pub(super) fn read<'a>(
+    text: &Snippet<'a>,
+    names: &TableNames<'_>,
+    model: &mut Model<'a>,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut reader = Reader {
+        text,
+        model,
+        diagnostics,
+        sheets: Vec::new(),
+        last_scope: None,
+        bare_object: None,
+        read_to: text.span.start,
+    };
+    for piece in pieces(text) {
+        match piece {
+            Piece::Tables(text) => table::read(&text, "", names, reader.model, reader.diagnostics),
+            Piece::Statement(fields) => reader.statement(&fields),
+        }
+    }
+}
+
+/// Declares an input in every sheet that has no such variable.
+pub(super) fn add_input<'a>(declaration: &Snippet<'a>, model: &mut Model<'a>) {
+    let input = declared(declaration, Start::Input);
+    if model.sheets.is_empty() {
+        model.sheet(&Snippet::new(DEFAULT_SHEET, declaration.span));
+    }
+    for sheet in &mut model.sheets {
+        if !sheet.variables.iter().any(|variable| case::same_name(&variable.name, &input.name)) {
+            sheet.variables.push(input.clone());
+        }
+    }
+}
+
+/// Reads `FORMAT=Name` or `Name`.
+pub(super) fn declared<'a>(declaration: &Snippet<'a>, start: Start<'a>) -> Variable<'a> {
+    match declaration.split_around("=") {
+        Some((format, name)) => Variable::new(name, Some(format), start),
+        None => Variable::new(declaration.clone(), None, start),
+    }
+}
+
+struct Reader<'a, 'r> {
+    text: &'r Snippet<'a>,
+    model: &'r mut Model<'a>,
+    diagnostics: &'r mut Diagnostics,
+    /// The names after the last `SHEET`.
+    sheets: Vec<Snippet<'a>>,
+    /// How the last object spelt its scope, and the position of that. Objects come in long runs.
+    last_scope: Option<(Snippet<'a>, usize)>,
+    /// The last statement, if that was only an object's name.
+    bare_object: Option<Field<'a>>,
+    /// Where the last field ended.
+    read_to: u32,
+}
+
+impl<'a> Reader<'a, '_> {
+    fn declaration(&mut self, Field { token, word, value }: &Field<'a>, given: &[&Field<'a>]) {
+        let mut options = Options(given.to_vec());
+        match token {
+            Token::Sheet => self.select_sheets(value),
+            Token::Input | Token::Global => {
+                let start = if *token == Token::Input { Start::Input } else { Start::Default };
+                let variable = declared(&name::own(value, self.diagnostics), start);
+                let variable = self.variable(variable, &mut options);
+                self.each_sheet(value, |sheet| sheet.variables.push(variable.clone()));
+            }
+            Token::Modify | Token::ModifyOther => {
+                if let Ok(modifier) =
+                    object::modifier(*token, &value.parts(b'|'), &value.clone().into(), self.diagnostics)
+                {
+                    self.each_sheet(value, |sheet| sheet.modifiers.push(modifier.clone()));
+                }
+            }
+            Token::Grant => {
+                let grants = object::grants(&value.parts(b'|'), value.span, self.diagnostics);
+                self.each_sheet(value, |sheet| sheet.grants.extend_from_slice(&grants));
+            }
+            Token::Limit => self.each_sheet(value, |sheet| sheet.limits.push(value.clone())),
+            Token::Slot => self.slot(value),
+            Token::Function => self.function(value, &mut options),
+            Token::FormatDefault => self.format_default(value),
+            Token::Scope => self.scope(value, &mut options),
+            Token::Local => self.local(value, &mut options),
+            Token::Object => self.object(word, value, &mut options),
+            _ => {
+                let problem = Diagnostic::at(word.span, format!("`{word}` cannot start a line"));
+                self.diagnostics.report(problem.help("indent it, so that it continues the line above"));
+                return;
+            }
+        }
+        options.take(Token::Explanation);
+        for option in options.0 {
+            let is_repeated = given.iter().filter(|other| other.token == option.token).count() > 1;
+            let problem = if is_repeated { "is given twice for" } else { "does not go with" };
+            let problem = Diagnostic::at(option.word.span, format!("`{}` {problem} `{word}`", option.word));
+            self.diagnostics.report(match (token, option.token) {
+                (Token::Global, Token::Value) => problem.help("give a stat its formula with `MODIFY:Name|SET|formula`"),
+                _ => problem,
+            });
+        }
+    }
+
+    fn select_sheets(&mut self, names: &Snippet<'a>) {
+        self.sheets.clear();
+        let names = name::own(names, self.diagnostics);
+        let has_commas =
+            name::without(&[','], &names, ("sheet", "put `|` between names"), self.diagnostics).len() < names.len();
+        let names = names.parts(if has_commas { b',' } else { b'|' });
+        if let Some(extra) = names.get(SHARING_SHEETS) {
+            self.diagnostics
+                .report(Diagnostic::at(extra.span, format!("more than {SHARING_SHEETS} sheets share these lines")));
+        }
+        for name in names.into_iter().take(SHARING_SHEETS) {
+            if !self.sheets.iter().any(|earlier| case::same_name(earlier, &name)) {
+                self.model.sheet(&name);
+                self.sheets.push(name);
+            }
+        }
+    }
+
+    /// The sheets of something that stands at `place`.
+    fn current_sheets(&self, place: &Snippet<'a>) -> Vec<Snippet<'a>> {
+        if self.sheets.is_empty() { vec![Snippet::new(DEFAULT_SHEET, place.span)] } else { self.sheets.clone() }
+    }
+
+    fn each_sheet(&mut self, place: &Snippet<'a>, add: impl Fn(&mut Sheet<'a>)) {
+        self.current_sheets(place).iter().for_each(|name| add(self.model.sheet(name)));
+    }
+
+    fn flag(&mut self, option: Option<Snippet<'a>>) -> bool {
+        let Some(text) = option else { return false };
+        let flag = ["NO", "YES", "FALSE", "TRUE"].iter().position(|word| text.eq_ignore_ascii_case(word));
+        if flag.is_none() {
+            self.diagnostics.report(Diagnostic::at(text.span, format!("expected `YES` or `NO`, but found `{text}`")));
+        }
+        flag.is_some_and(|position| position % 2 == 1)
+    }
+
+    fn scope(&mut self, name: &Snippet<'a>, options: &mut Options<'_, 'a>) {
+        let name = &own_scope_name(name, self.diagnostics);
+        let (is_exclusive, sheets) = (self.flag(options.take(Token::Exclusive)), self.current_sheets(name));
+        if Token::find(name).is_some_and(Token::stands_alone) {
+            self.diagnostics
+                .report(Diagnostic::at(name.span, format!("a scope cannot be called `{name}`, which is a token")));
+        }
+        self.each_sheet(name, |_| {});
+        let scope = self.model.scope(name);
+        scope.is_exclusive |= is_exclusive;
+        scope.sheets.extend(sheets);
+    }
+
+    /// Declares a scope that was reported as unknown, if `name` can be one, so that its other lines pass.
+    fn assume_scope(&mut self, name: &Snippet<'a>) -> bool {
+        let is_word = name.starts_with(char::is_alphabetic) && Token::find(name).is_none();
+        let is_possible = is_word && self.model.scopes.len() < KINDS;
+        if is_possible {
+            self.scope(name, &mut Options(Vec::new()));
+        }
+        is_possible
+    }
+
+    fn declared_scope(&mut self, name: &Snippet<'a>) -> Option<&mut Scope<'a>> {
+        if self.model.find_scope(name).is_none() {
+            let problem = Diagnostic::at(name.span, format!("there is no scope called `{name}`"));
+            let scopes = self.diagnostics.candidates(self.model.scopes.iter().map(|scope| &*scope.name));
+            if let Some(meant) = closest(name, scopes) {
+                self.diagnostics.report(problem.help(format!("did you mean `{meant}`?")));
+            } else {
+                self.diagnostics.report(problem.help(format!("declare it with `DYNAMICSCOPE:{name}`")));
+                self.assume_scope(name);
+            }
+        }
+        let position = self.model.find_scope(name)?;
+        self.model.scopes.get_mut(position)
+    }
+
+    /// Reads `SCOPE|FORMAT|Name`, `SCOPE|FORMAT=Name` or `SCOPE|Name`.
+    fn local(&mut self, text: &Snippet<'a>, options: &mut Options<'_, 'a>) {
+        let mut parts = text.parts(b'|');
+        parts.last_mut().into_iter().for_each(|last| *last = name::own(last, self.diagnostics));
+        let variable = match &parts[..] {
+            [_, declaration] => declared(declaration, Start::Default),
+            [_, format, name] => Variable::new(name.clone(), Some(format.clone()), Start::Default),
+            _ => {
+                let problem = Diagnostic::at(text.span, "a local needs a scope and a name");
+                self.diagnostics.report(problem.help("write it like `LOCAL:VISION|NUMBER|Range`"));
+                return;
+            }
+        };
+        let variable = self.variable(variable, options);
+        self.declared_scope(&scope_name(&parts[0])).into_iter().for_each(|scope| scope.locals.push(variable.clone()));
+    }
+
+    fn object(&mut self, scope: &Snippet<'a>, name: &Snippet<'a>, options: &mut Options<'_, 'a>) {
+        let mut object = Object::new(name::own(name, self.diagnostics), self.sheets.clone());
+        for field in options.0.extract_if(.., |field| field.token.describes_object()) {
+            object::describe_own(
+                &mut object,
+                field,
+                field.value.parts(b'|'),
+                &field.value.clone().into(),
+                self.diagnostics,
+            );
+        }
+        object.modifiers.shrink_to_fit();
+        if let Some(position) = self.same_scope(scope) {
+            return self.model.scopes[position].objects.push(object);
+        }
+        self.model.scope(scope).objects.push(object);
+        self.last_scope = self.model.find_scope(scope).map(|position| (scope.clone(), position));
+    }
+
+    /// The position of the last object's scope, if `word` spells it the same.
+    fn same_scope(&self, word: &str) -> Option<usize> {
+        self.last_scope.as_ref().filter(|(last, _)| &**last == word).map(|&(_, position)| position)
+    }
+
+    fn slot(&mut self, text: &Snippet<'a>) {
+        let (name, size) = text.split_around("|").unwrap_or_else(|| (text.clone(), Snippet::new("1", text.span)));
+        let name = name::without(&[':', '=', ','], &name, ("slot", "write it like `SLOT:hand|2`"), self.diagnostics);
+        self.each_sheet(text, |sheet| sheet.slots.push(Slot { name: name.clone(), size: size.clone() }));
+    }
+
+    fn variable(&mut self, mut variable: Variable<'a>, options: &mut Options<'_, 'a>) -> Variable<'a> {
+        let usage = "write `FORMAT=Name`, and put a tab or two spaces before each further token";
+        let own = name::without(&[':', '|', '=', '#'], &variable.name, ("variable", usage), self.diagnostics);
+        (variable.damaged, variable.name) = (own.len() < variable.name.len(), own);
+        if let Some((problem, name)) = misdeclared(&variable) {
+            self.diagnostics.report(problem);
+            (variable.name, variable.damaged) = (name, true);
+        }
+        variable.default = options.take(Token::Default).map(Cell::from);
+        variable.description = options.take(Token::Explanation);
+        if let Some(range) = options.take(Token::Range) {
+            match range.split_around("..").filter(|(_, max)| !max.starts_with('.')) {
+                Some((min, max)) => {
+                    [variable.min, variable.max] = [min, max].map(|end| (!end.is_empty()).then(|| end.into()))
+                }
+                None => {
+                    let problem = Diagnostic::at(range.span, format!("`{range}` is not a range"));
+                    self.diagnostics
+                        .report(problem.help("write it like `1..20`, `0..` or `..100`; both ends are included"));
+                }
+            }
+        }
+        variable.is_open = self.flag(options.take(Token::Open));
+        variable.aliases = options.take(Token::Alias).map(|aliases| aliases.parts(b'|')).unwrap_or_default();
+        variable
+    }
+
+    fn function(&mut self, signature: &Snippet<'a>, options: &mut Options<'_, 'a>) {
+        let (name, parameters) = match signature.split_around("(") {
+            Some((name, rest)) => (name, parameters(&rest, self.diagnostics).map(Some)),
+            None => (signature.clone(), Ok(None)),
+        };
+        let body = options.take(Token::Value);
+        if body.is_none() {
+            let problem = Diagnostic::at(name.span, format!("the function `{name}` has no `VALUE`"));
+            self.diagnostics.report(problem.help("add a tab or two spaces, then `VALUE:` and its formula"));
+        }
+        let (body, description) = (body.filter(|_| parameters.is_ok()), options.take(Token::Explanation));
+        self.model.functions.push(Function { name, parameters: parameters.unwrap_or_default(), body, description });
+    }
+
+    fn format_default(&mut self, text: &Snippet<'a>) {
+        let (format, value) = text.split_around("|").unwrap_or_else(|| (text.clone(), text.after(text.len())));
+        self.model.format_defaults.push(FormatDefault { format, value });
+    }
+}
+
+/// The problem with `INTEGER Mana`, `Mana=INTEGER` or `Mana=5`, and the name that is meant.
+fn misdeclared<'a>(variable: &Variable<'a>) -> Option<(Diagnostic, Snippet<'a>)> {
+    let is_format = |word: &str| !word.contains(char::is_lowercase) && built_in_format(word).is_some();
+    let (span, name, fix) = match (&variable.format, &variable.name) {
+        (Some(name), value) if built_in_format(name).is_none() && value.parse::<f64>().is_ok_and(f64::is_finite) => {
+            (name.span.to(value.span), name.clone(), format!("{name}   DEFAULT:{value}"))
+        }
+        (Some(name), format) if !is_format(name) && is_format(format) && name.contains(char::is_lowercase) => {
+            (name.span.to(format.span), name.clone(), format!("{format}={name}"))
+        }
+        (None, both) => {
+            let (format, name) = both.split_around(" ")?;
+            let fix = format!("{format}={name}");
+            (is_format(&format) && name.contains(char::is_lowercase)).then_some((both.span, name, fix))?
+        }
+        _ => return None,
+    };
+    Some((Diagnostic::at(span, "expected `Name` or `FORMAT=Name`").help(format!("did you mean `{fix}`?")), name))
+}
+
+/// The options after a token that it has not used yet.
+struct Options<'f, 'a>(Vec<&'f Field<'a>>);
+
+impl<'a> Options<'_, 'a> {
+    fn take(&mut self, token: Token) -> Option<Snippet<'a>> {
+        let position = self.0.iter().position(|option| option.token == token)?;
+        Some(self.0.remove(position).value.clone())
+    }
+}
+
+/// Reads `name:FORMAT, …)`.
+fn parameters<'a>(list: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Outcome<Vec<(Snippet<'a>, Snippet<'a>)>> {
+    if !list.ends_with(')') {
+        return diagnostics.fail(Diagnostic::at(list.span, "the list of parameters does not end with `)`"));
+    }
+    let list = list.slice(0..list.len() - 1).trimmed();
+    let parameters = if list.is_empty() { Vec::new() } else { list.parts(b',') };
+    crate::base::diagnostic::all(parameters.iter().map(|parameter| {
+        parameter.split_around(":").ok_or_else(|| {
+            let problem = Diagnostic::at(parameter.span, format!("the parameter `{parameter}` has no format"));
+            diagnostics.report(problem.help(format!("write it like `{parameter}:NUMBER`")))
+        })
+    }))
+}

@@ -1,0 +1,80 @@
+//! Formulas that are asked of the rules, as `rules eval` does.
+
+use crate::backend::interpret::{Instance, Interpreter};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::id::SheetId;
+use crate::middle::lower;
+use crate::pipeline::{Rules, Tuning};
+use crate::program::Body;
+use crate::program::machine::{no_places, refusal};
+use crate::source::{FileKind, Report, Sources};
+use rules_runtime::{Error, ErrorKind, Value};
+
+/// A formula that is not part of the rules, checked as if it were a stat.
+#[derive(Debug)]
+pub struct Query {
+    sources: Sources,
+    sheet: Option<SheetId>,
+    body: Body,
+}
+
+impl Rules {
+    /// Checks `formula` against the stats of `sheet`, or against the tables alone.
+    ///
+    /// # Errors
+    /// If the formula has mistakes, or there is no such sheet.
+    pub fn query(&self, sheet: Option<&str>, formula: &str) -> Result<Query, Report> {
+        self.query_among(&[], sheet, formula)
+    }
+
+    /// A [`query`](Self::query) in which a sheet's name stands for that one of `instances` as it is now, or else for a new one.
+    ///
+    /// # Errors
+    /// Also if a new one faults.
+    pub fn query_among(&self, instances: &[&Instance], sheet: Option<&str>, formula: &str) -> Result<Query, Report> {
+        let checked = self.checked();
+        let mut sources = self.sources().clone();
+        let file = sources.push("<formula>".to_owned(), FileKind::Quoted, formula.to_owned());
+        let mut diagnostics = Diagnostics::default();
+        let sheet =
+            sheet.map(|name| checked.sheet_names.find(name)).transpose().map_err(|problem| diagnostics.report(problem));
+        let stat_of = |sheet: SheetId, stat| match instances.iter().find(|instance| instance.sheet() == sheet) {
+            Some(instance) => Ok(instance.values().stored(stat)),
+            None => match Interpreter::new(self, Tuning::Plain).instantiate(&checked.sheets[sheet].name, &[]) {
+                Ok(new) => Ok(new.values().stored(stat)),
+                Err(fault) => Err(Diagnostic::general(fault.to_string())),
+            },
+        };
+        let lowered = sheet.and_then(|sheet| {
+            let formula = checked.query(sheet, &sources.whole(file).trimmed(), &stat_of, &mut diagnostics)?;
+            let body = lower::query(
+                &formula,
+                &checked.tables,
+                sheet.map(|sheet| (&checked.sheets[sheet], &self.code(Tuning::Plain).sheets[sheet])),
+            )
+            .map_err(|problem| diagnostics.report(problem))?;
+            Ok((sheet, body))
+        });
+        match lowered {
+            Ok((sheet, body)) => Ok(Query { sources, sheet, body }),
+            Err(_) => Err(diagnostics.into_report(&sources)),
+        }
+    }
+}
+
+impl Interpreter {
+    /// The value of `query`, which reads the stats of `instance`.
+    ///
+    /// # Errors
+    /// If the formula faults, or `instance` is not of the sheet that it was checked against.
+    pub fn evaluate(&self, query: &Query, instance: Option<&Instance>) -> Result<Value, Error> {
+        if query.sheet.is_some() && query.sheet != instance.map(Instance::sheet) {
+            return Err(refusal(ErrorKind::WrongFormat, "the formula is for another sheet", &[]));
+        }
+        let result = match instance {
+            Some(instance) => instance.values().run(&query.body),
+            None => self.machine(&mut Vec::new(), &no_places).run(&query.body),
+        };
+        self.result(result.map_err(|failure| failure.into_error("", &query.sources))?, &query.body)
+    }
+}

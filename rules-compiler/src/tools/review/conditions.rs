@@ -1,0 +1,175 @@
+//! Conditions that the inputs' ranges decide. Each becomes a *probe*: a formula that is true where the rule acts.
+
+use super::cases::Setting;
+use super::{Aspect, Verdicts};
+use crate::base::Span;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::id::TermId;
+use crate::check::Requirement;
+use crate::check::term::{Formula, Node, Term};
+use crate::check::{Sheet, Start};
+use crate::lang::{Datum, Format};
+use crate::pipeline::Rules;
+use crate::program::Body;
+use crate::source::Sources;
+use std::ops::ControlFlow;
+
+/// Branches to examine in one formula.
+const MOST_BRANCHES: usize = 64;
+
+struct Probe {
+    formula: Formula,
+    span: Span,
+    aspect: Aspect,
+    message: String,
+    /// The probe of the branch that this is in. If that is idle, saying so is enough.
+    parent: Option<usize>,
+}
+
+pub(super) fn judge(rules: &Rules, verdicts: &mut Verdicts) {
+    let (checked, known) = (&rules.checked(), &mut Diagnostics::default());
+    let model = rules.model();
+    let bodies = model.functions.iter().filter_map(|function| Some(function.body.as_ref()?.span));
+    let functions = &bodies.collect::<Vec<Span>>();
+    let probes: Vec<Vec<Probe>> = checked.sheets.iter().map(|sheet| probes(sheet, functions, rules)).collect();
+    if probes.iter().all(Vec::is_empty) {
+        return;
+    }
+    let Ok(mut program) = crate::middle::lower::lower(checked, known) else { return };
+    // The optimiser rewrites a breakdown with all that it has proved about the sheet's stats, which a probe needs too.
+    for ((sheet, code), probes) in checked.sheets.iter().zip(&mut program.sheets).zip(&probes) {
+        let lower = |formula: &Formula| crate::middle::lower::query(formula, &checked.tables, Some((sheet, code))).ok();
+        // One that reads `value()` or its owner cannot stand alone, and is taken to hold.
+        let holds = Formula::constant(Datum::Boolean(true), Format::Boolean, sheet.span);
+        let bodies = probes.iter().filter_map(|probe| lower(&probe.formula).or_else(|| lower(&holds)));
+        code.breakdowns = bodies.map(|body| (0.into(), body)).collect();
+    }
+    let program = crate::middle::optimize::optimize(&program, rules.schema(), known);
+    for ((sheet, code), probes) in rules.schema().sheets.iter().zip(&program.sheets).zip(probes) {
+        let (setting, mut idle) = (Setting::of_sheet(sheet, code, &checked.tables, &program.names), Vec::new());
+        for (probe, (_, body)) in probes.into_iter().zip(&code.breakdowns) {
+            let is_unreached = probe.parent.is_some_and(|parent| idle[parent]);
+            let is_idle = !is_unreached && never_holds(body, &setting);
+            idle.push(is_unreached || is_idle);
+            verdicts.record(probe.span, probe.aspect, is_idle.then(|| Diagnostic::at(probe.span, probe.message)));
+        }
+    }
+}
+
+fn never_holds(probe: &Body, setting: &Setting<'_>) -> bool {
+    let mut is_false = false;
+    setting.cases(probe, |case| {
+        let Ok(guess) = case.run(probe, &mut |_| {}) else { return ControlFlow::Continue(()) };
+        is_false = guess == Some(Datum::Boolean(false));
+        if is_false { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    is_false
+}
+
+fn probes(sheet: &Sheet, functions: &[Span], rules: &Rules) -> Vec<Probe> {
+    let mut probes = Vec::new();
+    let whole = |formula: &Formula, span, message| Probe {
+        formula: formula.clone(),
+        span,
+        aspect: Aspect::Holds,
+        message,
+        parent: None,
+    };
+    for variable in &sheet.variables {
+        if let Start::Formula(formula) = &variable.start {
+            branches(formula, functions, rules.sources(), &mut probes);
+        }
+        for modifier in &variable.modifiers {
+            branches(&modifier.amount, functions, rules.sources(), &mut probes);
+            probes.extend(modifier.condition.as_deref().map(|(written, condition)| {
+                let message = format!("this modifier of `{}` never applies: `{written}` cannot hold", variable.name);
+                whole(condition, modifier.span, message)
+            }));
+        }
+    }
+    for (&id, requirements) in &sheet.requirements {
+        probes.extend(requirements.iter().map(|Requirement { written, formula: requirement }| {
+            let name = sheet.stats.scopes.object_name(id, &rules.checked().tables);
+            let message = format!("the game can never add `{name}`: `{written}` cannot hold");
+            whole(requirement, requirement.span, message)
+        }));
+    }
+    probes
+}
+
+/// Conditions, and whether each holds.
+type Route = Vec<(TermId, bool)>;
+
+/// Adds a probe for each side of each `if`, `ifs` and `switch` that is not in a function.
+fn branches(formula: &Formula, functions: &[Span], sources: &Sources, probes: &mut Vec<Probe>) {
+    if formula.nodes.len() == 1 {
+        return;
+    }
+    let parts = |node: &Node| node.term.operands().into_iter().chain(node.term.branches().into_iter().flatten());
+    let mut uses = vec![0_usize; formula.nodes.len()];
+    formula.nodes.iter().flat_map(parts).for_each(|part| uses[part] += 1);
+    let is_written = |node: &Node| {
+        let name = text(node.span, sources).split('(').next().unwrap_or_default().trim();
+        // A `&&` is a choice too, and its left side may be an `if`.
+        let starts_with_condition = matches!(node.term, Term::If { condition, .. } if formula.nodes[condition].span.start == node.span.start && formula.nodes[condition].span != node.span);
+        !starts_with_condition
+            && ["if", "ifs", "switch"].iter().any(|known| name.eq_ignore_ascii_case(known))
+            && !functions.iter().any(|&function| is_within(node.span, function))
+    };
+    let (mut is_seen, last) = (vec![false; uses.len()], probes.len() + MOST_BRANCHES);
+    let mut pending: Vec<(TermId, Route, Option<usize>)> = vec![(formula.root, Route::new(), None)];
+    while let Some((id, route, parent)) = pending.pop().filter(|_| probes.len() < last) {
+        if std::mem::replace(&mut is_seen[id], true) {
+            continue;
+        }
+        // Another route may lead to a shared term.
+        let ((route, parent), node) =
+            (if uses[id] > 1 { Default::default() } else { (route, parent) }, &formula.nodes[id]);
+        let (&Term::If { condition, then, otherwise }, true) = (&node.term, is_written(node)) else {
+            pending.extend(parts(node).map(|part| (part, route.clone(), parent)));
+            continue;
+        };
+        let span = Some(formula.nodes[condition].span).filter(|&span| is_within(span, node.span)).unwrap_or(node.span);
+        let when = if route.is_empty() { "" } else { " when it is reached" };
+        for (branch, holds, aspect, verdict) in [
+            (then, true, Aspect::Holds, format!("never holds{when}, so its value is never used")),
+            (otherwise, false, Aspect::Fails, format!("always holds{when}, so what follows is never used")),
+        ] {
+            let route = [&route[..], &[(condition, holds)]].concat();
+            let (formula, message) = (takes(formula, &route), format!("this condition {verdict}"));
+            pending.push((branch, route, Some(probes.len())));
+            probes.push(Probe { formula, span, aspect, message, parent });
+        }
+        pending.push((condition, route, parent));
+    }
+}
+
+/// Whether `formula` takes `route`.
+fn takes(formula: &Formula, route: &Route) -> Formula {
+    let (mut nodes, span) = (formula.nodes.clone(), formula.span);
+    let mut push = |term| {
+        nodes.push(Node {
+            unit: Default::default(),
+            term,
+            format: Format::Boolean,
+            span,
+            texts: Vec::new(),
+            branch_depth: 0,
+        });
+        TermId::from(nodes.len() - 1)
+    };
+    let [no, yes] = [false, true].map(|answer| push(Term::Constant(Datum::Boolean(answer))));
+    let root = route.iter().rev().fold(yes, |rest, &(condition, holds)| {
+        let [then, otherwise] = if holds { [rest, no] } else { [no, rest] };
+        push(Term::If { condition, then, otherwise })
+    });
+    Formula { nodes, root, span }
+}
+
+fn text(span: Span, sources: &Sources) -> &str {
+    &sources.files[span.file].text[span.range()]
+}
+
+fn is_within(inner: Span, outer: Span) -> bool {
+    inner.file == outer.file && outer.start <= inner.start && inner.end <= outer.end
+}

@@ -1,0 +1,182 @@
+//! The lookups and divisions that could fault: those whose checks the optimiser had to keep, less those that
+//! trying the cases rules out.
+
+use super::cases::{Case, Setting};
+use super::domain::wholes;
+use crate::base::Span;
+use crate::base::id::Reg;
+use crate::lang::operation::{Builtin, Op};
+use crate::lang::table::{Search, Tables};
+use crate::lang::{Datum, Type};
+use crate::pipeline::{Rules, Tuning};
+use crate::program::{Body, Fault, Instruction, Place};
+use crate::tools::review::partial::{self, Doubt, Guess};
+use rules_runtime::error::Message;
+use rules_runtime::number::TOLERANCE;
+use rules_runtime::{ErrorKind, Value};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+
+/// Keys to try for one lookup.
+const MOST_KEYS: usize = 1 << 16;
+
+/// A lookup or a division that nothing keeps from faulting.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Risk {
+    /// The stat, object, function or list whose rule it is in.
+    pub subject: String,
+    /// `file:line:column`, or `file:Tab!B2`.
+    pub place: String,
+    /// How it would fault.
+    pub message: String,
+    /// Inputs with which it does fault, if any were found.
+    pub example: Option<String>,
+}
+
+impl Rules {
+    /// The lookups and divisions that could fault, given the inputs' ranges, in the order of their files.
+    ///
+    /// None is missing, but one without an example may be safe for a reason that is not understood.
+    pub fn risks(&self) -> Vec<Risk> {
+        let (schema, program) = (self.schema(), &self.code(Tuning::Optimized));
+        let (tables, mut risks) = (&schema.tables, BTreeMap::new());
+        let mut examine = |subject: &str, body, setting: &Setting<'_>| {
+            for (span, (message, example)) in findings(body, setting) {
+                let (subject, place) = (subject.to_owned(), self.sources().place(span));
+                let key = (span, subject.clone());
+                risks.entry(key).or_insert(Risk { subject, place, message, example });
+            }
+        };
+        for (sheet, code) in schema.sheets.iter().zip(&program.sheets) {
+            let setting = Setting::of_sheet(sheet, code, tables, &program.names);
+            for step in &code.steps {
+                examine(&sheet.variables[step.variable].name, &step.routine.general, &setting);
+            }
+            for (object, body) in &code.requirements {
+                examine(sheet.scopes.object_name(*object, tables), body, &setting);
+            }
+        }
+        let functions = schema.exports.iter().chain(schema.lists.formulas.iter().map(|(_, formula)| formula));
+        for (function, routine) in functions.zip(program.exports.iter().chain(&program.list_formulas)) {
+            let setting = Setting::of_function(&function.parameters, tables, &program.names);
+            examine(&function.name, &routine.general, &setting);
+        }
+        risks.into_values().collect()
+    }
+}
+
+/// The message for each place in `body` that could fault, and perhaps an example.
+fn findings(body: &Body, setting: &Setting<'_>) -> BTreeMap<Span, (String, Option<String>)> {
+    let mut findings = BTreeMap::new();
+    let mut open: BTreeSet<Reg> = suspects(body, setting.tables);
+    if open.is_empty() {
+        return findings;
+    }
+    setting.cases(body, |case| {
+        _ = case.run(body, &mut |doubt| {
+            let Instruction::Attempt(op, operands, Some(fault)) = body.instruction(doubt.reg) else { return };
+            if !open.contains(&doubt.reg) {
+                return;
+            }
+            let message = if operands.iter().all(|&operand| doubt.registers[operand].is_some()) {
+                filled_in(fault, doubt.registers)
+            } else if is_guarded(&doubt, body, case, setting) {
+                return;
+            } else {
+                general_message(op, setting.tables)
+            };
+            if doubt.is_certain {
+                open.remove(&doubt.reg);
+                findings.insert(fault.span, (message, case.described()));
+            } else {
+                findings.entry(fault.span).or_insert((message, None));
+            }
+        });
+        if open.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    findings
+}
+
+/// The attempts that ranges alone do not clear.
+fn suspects(body: &Body, tables: &Tables) -> BTreeSet<Reg> {
+    let attempts =
+        crate::base::id::with_ids::<Reg, _>(&body.registers).filter_map(|(reg, (instruction, _))| match instruction {
+            Instruction::Attempt(op, operands, Some(fault)) => Some((reg, op, operands, fault)),
+            _ => None,
+        });
+    // Interpolating divides by the distance between two keys, which differ.
+    let interpolations: BTreeSet<Span> = attempts
+        .clone()
+        .filter_map(|(_, op, _, fault)| matches!(op, Op::Search(_, Search::AtMostOrFirst)).then_some(fault.span))
+        .collect();
+    let suspects = attempts.filter(|&(_, op, operands, fault)| match (op, fault.kind) {
+        (Op::Search(..), _) => !finds_every_key(op, operands, fault, body, tables),
+        (_, ErrorKind::DivisionByZero) => !interpolations.contains(&fault.span),
+        (_, kind) => matches!(kind, ErrorKind::EmptyCell | ErrorKind::UnknownName),
+    });
+    suspects.map(|(reg, ..)| reg).collect()
+}
+
+fn finds_every_key(op: &Op, operands: &[Reg], fault: &Fault, body: &Body, tables: &Tables) -> bool {
+    let mut keys: Vec<Vec<Datum>> = vec![Vec::new()];
+    for (position, (&operand, range)) in operands.iter().zip(&fault.ranges).enumerate() {
+        let is_ordered = position == operands.len() - 1 && !matches!(op, Op::Search(_, Search::Exact));
+        let values = match (&body.registers[operand], *range) {
+            ((Instruction::Constant(datum), _), _) => Some(vec![datum.clone()]),
+            // What finds the least key finds any. A range is widened by more noise than a search forgives.
+            (_, Some([low, _])) if is_ordered => {
+                let low = low.max(f64::MIN);
+                Some(vec![Datum::Number(low + low.abs() * 2.0 * TOLERANCE)])
+            }
+            ((_, Type::Whole), Some([low, high])) => wholes(low, high, MOST_KEYS / keys.len().max(1)),
+            ((_, Type::Boolean), _) => Some([false, true].map(Datum::Boolean).into()),
+            (&(_, Type::Row(table)), _) => Some((0..tables[table].len()).map(Datum::Row).collect()),
+            _ => None,
+        };
+        let Some(values) = values.filter(|values| values.len() * keys.len() <= MOST_KEYS) else { return false };
+        let longer = |key: &Vec<Datum>, value: &Datum| [key, std::slice::from_ref(value)].concat();
+        keys = keys.iter().flat_map(|key| values.iter().map(move |value| longer(key, value))).collect();
+    }
+    keys.iter().all(|key| op.apply(key.iter(), tables, &[]).is_some())
+}
+
+/// Whether this divides by a plain name, and is not reached when that is zero, as in `if(x = 0, 0, 1/x)`.
+fn is_guarded(doubt: &Doubt<'_>, body: &Body, case: &Case<'_>, setting: &Setting<'_>) -> bool {
+    let Instruction::Attempt(Op::Builtin(Builtin::Nonzero | Builtin::WholeNonzero), operands, _) =
+        body.instruction(doubt.reg)
+    else {
+        return false;
+    };
+    let Some(divisor) = source(operands[0], body) else { return false };
+    let (read, mut is_reached) =
+        (|place| if place == divisor { Some(Datum::Number(0.0)) } else { case.read(place) }, false);
+    _ = partial::run(body, (setting.tables, setting.names), &read, &mut |other| is_reached |= other.reg == doubt.reg);
+    !is_reached
+}
+
+/// The place whose value `reg` holds unchanged.
+fn source(reg: Reg, body: &Body) -> Option<Place> {
+    match body.instruction(reg) {
+        Instruction::Read(place) => Some(*place),
+        Instruction::Apply(Op::Builtin(Builtin::FromWhole | Builtin::ToWhole), operands)
+        | Instruction::Attempt(Op::Builtin(Builtin::Finite), operands, _) => source(operands[0], body),
+        _ => None,
+    }
+}
+
+fn filled_in(fault: &Fault, registers: &[Guess]) -> String {
+    let value = |&reg: &Reg| registers[reg].as_ref().and_then(Datum::as_value).unwrap_or_else(|| Value::from("…"));
+    let values: Vec<Value> = fault.values.iter().map(value).collect();
+    Message(&fault.message, &values).to_string().replace(char::is_control, " ")
+}
+
+fn general_message(op: &Op, tables: &Tables) -> String {
+    match *op {
+        Op::Search(table, _) => format!("the table `{}` may have no such row", tables[table].name),
+        Op::Cell(table, column) => {
+            format!("the table `{}` has rows with no `{}`", tables[table].name, tables[table].columns[column].name)
+        }
+        Op::Pick { .. } | Op::Translate(_) => "the text may name no table or column".to_owned(),
+        _ => "the divisor may be zero".to_owned(),
+    }
+}
