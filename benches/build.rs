@@ -52,7 +52,8 @@ fn main() -> io::Result<()> {
         rules_compiler::Build::new(data).run();
     }
 
-    let (large_sheet, searches) = ([("large.csv", calls::large_sheet())], calls::searches(&mut rng));
+    let large_sheet = [("large.csv", calls::large_sheet())];
+    let searches = calls::searches(&mut rng);
     for (name, files) in [("large_sheet", &large_sheet[..]), ("searches", &searches)] {
         let data = out.join(name);
         fs::create_dir_all(&data)?;

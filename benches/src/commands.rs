@@ -86,7 +86,8 @@ const QUESTIONS: [Question; 8] = [
 ];
 
 pub fn works() -> Vec<Work> {
-    let (rules, workspace) = (binary(), Workspace::create());
+    let rules = binary();
+    let workspace = Workspace::create();
     fs::create_dir_all(folder().join("data")).expect("the folder is writable");
     FILES.iter().for_each(|(path, text)| fs::write(folder().join(path), text).expect("the folder is writable"));
     let work = |name, ours, peer: Contender| Work {

@@ -16,7 +16,9 @@ pub fn works() -> Vec<Work> {
     let scratch = env::current_exe().expect("the path of this program").with_file_name("reading");
     fs::create_dir_all(&scratch).expect("the scratch folder is writable");
     let rules = build_cli();
-    let (items, csv, xlsx) = (items::draw(ROWS), scratch.join("items.csv"), scratch.join("items.xlsx"));
+    let csv = scratch.join("items.csv");
+    let xlsx = scratch.join("items.xlsx");
+    let items = items::draw(ROWS);
     fs::write(&csv, items::csv(&items)).expect("the scratch folder is writable");
     write_workbook(&items, &xlsx).expect("the scratch folder is writable");
 
@@ -60,7 +62,8 @@ fn check(rules: &Path, file: &Path) -> usize {
 
 fn bare_csv(file: &Path) -> usize {
     let mut reader = csv::Reader::from_path(file).expect("the file was written");
-    let (mut record, mut rows) = (csv::StringRecord::new(), 0);
+    let mut record = csv::StringRecord::new();
+    let mut rows = 0;
     while reader.read_record(&mut record).expect("a valid row") {
         rows += 1;
     }

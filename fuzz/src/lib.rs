@@ -4,11 +4,15 @@ use rules_compiler::{Interpreter, Odds, Rng, Rules, Sources, Tuning, Value};
 
 /// Splits `text` at lines like `-- hero.csv --`. What comes before them is the file `first`.
 pub fn files<'t>(first: &'t str, text: &'t str) -> Vec<(&'t str, &'t [u8])> {
-    let (mut files, mut name, mut start, mut at) = (Vec::new(), first, 0, 0);
+    let mut files = Vec::new();
+    let mut name = first;
+    let mut start = 0;
+    let mut at = 0;
     for line in text.split_inclusive('\n') {
         if let Some(next) = line.strip_prefix("-- ").and_then(|line| line.strip_suffix(" --\n")) {
             files.push((name, &text.as_bytes()[start..at]));
-            (name, start) = (next, at + line.len());
+            name = next;
+            start = at + line.len();
         }
         at += line.len();
     }
@@ -39,7 +43,8 @@ pub fn exercise(files: &[(&str, &[u8])]) -> Option<Rules> {
 
 /// Everything that comes of using the rules in a fixed way.
 fn play(rules: &Rules, tuning: Tuning) -> Vec<String> {
-    let (interpreter, mut log) = (Interpreter::new(rules, tuning), Vec::new());
+    let interpreter = Interpreter::new(rules, tuning);
+    let mut log = Vec::new();
     for sheet in rules.sheets() {
         let Ok(mut instance) = interpreter.instantiate(sheet.name(), &[]) else { continue };
         for input in sheet.inputs().take(8) {

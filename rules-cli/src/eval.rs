@@ -19,8 +19,10 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let rules = arguments.paths.compile()?;
-    let (interpreter, mut state) = (Interpreter::new(&rules, Tuning::Plain), arguments.state.clone());
-    let (others, sheet) = (state.split_off_others(&rules)?, state.sheet(&rules)?);
+    let interpreter = Interpreter::new(&rules, Tuning::Plain);
+    let mut state = arguments.state.clone();
+    let others = state.split_off_others(&rules)?;
+    let sheet = state.sheet(&rules)?;
     if sheet.is_none() && arguments.formulas.is_empty() {
         return Err(no_sheet(&rules));
     }

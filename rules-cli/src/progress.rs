@@ -25,8 +25,10 @@ impl Progress {
     }
 
     fn on(mut terminal: impl Write + Send + 'static, label: &'static str, total: u64) -> Self {
-        let (done, (stop, stopped)) = (Arc::<AtomicU64>::default(), mpsc::channel());
-        let (counter, start) = (done.clone(), Instant::now());
+        let done = Arc::<AtomicU64>::default();
+        let (stop, stopped) = mpsc::channel();
+        let counter = done.clone();
+        let start = Instant::now();
         let drawer = thread::spawn(move || {
             let mut width = 0;
             while stopped.recv_timeout(if width == 0 { PATIENCE } else { REDRAW }) == Err(RecvTimeoutError::Timeout) {

@@ -158,7 +158,8 @@ fn what_passes_a_limit_in_the_manual_is_refused_with_that_limit() {
         let (what, most) = line.strip_prefix("| ")?.strip_suffix(" |")?.rsplit_once(" | ")?;
         (what != "What").then(|| (what, most.replace(',', "")))
     });
-    let (mut tried, mut wrong) = (0, String::new());
+    let mut tried = 0;
+    let mut wrong = String::new();
     for (what, most) in rows {
         let (number, unit) = most.strip_suffix(" MiB").map_or((&*most, 1), |number| (number, MIB));
         let said = refusal(|folder| pass(what, number.parse::<usize>().unwrap() * unit, folder));

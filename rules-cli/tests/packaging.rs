@@ -13,8 +13,8 @@ struct Scratch(TempDir);
 
 impl Scratch {
     fn new() -> Self {
-        let (scratch, checkout) =
-            (Self(tempfile::tempdir().unwrap()), Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+        let scratch = Self(tempfile::tempdir().unwrap());
+        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
         let files = scratch.run(&checkout, "git", &["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
         for file in files.split('\0').filter(|file| checkout.join(file).is_file()) {
             scratch.write(&format!("source/{file}"), fs::read(checkout.join(file)).unwrap());

@@ -45,7 +45,8 @@ pub(crate) fn failed_items(report: &Report, layers: &[LitStr], output: &Output) 
     }
     // rustc does not report names that are missing from a module with an error in it. Importing
     // the items from such a module keeps it quiet about every use of them, even through a glob.
-    let (first, rest) = (&errors[0], &errors[1..]);
+    let first = &errors[0];
+    let rest = &errors[1..];
     let module = format_ident!(
         "failed_rules_{}",
         output.name.replace(|character: char| !character.is_ascii_alphanumeric(), "_").to_lowercase().trim_matches('_')

@@ -136,7 +136,8 @@ impl<B: Block> Batch<B> {
     /// # Errors
     /// If an input is outside its range, or a rule faults.
     pub fn push(&mut self, inputs: B::Inputs) -> Result<usize, Error> {
-        let (sheet, entity) = (B::single(&self.shared, inputs)?, self.len);
+        let sheet = B::single(&self.shared, inputs)?;
+        let entity = self.len;
         self.resize(entity + 1);
         self.blocks[entity / LANES].store(entity % LANES, &sheet);
         Ok(entity)
@@ -192,8 +193,10 @@ impl<B: Block> Batch<B> {
 
     /// Splits the batch into parts of at least `entities` each, which threads can update apart.
     pub fn parts(&mut self, entities: usize) -> impl ExactSizeIterator<Item = Part<'_, B>> {
-        let (shared, len, is_large, blocks) =
-            (&self.shared, self.len, self.is_large(), entities.div_ceil(LANES).max(1));
+        let shared = &self.shared;
+        let len = self.len;
+        let is_large = self.is_large();
+        let blocks = entities.div_ceil(LANES).max(1);
         self.blocks.chunks_mut(blocks).enumerate().map(move |(part, own)| {
             let first = part * blocks * LANES;
             Part { shared, first, end: len.min(first + own.len() * LANES), blocks: own, is_large }
@@ -229,7 +232,8 @@ impl<B: Block> Part<'_, B> {
     #[inline]
     pub fn update(&mut self, mut change: impl FnMut(usize, &mut B::Inputs)) -> Result<(), Faults> {
         let mut faults = Faults(Vec::new());
-        let (mut blocks, mut first) = (&mut *self.blocks, self.first);
+        let mut blocks = &mut *self.blocks;
+        let mut first = self.first;
         while let [block, later @ ..] = blocks {
             let before = block.given().clone();
             for lane in 0..LANES.min(self.end - first) {
@@ -242,7 +246,8 @@ impl<B: Block> Part<'_, B> {
             if strays.iter().fold(0, |any, stray| any | stray) != 0 {
                 settle(block, self.shared, &strays, &before, first, &mut faults);
             }
-            (blocks, first) = (later, first + LANES);
+            blocks = later;
+            first += LANES;
         }
         faults.into_result()
     }

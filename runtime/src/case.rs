@@ -19,7 +19,8 @@ pub fn fold(character: char) -> char {
 
 /// Orders keys by their lower-cased code points.
 pub fn compare(a: &str, b: &str) -> Ordering {
-    let (left, right) = (a.as_bytes(), b.as_bytes());
+    let left = a.as_bytes();
+    let right = b.as_bytes();
     let mut same = 0;
     while same < left.len() && same < right.len() && left[same] == right[same] {
         same += 1;

@@ -142,7 +142,8 @@ mod arch {
             return SSE41;
         }
         // SAFETY: bit 27 says that the system has turned this instruction on.
-        let (saved_registers, extended) = (unsafe { _xgetbv(0) } as u32, __cpuid_count(7, 0).ebx);
+        let saved_registers = unsafe { _xgetbv(0) } as u32;
+        let extended = __cpuid_count(7, 0).ebx;
         let has_avx2 = has(saved_registers, &[1, 2]) && has(extended, &[5]);
         let has_avx512 = has(basic, &[12, 29]) && has(saved_registers, &[5, 6, 7]) && has(extended, &[16, 17, 30, 31]);
         if !has_avx2 {

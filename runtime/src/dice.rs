@@ -50,17 +50,21 @@ impl Dice {
     #[inline]
     pub fn roll(self, rng: &mut (impl Generator + ?Sized)) -> i32 {
         let sides = u64::from(self.sides);
-        let (mut sum, mut left) = (self.min(), if sides > 1 { self.count } else { 0 });
+        let mut sum = self.min();
+        let mut left = if sides > 1 { self.count } else { 0 };
         while left > 0 {
             // One word serves as many dice as have at most 2^32 outcomes together.
-            let (mut dice, mut outcomes) = (1, sides);
+            let mut dice = 1;
+            let mut outcomes = sides;
             while dice < left && outcomes * sides <= 1 << 32 {
-                (dice, outcomes) = (dice + 1, outcomes * sides);
+                dice += 1;
+                outcomes = outcomes * sides;
             }
             let mut word = random::fair_word(rng, outcomes);
             for _ in 0..dice {
                 let (face, rest) = random::split(word, sides);
-                (sum, word) = (sum + face as i32, rest);
+                sum = sum + face as i32;
+                word = rest;
             }
             left -= dice;
         }

@@ -88,7 +88,8 @@ impl Running {
     /// Applies the next modifier.
     #[inline]
     pub fn apply(&mut self, priority: i32, operation: Operation, amount: f64) {
-        let (value, earlier) = (self.value, self.percent.take().filter(|&(earlier, ..)| earlier == priority));
+        let value = self.value;
+        let earlier = self.percent.take().filter(|&(earlier, ..)| earlier == priority);
         self.value = match operation {
             _ if !value.is_finite() => value,
             Operation::Set => amount,

@@ -11,7 +11,8 @@ fn main() -> io::Result<()> {
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("lists");
     fs::create_dir_all(&folder)?;
     for (index, list) in model::lists().iter().enumerate() {
-        let (path, text) = (folder.join(format!("l{index}.list")), model::text(list));
+        let path = folder.join(format!("l{index}.list"));
+        let text = model::text(list);
         // Cargo watches these files, so writing them every time would rerun this script every time.
         if !fs::read_to_string(&path).is_ok_and(|old| old == text) {
             fs::write(path, text)?;

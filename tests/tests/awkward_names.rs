@@ -38,8 +38,10 @@ const HOSTILE: &str = "a\"b'{0}{}`c```*/ /*\\n\\ <script>&amp;[d](e) $f \u{1b}[3
 
 /// Rules that have [`HOSTILE`] in every name and text, and in their files' names.
 fn hostile_rules() -> Files {
-    let (cell, formula) = (HOSTILE.replace('"', "\"\""), format!("\"{}\"", HOSTILE.replace('"', "\"\"")));
-    let (escaped, file) = (HOSTILE.replace('\\', "\\\\").replace('"', "\\\""), HOSTILE.replace('/', ""));
+    let cell = HOSTILE.replace('"', "\"\"");
+    let formula = format!("\"{}\"", HOSTILE.replace('"', "\"\""));
+    let escaped = HOSTILE.replace('\\', "\\\\").replace('"', "\\\"");
+    let file = HOSTILE.replace('/', "");
     Files(vec![
         (format!("data/table {file}.csv"), format!("Key,\"column {cell}\"\n\"{cell}\",\"{cell}\"\nb,\"two\nlines\"")),
         (format!("data/sheet {file}.csv"), format!("Stat,Formula,Description\n\"stat {cell}\",,\"{cell}\n    code\"")),

@@ -271,7 +271,8 @@ mod starfinder {
 
     #[test]
     fn gives_pcgen_s_values() {
-        let (speed, plating) = ("MOVEMENT:Walk:Speed", "EQUIPMENT:Golemforged Plating II");
+        let speed = "MOVEMENT:Walk:Speed";
+        let plating = "EQUIPMENT:Golemforged Plating II";
         let upgrades =
             ["Jump jets", "Force field (brown)"].map(|name| format!("ABILITY:Android UPGRADE SLOT ~ Armor ({name})"));
         let rows: [super::Row<'_>; _] = [

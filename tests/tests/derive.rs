@@ -130,7 +130,8 @@ fn every_integer_type_keeps_to_its_range() {
     macro_rules! check {
         ($($ty:ty),*) => {$({
             #![allow(clippy::cast_precision_loss, clippy::cast_lossless, clippy::cast_possible_truncation, clippy::cast_sign_loss)]
-            let (least, beyond) = (<$ty>::MIN as f64, <$ty>::MAX as f64 + 1.0);
+            let least = <$ty>::MIN as f64;
+            let beyond = <$ty>::MAX as f64 + 1.0;
             let greatest = beyond.next_down().floor();
             assert_eq!(copied!(calculate_number: <$ty>::MIN => $ty), Ok(<$ty>::MIN));
             assert_eq!(copied!(calculate_number: greatest => $ty), Ok(greatest as $ty));

@@ -72,7 +72,8 @@ fn a_mismatch_is_one_error_at_its_cause() {
     let game = Game::new("mismatched");
     game.write("hero.csv", "Stat,Formula\nLevel,\nSTR,Level+1\nHealth,STR*2\nTitle,\"\"\"Sir\"\"\"\n");
     game.write("mage.csv", "Stat,Formula\nHealth,1\n");
-    let (hero, fine) = (r#""hero.csv""#, "pub level: u8, #[formula] pub health: f32");
+    let hero = r#""hero.csv""#;
+    let fine = "pub level: u8, #[formula] pub health: f32";
     for (options, fields, expected) in [
         (hero, "pub level: u8, #[formula] pub helth: f32", "4:31: error: the sheet `hero` has no formula for `helth`"),
         (hero, "#[formula] pub level: u8", "4:16: error: the sheet `hero` has no formula for `level`"),

@@ -167,7 +167,8 @@ fn a_row_patches_an_object_that_tokens_declared() {
         (patched::Buff::RAGE, [7.0, 0.0, 0.0], 0),
         (patched::Buff::FOCUS, [100.0, 0.0, 30.0], 0),
     ] {
-        let (names, stats) = (["Speed", "Luck", "Sight"], stats.map(|stat| Some(Value::from(stat))));
+        let names = ["Speed", "Luck", "Sight"];
+        let stats = stats.map(|stat| Some(Value::from(stat)));
         let mut hero = patched::Hero::new(Default::default()).unwrap();
         hero.grant(buff).unwrap();
         assert_eq!(names.map(|name| hero.get(name)), stats, "{}", buff.name());

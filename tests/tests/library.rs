@@ -30,7 +30,8 @@ fn agreed(function: &str, arguments: &[Value], generated: Result<Value, Error>) 
 macro_rules! cases {
     ($($function:ident($($argument:expr),*) => $expected:expr;)*) => {$(
         let generated = rules::$function($($argument),*).map(Value::from);
-        let (found, call) = (agreed(stringify!($function), &[$($argument.into()),*], generated), stringify!($function($($argument),*)));
+        let found = agreed(stringify!($function), &[$($argument.into()),*], generated);
+        let call = stringify!($function($($argument),*));
         match $expected.strip_prefix('!') {
             Some(cause) => assert!(found.starts_with('!') && found.contains(cause), "{call} is {found}"),
             None => assert_eq!(found, $expected, "{call}"),

@@ -24,7 +24,8 @@ fn rules_of(page: &str) -> Rules {
 /// Each formula, and what it is said to give.
 fn examples(text: &str) -> Vec<(String, &str)> {
     let examples = text.match_indices(" → ").map(|(at, arrow)| {
-        let (formula, after) = (text[..at].rsplit('`').nth(1).unwrap(), &text[at + arrow.len()..]);
+        let formula = text[..at].rsplit('`').nth(1).unwrap();
+        let after = &text[at + arrow.len()..];
         let expected = match after.strip_prefix('`') {
             Some(quoted) => quoted.split('`').next(),
             None => after.split(|next: char| !next.is_alphabetic()).next(),

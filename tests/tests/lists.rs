@@ -247,7 +247,8 @@ fn any_generator_will_do() {
     let rng: &mut dyn rand_core::Rng = &mut Rng::new(3);
     assert_eq!(WeaponsList::generate(rng), WeaponsList::generate(&mut Rng::new(3)));
     let weapon = Weapons::get("Sword+1").unwrap();
-    let (mut a, mut b) = (Rng::new(4), Rng::new(4));
+    let mut a = Rng::new(4);
+    let mut b = Rng::new(4);
     assert!(
         (0..100).all(|_| hit(&mut a as &mut dyn rand_core::Rng, weapon) == Ok(weapon.damage().roll(&mut b).into()))
     );
@@ -274,7 +275,8 @@ fn a_drop_can_be_granted_or_installed() {
 
 #[test]
 fn awkward_names_compile() {
-    let (at, dice) = (Pair { x: 10.0, y: 0.0 }, Dice::new(1, 6, 0).unwrap());
+    let at = Pair { x: 10.0, y: 0.0 };
+    let dice = Dice::new(1, 6, 0).unwrap();
     let loot: awkward::Loot_ =
         awkward::_1stList::generate(&mut Rng::new(1), 100, "X", awkward::Loot::FUR, at, dice, true).unwrap().unwrap();
     assert_eq!((loot.r#type(), loot.archetype_(), loot.get_()), (Some("a"), Some("b"), Some(1)));

@@ -65,7 +65,8 @@ fn any_text_is_refused_or_rolls() {
         "rand()",
         "1e99",
     ];
-    let (mut rng, mut accepted) = (Rng::new(1), 0);
+    let mut rng = Rng::new(1);
+    let mut accepted = 0;
     for _ in 0..10_000 {
         let text: String = (0..rng.next_u32() % 8).map(|_| PIECES[rng.next_u32() as usize % PIECES.len()]).collect();
         let mut sources = Sources::default();

@@ -55,7 +55,8 @@ impl Game {
     /// The report on an edit, which is then undone.
     #[track_caller]
     fn refusal(&self, file: &str, old: &str, new: &str) -> String {
-        let (before, generation) = (self.edit(file, old, new), self.live.generation());
+        let before = self.edit(file, old, new);
+        let generation = self.live.generation();
         let report = self.live.reload().expect_err(new).to_string();
         self.write(&format!("data/live/{file}"), &before);
         assert_eq!((self.live.reload().unwrap(), self.live.generation()), (false, generation));
@@ -81,8 +82,8 @@ fn cells_change_at_once_and_sheets_when_they_are_refreshed() {
 #[test]
 fn handles_keep_their_meaning_as_rows_come_move_and_go() {
     game!(game);
-    let (mut hero, adept) =
-        (Hero::new(HeroInputs { level: 1, weapon: Weapons::AXE }).unwrap(), Levels::get(2).unwrap());
+    let mut hero = Hero::new(HeroInputs { level: 1, weapon: Weapons::AXE }).unwrap();
+    let adept = Levels::get(2).unwrap();
     game.change(
         "weapons.csv",
         "Dagger,4,short,chest\nAxe,8,heavy,chest",
@@ -171,8 +172,8 @@ fn a_half_written_file_does_no_lasting_harm() {
 fn a_sheet_that_the_new_rules_forbid_keeps_its_old_ones_until_it_is_put_right() {
     game!(game);
     game.change("gear.lst", "BUFF:Haste", "BUFF:Rage MODIFY:Attack|ADD|50\nINPUT:Mood\nBUFF:Haste");
-    let (mut hero, rage) =
-        (Hero::new(HeroInputs { level: 15, ..Default::default() }).unwrap(), Buff::get("Rage").unwrap());
+    let mut hero = Hero::new(HeroInputs { level: 15, ..Default::default() }).unwrap();
+    let rage = Buff::get("Rage").unwrap();
     hero.grant_named("buff", "rage").unwrap();
     game.edit("gear.lst", "BUFF:Rage MODIFY:Attack|ADD|50\nINPUT:Mood\n", "");
     game.change("hero.csv", "1,1,20", "1,1,10");
@@ -202,7 +203,8 @@ fn drops_outlive_their_lists() {
     assert_eq!((old.to(), old.label(), old.coins()), (Some(Weapons::DAGGER), Some("rusty"), Some(5)));
     assert_eq!((new.to(), new.to_string()), (Some(Weapons::AXE), "weapons/axe label=new coins=9".to_owned()));
 
-    let (altar, mut names) = (List::get("altar").unwrap(), Vec::new());
+    let altar = List::get("altar").unwrap();
+    let mut names = Vec::new();
     altar.roll(rng, &[], |loot| names.push(loot.archetype().name())).unwrap();
     assert_eq!((names, List::iter().collect()), (vec!["blessing"], vec![altar, ChestList::list()]));
     fs::remove_file(game.folder.join("data/live/altar.list")).unwrap();

@@ -67,7 +67,8 @@ fn a_running_game_follows_edits_and_survives_bad_ones() {
     host.succeed("build --features=live");
     let program = Host::target().join("debug/live-game");
     let mut game = Running(Command::new(program).stdout(Stdio::piped()).spawn().unwrap());
-    let (output, (sender, lines)) = (BufReader::new(game.0.stdout.take().unwrap()), mpsc::channel());
+    let output = BufReader::new(game.0.stdout.take().unwrap());
+    let (sender, lines) = mpsc::channel();
     std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
     // A half-saved file may be reported on the way.
     let see = |wanted: &str| while !lines.recv_timeout(Duration::from_secs(60)).expect(wanted).starts_with(wanted) {};

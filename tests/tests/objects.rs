@@ -111,7 +111,8 @@ fn stacks_stop_at_their_most_and_each_grant_restarts_them() {
 
 #[test]
 fn a_shared_scope_can_mean_something_else_to_each_sheet() {
-    let (hero, mut monster) = (hero_with(&[Buff::HASTE, Buff::BLESSED]), Monster::new(Default::default()).unwrap());
+    let hero = hero_with(&[Buff::HASTE, Buff::BLESSED]);
+    let mut monster = Monster::new(Default::default()).unwrap();
     [Buff::HASTE, Buff::BLESSED, Buff::WINGED].into_iter().for_each(|buff| monster.grant(buff).unwrap());
     assert_eq!((hero.speed(), hero.attack(), monster.speed(), monster.attack()), (60.0, 14, 60.0, 6));
 }
@@ -195,7 +196,8 @@ fn a_breakdown_leaves_out_what_aims_at_an_absent_object() {
 
 #[test]
 fn the_steps_of_a_breakdown_have_the_format_of_their_stat() {
-    let (plain, winged) = (hero_with(&[]), hero_with(&[Buff::WINGED]));
+    let plain = hero_with(&[]);
+    let winged = hero_with(&[Buff::WINGED]);
     for stat in ["Flies", "Punch", "Title", "Face", "Form"] {
         let steps: Vec<_> =
             winged.explain(stat).unwrap().steps.into_iter().map(|step| (step.amount, step.value)).collect();

@@ -38,7 +38,8 @@ pub fn edit(table: &str, price: u32) -> String {
 
 /// A `main.rs` that uses every table, sheet, scope and list of a module `rules`. `note` is printed too.
 pub fn program(parts: usize, note: u32) -> String {
-    let (mut functions, mut calls) = (String::new(), String::new());
+    let mut functions = String::new();
+    let mut calls = String::new();
     for part in 0..parts {
         _ = write!(
             functions,
@@ -85,7 +86,9 @@ fn main() {{
 
 fn table(rng: &mut Rng) -> String {
     let rows = (0..ROWS).map(|row| {
-        let (price, level, weight) = (rng.u32(1..10_000), rng.u32(1..=100), rng.f64() * 50.0);
+        let price = rng.u32(1..10_000);
+        let level = rng.u32(1..=100);
+        let weight = rng.f64() * 50.0;
         format!("g{row},{price},{level},{weight:.2},{}\n", phrase(rng, 3))
     });
     format!("Name,Price,Level,Weight,Title\n{}", rows.collect::<String>())

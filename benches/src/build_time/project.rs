@@ -59,7 +59,8 @@ pub struct Project {
 
 impl Project {
     pub fn new(route: Route, profile: Profile, parts: usize) -> Self {
-        let (data, program) = (game::files(parts), game::program(parts, 0));
+        let data = game::files(parts);
+        let program = game::program(parts, 0);
         let (dependencies, own) = match route {
             Route::Macro => (DEPENDENCY, &[("src/rules.rs", MACRO)][..]),
             Route::Script => (BUILD_DEPENDENCIES, &[("src/rules.rs", INCLUDE), ("build.rs", BUILD_SCRIPT)][..]),
@@ -83,7 +84,8 @@ impl Project {
     }
 
     pub fn edit_cell(&self) -> Cost {
-        let (before, table) = (self.printed(), self.package.path(game::EDITED));
+        let before = self.printed();
+        let table = self.package.path(game::EDITED);
         write(&table, &game::edit(&fs::read_to_string(&table).expect("the table was written"), 1));
         let cost = self.emit().then(self.cargo(SHARED_TARGET));
         assert!(before.is_none() || before != self.printed(), "the edited cell did not reach the program");

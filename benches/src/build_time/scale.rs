@@ -103,7 +103,8 @@ fn edit_share(parts: usize) {
         let (build, project) = cold(Profile::Debug);
         let from_nothing = project.build_from_nothing();
         let (check, project) = cold(Profile::Check);
-        let (edit, name) = (project.edit_cell(), format!("{}, a check after one edited cell, beside", route.name()));
+        let edit = project.edit_cell();
+        let name = format!("{}, a check after one edited cell, beside", route.name());
         row(&format!("{name} a cold build with dependencies"), edit, from_nothing, MOST_EDIT_SHARE);
         row(&format!("{name} a cold build of the game alone"), edit, build, MOST_EDIT_SHARE);
         row(&format!("{name} a cold check of the game alone"), edit, check, MOST_EDIT_SHARE);

@@ -33,7 +33,8 @@ fn party<H>(buffed: fn(i32) -> H) -> Vec<H> {
 }
 
 pub fn works() -> Vec<Work> {
-    let (ours, theirs) = (party(buffed), party(ByHand::buffed));
+    let ours = party(buffed);
+    let theirs = party(ByHand::buffed);
     let against = |name, ours, peer| work(name, HEROES, ours, [peer]);
     let timed = |hero: &Hero| stats(hero).into_iter().chain(hero.ticks_left(Buff::RAGE).map(f64::from));
     let timed_by_hand =

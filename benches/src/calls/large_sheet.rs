@@ -33,7 +33,8 @@ impl ByHand {
     }
 
     fn recompute_chain(&mut self, chain: usize) {
-        let (input, links) = (self.inputs[chain], &mut self.chains[chain]);
+        let input = self.inputs[chain];
+        let links = &mut self.chains[chain];
         links[0] = input + 1.0;
         (1..LINKS).for_each(|link| links[link] = links[link - 1] * 0.5 + input);
     }

@@ -27,8 +27,8 @@ fn get(title: &'static str, spell: fn(&str) -> String) -> Work {
         sheet.names().filter_map(|name| Some((spell(name), number(&sheet, name)?))).collect();
     let mut rng = Rng::with_seed(7);
     let names: Vec<String> = (0..NAMES).map(|_| stats[rng.usize(..stats.len())].0.clone()).collect();
-    let (standard, fx): (HashMap<_, _>, FxHashMap<_, _>) =
-        (stats.iter().cloned().collect(), stats.into_iter().collect());
+    let standard: HashMap<_, _> = stats.iter().cloned().collect();
+    let fx: FxHashMap<_, _> = stats.into_iter().collect();
     let ours = answering(OURS, &names, move |name| number(&sheet, name).expect("it is a number"));
     let peers = [
         answering("`HashMap`", &names, move |name| standard[name]),

@@ -19,7 +19,8 @@ pub fn searches(rng: &mut Rng) -> [(&'static str, String); 5] {
         let rows = (0..rows).map(|row| format!("{},{}\n", row * (row + 1) * 50, value()));
         format!("From,Value\nNUMBER,NUMBER\n{}", rows.collect::<String>())
     };
-    let (short, long) = (curve(30), curve(1_000));
+    let short = curve(30);
+    let long = curve(1_000);
     let growth: String = (0..1_000).map(|row| format!("{},{},{}\n", row / 100, row % 100, value())).collect();
     let prices: String =
         (0..50).map(|item| format!("{item},{}\n", TOWNS.map(|_| value().to_string()).join(","))).collect();

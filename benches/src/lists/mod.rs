@@ -35,7 +35,8 @@ pub fn works() -> Vec<Work> {
 fn fixed_work(name: &'static str, count: usize, ours: impl Fn(&mut Rng) -> Option<fixed::Loot> + 'static) -> Work {
     let weights = weights::of(count);
     let expected = mean_item(&weights);
-    let (cumulative, alias) = (WeightedIndex::new(&weights).unwrap(), WeightedAliasIndex::new(weights).unwrap());
+    let cumulative = WeightedIndex::new(&weights).unwrap();
+    let alias = WeightedAliasIndex::new(weights).unwrap();
     let inputs = || vec![(); PICKS];
     let ours = picks(inputs(), move |rng, ()| ours(rng).unwrap(), |loot| item(loot.archetype().name()), expected);
     let cumulative = picks(inputs(), move |rng, ()| cumulative.sample(rng) as u32, f64::from, expected);

@@ -2,6 +2,7 @@
 
 /// The page's 5, 2 and 1, or `count` weights from 1 to 20, or to 100 in a long list.
 pub fn of(count: usize) -> Vec<u32> {
-    let (mut rng, most) = (fastrand::Rng::with_seed(3), if count > 100 { 100 } else { 20 });
+    let mut rng = fastrand::Rng::with_seed(3);
+    let most = if count > 100 { 100 } else { 20 };
     if count == 3 { vec![5, 2, 1] } else { (0..count).map(|_| rng.u32(1..=most)).collect() }
 }

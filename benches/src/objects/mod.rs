@@ -23,7 +23,8 @@ macro_rules! rule_sets {
 
             #[allow(dead_code, reason = "one set is only there for its size")]
             pub fn contender(name: &'static str, picks: &[usize]) -> super::Contender {
-                let (mut hero, all) = (Character::new(Default::default()).unwrap(), Vec::from_iter(Gear::iter()));
+                let mut hero = Character::new(Default::default()).unwrap();
+                let all = Vec::from_iter(Gear::iter());
                 super::toggling(name, picks.iter().map(|pick| all[pick % all.len()]), move |gear| {
                     hero.grant(gear).unwrap();
                     let with = super::black_box(&hero).hp();
@@ -39,7 +40,8 @@ rule_sets!(gear_200 gear_2000 gear_20000 gear_long);
 
 pub fn works() -> Vec<Work> {
     println!("| Size of a sheet, 2,000 objects | include-rules | {} bytes | | | |", size_of::<gear_2000::Character>());
-    let (adding, multiplying) = (picks(false), picks(true));
+    let adding = picks(false);
+    let multiplying = picks(true);
     let peers = [
         game_stat(&adding).with_target(2.0),
         #[cfg(feature = "bevy")]

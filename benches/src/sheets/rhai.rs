@@ -13,7 +13,8 @@ pub fn contender<const N: usize>(entities: &Entities<N>, tables: &'static [Table
     for &(name, values) in tables {
         engine.register_fn(name, move |key: f64| values[key as usize]);
     }
-    let (script, names) = (engine.compile(script).expect("the script compiles"), entities.input_names.clone());
+    let script = engine.compile(script).expect("the script compiles");
+    let names = entities.input_names.clone();
     let names: Vec<rhai::ImmutableString> = names.into_iter().map(Into::into).collect();
     let scope = RefCell::new(Scope::new());
     let step = move |inputs: &[f64; N], stats: &mut Array| {

@@ -30,7 +30,8 @@ pub struct Cave(BTreeSet<Square>);
 impl Cave {
     /// Digs by a random walk, so that every open square can be reached.
     pub fn dig(rng: &mut Rng) -> Self {
-        let (mut open, mut digger) = (BTreeSet::new(), (WIDTH / 2, HEIGHT / 2));
+        let mut open = BTreeSet::new();
+        let mut digger = (WIDTH / 2, HEIGHT / 2);
         while open.len() < OPEN_SQUARES {
             open.insert(digger);
             let (x, y) = moved(digger, DIRECTIONS[below(rng, DIRECTIONS.len())]);

@@ -35,13 +35,16 @@ impl Game {
         let depth = hero.depth();
         let mut rng = Rng::new(seed.rotate_left(8) ^ depth as u64);
         let cave = Cave::dig(&mut rng);
-        let (squares, mut monsters) = (cave.shuffled(&mut rng), Vec::new());
+        let squares = cave.shuffled(&mut rng);
+        let mut monsters = Vec::new();
         for &square in squares[2..].iter().take(hero.crowd() as usize) {
             if let Some(kind) = SpawnList::generate(&mut rng, depth)?.and_then(|spawn| spawn.to()) {
                 monsters.push((square, Monster::new(MonsterInputs { kind, depth, ..Default::default() })?));
             }
         }
-        let (position, stairs, news) = (squares[0], squares[1], vec![format!("Floor {depth}.")]);
+        let position = squares[0];
+        let stairs = squares[1];
+        let news = vec![format!("Floor {depth}.")];
         Ok(Self { hero, position, cave, stairs, monsters, things: Vec::new(), news, is_won: false, seed, rng })
     }
 
@@ -100,7 +103,8 @@ impl Game {
 
     fn attack(&mut self, index: usize) -> Result<(), Error> {
         let monster = &mut self.monsters[index].1;
-        let (kind, damage) = (monster.kind(), rules::hero_blow(&self.hero, monster)?);
+        let kind = monster.kind();
+        let damage = rules::hero_blow(&self.hero, monster)?;
         monster.update(|inputs| inputs.wounds += damage)?;
         if monster.alive() {
             self.news.push(format!("You hit the {} for {damage}.", kind.name()));
@@ -136,7 +140,8 @@ impl Game {
 
     fn monster_turn(&mut self, index: usize) -> Result<(), Error> {
         let (square, ref monster) = self.monsters[index];
-        let (kind, gap) = (monster.kind(), distance(square, self.position));
+        let kind = monster.kind();
+        let gap = distance(square, self.position);
         if gap == 1 {
             let damage = rules::monster_blow(monster, &self.hero)?;
             self.hero.update(|inputs| inputs.wounds += damage)?;

@@ -30,7 +30,9 @@ fn main() -> ExitCode {
 
 fn run() -> Fallible {
     let mut is_auto = !io::stdin().is_terminal() || !io::stdout().is_terminal();
-    let (mut seed, mut race, mut saved) = (None, Race::ELF, None);
+    let mut seed = None;
+    let mut race = Race::ELF;
+    let mut saved = None;
     let mut arguments = env::args().skip(1);
     while let Some(flag) = arguments.next() {
         let mut value = || arguments.next().ok_or(USAGE);

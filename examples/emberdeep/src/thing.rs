@@ -51,7 +51,8 @@ impl From<Loot> for Thing {
 impl Thing {
     /// The hero after wearing, drinking or pocketing this, and what had to be put down for it.
     pub fn taken_by(&self, hero: &Hero) -> Result<(Hero, Vec<Self>), Error> {
-        let (mut hero, mut put_down) = (hero.clone(), Vec::new());
+        let mut hero = hero.clone();
+        let mut put_down = Vec::new();
         match *self {
             Self::Item(item) => {
                 for (object, count) in hero.swap(item)? {

@@ -47,7 +47,8 @@ pub fn tooltip(hero: &Hero, thing: &Thing) -> String {
         Err(refusal) => return refusal.to_string(),
     };
     let changes = hero.names().filter_map(|stat| {
-        let (old, new) = (hero.get(stat)?, after.get(stat)?);
+        let old = hero.get(stat)?;
+        let new = after.get(stat)?;
         // Fractions are the rules' bookkeeping.
         let is_whole = [&old, &new].iter().all(|value| value.as_number().is_none() || value.as_integer().is_some());
         (old != new && is_whole).then(|| format!("{stat} {old} → {new}"))

@@ -57,7 +57,8 @@ fn levels_step_and_monsters_scale_smoothly() {
 
 #[test]
 fn the_greataxe_takes_both_hands_and_needs_strength() -> Result<(), Error> {
-    let (axe, both) = (Thing::Item(Item::GREATAXE), [Item::SWORD, Item::SHIELD]);
+    let axe = Thing::Item(Item::GREATAXE);
+    let both = [Item::SWORD, Item::SHIELD];
     assert_eq!(axe.taken_by(&hero(600.0, &both)).unwrap_err().kind(), ErrorKind::Requirement);
     let (strong, put_down) = axe.taken_by(&hero(1000.0, &both))?;
     assert_eq!((strong.str(), put_down), (14, both.map(Thing::Item).to_vec()));
@@ -129,7 +130,8 @@ fn a_save_loads_after_a_rename() -> Result<(), Box<dyn std::error::Error>> {
     let (hero, _) = rings().next().unwrap().taken_by(&berserker())?;
     let mut game = Game::new(7, hero)?;
     game.play(Action::Wait)?;
-    let (save, before) = (game.save()?, "\"Strength\"");
+    let save = game.save()?;
+    let before = "\"Strength\"";
     let old = save.replace("\"Might\"", before);
     assert!(old.contains(before));
     let loaded = Game::load(&old)?;

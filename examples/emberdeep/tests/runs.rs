@@ -42,7 +42,8 @@ fn a_player_fights_asks_saves_and_loads() {
     let keys = format!("{}\nwhy attack\nsave emberdeep.json\nquit\n", "z".repeat(100));
     let played = play(&["--keys", "--seed", "3"], &keys);
     assert!(played.contains("You slay the") && played.contains("Attack = "), "{played}");
-    let (statuses, loaded) = (status_lines(&played), play(&["--keys", "--load", "emberdeep.json"], ""));
+    let statuses = status_lines(&played);
+    let loaded = play(&["--keys", "--load", "emberdeep.json"], "");
     assert_ne!(statuses.first(), statuses.last());
     assert_eq!(status_lines(&loaded).first(), statuses.last());
 }

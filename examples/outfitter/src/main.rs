@@ -31,7 +31,8 @@ fn main() -> Result<(), Error> {
     if let Some(breakdown) = ship.explain("mass") {
         println!("{breakdown}");
     }
-    let (fuel, days) = (jump_fuel(&ship, 10.0)?, jump_days(&ship, 10.0)?);
+    let fuel = jump_fuel(&ship, 10.0)?;
+    let days = jump_days(&ship, 10.0)?;
     println!("Range {:.1} ly; 10 ly take {fuel} t and {days:.1} days", ship.range());
 
     if let Err(refusal) = ship.install(Equipment::SHIELD_GENERATOR, 1) {

@@ -16,11 +16,13 @@ pub(super) fn write(rules: &Rules, review: &Review, out: &mut impl Write) -> io:
         .map(|colour| if is_coloured { colour.on_default().bold() } else { Style::new() });
     writeln!(out, "{good}Read {} without mistakes.{good:#}", count(rules.sources().loaded().len(), "file"))?;
     for table in rules.tables() {
-        let (rows, columns) = (count(table.rows().len(), "row"), count(table.columns().count(), "column"));
+        let rows = count(table.rows().len(), "row");
+        let columns = count(table.columns().count(), "column");
         writeln!(out, "  table {}: {rows}, {columns}", table.name())?;
     }
     for sheet in rules.sheets() {
-        let (stats, inputs) = (count(sheet.stats().count(), "stat"), count(sheet.inputs().count(), "input"));
+        let stats = count(sheet.stats().count(), "stat");
+        let inputs = count(sheet.inputs().count(), "input");
         writeln!(out, "  sheet {}: {stats}, of which {inputs}", sheet.name())?;
     }
     for list in Interpreter::new(rules, Tuning::Plain).lists() {

@@ -42,7 +42,8 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
         None => ("path", checkout(arguments.path.as_deref())?),
     };
     // A JSON string is also a TOML string.
-    let (name, source) = (package_name(dir), serde_json::Value::from(source));
+    let name = package_name(dir);
+    let source = serde_json::Value::from(source);
     let manifest = format!(
         "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n\
          [dependencies]\ninclude-rules = {{ {kind} = {source} }}\n\n\

@@ -60,13 +60,15 @@ impl<'r> Page<'r> {
         let usual = usual.collect::<Result<Vec<_>, Failure>>()?;
         let parameters = outline.parameters.iter().enumerate().map(|(position, (name, domain))| {
             let sweep = ranges.samples(name, domain, &usual[position].1, MOST_POINTS).into_iter().map(|point| {
-                let (mut arguments, cell) = (usual.clone(), Cell::from(&point));
+                let mut arguments = usual.clone();
+                let cell = Cell::from(&point);
                 arguments[position].1 = point;
                 (cell, Odds::of(list, &arguments))
             });
             Parameter { name, usual: Cell::from(&usual[position].1), sweep: sweep.collect() }
         });
-        let (odds, parameters) = (Odds::of(list, &usual), parameters.collect());
+        let odds = Odds::of(list, &usual);
+        let parameters = parameters.collect();
         Ok(Self { name: &outline.name, drops_at_most_one: list.drops_at_most_one(), odds, parameters })
     }
 }

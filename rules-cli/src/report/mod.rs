@@ -85,7 +85,8 @@ struct Data<'r> {
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let rules = arguments.paths.compile()?;
-    let (review, outline) = (Review::of(&rules), rules.outline());
+    let review = Review::of(&rules);
+    let outline = rules.outline();
     review.print_warnings();
     let data = gather(arguments, &rules, &outline)?;
     let page = render(&arguments.paths.title(), &rules, &outline, &review, &data)
@@ -96,7 +97,8 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
 }
 
 fn gather<'r>(arguments: &'r Arguments, rules: &'r Rules, outline: &'r Outline) -> Result<Data<'r>, Failure> {
-    let (interpreter, ranges) = (Interpreter::new(rules, Tuning::Optimized), Ranges::new(&arguments.ranges, outline)?);
+    let interpreter = Interpreter::new(rules, Tuning::Optimized);
+    let ranges = Ranges::new(&arguments.ranges, outline)?;
     let chosen = arguments.state.sheet(rules)?.filter(|_| !arguments.state.is_default());
     loot::check_names(&arguments.parameters, outline)?;
     let steps = outline.sheets.iter().map(sheet::steps).sum::<usize>() + outline.lists.len();

@@ -105,7 +105,8 @@ fn changed(base: &Instance, change: impl FnOnce(&mut Instance) -> Result<(), Err
 }
 
 fn dependents(input: usize, readers: &[Vec<usize>]) -> BTreeSet<usize> {
-    let (mut found, mut pending) = (BTreeSet::new(), vec![input]);
+    let mut found = BTreeSet::new();
+    let mut pending = vec![input];
     while let Some(stat) = pending.pop() {
         pending.extend(readers[stat].iter().filter(|&&reader| found.insert(reader)));
     }
@@ -120,8 +121,8 @@ impl Sweep {
         outline: &SheetOutline,
         at: impl Fn(&Value) -> Result<Instance, Error>,
     ) -> Self {
-        let (mut curves, mut faults): (Vec<_>, _) =
-            (stats.into_iter().map(|stat| (stat, Vec::new())).collect(), Vec::new());
+        let mut curves: Vec<_> = stats.into_iter().map(|stat| (stat, Vec::new())).collect();
+        let mut faults = Vec::new();
         for (position, point) in points.iter().enumerate() {
             let sheet = at(point).inspect_err(|fault| faults.push((position, fault.to_string()))).ok();
             for (stat, values) in &mut curves {

@@ -9,7 +9,8 @@ const MANUAL: &str = include_str!("../../../docs/cli.md");
 /// The page is one session. `cat` shows a file that the reader is to write, and `...` stands for the rest of an output.
 #[test]
 fn the_manual_shows_what_is_printed() {
-    let (manual, scratch) = (MANUAL.replace('\r', ""), tempfile::tempdir().unwrap());
+    let manual = MANUAL.replace('\r', "");
+    let scratch = tempfile::tempdir().unwrap();
     let mut folder = scratch.path().to_owned();
     let sessions = manual.split("```").filter_map(|block| block.strip_prefix("console"));
     for step in sessions.flat_map(|session| session.trim_end().split("\n$ ").skip(1)) {
@@ -31,7 +32,8 @@ fn the_manual_shows_what_is_printed() {
 
 #[test]
 fn every_command_is_in_the_manual_and_has_examples_that_work() {
-    let (help, folder) = (output("--help"), tempfile::tempdir().unwrap());
+    let help = output("--help");
+    let folder = tempfile::tempdir().unwrap();
     assert_eq!(finish(program(folder.path()).args(["new", "."])).0, Some(0));
     let listed =
         help.lines().skip_while(|&line| line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());

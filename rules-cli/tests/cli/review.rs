@@ -79,12 +79,14 @@ fn outcomes(rules: &Rules) -> Vec<Result<Option<Value>, rules_compiler::Error>> 
 
 #[test]
 fn no_fault_is_unlisted_and_no_idle_modifier_matters() {
-    let (mut faults, mut idle) = (0, 0);
+    let mut faults = 0;
+    let mut idle = 0;
     for seed in 0..250 {
         let mut writer = Writer(Rng::new(seed));
         let modifiers: Vec<String> = (0..3).map(|_| writer.modifier()).collect();
         let Some(rules) = compile(&modifiers) else { continue };
-        let (before, risks) = (outcomes(&rules), rules.risks());
+        let before = outcomes(&rules);
+        let risks = rules.risks();
         let kinds = [ErrorKind::DivisionByZero, ErrorKind::MissingRow, ErrorKind::EmptyCell];
         for fault in
             before.iter().filter_map(|outcome| outcome.as_ref().err()).filter(|fault| kinds.contains(&fault.kind()))

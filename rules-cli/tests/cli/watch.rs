@@ -15,7 +15,8 @@ pub(crate) struct Watching {
 
 impl Watching {
     pub(crate) fn start(command: &mut Command) -> Self {
-        let (mut child, (sender, lines)) = (command.stdout(Stdio::piped()).spawn().unwrap(), mpsc::channel());
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let (sender, lines) = mpsc::channel();
         let reader = BufReader::new(child.stdout.take().unwrap());
         std::thread::spawn(move || reader.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
         Self { child, lines }
@@ -42,7 +43,8 @@ fn sheet(formula: &str) -> String {
 #[test]
 fn a_folder_is_checked_again_after_each_kind_of_change() {
     let folder = tempfile::tempdir().unwrap();
-    let (data, hero) = (folder.path().join("data"), folder.path().join("data/hero.csv"));
+    let hero = folder.path().join("data/hero.csv");
+    let data = folder.path().join("data");
     let watching = Watching::start(program(folder.path()).args(["check", "data", "--watch", "--json"]));
     watching.expect("cannot read `data`");
     fs::create_dir(&data).and_then(|()| fs::write(&hero, sheet("Level"))).unwrap();

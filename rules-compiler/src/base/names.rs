@@ -73,7 +73,8 @@ impl<Id: From<usize>> Names<Id> {
 
     pub(crate) fn get(&self, name: &str) -> Option<Id> {
         // Among few names, finding the very spelling is quicker than hashing, where the macro runs unoptimised.
-        let (count, mut rest) = (self.declared.len(), self.declared.as_slice());
+        let count = self.declared.len();
+        let mut rest = self.declared.as_slice();
         while count <= FEW
             && let [(spelling, _), after @ ..] = rest
         {

@@ -60,7 +60,8 @@ impl Reader<'_> {
         {
             return number.map(Amount::Constant);
         }
-        let (formula, owner) = (parse(text), owner.map(|scope| &self.stats.scopes[scope]));
+        let formula = parse(text);
+        let owner = owner.map(|scope| &self.stats.scopes[scope]);
         let is_variable = |expr: &Expr| {
             let is_owned = |name| {
                 owner.is_some_and(|scope| {

@@ -110,7 +110,8 @@ pub(super) fn exports(checked: &Checked, diagnostics: &mut Diagnostics) -> Vec<E
         let Signature::Typed(parameters) = &function.signature else { return None };
         let formula =
             Checker::new(checked, None, diagnostics).with_parameters(parameters).finish(&function.body, None).ok()?;
-        let (name, description) = (function.name.clone(), function.description.clone());
+        let name = function.name.clone();
+        let description = function.description.clone();
         Some(Export { name, span: function.span, description, parameters: parameters.clone(), formula })
     };
     checked.functions.all.iter().flatten().filter_map(export).collect()
@@ -129,7 +130,8 @@ fn read(
         Some(parameters) => Signature::Typed(parameters?),
         None => Signature::Positional(arity(&body)),
     };
-    let (name, description) = (tidy(&function.name), function.description.as_ref().map(Snippet::to_string));
+    let name = tidy(&function.name);
+    let description = function.description.as_ref().map(Snippet::to_string);
     Ok(Function { name, span: function.name.span, description, signature, body, free_names: BTreeSet::new() })
 }
 

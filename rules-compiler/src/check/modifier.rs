@@ -67,7 +67,8 @@ impl Modifier {
 pub(super) type Parsed = (Outcome<Amount>, Option<Outcome<Amount>>);
 
 pub(super) fn parse(aimed: &Aimed<'_, '_>, format: Option<Format>, reader: &mut Reader<'_>) -> Parsed {
-    let (written, owner) = (aimed.written, aimed.owners.as_ref().map(|&(scope, _)| scope));
+    let written = aimed.written;
+    let owner = aimed.owners.as_ref().map(|&(scope, _)| scope);
     let condition = written.condition.as_ref().map(|text| reader.amount(&text.clone().into(), None, owner));
     (reader.amount(&written.amount, format, owner), condition)
 }
@@ -84,7 +85,8 @@ pub(super) fn check(
     ordered.sort_by_key(|(aimed, _)| (aimed.written.priority, aimed.written.operation, aimed.written.declared));
     let mut stack = Vec::with_capacity(ordered.len());
     diagnostic::all(ordered.into_iter().map(|(Aimed { written, source, owners }, (amount, condition))| {
-        let (operation, wanted) = (written.operation, format.in_formulas());
+        let operation = written.operation;
+        let wanted = format.in_formulas();
         if operation != Operation::Set && !format.is_numeric() {
             let message = format!("`{name}` is {}, so it can only be `SET`", checked.tables.described(format));
             return diagnostics.fail(Diagnostic::at(written.amount.text.span, message));
@@ -129,7 +131,8 @@ pub(super) fn check(
         let condition =
             written.condition.as_ref().zip(condition).map(|(text, formula)| Arc::new((tidy(text), formula)));
         let kind = written.kind.as_ref().filter(|_| neutral(operation).is_some()).map(|kind| tidy(kind));
-        let (span, priority) = (written.amount.text.span, written.priority);
+        let span = written.amount.text.span;
+        let priority = written.priority;
         let modifier = Modifier { span, operation, priority, amount, condition, kind, source: *source, owner: None };
         let Some((scope, rows)) = owners else {
             stack.push(modifier);

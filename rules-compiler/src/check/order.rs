@@ -27,7 +27,8 @@ pub(super) fn sort<I: Iterator<Item = usize>>(
     roots: impl IntoIterator<Item = usize>,
     dependencies: impl Fn(usize) -> I,
 ) -> Order {
-    let (mut order, mut visits) = (Order::default(), vec![Visit::Waiting; count]);
+    let mut order = Order::default();
+    let mut visits = vec![Visit::Waiting; count];
     // One report is enough for nodes that are in many cycles together.
     let mut reported_below = 0;
     let mut path: Vec<(usize, I)> = Vec::new();

@@ -203,7 +203,8 @@ fn declare_scopes<'m, 'a>(
     checked: &Checked,
     diagnostics: &mut Diagnostics,
 ) -> (Vec<Vec<Draft<'m, 'a>>>, Vec<Declared<'m, 'a>>) {
-    let (mut locals, mut declared) = (Vec::new(), Vec::new());
+    let mut locals = Vec::new();
+    let mut declared = Vec::new();
     for written in held {
         let Some(table) = checked.tables.names.get(&written.name) else { continue };
         let mut local_names = Names::new("local");

@@ -187,8 +187,9 @@ impl<'m, 'a> Draft<'m, 'a> {
     }
 
     pub(super) fn parse(&self, stats: &Stats, tables: &Tables, diagnostics: &mut Diagnostics) -> Parsed {
-        let (written, format, reader) =
-            (self.written, self.declared_format(), &mut Reader { stats, tables, diagnostics });
+        let written = self.written;
+        let format = self.declared_format();
+        let reader = &mut Reader { stats, tables, diagnostics };
         let modifiers = self.modifiers.iter().map(|aimed| modifier::parse(aimed, format, reader)).collect();
         let mut read =
             |text: Option<&Cell<'_>>, format| Some(reader.amount(text.filter(|_| !written.damaged)?, format, None));
@@ -230,7 +231,9 @@ impl<'m, 'a> Draft<'m, 'a> {
         }
 
         let mut traits = start.as_ref().map(|start| self.traits_at(start)).unwrap_or_default();
-        let (name, span, is_open) = (tidy(&self.written.name), self.written.name.span, self.written.is_open);
+        let name = tidy(&self.written.name);
+        let span = self.written.name.span;
+        let is_open = self.written.is_open;
         if is_open && !format.is_numeric() {
             diagnostics.report(Diagnostic::at(
                 span,
@@ -316,7 +319,8 @@ impl<'m, 'a> Draft<'m, 'a> {
         defaults: &FormatDefaults,
         diagnostics: &mut Diagnostics,
     ) -> Outcome<Start> {
-        let (written, tables) = (self.written, &checked.tables);
+        let written = self.written;
+        let tables = &checked.tables;
         let [low, high] = bounds.filter(|_| self.is_input()).map_or([f64::MIN, f64::MAX], constant_bounds);
         let datum = match (&written.default, defaults.get(&format).or(defaults.get(&format.in_formulas()))) {
             (Some(text), _) => {

@@ -128,7 +128,8 @@ impl Table {
 
     /// The row with exactly this key, if it is where keys that count up by one would put it.
     fn counted_row(&self, key: &[&Datum]) -> Option<usize> {
-        let (cells, key) = (&self.single_key()?.cells, key.first()?.as_number()?);
+        let cells = &self.single_key()?.cells;
+        let key = key.first()?.as_number()?;
         let number = |position: usize| cells[*self.sorted.get(position)?].as_ref()?.as_number();
         let position = (key - number(0)?) as usize;
         (number(position)? == key).then(|| self.sorted[position])
@@ -247,12 +248,15 @@ impl Column {
 
     pub(crate) fn summary(&self) -> Summary {
         *self.summary.get_or_init(|| {
-            let (mut has_blanks, mut low, mut high, mut is_whole) =
-                (false, f64::MAX, f64::MIN, self.format.is_numeric());
+            let mut has_blanks = false;
+            let mut low = f64::MAX;
+            let mut high = f64::MIN;
+            let mut is_whole = self.format.is_numeric();
             for cell in &self.cells {
                 match *cell {
                     Some(Datum::Number(x)) => {
-                        (low, high) = (number::min(low, x), number::max(high, x));
+                        low = number::min(low, x);
+                        high = number::max(high, x);
                         is_whole &= x as i64 as f64 == x && x.abs() <= whole::LIMIT as f64;
                     }
                     Some(_) => {}

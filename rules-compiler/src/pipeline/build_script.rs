@@ -1,7 +1,8 @@
 //! Compiling from a build script.
 
+use super::Rules;
 use crate::backend::rust::{Output, Pieces};
-use crate::{Rules, Sources};
+use crate::source::Sources;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -85,7 +86,8 @@ impl Build {
     }
 
     fn try_run(&self) -> Result<(), String> {
-        let (base, output) = (cargo_folder("CARGO_MANIFEST_DIR")?, self.output()?);
+        let base = cargo_folder("CARGO_MANIFEST_DIR")?;
+        let output = self.output()?;
         let file = self.claim_file()?;
         let rules = Rules::compile_for_rust(self.load_and_watch(&base)).map_err(|report| report.to_string())?;
         for line in rules.warnings().to_string().lines().filter(|line| !line.is_empty()) {

@@ -130,7 +130,8 @@ impl<'h> Binder<'h> {
     }
 
     fn bind(&mut self, rules: &Rules) -> Binding<'h> {
-        let (id, mut binding) = (SheetId::from(ONLY_SHEET), Binding { inputs: Vec::new(), results: Vec::new() });
+        let id = SheetId::from(ONLY_SHEET);
+        let mut binding = Binding { inputs: Vec::new(), results: Vec::new() };
         let steps = &rules.code(Tuning::Plain).sheets[id].steps;
         let read: HashSet<VariableId> = steps.iter().flat_map(|step| step.routine.general.stats_read()).collect();
         for (id, variable) in with_ids(&rules.schema().sheets[id].variables) {
@@ -149,7 +150,8 @@ impl<'h> Binder<'h> {
                 is_bound = true;
             }
             if is_input && !is_bound && read.contains(&id) {
-                let (name, place) = (&variable.name, rules.sources().place(variable.span));
+                let name = &variable.name;
+                let place = rules.sources().place(variable.span);
                 let message = format!("`{}` has no field for the input `{name}` (at {place})", self.host.name);
                 self.mismatches.push((None, message + "\nhelp: add the field, or give the stat a formula"));
             }
@@ -160,7 +162,8 @@ impl<'h> Binder<'h> {
 
 /// Why `field` cannot stand for the variable of its name.
 fn mismatch(field: &HostField, variable: &Variable, is_bound: bool, rules: &Rules) -> Option<String> {
-    let (name, place) = (&variable.name, rules.sources().place(variable.span));
+    let name = &variable.name;
+    let place = rules.sources().place(variable.span);
     let is_input = variable.is_input();
     Some(if !is_input && !field.is_marked {
         format!(

@@ -23,7 +23,8 @@ impl<T: Record> Page<T> {
     }
 
     pub(crate) fn add(&mut self, records: &[T]) -> Run {
-        let (start, mut at) = (self.count(), self.0.len());
+        let start = self.count();
+        let mut at = self.0.len();
         self.0.resize(at + records.len() * T::SIZE, 0);
         for record in records {
             record.write(&mut self.0[at..]);

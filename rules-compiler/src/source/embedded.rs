@@ -19,7 +19,8 @@ impl Embedded<'_> {
     }
 
     pub(crate) fn sources(&self) -> Sources {
-        let (mut sources, contents) = (Sources::default(), by_path(self.files));
+        let mut sources = Sources::default();
+        let contents = by_path(self.files);
         // Files that were added from memory continue a layer.
         for run in self.layers.chunk_by(|earlier, later| earlier.0 < later.0) {
             let files =

@@ -58,7 +58,8 @@ impl Sources {
     }
 
     fn walk<'l>(&mut self, base: &Path, number: usize, layer: &'l Path) -> Layer<'l> {
-        let (root, mut files) = (base.join(layer), Vec::new());
+        let root = base.join(layer);
+        let mut files = Vec::new();
         let walk = WalkDir::new(&root).follow_links(self.fence(number).is_none()).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()) && !is_cache(entry)) {
             match entry {
@@ -91,7 +92,8 @@ impl Sources {
 
     /// Loads `layers`, of which the first continues the present one.
     pub(super) fn load_layers(&mut self, access: Access<'_>, layers: &[Layer<'_>]) {
-        let (first, mut campaigns) = (self.layer, Campaigns::new(access));
+        let first = self.layer;
+        let mut campaigns = Campaigns::new(access);
         self.record.layers.extend((first..).zip(layers).map(|(number, (path, files))| {
             let rules = files
                 .iter()
@@ -131,7 +133,8 @@ impl Sources {
 
     /// Loads a campaign, or a file that one names.
     pub(super) fn load_named(&mut self, access: Access<'_>, path: &Path, kind: FileKind) -> Option<FileId> {
-        let (name, next) = (shown(path), self.files.len());
+        let name = shown(path);
+        let next = self.files.len();
         self.open(access, path, Origin::new(name.clone(), self.layer, &name), kind);
         (self.files.len() > next).then(|| next.into())
     }

@@ -240,7 +240,8 @@ impl Sources {
 
     /// `file:line:column`, or `file:Tab!B2`.
     pub(crate) fn place(&self, span: Span) -> String {
-        let (file, (line, column)) = (&self.files[span.file], self.position(span));
+        let file = &self.files[span.file];
+        let (line, column) = self.position(span);
         match &file.tab {
             Some(tab) => format!("{}:{}!{}", file.path, tab.name, self.address(span)),
             None => format!("{}:{line}:{column}", file.path),

@@ -108,8 +108,8 @@ impl Diagnostic {
         let group = Group::with_title(level.primary_title(&message)).elements(excerpts);
         let groups = [group.elements(helps.iter().map(|help| Level::HELP.message(help)))];
 
-        let (rendered, coloured) =
-            (render_with(&Renderer::plain(), &groups), render_with(&Renderer::styled(), &groups));
+        let rendered = render_with(&Renderer::plain(), &groups);
+        let coloured = render_with(&Renderer::styled(), &groups);
         let place = self.span.map(|span| {
             let (line, column) = sources.position(span);
             (sources.files[span.file].path.clone(), line, column)

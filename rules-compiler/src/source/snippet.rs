@@ -67,7 +67,8 @@ impl<'a> Snippet<'a> {
 
     /// Maps ranges of this text to their spans.
     pub(crate) fn locator(&self) -> impl Fn(Range<usize>) -> Span + use<> {
-        let (span, spelling) = (self.span, self.spelling);
+        let span = self.span;
+        let spelling = self.spelling;
         let doubled: Vec<usize> = match spelling {
             Spelling::QuotesDoubled => self.match_indices('"').map(|(at, _)| at).collect(),
             _ => Vec::new(),
@@ -103,7 +104,8 @@ impl<'a> Snippet<'a> {
     #[inline(always)]
     fn bare_slice(&self, start: usize, end: usize) -> Option<(&'a str, Span)> {
         let (&Storage::Borrowed(text), Spelling::Verbatim) = (&self.text, self.spelling) else { return None };
-        let (bytes, offset) = (text.as_bytes(), self.span.start);
+        let bytes = text.as_bytes();
+        let offset = self.span.start;
         if start < end && !matches!((bytes[start], bytes[end - 1]), (b'!'..=b'~', b'!'..=b'~')) {
             return None;
         }
@@ -135,7 +137,8 @@ impl<'a> Snippet<'a> {
         let at = match *separator.as_bytes() {
             // Setting up a search takes longer than this, where the macro runs unoptimised.
             [wanted] => {
-                let (bytes, mut at) = (self.as_bytes(), 0);
+                let bytes = self.as_bytes();
+                let mut at = 0;
                 while at < bytes.len() && bytes[at] != wanted {
                     at += 1;
                 }
@@ -148,7 +151,10 @@ impl<'a> Snippet<'a> {
 
     /// The trimmed parts between `separator`s, without the blank ones. PCGen pads its columns with long runs of tabs.
     pub(crate) fn filled_parts(&self, separator: u8) -> Vec<Self> {
-        let (text, bytes, mut parts, mut start) = (&**self, self.as_bytes(), Vec::new(), 0);
+        let text = &**self;
+        let bytes = self.as_bytes();
+        let mut parts = Vec::new();
+        let mut start = 0;
         while start < bytes.len() {
             if bytes[start] != separator {
                 let end = text[start..].find(char::from(separator)).map_or(bytes.len(), |length| start + length);
@@ -166,8 +172,12 @@ impl<'a> Snippet<'a> {
     /// The trimmed parts between `separator`s that are outside quotes and brackets.
     pub(crate) fn parts(&self, separator: u8) -> Vec<Self> {
         let bytes = self.as_bytes();
-        let (mut parts, mut start, mut depth, mut quoted) = (Vec::with_capacity(4), 0, 0_usize, false);
-        let (length, mut at) = (bytes.len(), 0);
+        let mut parts = Vec::with_capacity(4);
+        let mut start = 0;
+        let mut depth = 0_usize;
+        let mut quoted = false;
+        let length = bytes.len();
+        let mut at = 0;
         while at < length {
             match bytes[at] {
                 b'"' => quoted = !quoted,

@@ -14,7 +14,9 @@ pub(super) enum Piece<'a> {
 /// `is_token` tells the words that are known to start a field.
 pub(super) fn pieces<'a>(text: &Snippet<'a>, is_token: impl Fn(&str) -> bool) -> Vec<Piece<'a>> {
     let mut splitter = Splitter { text, pieces: Vec::new(), fields: Vec::new() };
-    let (mut margin, mut block_start, mut start) = (None, None, 0);
+    let mut margin = None;
+    let mut block_start = None;
+    let mut start = 0;
     for line in text.split_inclusive('\n') {
         let range = start..start + line.len();
         start = range.end;
@@ -100,9 +102,13 @@ fn leading_word(text: &str) -> Option<&str> {
 }
 
 fn field_ranges(line: &str, is_token: &impl Fn(&str) -> bool) -> Vec<Range<usize>> {
-    let (mut ranges, mut start, mut spaces) = (Vec::new(), 0, 0);
-    let (mut depth, mut quoted) = (0_usize, false);
-    let (bytes, mut next) = (line.as_bytes(), 0);
+    let mut ranges = Vec::new();
+    let mut start = 0;
+    let mut spaces = 0;
+    let mut depth = 0_usize;
+    let mut quoted = false;
+    let bytes = line.as_bytes();
+    let mut next = 0;
     loop {
         // Most characters change nothing, and the macro runs unoptimised.
         while spaces == 0 && next < bytes.len() && matches!(bytes[next], b'*'..=b'~') {
@@ -132,7 +138,9 @@ fn field_ranges(line: &str, is_token: &impl Fn(&str) -> bool) -> Vec<Range<usize
             });
         if character == '\t' || starts_field {
             ranges.push(start..at);
-            (start, depth, quoted) = (if starts_field { at } else { next }, 0, false);
+            start = if starts_field { at } else { next };
+            depth = 0;
+            quoted = false;
         }
         match character {
             '"' => quoted = !quoted,

@@ -31,7 +31,9 @@ impl Rules {
     /// Works out each stat that has a cell formula, and compares it with the value in its workbook.
     pub fn compare_with_workbooks(&self) -> Comparison {
         let stored: HashMap<Span, &StoredValue> = self.stored().iter().map(|stored| (stored.stat, stored)).collect();
-        let (mut diagnostics, mut differences, mut same) = (Diagnostics::default(), BTreeMap::new(), 0);
+        let mut diagnostics = Diagnostics::default();
+        let mut differences = BTreeMap::new();
+        let mut same = 0;
         for sheet in &self.schema().sheets {
             let stats = sheet.variables.iter().filter_map(|stat| Some((stat.name.as_str(), *stored.get(&stat.span)?)));
             let stats: HashMap<&str, &StoredValue> = stats.collect();

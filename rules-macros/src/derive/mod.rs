@@ -28,7 +28,8 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     // Sets that share a file also share its mistakes.
     let mut seen = std::collections::HashSet::new();
     errors.retain(|error| seen.insert(error.to_string()));
-    let (name, (parameters, arguments, bounds)) = (&input.ident, input.generics.split_for_impl());
+    let name = &input.ident;
+    let (parameters, arguments, bounds) = input.generics.split_for_impl();
     Ok(quote! {
         #(#errors)*
         impl #parameters #name #arguments #bounds {
@@ -83,7 +84,8 @@ fn method(
         }
     };
     let bounds = input.generics.type_params().next().map(|_| quote!(where #(#bounds),*));
-    let (name, crate_path) = (set.method(), &output.crate_path);
+    let name = set.method();
+    let crate_path = &output.crate_path;
     Ok(quote! {
         /// Works out every `#[formula]` field from the other fields.
         ///

@@ -24,7 +24,8 @@ impl Display for Explanation {
         f.write_str(&self.stat)?;
         self.value().map_or(Ok(()), |value| write!(f, " = {value}"))?;
         for step in &self.steps {
-            let ([source, amount], operation) = (widths(step), OPERATIONS[step.operation as usize].0);
+            let [source, amount] = widths(step);
+            let operation = OPERATIONS[step.operation as usize].0;
             f.write_str("\n  ")?;
             step.write_source(f)?;
             spaces(f, sources - source + 2)?;

@@ -54,7 +54,8 @@ pub fn explain<Values: Contents>(
     let is_active = |object| object == NONE || values.view().has(object);
     let mut steps = Vec::with_capacity(USUAL_STEPS);
     // Bounds and rounding come after the stack of modifiers.
-    let (mut stack_end, mut is_rounded) = (0, false);
+    let mut stack_end = 0;
+    let mut is_rounded = false;
     for (line, position) in lines.zip(0..).filter(|(line, _)| is_active(line.object) && is_active(line.owner)) {
         add_line(&mut steps, values, line, || notes.get(position), &value);
         stack_end = if line.role > Role::Modifier as u32 { stack_end } else { steps.len() };
@@ -119,7 +120,8 @@ fn drop_idle(steps: &mut Vec<Step>, first: usize) {
 /// Gives each step the value after it.
 #[inline]
 fn run(steps: &mut [Step], value: &Value) {
-    let (mut running, mut current) = (Running::new(0.0), value.clone());
+    let mut running = Running::new(0.0);
+    let mut current = value.clone();
     for step in steps {
         match step.amount.as_ref().filter(|_| step.suppressed.is_none()) {
             Some(&Value::Number(amount)) => {
@@ -155,8 +157,8 @@ fn add_line<Values: Contents>(
     note: impl FnOnce() -> Option<Value>,
     value: &Value,
 ) {
-    let (label, operation) =
-        (|label: u32| (label != NONE).then(|| values.label(label)), catalog::operation(line.operation));
+    let label = |label: u32| (label != NONE).then(|| values.label(label));
+    let operation = catalog::operation(line.operation);
     let stacks = if line.object == NONE { 1 } else { values.view().stacks(line.object) };
     let amount = match line.amount {
         code if code == Amount::Noted as u32 => note(),
@@ -170,7 +172,8 @@ fn add_line<Values: Contents>(
     let suppressed = amount.is_none().then(|| label(line.condition).map(Suppression::Condition)).flatten();
     if amount.is_some() || suppressed.is_some() {
         let source = label(line.source).unwrap_or_else(|| values.object(line.object).into_name());
-        let (priority, kind) = (line.priority as i32, label(line.kind));
+        let priority = line.priority as i32;
+        let kind = label(line.kind);
         steps.push(Step { priority, kind, stacks, suppressed, ..Step::plain(source, operation, amount) });
     }
 }

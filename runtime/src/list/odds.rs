@@ -43,7 +43,8 @@ impl Odds {
     }
 
     fn reduced(numerator: u128, denominator: u128) -> Self {
-        let (mut common, mut rest) = (denominator, numerator);
+        let mut common = denominator;
+        let mut rest = numerator;
         while rest != 0 {
             (common, rest) = (rest, common % rest);
         }
@@ -59,14 +60,14 @@ impl Exact for Odds {
 
     fn plus(&self, other: &Self) -> Option<Self> {
         let scales = Self::reduced(other.denominator, self.denominator);
-        let (left, right) =
-            (self.numerator.checked_mul(scales.numerator)?, other.numerator.checked_mul(scales.denominator)?);
+        let left = self.numerator.checked_mul(scales.numerator)?;
+        let right = other.numerator.checked_mul(scales.denominator)?;
         Some(Self::reduced(left.checked_add(right)?, self.denominator.checked_mul(scales.numerator)?))
     }
 
     fn times(&self, other: &Self) -> Option<Self> {
-        let (a, b) =
-            (Self::reduced(self.numerator, other.denominator), Self::reduced(other.numerator, self.denominator));
+        let a = Self::reduced(self.numerator, other.denominator);
+        let b = Self::reduced(other.numerator, self.denominator);
         Some(Self {
             numerator: a.numerator.checked_mul(b.numerator)?,
             denominator: a.denominator.checked_mul(b.denominator)?,
@@ -99,7 +100,8 @@ pub fn odds<'b, T: Exact>(
     shares: &mut [Option<T>],
     mut visit: impl FnMut(u32, T),
 ) -> Result<(), Error> {
-    let (book, mut tally) = (formulas.book(), Tally { formulas, list, shares });
+    let book = formulas.book();
+    let mut tally = Tally { formulas, list, shares };
     tally.reach(list, &T::ratio(1, 1))?;
     let mut lines = book.by_target.iter().map(|line| book.lines.at(line)).peekable();
     while let Some(target) = lines.peek().map(|line| line.target) {

@@ -14,7 +14,8 @@ pub(super) fn ticket(tickets: Records<'_, u16>, rng: &mut (impl Generator + ?Siz
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn alias(columns: Records<'_, Column>, total: u32, rng: &mut (impl Generator + ?Sized)) -> u32 {
-    let (count, total) = (u64::from(columns.count()), u64::from(total));
+    let count = u64::from(columns.count());
+    let total = u64::from(total);
     let (position, rest) = split(fair_word(rng, count * total), count);
     let Column { threshold, alias } = columns.at(position as u32);
     crate::select(split(rest, total).0 < threshold.into(), position as u32, alias)
@@ -45,10 +46,12 @@ pub fn weighed(
     if last < SHORT {
         return Some((0..last).map(|position| u32::from(up_to(position) <= ticket)).sum());
     }
-    let (mut first, mut count) = (0, last + 1);
+    let mut first = 0;
+    let mut count = last + 1;
     while count > 1 {
         let half = count / 2;
-        (first, count) = (crate::select(up_to(first + half - 1) <= ticket, first + half, first), count - half);
+        first = crate::select(up_to(first + half - 1) <= ticket, first + half, first);
+        count -= half;
     }
     Some(first)
 }

@@ -95,7 +95,8 @@ impl<'b, F: Formulas<'b>, R: Generator + ?Sized> Roll<'_, F, R> {
         Ok(match amount {
             Amount::Exactly(value) => value.get(self.formulas, self.rng)?,
             Amount::Between(low, high) => {
-                let (low, high) = (low.get(self.formulas, self.rng)?, high.get(self.formulas, self.rng)?);
+                let low = low.get(self.formulas, self.rng)?;
+                let high = high.get(self.formulas, self.rng)?;
                 random::between(self.rng, low, high)
             }
             Amount::Dice(dice) => dice.roll(self.rng).into(),

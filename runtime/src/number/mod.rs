@@ -139,7 +139,8 @@ pub fn sign(x: f64) -> f64 {
 /// What is left of `a` after dividing by `b`, with the sign of `a`.
 #[inline]
 pub fn remainder(a: f64, b: f64) -> f64 {
-    let (a, b) = (round::snap(Portable, a), round::snap(Portable, b));
+    let a = round::snap(Portable, a);
+    let b = round::snap(Portable, b);
     if let (Some(a), Some(b)) = (whole::exactly(a), whole::exactly(b)) {
         return a.checked_rem(b).map_or(f64::NAN, |left| left as f64);
     }

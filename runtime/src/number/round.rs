@@ -40,7 +40,8 @@ pub fn away_from_zero(cpu: impl Cpu, x: f64) -> f64 {
 pub fn half_away(cpu: impl Cpu, x: f64) -> f64 {
     let size = x.abs();
     let nearest = cpu.nearest(size);
-    let (excess, noise) = (size - nearest, size * TOLERANCE);
+    let excess = size - nearest;
+    let noise = size * TOLERANCE;
     let reaches_half = (excess >= 0.5 - noise) & (excess > noise);
     (nearest + if reaches_half { 1.0 } else { 0.0 }).copysign(x)
 }

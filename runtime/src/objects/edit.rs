@@ -52,7 +52,8 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
     /// Replaces the game's grant of an object, and gives back the one that it had.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn claim(&mut self, claim: Claim) -> Claim {
-        let (Claim { object, count, ticks }, traits) = (claim, self.catalog.traits_of(claim.object));
+        let Claim { object, count, ticks } = claim;
+        let traits = self.catalog.traits_of(claim.object);
         let old = Claim { object, count: self.view().own(object, &traits), ticks: self.view().cell(traits.timer_cell) };
         let before = if traits.stands_alone() { old.count } else { self.view().stacks(object) };
         self.set_cell(traits.own_cell, count);
@@ -70,7 +71,8 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
     /// Carries a claim that has gone from `old` to `count` on to other objects. Its own had `before` stacks.
     #[inline(never)]
     fn spread(&mut self, old: Claim, count: u32, before: u32) {
-        let (object, traits) = (old.object, self.catalog.traits_of(old.object));
+        let object = old.object;
+        let traits = self.catalog.traits_of(old.object);
         if count > 0 || old.count > 0 {
             self.set_cell(traits.choice_cell, if count > 0 { object + 1 } else { 0 });
         }
@@ -118,7 +120,8 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
     }
 
     fn count_grantor(&mut self, object: u32, change: i32) {
-        let (traits, before) = (self.catalog.traits_of(object), self.view().stacks(object));
+        let traits = self.catalog.traits_of(object);
+        let before = self.view().stacks(object);
         self.set_cell(traits.grantors_cell, self.view().cell(traits.grantors_cell).wrapping_add_signed(change));
         self.settle(object, &traits, before);
     }
@@ -128,7 +131,9 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
         if traits.choice_cell == NONE {
             return self.shift(object, traits, before, self.view().claims(object, traits));
         }
-        let (view, catalog, winner_cell) = (self.view(), self.catalog, traits.choice_cell + 1);
+        let view = self.view();
+        let catalog = self.catalog;
+        let winner_cell = traits.choice_cell + 1;
         let is_granted = |&rival: &u32| view.cell(catalog.traits_of(rival).grantors_cell) > 0;
         let winner = view
             .object_in(traits.choice_cell)
@@ -235,7 +240,8 @@ impl<Values: Contents> State<Values> {
         &mut self,
         change: impl FnOnce(&mut Values, &mut Values::Dirty) -> Result<T, Error>,
     ) -> Result<(T, Values), Error> {
-        let (before, mut dirty) = (self.values.clone(), self.values.clean());
+        let before = self.values.clone();
+        let mut dirty = self.values.clean();
         let result = change(&mut self.values, &mut dirty).inspect_err(|_| self.values.clone_from(&before))?;
         self.commit(dirty.as_ref(), |values| values.clone_from(&before))?;
         Ok((result, before))

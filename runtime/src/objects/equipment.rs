@@ -38,7 +38,8 @@ pub(super) fn greatest_accepted(most: u32, mut attempt: impl FnMut(u32) -> Resul
         return Ok(most);
     }
     attempt(1)?;
-    let (mut accepted, mut refused) = (1, most);
+    let mut accepted = 1;
+    let mut refused = most;
     while refused > accepted + 1 {
         let middle = accepted.midpoint(refused);
         *(if attempt(middle).is_ok() { &mut accepted } else { &mut refused }) = middle;
@@ -56,7 +57,8 @@ impl<Values: Contents> State<Values> {
     /// How many pieces of an item are installed, in one slot or in all.
     #[inline]
     pub fn count(&self, item: u32, slot: Option<u32>) -> u32 {
-        let (view, traits) = (self.values.view(), self.values.view().catalog.traits_of(item));
+        let view = self.values.view();
+        let traits = self.values.view().catalog.traits_of(item);
         view.catalog
             .places(&traits)
             .filter(|&(place, _)| slot.is_none_or(|slot| slot == place))
@@ -73,7 +75,8 @@ impl<Values: Contents> State<Values> {
     #[inline(always)]
     pub fn install(&mut self, item: u32, slot: Option<u32>, count: u32) -> Result<(), Error> {
         // Nearly always, the first slot takes them all.
-        let (view, traits) = (self.values.view(), self.values.view().catalog.traits_of(item));
+        let view = self.values.view();
+        let traits = self.values.view().catalog.traits_of(item);
         if let Some(place) = first_place(view, &traits, slot)
             && traits.grants == traits.grants_end
             && u64::from(count) * u64::from(traits.size) <= self.free_space(place.0).into()
@@ -115,7 +118,8 @@ impl<Values: Contents> State<Values> {
     #[inline(always)]
     pub fn uninstall(&mut self, item: u32, slot: Option<u32>, most: u32) -> Result<u32, Error> {
         // Nearly always, they are all in the first slot.
-        let (view, traits) = (self.values.view(), self.values.view().catalog.traits_of(item));
+        let view = self.values.view();
+        let traits = self.values.view().catalog.traits_of(item);
         if let Some(place) = first_place(view, &traits, slot)
             && traits.grants == traits.grants_end
             && (slot.is_some() || view.cells[place.1] == view.cells[traits.own_cell as usize])
@@ -130,10 +134,13 @@ impl<Values: Contents> State<Values> {
     #[inline(never)]
     fn uninstall_across(&mut self, item: u32, slot: Option<u32>, most: u32) -> Result<u32, Error> {
         let request = self.request(item, slot)?;
-        let (view, mut counts, mut left) = (self.values.view(), [0; MOST_ALTERNATIVES], most);
+        let view = self.values.view();
+        let mut counts = [0; MOST_ALTERNATIVES];
+        let mut left = most;
         for (place, (slot, cell)) in view.catalog.places(&request.traits).enumerate().rev() {
             let taken = if request.allows(slot) { left.min(view.cells[cell]) } else { 0 };
-            (counts[place], left) = (taken.wrapping_neg(), left - taken);
+            counts[place] = taken.wrapping_neg();
+            left -= taken;
         }
         self.change_places(&request, counts).map(|()| most - left)
     }
@@ -153,7 +160,8 @@ impl<Values: Contents> State<Values> {
             request.allows(slot) && movable.sum::<i64>() >= lacking(slot)
         };
         let place = view.catalog.places(&request.traits).find(can_clear).ok_or_else(|| self.no_room(&request, 1))?;
-        let (slot, mut lacking) = (place.0, lacking(place.0));
+        let slot = place.0;
+        let mut lacking = lacking(place.0);
         let (mut cleared, before) = self.transact(|values, dirty| {
             while lacking > 0
                 && let Some((occupant, size, count)) = occupants(values.view(), slot).last()
@@ -210,10 +218,13 @@ impl<Values: Contents> State<Values> {
 
     #[inline]
     fn add_pieces(&mut self, request: &Request, count: u32) -> Result<(), Error> {
-        let (view, mut counts, mut left) = (self.values.view(), [0; MOST_ALTERNATIVES], count);
+        let view = self.values.view();
+        let mut counts = [0; MOST_ALTERNATIVES];
+        let mut left = count;
         for (place, (slot, _)) in view.catalog.places(&request.traits).enumerate() {
             let added = if request.allows(slot) { left.min(self.free_space(slot) / request.traits.size) } else { 0 };
-            (counts[place], left) = (added, left - added);
+            counts[place] = added;
+            left -= added;
         }
         if left > 0 || count > MOST_PIECES - view.cell(request.traits.own_cell) {
             return Err(self.no_room(request, count));
@@ -256,7 +267,8 @@ impl<Values: Contents> State<Values> {
             .places(&request.traits)
             .map(|(slot, _)| slot)
             .filter(|&slot| request.allows(slot));
-        let (first, has_others) = (slots.next().unwrap_or(0), slots.next().is_some());
+        let first = slots.next().unwrap_or(0);
+        let has_others = slots.next().is_some();
         self.no_room_in(self.name_of(request.item), first, count, has_others)
     }
 

@@ -46,7 +46,9 @@ impl<Values: Contents> State<Values> {
         if self.values.view().has(object) == is_held {
             return Ok(());
         }
-        let (mut dirty, before, after) = (self.values.clean(), u32::from(!is_held), u32::from(is_held));
+        let mut dirty = self.values.clean();
+        let before = u32::from(!is_held);
+        let after = u32::from(is_held);
         Edit::new(&mut self.values, &mut dirty).act(object, before, after);
         self.commit(dirty.as_ref(), move |values| {
             let mut dirty = values.clean();
@@ -56,7 +58,8 @@ impl<Values: Contents> State<Values> {
 
     #[inline]
     fn grant_with_traits(&mut self, object: u32) -> Result<(), Error> {
-        let (view, traits) = (self.values.view(), self.values.view().catalog.traits_of(object));
+        let view = self.values.view();
+        let traits = self.values.view().catalog.traits_of(object);
         self.refuse_item(object)?;
         let count = view.own(object, &traits).saturating_add(1).min(traits.most);
         let claim = Claim { object, count, ticks: traits.duration };
@@ -68,7 +71,8 @@ impl<Values: Contents> State<Values> {
 
     #[inline]
     fn revoke_with_traits(&mut self, object: u32) -> Result<(), Error> {
-        let (view, traits) = (self.values.view(), self.values.view().catalog.traits_of(object));
+        let view = self.values.view();
+        let traits = self.values.view().catalog.traits_of(object);
         self.refuse_item(object)?;
         let count = view.own(object, &traits).saturating_sub(1);
         self.change_claim(Claim { object, count, ticks: if count > 0 { view.cell(traits.timer_cell) } else { 0 } })

@@ -103,10 +103,13 @@ impl<'a, Bytes: Deref<Target = [u8]>> View<'a, Bytes> {
     /// The active objects, in the order of their numbers.
     #[inline]
     pub fn active(self) -> impl Iterator<Item = u32> + Clone + use<'a, Bytes> {
-        let (bits, summary) =
-            (&self.words[self.catalog.accumulators as usize..], &self.words[self.catalog.first_summary_word()..]);
+        let bits = &self.words[self.catalog.accumulators as usize..];
+        let summary = &self.words[self.catalog.first_summary_word()..];
         // What is left of the present word of each kind, and where those are.
-        let (mut objects, mut words, mut at, mut summaries_read) = (0, 0, 0, 0);
+        let mut objects = 0;
+        let mut words = 0;
+        let mut at = 0;
+        let mut summaries_read = 0;
         core::iter::from_fn(move || {
             while objects == 0 {
                 while words == 0 {

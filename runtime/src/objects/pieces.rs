@@ -190,7 +190,8 @@ pub(crate) fn put<Values: Contents, P: Piece>(
     slot: u32,
     count: u32,
 ) -> Result<(), Error> {
-    let (name, taken) = (Text::from(piece.name()), values.view().taken(slot));
+    let name = Text::from(piece.name());
+    let taken = values.view().taken(slot);
     let no_room = || no_room(&name);
     let positions = count
         .checked_mul(piece.size())

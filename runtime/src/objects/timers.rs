@@ -28,8 +28,10 @@ impl<Values: Contents> State<Values> {
 
     #[inline(never)]
     fn expire(&mut self, ticks: u32) -> Result<Removed<Values>, Error> {
-        let (before, mut dirty) = (self.values.clone(), self.values.clean());
-        let (view, mut edit) = (before.view(), Edit::new(&mut self.values, &mut dirty));
+        let before = self.values.clone();
+        let mut dirty = self.values.clean();
+        let view = before.view();
+        let mut edit = Edit::new(&mut self.values, &mut dirty);
         match few_timers(view.catalog) {
             Some(timers) => {
                 let mut expired = (0..)
@@ -55,7 +57,8 @@ impl<Values: Contents> State<Values> {
     fn count_down(&mut self, ticks: u32) {
         self.values.follow(Change::Ticked(ticks));
         let (catalog, holdings) = self.values.parts();
-        let (view, cells) = (View { catalog, words: holdings.words.as_ref(), cells: &[] }, holdings.cells.as_mut());
+        let view = View { catalog, words: holdings.words.as_ref(), cells: &[] };
+        let cells = holdings.cells.as_mut();
         if let Some(timers) = few_timers(catalog) {
             return cells[timers].iter_mut().for_each(|left| *left = left.saturating_sub(ticks));
         }

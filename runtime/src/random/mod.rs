@@ -57,7 +57,8 @@ mod tests {
         for outcomes in [1, 2, 3, 7, 1000, 1_000_000_000, (1 << 32) + 1, (1 << 63) + 1, u64::MAX] {
             let first_word = |outcome: u64| (u128::from(outcome) << 64).div_ceil(outcomes.into());
             for outcome in (0..outcomes).take(1000).chain((0..outcomes).rev().take(1000)) {
-                let (first, last) = (first_word(outcome) as u64, (first_word(outcome + 1) - 1) as u64);
+                let first = first_word(outcome) as u64;
+                let last = (first_word(outcome + 1) - 1) as u64;
                 assert_eq!([split(first, outcomes).0, split(last, outcomes).0], [outcome; 2]);
                 let unfair = (first..=last).rev().take(3).filter(|&word| !is_fair(split(word, outcomes).1, outcomes));
                 let fair = u128::from(last - first) + 1 - unfair.count() as u128;

@@ -14,7 +14,8 @@ impl<Values: Inputs> State<Values> {
     pub fn carried_into(&self, blank: Values, defaults: Values) -> Result<Self, Error> {
         let mut bare = self.clone();
         let extras = bare.values.extras_mut().map(|extras| (core::mem::take(&mut extras.pieces), extras.next_piece));
-        let (save, defaults) = (bare.save::<NoPieces>("")?, Self::blank(defaults).save::<NoPieces>("")?);
+        let save = bare.save::<NoPieces>("")?;
+        let defaults = Self::blank(defaults).save::<NoPieces>("")?;
         let mut carried = Self::blank(blank);
         let values = &mut carried.values;
         let mut left_out = place(values, &save);

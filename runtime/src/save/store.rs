@@ -40,7 +40,8 @@ impl<Values: Inputs> State<Values> {
         let view = self.values.view();
         let mut objects = Vec::new();
         for number in view.active() {
-            let (object, traits) = (self.values.object(number), view.catalog.traits_of(number));
+            let object = self.values.object(number);
+            let traits = view.catalog.traits_of(number);
             let (scope, name) = object.parts();
             let granted = (!traits.is_item()).then(|| (None, view.own(number, &traits)));
             let installed = view.catalog.places(&traits).map(|(slot, cell)| (Some(slot), view.cells[cell]));

@@ -14,7 +14,8 @@ fn count_while(rows: usize, is_at_most: impl Fn(usize) -> bool) -> usize {
     if rows == 0 {
         return 0;
     }
-    let (mut first, mut size) = (0, rows);
+    let mut first = 0;
+    let mut size = rows;
     while size > 1 {
         let middle = first + size / 2;
         first = select_unpredictable(is_at_most(middle), middle, first);

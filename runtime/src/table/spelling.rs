@@ -44,7 +44,8 @@ impl<const PAIRS: usize> Spelling<PAIRS> {
     #[inline(always)]
     pub fn matches(self, records: &[u8], index: usize) -> bool {
         let record = &records[index * Self::RECORD * 8..][..Self::RECORD * 8];
-        let (stored, words) = (|at: usize| i64_at(record, at) as u64, self.pairs.as_flattened());
+        let stored = |at: usize| i64_at(record, at) as u64;
+        let words = self.pairs.as_flattened();
         let difference = |at: usize| (words[at] ^ stored(1 + at * 2)) & stored(2 + at * 2);
         (0..words.len()).fold(stored(0) ^ self.len as u64, |bits, at| bits | difference(at)) == 0
     }

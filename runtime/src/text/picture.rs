@@ -36,7 +36,8 @@ struct Digits {
 }
 
 fn sections(picture: &str) -> Option<Vec<Section>> {
-    let (mut sections, mut section) = (Vec::new(), Section::default());
+    let mut sections = Vec::new();
+    let mut section = Section::default();
     let mut rest = (picture.len() <= LIMIT).then_some(picture)?;
     while let Some(mark) = rest.chars().next() {
         let (written, after) = rest.split_at(mark.len_utf8());
@@ -82,7 +83,8 @@ impl Digits {
     fn read(marks: &str) -> Option<Self> {
         let unscaled = marks.trim_end_matches(',');
         let (whole, decimals) = unscaled.split_once('.').unwrap_or((unscaled, ""));
-        let (required, optional) = (whole.trim_start_matches(['#', ',']), decimals.trim_start_matches('0'));
+        let required = whole.trim_start_matches(['#', ',']);
+        let optional = decimals.trim_start_matches('0');
         let is_in_order = !required.contains('#') && optional.bytes().all(|mark| mark == b'#');
         (is_in_order && unscaled != "." && !whole.ends_with(',')).then(|| Self {
             least_whole: required.matches('0').count(),
@@ -104,7 +106,8 @@ impl Digits {
         {
             decimals = kept;
         }
-        let (mut text, spelt) = (String::new(), |digit: &u8| char::from(b'0' + digit));
+        let mut text = String::new();
+        let spelt = |digit: &u8| char::from(b'0' + digit);
         for (position, group) in whole.rchunks(3).rev().enumerate() {
             text.extend((self.is_grouped && position > 0).then_some(','));
             text.extend(group.iter().map(spelt));

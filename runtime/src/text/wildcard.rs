@@ -31,7 +31,8 @@ impl<'p> Pattern<'p> {
     }
 
     fn up_to_star<'t>(self, text: &'t str) -> Option<Progress<'p, 't>> {
-        let (mut pattern, mut text) = (self.0.chars(), text.chars());
+        let mut pattern = self.0.chars();
+        let mut text = text.chars();
         while let Some(mark) = pattern.next() {
             let wanted = match mark {
                 '*' => return Some(Progress { pattern: Some(Self(pattern.as_str())), text: text.as_str() }),
@@ -86,7 +87,8 @@ mod tests {
     fn every_short_pattern_matches_as_backtracking_does() {
         let texts = words("ab", 5);
         for written in words("ab*?", 5) {
-            let (pattern, open) = (Pattern::new(&written).unwrap(), format!("{written}*"));
+            let pattern = Pattern::new(&written).unwrap();
+            let open = format!("{written}*");
             for text in &texts {
                 assert_eq!(
                     pattern.matches(text),

@@ -6,7 +6,8 @@ use rules_runtime::batch::{Batch, Block};
 
 /// Changes the second entity alone. It must end as a single sheet does, and the others as they were.
 pub fn check_batch<B: Block<Sheet: Sheet>>(mut batch: Batch<B>, change: impl Fn(&mut B::Inputs)) {
-    let (before, mut wanted) = (batch.shared().clone(), None);
+    let before = batch.shared().clone();
+    let mut wanted = None;
     let result = batch.update(|entity, inputs| {
         if entity == 1 {
             change(inputs);
@@ -19,7 +20,8 @@ pub fn check_batch<B: Block<Sheet: Sheet>>(mut batch: Batch<B>, change: impl Fn(
     for entity in 0..batch.len() {
         let sheet = wanted.as_ref().ok().filter(|_| entity == 1).unwrap_or(&before);
         for name in sheet.names() {
-            let (wanted, got) = (sheet.get(name).unwrap(), batch.stat(entity, name).unwrap());
+            let wanted = sheet.get(name).unwrap();
+            let got = batch.stat(entity, name).unwrap();
             assert!(identical(&wanted, &got), "`{name}` of entity {entity} is {got:?}, and not {wanted:?}");
         }
     }

@@ -29,7 +29,8 @@ impl Bundle {
                 ..Output::default()
             })
             .unwrap();
-        let (module, glue) = (self.modules.len(), glue(name, rules, self.has_batches));
+        let module = self.modules.len();
+        let glue = glue(name, rules, self.has_batches);
         self.modules.push(format!(
             "// {name}\n#[allow(clippy::all)]\nmod set_{module} {{\npub(super) mod code {{\n{code}}}\n{glue}\n}}\n"
         ));
@@ -49,7 +50,9 @@ fn interface(rules: &Rules) -> (Vec<ItemStruct>, Vec<ItemFn>, Vec<ItemImpl>) {
     let file: syn::File = syn::parse2(rules.to_tokens(&Output::default()).unwrap()).unwrap();
     let modules =
         file.items.into_iter().filter_map(|item| if let Item::Mod(item) = item { item.content } else { None });
-    let (mut inputs, mut functions, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
+    let mut inputs = Vec::new();
+    let mut functions = Vec::new();
+    let mut blocks = Vec::new();
     for item in modules.flat_map(|(_, items)| items) {
         match item {
             Item::Struct(item) if item.ident.to_string().ends_with("Inputs") => inputs.push(item),
@@ -79,7 +82,8 @@ fn glue(name: &str, rules: &Rules, has_batches: bool) -> impl std::fmt::Display 
     let (implementations, sheets): (Vec<_>, Vec<_>) =
         inputs.iter().map(|inputs| sheet(inputs, &blocks, has_batches)).unzip();
     let functions = functions.iter().map(|function| {
-        let (name, positions) = (&function.sig.ident, 0..function.sig.inputs.len());
+        let name = &function.sig.ident;
+        let positions = 0..function.sig.inputs.len();
         quote!((stringify!(#name), |_given| code::#name(#(Typed::typed(_given[#positions])),*).map(Into::into)))
     });
     let odds = match Interpreter::new(rules, Tuning::Plain).lists().len() {
@@ -106,7 +110,8 @@ fn glue(name: &str, rules: &Rules, has_batches: bool) -> impl std::fmt::Display 
 
 /// The items for one sheet, and its entry among the constructors.
 fn sheet(inputs: &ItemStruct, blocks: &[ItemImpl], has_batch: bool) -> (impl ToTokens + use<>, impl ToTokens + use<>) {
-    let (name, fields) = (&inputs.ident, inputs.fields.iter().map(|field| &field.ident).collect::<Vec<_>>());
+    let name = &inputs.ident;
+    let fields = inputs.fields.iter().map(|field| &field.ident).collect::<Vec<_>>();
     let sheet = format_ident!("{}", name.to_string().strip_suffix("Inputs").unwrap());
     let objects = objects(&sheet, blocks);
     let batch = has_batch.then(|| format_ident!("{sheet}Batch")).into_iter();

@@ -12,7 +12,8 @@ use rules_test_support::Files;
 
 #[test]
 fn properties_keep_their_lua_types() {
-    let (ecm, laser) = (Equipment::ECM_BASIC, Equipment::LASER);
+    let ecm = Equipment::ECM_BASIC;
+    let laser = Equipment::LASER;
     assert_eq!((ecm.name(), ecm.price(), ecm.description()), ("Basic ECM", Some(600_000.0), None));
     assert_eq!((Equipment::get("ecm_basic"), Equipment::get("Basic ECM")), (Some(ecm), None));
     assert_eq!((laser.name(), laser.model(), laser.dual(), laser.price()), ("1942", Some("7"), Some(true), Some(0.5)));
@@ -24,7 +25,8 @@ fn properties_keep_their_lua_types() {
 
 #[test]
 fn modifiers_add_to_open_stats() {
-    let (mut ship, mut twin) = (Ship::new(Default::default()).unwrap(), interpreted("data/lua", Tuning::Optimized));
+    let mut ship = Ship::new(Default::default()).unwrap();
+    let mut twin = interpreted("data/lua", Tuning::Optimized);
     ship.install(Equipment::LASER, 2).unwrap();
     twin.install("Equipment", "laser", 2).unwrap();
     assert_eq!((ship.install_up_to(Cargo::ORE, 9), twin.install_up_to("Cargo", "ore", 9)), (Ok(3), Ok(3)));

@@ -105,7 +105,9 @@ fn modifiers_join_the_stack_by_priority_and_never_by_arrival() {
     let values = [10.0, 12.0, 24.0, 29.0, 30.0, 33.0, 45.0, 45.0, 45.5].map(Value::Number);
     let sources = ["Early", "Double", "Drive", "Aura", "Booster", "Aura", "A set", "Late"];
     for (turn, tuning) in (0..modifiers.len()).flat_map(|turn| [(turn, Tuning::Plain), (turn, Tuning::Optimized)]) {
-        let (mut ship, mut twin, mut arriving) = (ship(), interpreted("data/equipment", tuning), modifiers.clone());
+        let mut ship = ship();
+        let mut twin = interpreted("data/equipment", tuning);
+        let mut arriving = modifiers.clone();
         arriving.rotate_left(turn);
         for (source, modifier) in arriving {
             twin.add_modifier(source, &modifier).unwrap();

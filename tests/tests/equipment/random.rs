@@ -73,8 +73,10 @@ fn operate(ship: &mut Ship, twins: &mut [Instance], ledger: &mut Ledger, rng: &m
         }
         result
     }
-    let (item, slot) = (rng.choice(ITEMS).unwrap().0, rng.choice(Slot::iter()).unwrap());
-    let (name, count) = (item.name(), rng.choice([0, 1, 1, 1, 2, 3, 12, u32::MAX]).unwrap());
+    let item = rng.choice(ITEMS).unwrap().0;
+    let slot = rng.choice(Slot::iter()).unwrap();
+    let name = item.name();
+    let count = rng.choice([0, 1, 1, 1, 2, 3, 12, u32::MAX]).unwrap();
     match rng.usize(..if twins.is_empty() { OPERATIONS } else { BY_NAME }) {
         0 => {
             agreed(ship.install(item, count), twins, |twin| twin.install("Item", name, count))?;
@@ -106,7 +108,8 @@ fn operate(ship: &mut Ship, twins: &mut [Instance], ledger: &mut Ledger, rng: &m
             *ledger.count(item) += 1;
         }
         8 => {
-            let (mass, answer) = (rng.u32(..5), rng.choice([None, None, Some(0), Some(1), Some(u32::MAX)]).unwrap());
+            let mass = rng.u32(..5);
+            let answer = rng.choice([None, None, Some(0), Some(1), Some(u32::MAX)]).unwrap();
             let piece = ship.install_piece_in(slot, &Gadget { answer, ..gadget(mass.into()) }, count)?;
             assert!(piece.count <= count && ledger.pieces.insert(piece.id, (slot, mass, piece.count)).is_none());
         }
@@ -123,9 +126,12 @@ fn operate(ship: &mut Ship, twins: &mut [Instance], ledger: &mut Ledger, rng: &m
 fn the_ship_always_matches_the_ledger() {
     let mut both = [Tuning::Plain, Tuning::Optimized].map(|tuning| interpreted("data/equipment", tuning));
     both.iter_mut().for_each(|twin| twin.set("Licence", &1.into()).unwrap());
-    let (mut refused, mut changed) = (0, 0);
+    let mut refused = 0;
+    let mut changed = 0;
     for seed in 0..40 {
-        let (mut ship, mut ledger, mut rng) = (ship(), Ledger::default(), fastrand::Rng::with_seed(seed));
+        let mut ship = ship();
+        let mut ledger = Ledger::default();
+        let mut rng = fastrand::Rng::with_seed(seed);
         let mut twins = if seed % 2 == 0 { both.to_vec() } else { Vec::new() };
         ship.set_licence(1).unwrap();
         println!("seed {seed}");
@@ -133,7 +139,8 @@ fn the_ship_always_matches_the_ledger() {
             let before = ship.clone();
             let is_refused = operate(&mut ship, &mut twins, &mut ledger, &mut rng).is_err();
             assert!(!is_refused || ship == before);
-            (refused, changed) = (refused + u32::from(is_refused), changed + u32::from(ship != before));
+            refused = refused + u32::from(is_refused);
+            changed = changed + u32::from(ship != before);
             ledger.check(&ship);
             twins.iter().flat_map(Instance::stats).for_each(|(stat, value)| assert_eq!(ship.get(stat), Some(value)));
         }

@@ -49,7 +49,8 @@ impl Interpreter {
         let position = schema.exports.iter().position(|export| case::same_name(&export.name, name));
         let position = position
             .ok_or_else(|| refusal(ErrorKind::UnknownName, "no exported function is called \t", &[name_value(name)]))?;
-        let (export, routine) = (&schema.exports[position], &self.program.code.exports[position]);
+        let export = &schema.exports[position];
+        let routine = &self.program.code.exports[position];
         let passed =
             export.parameters.iter().zip(arguments).map(|(parameter, argument)| match (parameter.kind, argument) {
                 (ParameterKind::Value(format), Argument::Value(value)) => {

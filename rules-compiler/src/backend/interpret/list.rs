@@ -115,7 +115,8 @@ impl<'i> List<'i> {
     }
 
     fn bind(self, arguments: &[(&str, Value)]) -> Result<Bound<'i>, Error> {
-        let (schema, book) = (&self.interpreter.program.schema, self.interpreter.program.pages.book());
+        let schema = &self.interpreter.program.schema;
+        let book = self.interpreter.program.pages.book();
         let zeros: Vec<Datum> = schema.lists.slots.iter().map(|(_, format)| format.zero()).collect();
         let slots = book.bind(self.index, arguments, zeros, |slots, slot, value| {
             slots[slot as usize] = schema.tables.datum(value, schema.lists.slots[slot as usize].1)?;
@@ -154,7 +155,8 @@ impl<'i> Formulas<'i> for Bound<'i> {
     }
 
     fn weigh<R: Generator + ?Sized>(&self, group: u32, rng: &mut R) -> Result<Option<u32>, Error> {
-        let (group, mut weights) = (self.book.groups.at(group), vec![0]);
+        let group = self.book.groups.at(group);
+        let mut weights = vec![0];
         let Method::Weighed(totals) = group.method else { return Ok(None) };
         for line in self.book.lines.part(group.lines).iter() {
             if let Quantity::Formula(formula) = line.chance {

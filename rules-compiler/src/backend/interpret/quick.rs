@@ -59,7 +59,8 @@ impl Quick {
         let inputs = bodies.clone().filter(|&(stat, _)| is_input(stat));
         let mut frame = Frame { words: vec![0; program.storage.len()], ..Frame::default() };
         let steps = bodies.map(|(stat, body)| {
-            let (input, slots) = (is_input(stat).then_some(stat), vec![None; body.registers.len()]);
+            let input = is_input(stat).then_some(stat);
+            let slots = vec![None; body.registers.len()];
             let mut flattener = Flattener { body, input, frame: &mut frame, actions: Vec::new(), slots, scratch: 0 };
             let result = flattener.block(&body.root)?;
             Some((Calls { actions: flattener.actions, result }, stat, body.result_type()))
@@ -167,7 +168,8 @@ impl Flattener<'_> {
             let ty = Some(self.body.type_of(reg)).filter(|&ty| fits_word(ty))?;
             self.slots[reg] = Some(match self.body.instruction(reg) {
                 Instruction::Constant(datum) => {
-                    let (word, Frame { words, constants, .. }) = (to_word(datum, ty)?, &mut *self.frame);
+                    let word = to_word(datum, ty)?;
+                    let Frame { words, constants, .. } = &mut *self.frame;
                     *constants.entry(word).or_insert_with(|| push(words, word))
                 }
                 Instruction::Read(Place::Stat(stat)) => stat.index() as Slot,
@@ -207,7 +209,8 @@ impl Flattener<'_> {
     }
 
     fn branches(&mut self, condition: Reg, blocks: &[Block; 2]) -> Option<Slot> {
-        let (condition, result) = (self.slots[condition]?, self.fresh());
+        let condition = self.slots[condition]?;
+        let result = self.fresh();
         let mut starts = [0; 2];
         for (start, block) in starts.iter_mut().zip(blocks) {
             *start = self.actions.len();

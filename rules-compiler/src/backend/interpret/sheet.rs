@@ -19,7 +19,8 @@ pub struct Instance(pub(crate) State<Values>);
 
 impl PartialEq for Instance {
     fn eq(&self, other: &Self) -> bool {
-        let (a, b) = (self.values(), other.values());
+        let a = self.values();
+        let b = other.values();
         (self.sheet(), &a.inputs, &a.holdings, &a.extras) == (other.sheet(), &b.inputs, &b.holdings, &b.extras)
     }
 }
@@ -105,7 +106,8 @@ impl Instance {
 
     /// How a stat came to its value, or `None` if there is none by that name.
     pub fn explain(&self, name: &str) -> Option<Explanation> {
-        let (values, notes) = (self.values(), RefCell::default());
+        let values = self.values();
+        let notes = RefCell::default();
         let stat = values.schema().stat_names.get(name)?;
         if let Some((_, body)) = values.plan.code().breakdowns.iter().find(|&&(explained, _)| explained == stat) {
             values.run_noting(body, &notes).ok()?;
@@ -200,8 +202,8 @@ impl Instance {
     /// A local variable of an object, if that is granted.
     pub fn local(&self, scope: &str, name: &str, local: &str) -> Option<Value> {
         let values = self.values();
-        let ((position, held), object) =
-            (values.scope_called(scope)?, values.find(scope, name).filter(|&object| values.view().has(object))?);
+        let (position, held) = values.scope_called(scope)?;
+        let object = values.find(scope, name).filter(|&object| values.view().has(object))?;
         let local = &values.schema().holdable.locals[position][held.local_names.get(local)?];
         let instance = local.instances.get(&((object - held.objects.start) as usize));
         values.tables().value(&values.local(local, instance.copied()), local.format)
@@ -219,7 +221,8 @@ impl Values {
     }
 
     fn input(&self, name: &str, value: &Value) -> Result<(VariableId, Datum), Error> {
-        let (program, sheet) = (self.program(), self.schema());
+        let program = self.program();
+        let sheet = self.schema();
         let id = sheet.stat_names.get(name).ok_or_else(|| not_settable(name, false))?;
         let variable = &sheet.variables[id];
         variable.input_default.as_ref().ok_or_else(|| not_settable(name, true))?;

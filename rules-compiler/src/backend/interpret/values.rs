@@ -40,7 +40,8 @@ thread_local! {
 
 impl Values {
     pub(super) fn blank(plan: &Arc<Plan>) -> Self {
-        let (layout, variables) = (plan.layout(), plan.code().storage.len());
+        let layout = plan.layout();
+        let variables = plan.code().storage.len();
         let values = Self {
             plan: Arc::clone(plan),
             inputs: plan.default_inputs.clone(),
@@ -135,14 +136,16 @@ impl Values {
             }
             _ => None,
         };
-        let (names, read) = (&self.plan.program.code.names, |place| self.read(place));
+        let names = &self.plan.program.code.names;
+        let read = |place| self.read(place);
         REGISTERS.with_borrow_mut(|registers| {
             Machine::new(self.tables(), names, registers, &read).with_host(&host).run(body)
         })
     }
 
     fn run_tuned(&mut self, frame: &mut [u64], dirty: &[u64]) -> Option<()> {
-        let (plan, quick) = (&*self.plan, self.plan.quick.as_ref()?);
+        let plan = &*self.plan;
+        let quick = self.plan.quick.as_ref()?;
         for &(input, ty) in &quick.inputs {
             frame[input.index()] = to_word(&self.inputs[input], ty).unwrap_or(0);
         }

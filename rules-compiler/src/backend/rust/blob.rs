@@ -7,21 +7,26 @@ use quote::{format_ident, quote};
 
 /// Just the static.
 pub(super) fn raw(name: &str, bytes: &[u8]) -> TokenStream {
-    let (name, length, literal) =
-        (format_ident!("{name}"), Literal::usize_unsuffixed(bytes.len()), Literal::byte_string(bytes));
+    let name = format_ident!("{name}");
+    let length = Literal::usize_unsuffixed(bytes.len());
+    let literal = Literal::byte_string(bytes);
     quote!(static #name: [u8; #length] = *#literal;)
 }
 
 fn bytes(name: &str, bytes: &[u8], reader: &str, index: &TokenStream) -> (TokenStream, TokenStream) {
-    let (definition, name, reader) = (raw(name, bytes), format_ident!("{name}"), format_ident!("{reader}"));
+    let definition = raw(name, bytes);
+    let name = format_ident!("{name}");
+    let reader = format_ident!("{reader}");
     (definition, quote!(rt::table::blob::#reader(&#name, #index)))
 }
 
 /// Integers, each in as few bytes as the largest needs. They read as `i64`.
 pub(super) fn integers(name: &str, values: &[i64], index: &TokenStream) -> (TokenStream, TokenStream) {
-    let (mut low, mut high) = (0, 0);
+    let mut low = 0;
+    let mut high = 0;
     for &value in values {
-        (low, high) = (if value < low { value } else { low }, if value > high { value } else { high });
+        low = if value < low { value } else { low };
+        high = if value > high { value } else { high };
     }
     let fits = |bits: &u32| if low < 0 { low >= -1 << (bits - 1) && high < 1 << (bits - 1) } else { high < 1 << bits };
     let bits = [8, 16, 32].into_iter().find(fits).unwrap_or(64);
@@ -31,9 +36,12 @@ pub(super) fn integers(name: &str, values: &[i64], index: &TokenStream) -> (Toke
     // Plain loops, because the macro runs unoptimised.
     let slots = packed.as_mut_slice();
     for &value in values {
-        let (mut rest, end) = (value, at + width);
+        let mut rest = value;
+        let end = at + width;
         while at < end {
-            (slots[at], rest, at) = (rest as u8, rest >> 8, at + 1);
+            slots[at] = rest as u8;
+            rest = rest >> 8;
+            at += 1;
         }
     }
     bytes(name, &packed, &format!("{}{bits}_at", if low < 0 || bits == 64 { 'i' } else { 'u' }), index)
@@ -54,13 +62,16 @@ pub(super) fn texts<'t>(
     texts: impl Iterator<Item = &'t str>,
     index: &TokenStream,
 ) -> (TokenStream, TokenStream) {
-    let (mut pool, mut starts) = (String::new(), vec![0]);
+    let mut pool = String::new();
+    let mut starts = vec![0];
     for text in texts {
         pool.push_str(text);
         starts.push(pool.len() as i64);
     }
     let (starts, start) = integers(&format!("STARTS_OF_{name}"), &starts, &quote!(at));
-    let (read, start_of, name) = (in_pool("text_at", name, index), start_function(name), format_ident!("{name}"));
+    let read = in_pool("text_at", name, index);
+    let start_of = start_function(name);
+    let name = format_ident!("{name}");
     (quote!(static #name: &str = #pool; #starts #[inline(always)] fn #start_of(at: usize) -> i64 { #start }), read)
 }
 
@@ -70,7 +81,9 @@ pub(super) fn text_bytes(name: &str, index: &TokenStream) -> TokenStream {
 }
 
 fn in_pool(reader: &str, name: &str, index: &TokenStream) -> TokenStream {
-    let (reader, pool, start_of) = (format_ident!("{reader}"), format_ident!("{name}"), start_function(name));
+    let reader = format_ident!("{reader}");
+    let pool = format_ident!("{name}");
+    let start_of = start_function(name);
     quote!(rt::table::blob::#reader(#pool, #index, #start_of))
 }
 

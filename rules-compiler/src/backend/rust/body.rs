@@ -103,7 +103,8 @@ impl Writer<'_> {
     fn block(&mut self, block: &Block) -> (TokenStream, Code) {
         let mut statements: Vec<Statement> = Vec::new();
         for &reg in &block.order {
-            let (instruction, ty) = (self.body.instruction(reg), self.body.type_of(reg));
+            let instruction = self.body.instruction(reg);
+            let ty = self.body.type_of(reg);
             let depth = instruction
                 .operands()
                 .filter_map(|operand| Some(self.values[operand].as_ref()?.1 + 1))
@@ -160,8 +161,9 @@ impl Writer<'_> {
                 self.apply(op, &operands.iter().map(|&operand| self.get(operand)).collect::<Vec<_>>(), ty)
             }
             Instruction::If(condition, blocks) => {
-                let (condition, (first, then), (second, otherwise)) =
-                    (self.get(*condition), self.branch(&blocks[0]), self.branch(&blocks[1]));
+                let condition = self.get(*condition);
+                let (first, then) = self.branch(&blocks[0]);
+                let (second, otherwise) = self.branch(&blocks[1]);
                 Code::compound(quote!(if #condition { #first #then } else { #second #otherwise }), ty)
             }
             Instruction::Recover(blocks) => {
@@ -201,7 +203,8 @@ impl Writer<'_> {
             };
         }
         let Some(fault) = fault else { return quote!(return rt::None) };
-        let (kind, site) = (value::variant(fault.kind), fault.site(self.context.subject, self.emitter.sources));
+        let kind = value::variant(fault.kind);
+        let site = fault.site(self.context.subject, self.emitter.sources);
         let values = fault.values.iter().map(|&value| self.get(value));
         // Plain numbers need no dropping, which spares rustc much work.
         let (function, values): (_, Vec<_>) =
@@ -213,7 +216,8 @@ impl Writer<'_> {
     }
 
     fn apply(&self, op: &Op, operands: &[Code], ty: Type) -> Code {
-        let (first, arguments) = (&operands[0], operands.iter().map(Code::borrowed));
+        let first = &operands[0];
+        let arguments = operands.iter().map(Code::borrowed);
         let call = match op {
             Op::Builtin(Builtin::FromWhole) if self.is_lane => return first.clone().into_lane_type(ty),
             Op::Builtin(Builtin::FromWhole | Builtin::ToWhole) | Op::Spell => return first.clone().into_type(ty),
@@ -235,7 +239,8 @@ impl Writer<'_> {
             }
             // After a blank value, nothing that was proved of a lane holds.
             Op::Element(list) if self.is_lane => {
-                let (position, last) = (first.cast(&quote!(usize)), list.values.cells.len() - 1);
+                let position = first.cast(&quote!(usize));
+                let last = list.values.cells.len() - 1;
                 let position = Code::atom(quote!(::core::cmp::min(#position, #last)), Type::Name);
                 return Emitter::element(list, &position).into_type(ty);
             }
@@ -283,7 +288,8 @@ fn ask(question: &Ask, operand: &Code, ty: Type) -> Code {
 }
 
 fn label(name: &str) -> TokenStream {
-    let (tick, name) = (proc_macro2::Punct::new('\'', proc_macro2::Spacing::Joint), format_ident!("{name}"));
+    let tick = proc_macro2::Punct::new('\'', proc_macro2::Spacing::Joint);
+    let name = format_ident!("{name}");
     quote!(#tick #name)
 }
 
@@ -297,7 +303,9 @@ fn punctuation(operator: &str) -> TokenStream {
 }
 
 fn infix(operator: &str, operands: &[Code], ty: Type) -> Code {
-    let (left, operator, right) = (operands[0].operand(), punctuation(operator), operands[1].operand());
+    let left = operands[0].operand();
+    let operator = punctuation(operator);
+    let right = operands[1].operand();
     Code::compound(quote!(#left #operator #right), ty)
 }
 
@@ -305,13 +313,15 @@ fn builtin_call(builtin: Builtin, operands: &[Code]) -> Code {
     match builtin.syntax() {
         Syntax::Infix(operator) => infix(operator, operands, builtin.result()),
         Syntax::Prefix(operator) => {
-            let (operator, operand) = (punctuation(operator), operands[0].operand());
+            let operator = punctuation(operator);
+            let operand = operands[0].operand();
             Code::compound(quote!(#operator #operand), builtin.result())
         }
         Syntax::Call(module, function) => {
             let parent = (module != "number" && !ARITHMETIC.contains(&module)).then(|| quote!(rt::));
-            let (module, function, arguments) =
-                (format_ident!("{module}"), format_ident!("{function}"), operands.iter().map(Code::borrowed));
+            let module = format_ident!("{module}");
+            let function = format_ident!("{function}");
+            let arguments = operands.iter().map(Code::borrowed);
             let arguments = if builtin.takes_list() { quote!([#(#arguments),*]) } else { quote!(#(#arguments),*) };
             Code::atom(quote!(#parent #module::#function(#arguments)), builtin.result())
         }

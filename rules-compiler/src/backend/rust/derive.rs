@@ -60,10 +60,14 @@ fn locals(kind: &str, count: usize) -> Vec<Ident> {
 impl Emitter<'_> {
     /// Every result is fitted to its field before the first is stored.
     pub(crate) fn calculation(&self, sheet: SheetId, binding: &Binding<'_>, warnings: Report) -> Calculation {
-        let (crate_path, module) = (&self.output.crate_path, super::ident::module(&self.output.name));
-        let (inputs, results) = (locals("input", binding.inputs.len()), locals("result", binding.results.len()));
+        let crate_path = &self.output.crate_path;
+        let module = super::ident::module(&self.output.name);
+        let inputs = locals("input", binding.inputs.len());
+        let results = locals("result", binding.results.len());
         let convert = |function: TokenStream, &(field, id): &(&HostField, VariableId), value: TokenStream| {
-            let (ty, stat, site) = (&field.ty, self.stat_type(sheet, id, field), self.misfit_site(sheet, id, field));
+            let ty = &field.ty;
+            let stat = self.stat_type(sheet, id, field);
+            let site = self.misfit_site(sheet, id, field);
             quote!(#crate_path::__runtime::field::#function::<#ty, #stat>(#value, #site)?)
         };
         let reads = binding.inputs.iter().map(|input| {
@@ -74,7 +78,8 @@ impl Emitter<'_> {
             binding.results.iter().zip(&results).map(|(result, local)| convert(quote!(fit), result, quote!(#local)));
         let members = binding.results.iter().map(|(field, _)| &field.member);
         let rules = self.module(&TokenStream::new(), &self.paths(sheet, binding, &inputs));
-        let (reads, results) = (quote!(let (#(#inputs,)*) = (#(#reads,)*);), quote!((#(#results,)*)));
+        let reads = quote!(let (#(#inputs,)*) = (#(#reads,)*););
+        let results = quote!((#(#results,)*));
         let store = quote!((#(self.#members,)*) = (#(#fits,)*); ::core::result::Result::Ok(()));
         // The paths do not meet again, so that the tuned one can keep its values in registers.
         let body = quote! {
@@ -95,7 +100,8 @@ impl Emitter<'_> {
         };
         let unknown = binding.inputs.iter().chain(&binding.results).filter(|(field, _)| field.format().is_none());
         let bounds = unknown.map(|&(field, id)| {
-            let (ty, stat) = (&field.ty, self.stat_type(sheet, id, field));
+            let ty = &field.ty;
+            let stat = self.stat_type(sheet, id, field);
             quote!(#ty: #crate_path::__runtime::field::Field<#stat>)
         });
         Calculation { body, bounds: bounds.collect(), warnings }
@@ -105,7 +111,8 @@ impl Emitter<'_> {
     /// one needs no memory.
     fn paths(&self, sheet: SheetId, binding: &Binding<'_>, inputs: &[Ident]) -> TokenStream {
         let idents = &self.idents.sheets[sheet];
-        let (module, inputs_type) = (&idents.module, &idents.inputs);
+        let module = &idents.module;
+        let inputs_type = &idents.inputs;
         let fields = binding.inputs.iter().map(|&(_, id)| &idents.variables[id].field);
         let start = quote! {
             let mut values = #module::Values::new(#inputs_type { #(#fields: #inputs,)* ..rt::Default::default() });
@@ -117,7 +124,8 @@ impl Emitter<'_> {
             self.whole_result(sheet, id, field)
                 .unwrap_or_else(|| self.leaving(self.stat(sheet, id, &quote!(values)).unsigned(), format))
         });
-        let (parameters, results) = (quote!(#(#inputs: #input_types),*), quote!((#(#results,)*)));
+        let parameters = quote!(#(#inputs: #input_types),*);
+        let results = quote!((#(#results,)*));
         quote! {
             #[inline(always)]
             pub fn __tuned(#parameters) -> rt::Option<(#(#result_types,)*)> {

@@ -11,8 +11,10 @@ use quote::{format_ident, quote};
 
 impl Emitter<'_> {
     pub(super) fn function(&self, index: usize) -> TokenStream {
-        let (export, idents) = (&self.schema.exports[index], &self.idents.functions[index]);
-        let (name, parameters) = (&idents.function, &idents.parameters);
+        let export = &self.schema.exports[index];
+        let idents = &self.idents.functions[index];
+        let name = &idents.function;
+        let parameters = &idents.parameters;
         let types: Vec<TokenStream> = export
             .parameters
             .iter()
@@ -49,9 +51,11 @@ impl Emitter<'_> {
 
     /// The body of a function, and the private functions of its two paths.
     fn native_function(&self, index: usize, types: &[TokenStream], result: &TokenStream) -> (TokenStream, TokenStream) {
-        let (export, routine, idents) =
-            (&self.schema.exports[index], &self.code.exports[index], &self.idents.functions[index]);
-        let (parameters, format) = (&idents.parameters, export.result);
+        let export = &self.schema.exports[index];
+        let routine = &self.code.exports[index];
+        let idents = &self.idents.functions[index];
+        let parameters = &idents.parameters;
+        let format = export.result;
         // No name from the rules starts with `_` and a letter.
         let [tuned_name, general_name] = ["_tuned_", "_general_"].map(|path| idents.function.prefixed(path));
         // The words are drawn once, for whichever path gives the result.

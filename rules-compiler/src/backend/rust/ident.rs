@@ -124,7 +124,8 @@ fn words(name: &str) -> String {
 
 /// Whether `name` is ASCII words between single spaces, with capitals only at their starts.
 fn is_plain(name: &str) -> bool {
-    let (mut rest, mut starts_word) = (name.as_bytes(), true);
+    let mut rest = name.as_bytes();
+    let mut starts_word = true;
     while let [byte, after @ ..] = rest {
         starts_word = match byte {
             b'a'..=b'z' | b'0'..=b'9' => false,
@@ -150,12 +151,14 @@ fn camel(name: &str) -> String {
 /// The position, key and constant of each key that has a letter or digit, unless two would share a constant.
 pub(super) fn constants<'k>(keys: impl Iterator<Item = &'k str>) -> impl Iterator<Item = (usize, &'k str, Name)> {
     let named: Vec<_> = keys.map(|key| (key, words(key).to_uppercase())).collect();
-    let (mut firsts, mut unique) = (HashMap::with_capacity(named.len()), Vec::with_capacity(named.len()));
+    let mut firsts = HashMap::with_capacity(named.len());
+    let mut unique = Vec::with_capacity(named.len());
     for (position, (_, name)) in named.iter().enumerate() {
         unique.push(!name.is_empty());
         let first = *firsts.entry(name.as_str()).or_insert(position);
         if first != position {
-            (unique[first], unique[position]) = (false, false);
+            unique[first] = false;
+            unique[position] = false;
         }
     }
     named
@@ -292,8 +295,8 @@ impl Namespace {
 
 impl Idents {
     pub(crate) fn new(schema: &Schema, diagnostics: &mut Diagnostics) -> Self {
-        let (mut items, sheet_types) =
-            (Namespace::default(), sheet_types(schema.sheets.iter().map(|sheet| sheet.name.as_str())));
+        let mut items = Namespace::default();
+        let sheet_types = sheet_types(schema.sheets.iter().map(|sheet| sheet.name.as_str()));
         let mut idents = Self {
             tables: Vec::new(),
             sheets: Vec::new(),
@@ -309,7 +312,8 @@ impl Idents {
             let is_input = |variable: &&crate::program::schema::Variable| variable.is_input();
             let setters: HashSet<String> =
                 sheet.variables.iter().filter(is_input).map(|input| format!("set_{}", snake(&input.name))).collect();
-            let (mut methods, reserved) = (Namespace::default(), methods_of(sheet));
+            let mut methods = Namespace::default();
+            let reserved = methods_of(sheet);
             let variables = sheet.stats().iter().map(|variable| {
                 let words = snake(&variable.name);
                 let getter =
@@ -327,7 +331,8 @@ impl Idents {
             }));
             let locals = sheet.scopes.iter().zip(&sheet.holdable.locals).map(|(scope, locals)| {
                 let name = locals_type(&sheet.name, &schema.tables[scope.table].name);
-                let (name, mut methods) = (items.claim(name, locals.first()?.span, diagnostics), Namespace::default());
+                let name = items.claim(name, locals.first()?.span, diagnostics);
+                let mut methods = Namespace::default();
                 Some((
                     name,
                     locals
@@ -336,7 +341,8 @@ impl Idents {
                         .collect(),
                 ))
             });
-            let (locals, module) = (locals.collect(), Name(format!("sheet_{}", snake(&sheet.name))));
+            let locals = locals.collect();
+            let module = Name(format!("sheet_{}", snake(&sheet.name)));
             idents.sheets.push(SheetIdents { sheet: name, inputs, batch, module, variables, locals });
         }
         for table in &schema.tables.all {
@@ -357,7 +363,8 @@ impl Idents {
         let mut functions = Namespace::default();
         for export in &schema.exports {
             let function = functions.claim(function_name(&export.name), export.span, diagnostics);
-            let (mut names, reserved) = (Namespace::default(), if export.draws > 0 { &["rng"][..] } else { &[] });
+            let mut names = Namespace::default();
+            let reserved = if export.draws > 0 { &["rng"][..] } else { &[] };
             let parameters = export
                 .parameters
                 .iter()

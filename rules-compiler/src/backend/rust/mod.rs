@@ -130,8 +130,10 @@ impl<'e> Emitter<'e> {
 
     /// The exports, and then the private module, which ends with `pieces`.
     fn frame(&self, allow_unused: &TokenStream, pieces: TokenStream) -> TokenStream {
-        let (module, crate_path) = (ident::module(&self.output.name), &self.output.crate_path);
-        let (version, items) = (env!("CARGO_PKG_VERSION"), self.idents.public_items(self.output.batches));
+        let module = ident::module(&self.output.name);
+        let crate_path = &self.output.crate_path;
+        let version = env!("CARGO_PKG_VERSION");
+        let items = self.idents.public_items(self.output.batches);
         // The game's names are in scope for its derives, and for nothing else.
         let (derives, aliases): (Vec<_>, Vec<_>) = self.derives().unzip();
         let derives_in_scope = (!derives.is_empty())

@@ -17,7 +17,8 @@ pub(super) fn pick(names: &[&str], name: &TokenStream) -> TokenStream {
 pub(super) fn name_search(names: &[&str]) -> (TokenStream, TokenStream) {
     let is_short = names.iter().all(|name| name.len() <= Spelling::<1>::LONGEST);
     let as_declared = if is_short { as_declared::<1>(names) } else { as_declared::<2>(names) };
-    let (respelt, count) = (respelt(names), Literal::usize_unsuffixed(names.len()));
+    let respelt = respelt(names);
+    let count = Literal::usize_unsuffixed(names.len());
     let search = quote! {
         fn position(name: &str) -> rt::Option<usize> {
             #[cold]

@@ -34,8 +34,8 @@ impl PerfectHash {
         let mut buckets: Vec<Vec<(usize, usize)>> = vec![Vec::new(); 1 << bucket_bits];
         for (key, fingerprint) in fingerprints.iter().enumerate() {
             let hash = fingerprint.wrapping_mul(multiplier);
-            let (bucket, slot) =
-                (&mut buckets[hash::bucket(hash, bucket_bits)], hash::slot(hash, 0, bucket_bits, slot_bits));
+            let bucket = &mut buckets[hash::bucket(hash, bucket_bits)];
+            let slot = hash::slot(hash, 0, bucket_bits, slot_bits);
             if bucket.iter().any(|&(_, taken)| taken == slot) {
                 return None;
             }
@@ -45,7 +45,8 @@ impl PerfectHash {
         let mut by_size = vec![Vec::new(); buckets.iter().map(Vec::len).max().unwrap_or(0) + 1];
         buckets.iter().enumerate().for_each(|(bucket, keys)| by_size[keys.len()].push(bucket));
 
-        let (mut pilots, mut slots) = (vec![0; buckets.len()], vec![None; 1 << slot_bits]);
+        let mut pilots = vec![0; buckets.len()];
+        let mut slots = vec![None; 1 << slot_bits];
         for &bucket in by_size[1..].iter().rev().flatten() {
             let keys = &buckets[bucket];
             // An odd stride visits every pilot, without piling keys up in one region.
@@ -77,7 +78,8 @@ impl PerfectHash {
         let (keys, key) =
             blob::integers("SLOTS", &self.slots, &quote!(rt::table::hash::slot(hash, pilot, #bucket_bits, #slot_bits)));
         let multiplier = Literal::u64_unsuffixed(self.multiplier);
-        let (mask, count) = (self.tag_mask, self.count);
+        let mask = self.tag_mask;
+        let count = self.count;
         let candidate = match mask {
             0 => quote!(#key as usize),
             _ => quote!(rt::table::offset(#key ^ rt::table::hash::tag(hash, #mask), 0, #count)?),

@@ -7,12 +7,15 @@ use quote::quote;
 
 impl Emitter<'_> {
     pub(super) fn slot_type(&self) -> Option<TokenStream> {
-        let (slot, names): (_, Vec<&str>) = (self.idents.slot.as_ref()?, self.schema.slot_names.iter().collect());
+        let slot = self.idents.slot.as_ref()?;
+        let names: Vec<&str> = self.schema.slot_names.iter().collect();
         let constants = ident::constants(names.iter().copied()).map(|(number, key, name)| {
-            let (doc, number) = (format!(" {}", prose(key)), number as u32);
+            let doc = format!(" {}", prose(key));
+            let number = number as u32;
             quote!(#[doc = #doc] pub const #name: Self = Self { number: #number };)
         });
-        let (count, display) = (names.len() as u32, fmt::display(slot, &quote!(Self::name(*self))));
+        let count = names.len() as u32;
+        let display = fmt::display(slot, &quote!(Self::name(*self)));
         let debug = fmt::debug(&quote!(#slot), &quote!(f.debug_tuple("Slot").field(&Self::name(*self)).finish()));
         Some(quote! {
             /// A place for equipment.

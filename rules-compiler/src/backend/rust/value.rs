@@ -152,7 +152,8 @@ pub(super) fn constant(datum: &Datum, ty: Type) -> Code {
             }
         }
         Datum::Pair(pair) => {
-            let (x, y) = (float(pair.x), float(pair.y));
+            let x = float(pair.x);
+            let y = float(pair.y);
             quote!(rt::Pair { x: #x, y: #y })
         }
         Datum::Row(index) => quote!(#index),
@@ -195,7 +196,8 @@ impl Emitter<'_> {
         match format {
             Format::Integer => Code::compound(code.cast(&quote!(i32)), code.ty),
             Format::Row(table) => {
-                let (handle, row) = (&self.idents.tables[table].handle, code.cast(&quote!(u32)));
+                let handle = &self.idents.tables[table].handle;
+                let row = code.cast(&quote!(u32));
                 Code::atom(quote!(#handle { row: #row }), code.ty)
             }
             _ => code,
@@ -228,9 +230,11 @@ impl Emitter<'_> {
             Format::Dice => quote!(value.as_dice()),
             Format::Pair => quote!(value.as_pair()),
             Format::Row(table) => {
-                let (handle, key) = (&self.idents.tables[table].handle, self.schema.tables[table].key[0]);
+                let handle = &self.idents.tables[table].handle;
+                let key = self.schema.tables[table].key[0];
                 let format = self.schema.tables[table].columns[key].format;
-                let (key, borrow) = (self.typed_value(format), (format == Format::Text).then(|| quote!(&)));
+                let key = self.typed_value(format);
+                let borrow = (format == Format::Text).then(|| quote!(&));
                 quote!(#key.and_then(|key| #handle::get(#borrow key)))
             }
         }

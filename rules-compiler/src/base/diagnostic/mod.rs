@@ -141,7 +141,8 @@ impl Diagnostics {
 /// Runs through all of `outcomes`, so that each can report, and then fails if one did.
 pub(crate) fn all<T>(outcomes: impl IntoIterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
     let outcomes = outcomes.into_iter();
-    let (mut values, mut failure) = (Vec::with_capacity(outcomes.size_hint().0), None);
+    let mut values = Vec::with_capacity(outcomes.size_hint().0);
+    let mut failure = None;
     for outcome in outcomes {
         match outcome {
             Ok(value) => values.push(value),

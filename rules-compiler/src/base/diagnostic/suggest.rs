@@ -11,7 +11,8 @@ pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str
     let written = Spelling::of(written);
     let allowed = written.length.div_ceil(3).min(3);
     // An abbreviation counts as one edit more than is allowed.
-    let (mut best, mut to_beat) = (None, allowed + 2);
+    let mut best = None;
+    let mut to_beat = allowed + 2;
     for name in known {
         // An ability whose key is ambiguous goes by `Category|Key`.
         if name.split_once('|').is_some_and(|(_, key)| case::same_name(key, &written.text)) {
@@ -55,9 +56,12 @@ struct Spelling {
 
 impl Spelling {
     fn of(name: &str) -> Self {
-        let (text, mut length, mut characters) = (significant(name), 0, 0);
+        let text = significant(name);
+        let mut length = 0;
+        let mut characters = 0;
         for character in text.chars() {
-            (length, characters) = (length + 1, characters | 1 << (character as u32 % u128::BITS));
+            length += 1;
+            characters |= 1 << (character as u32 % u128::BITS);
         }
         Self { text, length, characters }
     }

@@ -63,8 +63,10 @@ impl<'c> Checker<'c> {
 
     /// `countif`, or `sumif` of the column `summed`.
     pub(super) fn tally(&mut self, call: &Call<'_>, summed: Option<&Expr>) -> Typed {
-        let (tested, written) = (self.column_ids(&call.arguments[0]), &call.arguments[1]);
-        let (criterion, summed) = (self.value(written, None), summed.map(|expr| self.summed(expr, tested)));
+        let tested = self.column_ids(&call.arguments[0]);
+        let written = &call.arguments[1];
+        let criterion = self.value(written, None);
+        let summed = summed.map(|expr| self.summed(expr, tested));
         let (table, tested) = tested?;
         let tally = Tally { table, tested, summed: summed.transpose()? };
         let mut format = self.rules.tables[table].columns[tested].format.in_formulas();
@@ -89,7 +91,8 @@ impl<'c> Checker<'c> {
 
     fn summed(&mut self, expr: &Expr, tested: Outcome<(TableId, ColumnId)>) -> Outcome<ColumnId> {
         let (table, id) = self.column_ids(expr)?;
-        let (column, (tested, _)) = (&self.rules.tables[table].columns[id], tested?);
+        let column = &self.rules.tables[table].columns[id];
+        let (tested, _) = tested?;
         if table != tested {
             let message =
                 format!("this must be a column of `{}`, like the one that is tested", self.rules.tables[tested].name);

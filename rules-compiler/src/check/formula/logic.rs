@@ -62,7 +62,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn switch(&mut self, call: &Call<'_>) -> Typed {
-        let (subject, (pairs, fallback)) = (&call.arguments[0], call.arguments[1..].as_chunks::<2>());
+        let subject = &call.arguments[0];
+        let (pairs, fallback) = call.arguments[1..].as_chunks::<2>();
         let term = self.value(subject, None);
         let conditions = diagnostic::all(pairs.iter().map(|[case, _]| {
             let case = (self.value(case, None)?, case.span);
@@ -73,7 +74,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn choose(&mut self, call: &Call<'_>) -> Typed {
-        let (position, span) = (self.expect(&call.arguments[0], Format::Number), call.span);
+        let position = self.expect(&call.arguments[0], Format::Number);
+        let span = call.span;
         let values = self.alternatives(call.arguments[1..].iter(), call.wanted)?;
         let position = self.round(Rounding::Floor, position?, span);
         let [before, beyond] = [0.0, values.len() as f64 + 1.0].map(|bound| self.number(bound, span));
@@ -94,8 +96,8 @@ impl Checker<'_> {
         let (low, high) = values.split_at(values.len() / 2);
         let middle = self.number((first + low.len()) as f64, span);
         let is_low = self.apply(Builtin::Less, [position, middle], span);
-        let (low, high) =
-            (self.by_position(position, first, low, span), self.by_position(position, first + low.len(), high, span));
+        let high = self.by_position(position, first + low.len(), high, span);
+        let low = self.by_position(position, first, low, span);
         self.branch(is_low, low, high, span)
     }
 

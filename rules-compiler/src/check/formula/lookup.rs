@@ -143,7 +143,8 @@ impl Checker<'_> {
             _ => self.expect(first, Format::Text),
         };
         let operands = self.operands(&call.arguments[1..]);
-        let (name, mut operands) = ((name?, first.span), operands?);
+        let name = (name?, first.span);
+        let mut operands = operands?;
         let (tables, is_open) =
             self.possible(name, |checker, name| checker.rules.tables.names.resolve(name, checker.diagnostics))?;
         if tables.iter().any(|&table| self.rules.tables[table].damaged) {
@@ -192,7 +193,9 @@ impl Checker<'_> {
         (name, span): Operand,
         find: impl Fn(&mut Self, &str) -> Result<Id, Diagnostic>,
     ) -> Outcome<(BTreeSet<Id>, bool)> {
-        let (mut found, mut problems, origins) = (BTreeSet::new(), Vec::new(), self.nodes[name].texts.clone());
+        let mut found = BTreeSet::new();
+        let mut problems = Vec::new();
+        let origins = self.nodes[name].texts.clone();
         let tables = &self.rules.tables;
         let mut visit = |text: &str, places: &mut dyn Iterator<Item = Span>| match find(self, text) {
             Ok(id) => _ = found.insert(id),
@@ -236,7 +239,8 @@ impl Checker<'_> {
     fn look_in(&mut self, id: TableId, lookup: &Lookup) -> Typed {
         let row = self.row(id, &lookup.keys, lookup.search, lookup.span);
         let (mut columns, is_open) = self.possible(lookup.column, |checker, name| checker.column(id, name))?;
-        let (row, table) = (row?, &self.rules.tables[id]);
+        let row = row?;
+        let table = &self.rules.tables[id];
         let is_linear = lookup.search == Search::AtMostOrFirst;
         if is_open {
             let usable =
@@ -288,7 +292,8 @@ impl Checker<'_> {
 
     /// The value on the line from `low` to the next row, which is flat beyond the ends.
     fn interpolate(&mut self, table: TableId, column: ColumnId, low: TermId, lookup: &Lookup) -> Typed {
-        let (span, key_column) = (lookup.span, self.rules.tables[table].key[lookup.keys.len() - 1]);
+        let span = lookup.span;
+        let key_column = self.rules.tables[table].key[lookup.keys.len() - 1];
         let key = self.key_of(lookup.keys[lookup.keys.len() - 1].0, span);
         let high = self.operate(Op::NextRow(table), vec![low], Format::Row(table), span);
         let [from, to] = [low, high].map(|row| self.cell(table, column, row, span));
@@ -308,8 +313,11 @@ impl Checker<'_> {
 
     /// PCGen's `get`, which reads text as a value, or checks the name of a table or column.
     pub(super) fn get(&mut self, call: &Call<'_>) -> Typed {
-        let (format_name, text) = (self.constant_text(&call.arguments[0]), self.constant_text(&call.arguments[1]));
-        let (format_name, text, tables) = (format_name?, text?, &self.rules.tables);
+        let format_name = self.constant_text(&call.arguments[0]);
+        let text = self.constant_text(&call.arguments[1]);
+        let format_name = format_name?;
+        let text = text?;
+        let tables = &self.rules.tables;
         let [format_span, text_span] = [0, 1].map(|position| call.arguments[position].span);
         let format = literal::format(&format_name, &tables.names, self.diagnostics)
             .or_else(|problem| self.fail(problem.placed(format_span)))?;

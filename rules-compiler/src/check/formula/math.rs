@@ -67,8 +67,10 @@ impl Checker<'_> {
 
     /// PCGen's `round`: a negative half, which `round` sends down, is put back up.
     pub(super) fn round_half_up(&mut self, call: &Call<'_>) -> Typed {
-        let (x, span) = (self.expect(&call.arguments[0], Format::Number)?, call.span);
-        let (nearest, half) = (self.round(Rounding::HalfAway, x, span), self.number(0.5, span));
+        let x = self.expect(&call.arguments[0], Format::Number)?;
+        let span = call.span;
+        let nearest = self.round(Rounding::HalfAway, x, span);
+        let half = self.number(0.5, span);
         let middle = self.apply(Builtin::Add, [nearest, half], span);
         let signs =
             [self.apply(Builtin::ExactlyLess, [nearest, x], span), self.apply(Builtin::Equal, [x, middle], span)];
@@ -130,8 +132,8 @@ impl Checker<'_> {
         let scaled = self.apply(Builtin::Multiply, [x, scale], span);
         let scaled = self.round(rounding, scaled, span);
         let decimals = self.apply(Builtin::Divide, [scaled, scale], span);
-        let (size, largest) =
-            (self.apply(Builtin::Abs, [x], span), self.apply(Builtin::Divide, [no_fraction, scale], span));
+        let size = self.apply(Builtin::Abs, [x], span);
+        let largest = self.apply(Builtin::Divide, [no_fraction, scale], span);
         let has_decimals = self.apply(Builtin::ExactlyLess, [size, largest], span);
         let decimals = self.branch(has_decimals, decimals, x, span);
 

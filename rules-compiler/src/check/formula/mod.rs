@@ -77,7 +77,9 @@ struct Scope<'c> {
 
 impl<'c> Checker<'c> {
     pub(super) fn new(rules: &'c Checked, stats: Option<&'c Stats>, diagnostics: &'c mut Diagnostics) -> Self {
-        let (nodes, calls, scope) = (Vec::new(), Vec::new(), Scope { stats, ..Scope::default() });
+        let nodes = Vec::new();
+        let calls = Vec::new();
+        let scope = Scope { stats, ..Scope::default() };
         Self {
             rules,
             diagnostics,
@@ -359,7 +361,8 @@ impl<'c> Checker<'c> {
 
     /// Every text that joining two terms can give, if they are few.
     fn joined_texts(&self, left: TermId, right: TermId, span: Span) -> Vec<Origin> {
-        let (left, right) = (&self.nodes[left].texts, &self.nodes[right].texts);
+        let left = &self.nodes[left].texts;
+        let right = &self.nodes[right].texts;
         let join = |a: &Origin, b: &Origin| match (a, b) {
             (Origin::Literal(a, ..), Origin::Literal(b, ..)) => {
                 Some(Origin::Literal(rules_runtime::text::join(a, b)?, span, None))

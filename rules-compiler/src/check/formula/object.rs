@@ -79,7 +79,8 @@ impl<'c> Checker<'c> {
 
     /// A number that is 0 while the limit holds and grows as it is exceeded, and whether it is a true amount.
     pub(in crate::check) fn finish_limit(mut self, expr: &Expr) -> Outcome<(Formula, bool)> {
-        let (holds, span) = (self.expect(expr, Format::Boolean)?, expr.span);
+        let holds = self.expect(expr, Format::Boolean)?;
+        let span = expr.span;
         let [zero, one] = [0.0, 1.0].map(|number| self.number(number, span));
         let (excess, is_measured) = match &expr.kind {
             ExprKind::Chain(left, links)

@@ -24,7 +24,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn percent(&mut self, operand: &Expr, span: Span) -> Typed {
-        let (number, hundred) = (self.numeric_operand(operand)?, self.number(100.0, span));
+        let number = self.numeric_operand(operand)?;
+        let hundred = self.number(100.0, span);
         let share = self.apply(Builtin::Divide, [number, hundred], span);
         Ok(self.in_unit(share, Unit::Percentage))
     }
@@ -129,11 +130,13 @@ impl Checker<'_> {
 
     pub(super) fn equal(&mut self, mut left: Operand, mut right: Operand, mut minds_case: bool, span: Span) -> Typed {
         // A row compared with a key that is not known yet is just unequal if no row has that key.
-        let (first, second) = (left.0, right.0);
+        let first = left.0;
+        let second = right.0;
         for (row, other) in [(&mut left, second), (&mut right, first)] {
             let is_row = |term| matches!(self.format(term), Format::Row(_));
             if is_row(row.0) && !is_row(other) && self.as_constant(other).is_none() {
-                (row.0, minds_case) = (self.key_of(row.0, span), false);
+                row.0 = self.key_of(row.0, span);
+                minds_case = false;
             }
         }
         let terms = self.unify(&[left, right], None)?;

@@ -10,7 +10,8 @@ use crate::syntax::object::scope_name;
 impl Checker<'_> {
     /// `getOther(scope, object, formula)`, whose formula sees the locals of `object`.
     pub(super) fn get_other(&mut self, call: &Call<'_>) -> Typed {
-        let (name, span) = (self.constant_text(&call.arguments[0])?, call.arguments[0].span);
+        let name = self.constant_text(&call.arguments[0])?;
+        let span = call.arguments[0].span;
         let Some(stats) = self.scope.stats else {
             return self.fail(Diagnostic::at(call.span, "`getOther` can only be used in a formula of a sheet"));
         };

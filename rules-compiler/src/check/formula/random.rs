@@ -73,8 +73,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn rand_between(&mut self, call: &Call<'_>) -> Typed {
-        let (span, ends) = (call.span, self.expect_all(call.arguments, Format::Number));
-        let (word, ends) = (self.word(span)?, ends?);
+        let span = call.span;
+        let ends = self.expect_all(call.arguments, Format::Number);
+        let word = self.word(span)?;
+        let ends = ends?;
         let [low, high] = [(Rounding::Ceil, ends[0]), (Rounding::Floor, ends[1])].map(|(rounding, end)| {
             let end = self.round(rounding, end, span);
             self.integer(end, span)
@@ -86,8 +88,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn roll(&mut self, call: &Call<'_>) -> Typed {
-        let (span, dice) = (call.span, self.expect(&call.arguments[0], Format::Dice));
-        let (word, dice) = (self.word(span)?, dice?);
+        let span = call.span;
+        let dice = self.expect(&call.arguments[0], Format::Dice);
+        let word = self.word(span)?;
+        let dice = dice?;
         let [low, high] = [Builtin::DiceLowest, Builtin::DiceHighest].map(|end| self.apply(end, [dice], span));
         let rolled = self.apply(Builtin::DrawRoll, [word, dice], span);
         Ok(self.held_within(rolled, low, high, span))
@@ -117,15 +121,18 @@ impl Checker<'_> {
 
     /// Types a number in a list, and makes it whole and in range for its `role`.
     pub(in crate::check) fn quantity(mut self, expr: &Expr, role: Role, proviso: Option<&Proviso>) -> Outcome<Formula> {
-        let (span, value) = (expr.span, self.in_role(expr, role));
+        let span = expr.span;
+        let value = self.in_role(expr, role);
         let root = match proviso {
             None => value?,
             Some(Proviso::Condition(condition)) => {
-                let (condition, zero) = (self.expect(condition, Format::Boolean)?, self.number(0.0, span));
+                let condition = self.expect(condition, Format::Boolean)?;
+                let zero = self.number(0.0, span);
                 self.branch(condition, value?, zero, span)
             }
             Some(Proviso::AtLeast(low)) => {
-                let (low, high) = (self.in_role(low, role)?, value?);
+                let low = self.in_role(low, role)?;
+                let high = value?;
                 if let Some(draw) = self.draws.iter().flatten().next() {
                     let problem = Diagnostic::at(self.nodes[draw.term].span, "the end of a range cannot be random");
                     return self.fail(problem.help("write one formula, like `amount=(randbetween(1, roll(2d6)))`"));
@@ -153,7 +160,8 @@ impl Checker<'_> {
     }
 
     fn in_role(&mut self, expr: &Expr, role: Role) -> Typed {
-        let (x, span) = (self.expect(expr, Format::Number)?, expr.span);
+        let x = self.expect(expr, Format::Number)?;
+        let span = expr.span;
         Ok(match role {
             Role::Rolls => {
                 let count = self.round(Rounding::Floor, x, span);

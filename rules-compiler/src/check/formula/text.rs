@@ -66,9 +66,10 @@ impl Checker<'_> {
     /// `text(x, picture)`
     pub(super) fn write_number(&mut self, call: &Call<'_>) -> Typed {
         // The picture `0.00` without its quotes would be the number 0.
-        let (x, picture) =
-            (self.expect(&call.arguments[0], Format::Number), self.expect(&call.arguments[1], Format::Text));
-        let (x, picture) = (x?, picture?);
+        let x = self.expect(&call.arguments[0], Format::Number);
+        let picture = self.expect(&call.arguments[1], Format::Text);
+        let x = x?;
+        let picture = picture?;
         if let Some(Datum::Text(picture)) = self.as_constant(picture)
             && text::format(0.0, picture).is_none()
         {

@@ -124,7 +124,8 @@ impl ListChecker<'_> {
         if let (model::Quantity::Fixed(number, _), None) = (quantity, &proviso) {
             return Ok(Quantity::Fixed((number * role.scale()).round() as i64));
         }
-        let (expr, proviso) = (self.expr(quantity)?, proviso.transpose()?);
+        let expr = self.expr(quantity)?;
+        let proviso = proviso.transpose()?;
         let parameters = self.parameters[list].clone()?;
         let checker = Checker::new(self.checked, None, self.diagnostics).with_parameters(&parameters);
         let formula = checker.quantity(&expr, role, proviso.as_ref())?;

@@ -158,9 +158,11 @@ impl ListChecker<'_> {
         let order = self.order(&mut groups);
         let sizes = nesting::measure(&order, &mut groups, self.written, self.diagnostics)?;
         let (archetypes, renumbered) = self.archetypes.sorted();
-        let (mut all, mut slots) = (Vec::new(), Vec::<(String, Format)>::new());
+        let mut all = Vec::new();
+        let mut slots = Vec::<(String, Format)>::new();
         for (((written, groups), parameters), size) in self.written.iter().zip(groups).zip(self.parameters).zip(sizes) {
-            let (mut groups, parameters) = (groups?, parameters?);
+            let mut groups = groups?;
+            let parameters = parameters?;
             for line in groups.iter_mut().flat_map(|group| &mut group.lines) {
                 if let Target::Archetype(archetype) = &mut line.target {
                     *archetype = renumbered[*archetype as usize];
@@ -173,7 +175,8 @@ impl ListChecker<'_> {
                     slots.len() - 1
                 })
             };
-            let (name, span) = (super::tidy(&written.name), written.name.span);
+            let name = super::tidy(&written.name);
+            let span = written.name.span;
             let slots = parameters.iter().map(slot).collect();
             all.push(List { name, span, parameters, slots, groups, drops_at_most_one: size.drops <= 1 });
         }

@@ -54,7 +54,8 @@ fn formats(value: &model::Given<'_>) -> &'static [Format] {
 
 impl Properties {
     pub(super) fn infer(lists: &[&model::List<'_>], diagnostics: &mut Diagnostics) -> Self {
-        let (mut indices, mut uses) = (HashMap::new(), Vec::<Vec<&model::Setting<'_>>>::new());
+        let mut indices = HashMap::new();
+        let mut uses = Vec::<Vec<&model::Setting<'_>>>::new();
         let lines = lists.iter().flat_map(|list| &list.groups).flat_map(|group| &group.lines);
         for setting in lines.flat_map(|line| &line.settings) {
             let index = *indices.entry(significant(&setting.name)).or_insert(uses.len());
@@ -79,9 +80,11 @@ impl Properties {
 }
 
 fn unify(uses: &[&model::Setting<'_>], diagnostics: &mut Diagnostics) -> Outcome<Property> {
-    let (first, name) = (uses[0], tidy(&uses[0].name));
+    let first = uses[0];
+    let name = tidy(&uses[0].name);
     // The last value that ruled a format out is the one that a later value disagrees with.
-    let (mut possible, mut decisive) = (formats(&first.value).to_vec(), first);
+    let mut possible = formats(&first.value).to_vec();
+    let mut decisive = first;
     for &setting in &uses[1..] {
         let own = formats(&setting.value);
         let shared: Vec<Format> = possible.iter().copied().filter(|format| own.contains(format)).collect();
@@ -92,7 +95,8 @@ fn unify(uses: &[&model::Setting<'_>], diagnostics: &mut Diagnostics) -> Outcome
             return diagnostics.fail(problem.help("it has one format in all lists: rename one, or put both in quotes"));
         }
         if shared.len() < possible.len() {
-            (possible, decisive) = (shared, setting);
+            possible = shared;
+            decisive = setting;
         }
     }
     Ok(Property { name, span: first.span, format: possible[0] })

@@ -55,7 +55,8 @@ pub(in crate::check) fn slots(
         let written = slot.size.parse().ok().or_else(|| size.as_ref()?.as_constant()?.as_number());
         let is_possible = written.is_none_or(|size: f64| size >= 0.0 && f64::from(size as i32) == size);
         if !is_possible {
-            let (name, most) = (&slot.name, i32::MAX);
+            let name = &slot.name;
+            let most = i32::MAX;
             let message =
                 format!("the size of `{name}` must be a whole number from 0 to {most}, but is `{}`", slot.size);
             diagnostics.report(Diagnostic::at(slot.size.span, message));

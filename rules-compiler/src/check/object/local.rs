@@ -14,7 +14,8 @@ pub(in crate::check) fn instantiate(
     checked: &Checked,
     variables: &mut Vec<Option<Variable>>,
 ) -> Local {
-    let (held, table) = (&stats.scopes[scope], &checked.tables[stats.scopes[scope].table]);
+    let held = &stats.scopes[scope];
+    let table = &checked.tables[stats.scopes[scope].table];
     let mut by_row: BTreeMap<usize, Vec<Modifier>> = BTreeMap::new();
     template.modifiers.iter().for_each(|modifier| {
         by_row.entry(modifier.owner.map_or(0, |owner| owner.row)).or_default().push(modifier.clone())
@@ -22,8 +23,11 @@ pub(in crate::check) fn instantiate(
     let instances = by_row.into_iter().map(|(row, modifiers)| {
         let key = stats.scopes.object_name(held.object(row), &checked.tables);
         let name = format!("{}[\"{}\"].{}", table.name, tidy(key), template.name);
-        let (start, bounds) = (template.start.clone(), template.bounds.clone());
-        let (span, format, owner) = (template.span, template.format, Some(Owner { object: held.object(row), row }));
+        let start = template.start.clone();
+        let bounds = template.bounds.clone();
+        let span = template.span;
+        let format = template.format;
+        let owner = Some(Owner { object: held.object(row), row });
         variables.push(Some(Variable {
             name,
             span,
@@ -39,6 +43,9 @@ pub(in crate::check) fn instantiate(
     });
     let instances = instances.collect();
     let default = if let Start::Formula(start) = &template.start { start.as_constant().cloned() } else { None };
-    let (name, span, description, format) = (template.name, template.span, template.description, template.format);
+    let name = template.name;
+    let span = template.span;
+    let description = template.description;
+    let format = template.format;
     Local { name, span, description, format, default: default.unwrap_or(format.zero()), instances }
 }

@@ -77,7 +77,8 @@ pub(in crate::check) fn objects(
         let id = stats.scopes[*scope].object(*row) as usize;
         grants[id] = granted(&written.grants, stats, checked, diagnostics);
         let object = &mut objects[id];
-        (object.span, object.grants) = (written.name.span, grants[id].iter().map(|&(granted, _)| granted).collect());
+        object.span = written.name.span;
+        object.grants = grants[id].iter().map(|&(granted, _)| granted).collect();
         object.most = amount(written.stacks.as_ref(), "STACKS", MOST_PIECES, diagnostics).unwrap_or(1);
         object.duration = amount(written.duration.as_ref(), "DURATION", i32::MAX as u32, diagnostics).unwrap_or(0);
         equip(object, written, stats.scopes[*scope].is_exclusive, checked, diagnostics);

@@ -152,7 +152,8 @@ impl Op {
                 tables[*table].columns[*column].cells.get(operands.next()?.as_row()?)?.clone()?
             }
             Self::Grid(table, columns) => {
-                let (row, position) = (operands.next()?.as_row()?, operands.next()?.as_number()?);
+                let row = operands.next()?.as_row()?;
+                let position = operands.next()?.as_number()?;
                 tables[*table].columns[*columns.get(position as usize)?].cells.get(row)?.clone()?
             }
             Self::Pick { names, .. } => {

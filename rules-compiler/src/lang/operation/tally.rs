@@ -22,7 +22,8 @@ impl Tally {
             Some(number) => Criterion::compare(text.as_text()?, number.as_number()?),
             None => Criterion::read(text.as_text()?),
         };
-        let (table, tested) = (&tables[self.table], &tables[self.table].columns[self.tested]);
+        let table = &tables[self.table];
+        let tested = &tables[self.table].columns[self.tested];
         let number = |cell: &Option<Datum>| cell.as_ref().and_then(Datum::as_number).unwrap_or(0.0);
         criterion.sum(
             table.len(),
@@ -33,7 +34,8 @@ impl Tally {
 
     /// What it says when it fails, with a hole for the criterion.
     pub(crate) fn refusal(self, tables: &Tables) -> String {
-        let (table, tested) = (&tables[self.table], &tables[self.table].columns[self.tested]);
+        let table = &tables[self.table];
+        let tested = &tables[self.table].columns[self.tested];
         let format = tables.described(tested.format.in_formulas());
         format!("the criterion {HOLE} cannot test `{}.{}`, which is {format}", table.name, tested.name)
     }

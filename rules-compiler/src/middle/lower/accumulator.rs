@@ -33,7 +33,8 @@ impl Entry<'_> {
 
 impl Lowering<'_, '_> {
     pub(super) fn entry<'m>(&mut self, modifier: &'m Modifier) -> Option<Entry<'m>> {
-        let (object, amount) = (modifier.source?, modifier.amount.as_constant()?);
+        let object = modifier.source?;
+        let amount = modifier.amount.as_constant()?;
         let is_certain = |object| self.active.is_some_and(|active| active.object == object);
         let needs_only_source = modifier.owner.is_none_or(|owner| owner.object == object || is_certain(owner.object));
         // An object's constant in its own local stays a constant, unless it stacks.
@@ -87,7 +88,8 @@ impl Lowering<'_, '_> {
     /// The sum or product of a run, or its best bonus or worst penalty.
     pub(super) fn gather(&mut self, run: &[Entry<'_>], fold: Fold) -> Reg {
         let operation = run[0].modifier.operation;
-        let (origin, is_sum) = (neutral(operation).unwrap_or(0.0), neutral(operation) == Some(0.0));
+        let origin = neutral(operation).unwrap_or(0.0);
+        let is_sum = neutral(operation) == Some(0.0);
         let amounts: Vec<(ObjectId, f64)> =
             run.iter().filter_map(|entry| Some((entry.object, entry.amount.as_number()?))).collect();
         let extremes: Vec<f64> = amounts
@@ -129,7 +131,8 @@ impl Lowering<'_, '_> {
 
     /// Of a run of `SET`, `MAX` or `MIN`: whether any is active, and the amount of the one that decides.
     pub(super) fn deciding(&mut self, run: &[Entry<'_>]) -> (Reg, Reg) {
-        let (operation, first) = (run[0].modifier.operation, run[0].modifier.amount.result());
+        let operation = run[0].modifier.operation;
+        let first = run[0].modifier.amount.result();
         let (rank, list) = self.read(run[0].modifier, run.len(), Fold::Greatest, |lowering| {
             let mut ranked = run.to_vec();
             match operation {

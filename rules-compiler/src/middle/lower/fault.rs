@@ -55,7 +55,8 @@ impl Lowering<'_, '_> {
             Op::Cell(table, column) if self.tables[table].columns[column].summary().has_blanks => {
                 let keys: Vec<Reg> =
                     self.tables[table].key.iter().map(|&key| self.key_cell(table, key, operands[0])).collect();
-                let (column, row) = (&self.tables[table].columns[column].name, self.key_holes(table, Search::Exact));
+                let column = &self.tables[table].columns[column].name;
+                let row = self.key_holes(table, Search::Exact);
                 let message =
                     format!("the table `{}` has no `{column}` in the row with {row}", self.tables[table].name);
                 let fault = self.fault(ErrorKind::EmptyCell, message.into(), &keys, span);

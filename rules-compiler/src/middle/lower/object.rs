@@ -61,8 +61,8 @@ impl<'s> Lowering<'_, 's> {
     /// The step of a local that is not a constant. It has its default while its object is not active.
     pub(super) fn local_instance(mut self, id: VariableId, variable: &Variable) -> Result<Body, Diagnostic> {
         let Start::Formula(default) = &variable.start else { return self.variable(id, variable) };
-        let (default, is_active) =
-            (self.formula(default, None)?, variable.owner.and_then(|owner| self.is_active(owner.object)));
+        let default = self.formula(default, None)?;
+        let is_active = variable.owner.and_then(|owner| self.is_active(owner.object));
         let value = self.when(is_active, default, |lowering| lowering.value(id, variable))?;
         Ok(self.code.finish(value))
     }
@@ -70,14 +70,16 @@ impl<'s> Lowering<'_, 's> {
     /// A local of the object in `row`.
     pub(super) fn local(&mut self, scope: usize, local: usize, row: Reg, ty: Type) -> Reg {
         let sheet = self.data().checked;
-        let (held, checked) = (&sheet.stats.scopes[scope], &sheet.holdable.locals[scope][local]);
+        let held = &sheet.stats.scopes[scope];
+        let checked = &sheet.holdable.locals[scope][local];
         let default = self.code.constant(checked.default.clone(), ty);
         if let Some(row) = self.code.as_constant(row).and_then(Datum::as_row) {
             let Some(&instance) = checked.instances.get(&row) else { return default };
             let Storage::Constant(value) = self.data().storage[instance].clone() else {
                 return self.code.push(Instruction::Read(Place::Stat(instance)), ty);
             };
-            let (value, is_active) = (self.code.constant(value, ty), self.is_active(held.object(row)));
+            let value = self.code.constant(value, ty);
+            let is_active = self.is_active(held.object(row));
             return self.either(is_active, value, default);
         }
         let constants = self.data().constants(scope, local);
@@ -98,7 +100,8 @@ impl<'s> Lowering<'_, 's> {
     pub(super) fn requirements(mut self, requirements: &[Requirement]) -> Result<Body, Diagnostic> {
         let mut result = self.code.constant(Datum::Boolean(true), Type::Boolean);
         for Requirement { written: text, formula } in requirements {
-            let (holds, message) = (self.formula(formula, None)?, format!("it requires `{text}`"));
+            let holds = self.formula(formula, None)?;
+            let message = format!("it requires `{text}`");
             result = self.check(Builtin::Require, &[holds], ErrorKind::Requirement, message, &[], formula.span);
         }
         Ok(self.finish(result))

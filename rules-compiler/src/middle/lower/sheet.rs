@@ -107,7 +107,8 @@ pub(super) fn lower(
         .iter()
         .enumerate()
         .map(|(scope, locals)| (0..locals.len()).map(|local| data.constants(scope, local)).collect());
-    let (locals, steps) = (locals.collect(), steps.into_iter().flatten().collect());
+    let locals = locals.collect();
+    let steps = steps.into_iter().flatten().collect();
     *lists = data.lists;
     let program = SheetProgram {
         steps,

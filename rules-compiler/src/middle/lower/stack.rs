@@ -64,7 +64,8 @@ impl Lowering<'_, '_> {
                     self.building(members, open, running, None)?
                 }
                 Operation::Percent => {
-                    let (span, hundred) = (amount.span, self.code.number(100.0));
+                    let span = amount.span;
+                    let hundred = self.code.number(100.0);
                     let mut total = self.building(members, open, hundred, Some(running))?;
                     if let Some(open) = open {
                         total =
@@ -230,8 +231,8 @@ impl Lowering<'_, '_> {
     /// The best bonus and the worst penalty among modifiers of one `TYPE`.
     fn strongest(&mut self, rivals: &[Numbered<'_>], open: Option<Open>, running: Reg) -> Result<[Reg; 2], Diagnostic> {
         let origin = neutral(rivals[0].0.operation).unwrap_or(0.0);
-        let (run, nothing): (Vec<Entry<'_>>, Reg) =
-            (rivals.iter().filter_map(|(modifier, _)| self.entry(modifier)).collect(), self.code.number(origin));
+        let run: Vec<Entry<'_>> = rivals.iter().filter_map(|(modifier, _)| self.entry(modifier)).collect();
+        let nothing: Reg = self.code.number(origin);
         let is_needed = |is_bonus: bool| run.iter().any(|entry| entry.may_be(is_bonus, origin));
         let mut ends = [(Fold::Greatest, true), (Fold::Least, false)]
             .map(|(fold, is_bonus)| if is_needed(is_bonus) { self.gather(&run, fold) } else { nothing });

@@ -44,7 +44,8 @@ impl Facts {
         if ends.iter().any(|end| !end.is_finite()) {
             return Self { grain: grain.filter(|&grain| grain == 0), ..Self::ANYTHING };
         }
-        let (low, high) = (ends.into_iter().fold(f64::MAX, f64::min), ends.into_iter().fold(f64::MIN, f64::max));
+        let low = ends.into_iter().fold(f64::MAX, f64::min);
+        let high = ends.into_iter().fold(f64::MIN, f64::max);
         Self { grain: grain.filter(|&grain| grain <= FINEST), ..Self::range(low, high) }
     }
 
@@ -72,7 +73,8 @@ impl Facts {
     /// The part within `low..=high`. If there is none the code after the check is dead, and any range will do.
     pub(super) fn narrowed(self, low: f64, high: f64) -> Self {
         let (low, high) = if self.is_whole() { (low.ceil(), high.floor()) } else { (low, high) };
-        let (low, high) = (self.low.max(low), self.high.min(high));
+        let low = self.low.max(low);
+        let high = self.high.min(high);
         Self { low: low.min(high), high, ..self }
     }
 

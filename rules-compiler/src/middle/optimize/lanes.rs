@@ -48,8 +48,9 @@ impl Arithmetic {
         if !(applies && a.facts.is_whole() && b.facts.is_whole() && (1.0..1e9).contains(&divisor)) {
             return None;
         }
-        let (a, shift, reciprocal) =
-            (self.small(a), self.builder.number(0.5 - divisor / 2.0), self.builder.number(1.0 / divisor));
+        let a = self.small(a);
+        let shift = self.builder.number(0.5 - divisor / 2.0);
+        let reciprocal = self.builder.number(1.0 / divisor);
         let moved = self.builder.apply(Builtin::ExactlyAdd, &[a.float, shift]);
         let scaled = self.builder.apply(Builtin::Multiply, &[moved, reciprocal]);
         let float = self.builder.apply(Builtin::Nearest, &[scaled]);

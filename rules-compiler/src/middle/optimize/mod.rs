@@ -50,10 +50,12 @@ impl Optimizer<'_> {
         let variables = &sheet.variables;
         let summary = |place, stats: &[Summary]| Summary::of_place(place, stats, program, sheet);
         let unknown: Vec<Summary> = variables.iter().map(|variable| Summary::of_format(variable.format)).collect();
-        let (mut summaries, mut storage) = ([unknown.clone(), unknown], program.storage.clone());
+        let mut summaries = [unknown.clone(), unknown];
+        let mut storage = program.storage.clone();
         let mut steps = Vec::new();
         for &Step { variable: id, ref routine } in &program.steps {
-            let (variable, is_input) = (&variables[id], storage[id] == Storage::Input);
+            let variable = &variables[id];
+            let is_input = storage[id] == Storage::Input;
             let [general, mut tuned] = [Path::General, Path::Tuned].map(|path| {
                 let read = |place| summary(place, &summaries[path as usize]);
                 Rewriter::run(&routine.general, path, &self.schema.tables, &mut self.names, &read)

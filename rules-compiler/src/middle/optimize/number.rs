@@ -64,7 +64,8 @@ impl Arithmetic {
 
     /// What is known of the result of an operation that is passed on as it is.
     pub(super) fn range_of(builtin: Builtin) -> Facts {
-        let (least, greatest) = (f64::from(i32::MIN), f64::from(i32::MAX));
+        let least = f64::from(i32::MIN);
+        let greatest = f64::from(i32::MAX);
         match builtin {
             Builtin::Sign => Facts::whole(-1.0, 1.0),
             Builtin::Sin | Builtin::Cos | Builtin::Tanh | Builtin::Atan | Builtin::Atan2 => Facts::range(-4.0, 4.0),
@@ -243,7 +244,8 @@ impl Arithmetic {
         let (builtin, signed) =
             if builtin == Builtin::Modulo { (Builtin::WholeModulo, y) } else { (Builtin::WholeRemainder, x) };
         let size = (y.size() - 1).max(0);
-        let (low, high) = (if signed.low < 0 { -size } else { 0 }, if signed.high > 0 { size } else { 0 });
+        let low = if signed.low < 0 { -size } else { 0 };
+        let high = if signed.high > 0 { size } else { 0 };
         let reg = self.builder.apply(builtin, &[x.reg, y.reg]);
         Some(self.of_whole(Whole { reg, low, high }))
     }
@@ -363,7 +365,8 @@ impl Arithmetic {
         let slack = |bound: Number, end: f64| {
             if x.facts.is_whole() && bound.facts.is_whole() { 0.0 } else { end.abs() * 2.0 * TOLERANCE }
         };
-        let (least, greatest) = (low.facts.low, high.facts.high);
+        let least = low.facts.low;
+        let greatest = high.facts.high;
         self.of_float(float, x.facts.narrowed(least - slack(low, least), greatest + slack(high, greatest)))
     }
 }

@@ -16,7 +16,8 @@ pub(super) fn prune(mut body: Body) -> Body {
     let mut root = body.root.clone();
     prune_block(&mut root, &mut body.registers, &mut is_needed);
     // Most registers are dead by now, and would take most of a large game's memory.
-    let (mut registers, mut numbers) = (Vec::new(), vec![root.result; body.registers.len()]);
+    let mut registers = Vec::new();
+    let mut numbers = vec![root.result; body.registers.len()];
     renumber(&mut root, &mut body.registers, &mut numbers, &mut registers);
     registers.shrink_to_fit();
     Body { registers, root }

@@ -37,7 +37,8 @@ impl Ratio {
     /// The result of an operation on operands with this much noise between them.
     fn new(base: Whole, times: i128, over: i128, divisor: Option<Whole>, noise: u32) -> Option<Self> {
         let common = gcd(times, over) * over.signum();
-        let (times, over) = (i64::try_from(times.checked_div(common)?).ok()?, i64::try_from(over / common).ok()?);
+        let times = i64::try_from(times.checked_div(common)?).ok()?;
+        let over = i64::try_from(over / common).ok()?;
         let noise = if noise == 0 && divisor.is_none() && over.count_ones() == 1 { 0 } else { noise + 1 };
         let fits = i128::from(base.size().max(1)) * i128::from(times).abs() <= LIMIT.into();
         (fits && over <= LARGEST_DENOMINATOR && noise <= MOST_NOISE).then_some(Self {
@@ -75,7 +76,8 @@ impl Ratio {
             (None, None) => (other.times.into(), Some(other.base)),
             (None, Some(_)) => return None,
         };
-        let (times, over) = (i128::from(self.times) * i128::from(other.over), i128::from(self.over) * factor);
+        let times = i128::from(self.times) * i128::from(other.over);
+        let over = i128::from(self.over) * factor;
         Self::new(self.base, times, over, divisor, self.noise + other.noise)
     }
 }

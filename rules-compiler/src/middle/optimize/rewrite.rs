@@ -168,7 +168,8 @@ impl<'r> Rewriter<'r> {
 
     fn grid(&mut self, Grid { table, columns, row, position }: Grid) -> Option<Known> {
         // A row that is only found inside a branch is not known yet.
-        let (row, position) = (self.known[row]?.plain(), self.get(position).as_number()?);
+        let row = self.known[row]?.plain();
+        let position = self.get(position).as_number()?;
         let is_within = position.facts.low >= 0.0 && position.facts.high < columns.len() as f64;
         let position = self.code.as_index(position).filter(|_| is_within && self.code.path != Path::Lanes)?;
         let tables = self.tables;

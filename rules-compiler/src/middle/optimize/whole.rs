@@ -90,7 +90,8 @@ impl Arithmetic {
             return self.exact(builtin, a, b);
         }
         if size(builtin, a, b) > (FACTOR * FACTOR).into() {
-            (a, b) = (self.guard(a, -FACTOR, FACTOR), self.guard(b, -FACTOR, FACTOR));
+            b = self.guard(b, -FACTOR, FACTOR);
+            a = self.guard(a, -FACTOR, FACTOR);
         }
         let result = self.unchecked(builtin, a, b);
         Some(self.guard(result, -SMALL, SMALL))
@@ -152,7 +153,8 @@ impl Arithmetic {
         match rounding {
             // Games mostly divide small positive numbers, which is by far the cheapest kind.
             Rounding::Floor if self.can_guard() && a.high > 0 && divisor.low > 0 => {
-                let (a, divisor) = (self.guard(a, 0, SMALL), self.guard(divisor, 1, SMALL));
+                let a = self.guard(a, 0, SMALL);
+                let divisor = self.guard(divisor, 1, SMALL);
                 Some(self.unchecked(Builtin::WholeDivideNarrow, a, divisor))
             }
             Rounding::Floor => {

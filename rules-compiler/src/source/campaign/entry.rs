@@ -107,7 +107,8 @@ impl Condition {
 
 /// Reads the parts after the path of a file that holds `content`.
 pub(super) fn options(parts: &[Snippet<'_>], content: Content) -> Result<(Option<Filter>, Vec<Condition>), Diagnostic> {
-    let (mut filter, mut conditions) = (None, Vec::new());
+    let mut filter = None;
+    let mut conditions = Vec::new();
     for part in parts {
         let problem = match (Condition::parse(part), Filter::parse(part)) {
             (Some(condition), _) => {

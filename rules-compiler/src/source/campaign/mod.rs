@@ -131,7 +131,8 @@ impl Campaign {
             Diagnostic::at(line.span, format!("expected `TAG:value`, but found `{line}`"))
                 .help("write it like `RACE:races.lst`; a comment starts with `#`")
         })?;
-        let (word, parts) = (tag.to_ascii_uppercase(), value.parts(b'|'));
+        let word = tag.to_ascii_uppercase();
+        let parts = value.parts(b'|');
         let path = (parts[0].to_string(), parts[0].span);
         if let Some(order) = TAGS.iter().position(|&(known, _)| known == word) {
             let content = TAGS[order].1;

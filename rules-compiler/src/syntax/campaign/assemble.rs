@@ -115,7 +115,8 @@ impl<'a> Assembler<'a, '_> {
     /// One input for each object, and a local through which formulas read their own object's.
     fn local_channel(&mut self, scope: &Snippet<'a>, channel: &Variable<'a>, local: String) {
         let local = Variable { start: Start::Default, ..renamed(channel, local) };
-        let (scope, mut inputs) = (self.model.scope(scope), Vec::new());
+        let scope = self.model.scope(scope);
+        let mut inputs = Vec::new();
         for object in &mut scope.objects {
             let name = format!("{}.{}", object.name, channel.name);
             let amount = Snippet::standing_for(format!("`{name}`"), channel.name.span);

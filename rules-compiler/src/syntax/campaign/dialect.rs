@@ -67,7 +67,8 @@ impl<'a> Dialect<'a, '_> {
         }
         // The checker reports what is not a formula, unless it is a constant.
         let Ok(tokens) = lexer::tokens(&text) else { return Ok(text) };
-        let (mut rewritten, mut copied) = (String::new(), 0);
+        let mut rewritten = String::new();
+        let mut copied = 0;
         for position in 0..tokens.len() {
             let is_member = position > 0 && tokens[position - 1].kind == Kind::Symbol(".");
             if let Some((length, new)) = self.replacement(&text, &tokens[position..], part.filter(|_| !is_member))? {

@@ -72,7 +72,8 @@ impl Skipped {
             *times += 1;
             return;
         }
-        let (span, capitals) = (field.slice(0..word.len()).span, word.to_ascii_uppercase());
+        let span = field.slice(0..word.len()).span;
+        let capitals = word.to_ascii_uppercase();
         match ACTING.iter().find(|acting| strsim::osa_distance(acting, &capitals) <= 1) {
             Some(&acting) if acting == capitals && word.len() < field.len() => {
                 let problem = Diagnostic::at(span, format!("`{word}` cannot be used on this kind of line"));

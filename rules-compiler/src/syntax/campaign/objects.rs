@@ -124,7 +124,8 @@ impl<'f> Sieve<'f> {
         for &position in self.positions.get(&folded(&record.object.name)).into_iter().flatten() {
             let categories = self.filter.keys[position].category.as_deref().zip(record.category.as_deref());
             if categories.is_none_or(|(a, b)| case::equal(a, b)) {
-                (is_named, self.used[position]) = (true, true);
+                is_named = true;
+                self.used[position] = true;
             }
         }
         is_named == self.filter.includes

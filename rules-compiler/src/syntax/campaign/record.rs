@@ -122,7 +122,8 @@ impl<'a> Statement<'a> {
 
         let mut record = Record::new(if action == Action::Copy { new_name } else { target.clone() });
         record.category.clone_from(&target_category);
-        let (mut key, mut abbreviation) = (None, None);
+        let mut key = None;
+        let mut abbreviation = None;
         for field in fields {
             if let Some(value) = value_of(field, "KEY") {
                 key = Some(value);

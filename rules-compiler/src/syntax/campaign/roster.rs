@@ -53,7 +53,8 @@ impl<'a> Roster<'a> {
                 record.object.name = later.object.name.clone();
             }
             if action == Action::Copy {
-                (record.title, record.date) = (later.title.clone(), later.date.clone());
+                record.title = later.title.clone();
+                record.date = later.date.clone();
                 record.category = later.category.clone().or(record.category);
             }
             record.extend(later);
@@ -96,7 +97,8 @@ impl<'a> Roster<'a> {
     }
 
     fn target(&self, statement: &Statement<'a>, diagnostics: &mut Diagnostics) -> Option<usize> {
-        let (key, category) = (&statement.target, statement.target_category.as_deref());
+        let key = &statement.target;
+        let category = statement.target_category.as_deref();
         let categories = |records: &[(usize, &Record<'a>)]| {
             list(records.iter().filter_map(|(_, record)| record.category.as_ref()), "and")
         };

@@ -76,7 +76,8 @@ impl<'a> Reader<'a, '_> {
                 self.skipped.add_all(&fields, self.diagnostics);
                 continue;
             }
-            let (functions, defaults) = (self.model.functions.len(), self.model.format_defaults.len());
+            let functions = self.model.functions.len();
+            let defaults = self.model.format_defaults.len();
             tokens::read(&text, names, self.model, self.diagnostics);
             self.defaults.extend(self.model.format_defaults.drain(defaults..));
             for function in self.model.functions.drain(functions..) {

@@ -116,7 +116,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     /// A number among `cells` that belongs to none of the stats `found`, or any cell if there are none.
     fn stray_cell(&self, cells: &Reference, found: &[&StatCells<'_>]) -> Option<Address> {
-        let (file, column) = (&self.book.sources.files[self.tab], *cells.columns.start());
+        let file = &self.book.sources.files[self.tab];
+        let column = *cells.columns.start();
         let others = cells.rows.clone().filter(|row| found.binary_search_by_key(row, |stat| stat.row).is_err());
         let mut others = others.map(|row| Address { row, column });
         if found.is_empty() {

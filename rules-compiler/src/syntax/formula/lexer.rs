@@ -39,7 +39,8 @@ const SYMBOLS: [&str; 25] = [
 /// The tokens of `formula`, ending with [`Kind::End`].
 pub(crate) fn tokens(formula: &Snippet<'_>) -> Result<Vec<Token>, Diagnostic> {
     let locate = formula.locator();
-    let (mut tokens, mut rest) = (Vec::new(), formula.trim_start());
+    let mut tokens = Vec::new();
+    let mut rest = formula.trim_start();
     while !rest.is_empty() {
         let start = formula.len() - rest.len();
         let (length, kind) = token(rest);

@@ -100,7 +100,8 @@ impl Parser<'_> {
         let first = self.next;
         let mut left = self.prefixed()?;
         while let Some((_, level)) = self.operator().filter(|&(_, level)| level >= loosest) {
-            let (mut links, mut last_or) = (Vec::new(), None);
+            let mut links = Vec::new();
+            let mut last_or = None;
             while let Some((operator, _)) = self.operator().filter(|&(_, next)| next == level) {
                 let at = self.next;
                 self.next += 1;
@@ -135,7 +136,8 @@ impl Parser<'_> {
 
     /// An operand of `^`. A minus on a base is refused, so it may bind either way.
     fn signed(&mut self) -> Parsed<Expr> {
-        let (first, depth) = (self.next, self.depth);
+        let first = self.next;
+        let depth = self.depth;
         self.deepen()?;
         let expr = match self.prefix() {
             None => self.postfixed()?,
@@ -237,7 +239,8 @@ impl Parser<'_> {
     }
 
     fn arguments(&mut self, closing: &str) -> Parsed<Vec<Expr>> {
-        let (opening, mut arguments) = (self.next - 1, Vec::new());
+        let opening = self.next - 1;
+        let mut arguments = Vec::new();
         if self.eat(closing) {
             return Ok(arguments);
         }
@@ -319,7 +322,9 @@ impl Parser<'_> {
     }
 
     fn and_after_or(&self, first: usize, or: usize, and: usize) -> Diagnostic {
-        let (a, b, c) = (self.written(first, or), self.written(or + 1, and), self.written(and + 1, self.next));
+        let a = self.written(first, or);
+        let b = self.written(or + 1, and);
+        let c = self.written(and + 1, self.next);
         self.ambiguous(first, "`&&` after `||`", [format!("({a} || {b}) && {c}"), format!("{a} || ({b} && {c})")])
     }
 
@@ -330,7 +335,8 @@ impl Parser<'_> {
         if let Err(problem) = self.postfixed() {
             return problem;
         }
-        let (base, exponent) = (self.written(minus + 1, caret), self.written(caret + 1, self.next));
+        let base = self.written(minus + 1, caret);
+        let exponent = self.written(caret + 1, self.next);
         self.ambiguous(
             minus,
             "a minus before a power",
@@ -344,7 +350,8 @@ impl Parser<'_> {
         if let Err(problem) = self.signed() {
             return problem;
         }
-        let (a, b) = (self.written(first, percent), self.written(percent + 2, self.next));
+        let a = self.written(first, percent);
+        let b = self.written(percent + 2, self.next);
         self.ambiguous(first, "`%` before a minus", [format!("({a}%)-{b}"), format!("{a}%(-{b})")])
     }
 }

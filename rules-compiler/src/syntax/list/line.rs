@@ -32,7 +32,8 @@ fn target(name: &Snippet<'_>) -> Result<Target, Diagnostic> {
     if let Some((_, list)) = split(name, ':').filter(|(kind, _)| kind.eq_ignore_ascii_case("list")) {
         return Ok(Target::List(unquoted(&list)?.text));
     }
-    let (mut parts, mut rest) = (Vec::new(), name.clone());
+    let mut parts = Vec::new();
+    let mut rest = name.clone();
     while let Some((part, after)) = split(&rest, '/') {
         parts.push(unquoted(&part)?);
         rest = after;
@@ -88,7 +89,8 @@ fn add<'a>(line: &mut Line<'a>, name: &Snippet<'a>, value: &Snippet<'a>, mode: M
 }
 
 fn add_setting<'a>(line: &mut Line<'a>, written: &Snippet<'a>, value: &Snippet<'a>) -> Result<(), Diagnostic> {
-    let (name, span) = (unquoted(written)?.text, written.span.to(value.span));
+    let name = unquoted(written)?.text;
+    let span = written.span.to(value.span);
     slip::in_name(written, value, line.chance.is_some()).map_or(Ok(()), Err)?;
     if !matches!(line.target, Target::Archetype(_)) {
         let problem = Diagnostic::at(span, "only an archetype has properties");

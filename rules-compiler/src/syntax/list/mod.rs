@@ -25,11 +25,13 @@ const DIRECTIVES: [(&str, Directive); 3] = [
 ];
 
 pub(super) fn read<'a>(sources: &'a Sources, file: FileId, diagnostics: &mut Diagnostics) -> List<'a> {
-    let (text, layer) = (sources.whole(file), sources.files[file].layer);
+    let text = sources.whole(file);
+    let layer = sources.files[file].layer;
     let name = Snippet::new(&sources.files[file].name, Span::new(file, 0..0));
     let mut list =
         List { name, layer, parameters: Vec::new(), groups: Vec::new(), damaged: false, lacks_parameters: false };
-    let (mut start, mut is_lost) = (0, false);
+    let mut start = 0;
+    let mut is_lost = false;
     for length in text.split('\n').map(str::len) {
         let line = text.slice(start..start + length).trimmed();
         let words = comment::foreign(&line).map_or_else(|| words::words(&line), Err);

@@ -6,7 +6,9 @@ use crate::syntax::model::list::Word;
 
 /// The words before any comment. White space in quotes or in a formula's brackets does not end one.
 pub(super) fn words<'a>(line: &Snippet<'a>) -> Result<Vec<Snippet<'a>>, Diagnostic> {
-    let (bytes, mut words, mut at) = (line.as_bytes(), Vec::new(), 0);
+    let bytes = line.as_bytes();
+    let mut words = Vec::new();
+    let mut at = 0;
     loop {
         at = line.len() - line[at..].trim_start().len();
         if at == line.len() || line[at..].starts_with('#') {
@@ -48,7 +50,8 @@ fn quoted_length(text: &str) -> Option<usize> {
 
 /// The length of the formula in brackets at the start of `text`.
 pub(super) fn formula_length(text: &str) -> Option<usize> {
-    let (mut depth, mut is_quoted) = (0, false);
+    let mut depth = 0;
+    let mut is_quoted = false;
     let end = text.bytes().position(|byte| {
         match byte {
             b'"' => is_quoted = !is_quoted,
@@ -76,7 +79,8 @@ pub(super) fn unquoted(word: &Snippet<'_>) -> Result<Word, Diagnostic> {
         let problem = Diagnostic::at(word.span, "this goes on after its closing quote");
         return Err(problem.help("inside quotes, write a quote as `\\\"`"));
     }
-    let (mut text, mut rest) = (String::new(), word[1..word.len() - 1].chars());
+    let mut text = String::new();
+    let mut rest = word[1..word.len() - 1].chars();
     while let Some(next) = rest.next() {
         text.push(match next {
             '\\' => rest.next().filter(|escaped| matches!(escaped, '"' | '\\')).ok_or_else(|| {

@@ -28,7 +28,8 @@ impl<'a> Reader<'a, '_> {
         for sheet in &self.sheets {
             sheets.extend((!sheets.iter().any(|known| case::same_name(known, sheet))).then(|| sheet.clone()));
         }
-        let (entries, mut first_modifiers) = (self.keyed(entries, "price = 100"), None);
+        let entries = self.keyed(entries, "price = 100");
+        let mut first_modifiers = None;
         for &(key, value) in &entries {
             if case::same_name(key, "slots") {
                 item.object.slots = self.names(value, "`slots`");

@@ -52,11 +52,13 @@ impl Token<'_> {
 
 /// The tokens of `text`, up to one that [is the last](Token::is_last).
 pub(super) fn tokens<'a>(text: &Snippet<'a>) -> Vec<Token<'a>> {
-    let (mut tokens, mut at) = (Vec::<Token<'a>>::new(), 0);
+    let mut tokens = Vec::<Token<'a>>::new();
+    let mut at = 0;
     let mut previous_end = 0;
     while tokens.last().is_none_or(|token| !token.is_last()) {
         let rest = text[at..].trim_start();
-        let (start, (length, kind)) = (text.len() - rest.len(), next(rest));
+        let start = text.len() - rest.len();
+        let (length, kind) = next(rest);
         at = start + length;
         let Some(kind) = kind else { continue };
         let range = if kind == Kind::End { previous_end..previous_end } else { start..at };
@@ -139,7 +141,8 @@ fn number(numeral: &str) -> Kind {
 }
 
 fn quoted(text: &str, quote: char) -> (usize, Kind) {
-    let (mut bytes, mut rest) = (Vec::new(), &text[1..]);
+    let mut bytes = Vec::new();
+    let mut rest = &text[1..];
     loop {
         let (plain, special) = rest.split_at(rest.find([quote, '\\', '\n']).unwrap_or(rest.len()));
         bytes.extend(plain.bytes());

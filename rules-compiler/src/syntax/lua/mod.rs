@@ -190,7 +190,8 @@ impl<'a> Reader<'a, '_> {
 
     /// The entries that are not `nil`. Each must have a key of its own, as in `example`.
     fn keyed<'e>(&mut self, entries: &'e [Entry<'a>], example: &str) -> Vec<(&'e Snippet<'a>, &'e Value<'a>)> {
-        let (mut keyed, mut seen) = (Vec::new(), HashMap::new());
+        let mut keyed = Vec::new();
+        let mut seen = HashMap::new();
         for Entry { key, value } in entries.iter().filter(|entry| !matches!(entry.value.data, Data::Nil)) {
             let Some(key) = key else {
                 self.mismatch(value, "this entry", &format!("a name and a value, like `{example}`"));

@@ -171,7 +171,8 @@ impl<'a> Parser<'a, '_> {
 
     /// Moves from the token `start` to the next outside all brackets and blocks that `ends` accepts.
     fn skip_code(&mut self, start: usize, ends: fn(&Token<'_>) -> bool) -> Outcome<()> {
-        let (mut depth, mut is_open) = (0_usize, true);
+        let mut depth = 0_usize;
+        let mut is_open = true;
         self.at = start;
         while !self.peek().is_last() {
             let token = self.peek();
@@ -188,7 +189,8 @@ impl<'a> Parser<'a, '_> {
 
     /// Reads a constant, or reports code and skips to what `ends` it.
     fn value(&mut self, ends: fn(&Token<'_>) -> bool) -> Outcome<Value<'a>> {
-        let (start, first) = (self.at, self.peek().written.span);
+        let start = self.at;
+        let first = self.peek().written.span;
         let data = self.constant()?;
         let next = self.peek();
         if next.is(":") && !self.is_name(1) {
@@ -259,8 +261,10 @@ impl<'a> Parser<'a, '_> {
         if self.depth == limits::NESTING {
             return self.diagnostics.fail(too_deep(self.peek().written.span));
         }
-        let (opening, mut entries) = (self.peek().written.span, Vec::new());
-        (self.at, self.depth) = (self.at + 1, self.depth + 1);
+        let opening = self.peek().written.span;
+        let mut entries = Vec::new();
+        self.at += 1;
+        self.depth += 1;
         while !self.eat("}") {
             let key = match self.bracketed_key() {
                 Some(key) => Some((key, 3)),
@@ -278,7 +282,8 @@ impl<'a> Parser<'a, '_> {
                 return self.diagnostics.fail(self.peek().unexpected("`,` or `}`").related(opening, "in this table"));
             }
         }
-        (self.depth, self.entries) = (self.depth - 1, self.entries + entries.len());
+        self.depth -= 1;
+        self.entries += entries.len();
         Ok(entries.into())
     }
 }

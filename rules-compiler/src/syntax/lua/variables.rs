@@ -15,7 +15,8 @@ pub(super) fn declare<'a>(uses: &[(Snippet<'a>, Snippet<'a>)], model: &mut Model
     uses.iter().for_each(|(sheet, variable)| by_sheet.entry(significant(sheet)).or_default().push(variable));
     for sheet in &mut model.sheets {
         let Some(own) = by_sheet.remove(&significant(&sheet.name)) else { continue };
-        let (mut counts, declared) = (HashMap::<String, usize>::new(), sheet.variables.len());
+        let mut counts = HashMap::<String, usize>::new();
+        let declared = sheet.variables.len();
         let mut known: HashSet<String> = sheet.variables.iter().map(|variable| significant(&variable.name)).collect();
         for (name, key) in
             own.into_iter().map(|name| (name, significant(name))).filter(|(_, key)| !locals.contains(key))
@@ -42,7 +43,8 @@ fn warn_of_slips(all: &[Variable<'_>], declared: usize, uses: &HashMap<String, u
     for lone in (0..all.len()).filter(|&position| is_lone(position)) {
         let is_meant = |&other: &usize| (other < lone || !is_lone(other)) && is_slip(&keys[lone], &keys[other]);
         let Some(meant) = (0..all.len()).find(is_meant) else { continue };
-        let (name, meant) = (&all[lone].name, &all[meant].name);
+        let name = &all[lone].name;
+        let meant = &all[meant].name;
         let problem = Diagnostic::at(name.span, format!("only this item sets `{name}`, which makes a new stat"));
         diagnostics.warn(problem.help(format!("did you mean `{meant}`? If not, declare it with `GLOBAL:{name}`")));
     }

@@ -126,7 +126,9 @@ pub(crate) struct Object<'a> {
 impl<'a> Object<'a> {
     pub(crate) fn new(name: Snippet<'a>, sheets: Vec<Snippet<'a>>) -> Self {
         let (properties, modifiers, grants, groups, aliases, requirements, slots) = Default::default();
-        let (stacks, duration, size) = (None, None, None);
+        let stacks = None;
+        let duration = None;
+        let size = None;
         Self {
             name,
             sheets,

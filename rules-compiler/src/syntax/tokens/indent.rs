@@ -22,7 +22,8 @@ fn indentation(line: &str) -> usize {
 
 /// The problem with `field`, which declares something for the whole sheet, if it is written as a part of `object`.
 pub(super) fn within_object(text: &Snippet<'_>, object: &Field<'_>, field: &Field<'_>) -> Option<Diagnostic> {
-    let (head, word) = (object.word.span, &field.word);
+    let head = object.word.span;
+    let word = &field.word;
     if part(text, head.end, word.span.start).contains('\n') && depth(text, word.span) <= depth(text, head) {
         return None;
     }

@@ -192,7 +192,8 @@ impl<'a> Reader<'a, '_> {
 
     fn scope(&mut self, name: &Snippet<'a>, options: &mut Options<'_, 'a>) {
         let name = &own_scope_name(name, self.diagnostics);
-        let (is_exclusive, sheets) = (self.flag(options.take(Token::Exclusive)), self.current_sheets(name));
+        let is_exclusive = self.flag(options.take(Token::Exclusive));
+        let sheets = self.current_sheets(name);
         if Token::find(name).is_some_and(Token::stands_alone) {
             self.diagnostics
                 .report(Diagnostic::at(name.span, format!("a scope cannot be called `{name}`, which is a token")));
@@ -278,10 +279,12 @@ impl<'a> Reader<'a, '_> {
     fn variable(&mut self, mut variable: Variable<'a>, options: &mut Options<'_, 'a>) -> Variable<'a> {
         let usage = "write `FORMAT=Name`, and put a tab or two spaces before each further token";
         let own = name::without(&[':', '|', '=', '#'], &variable.name, ("variable", usage), self.diagnostics);
-        (variable.damaged, variable.name) = (own.len() < variable.name.len(), own);
+        variable.damaged = own.len() < variable.name.len();
+        variable.name = own;
         if let Some((problem, name)) = misdeclared(&variable) {
             self.diagnostics.report(problem);
-            (variable.name, variable.damaged) = (name, true);
+            variable.name = name;
+            variable.damaged = true;
         }
         variable.default = options.take(Token::Default).map(Cell::from);
         variable.description = options.take(Token::Explanation);
@@ -312,7 +315,8 @@ impl<'a> Reader<'a, '_> {
             let problem = Diagnostic::at(name.span, format!("the function `{name}` has no `VALUE`"));
             self.diagnostics.report(problem.help("add a tab or two spaces, then `VALUE:` and its formula"));
         }
-        let (body, description) = (body.filter(|_| parameters.is_ok()), options.take(Token::Explanation));
+        let body = body.filter(|_| parameters.is_ok());
+        let description = options.take(Token::Explanation);
         self.model.functions.push(Function { name, parameters: parameters.unwrap_or_default(), body, description });
     }
 

@@ -8,7 +8,8 @@ use crate::syntax::{comment, name, object};
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn statement(&mut self, fields: &[Snippet<'a>]) {
-        let (mut read, mut has_head) = (Vec::with_capacity(fields.len()), true);
+        let mut read = Vec::with_capacity(fields.len());
+        let mut has_head = true;
         let mut comment_end = 0;
         for (position, field) in fields.iter().enumerate() {
             if field.span.start < comment_end {
@@ -41,7 +42,8 @@ impl<'a> Reader<'a, '_> {
         }
         let mut rest = fields;
         while let [head, following @ ..] = rest {
-            let (mut options, is_object) = (Vec::with_capacity(following.len()), matches!(head.token, Token::Object));
+            let mut options = Vec::with_capacity(following.len());
+            let is_object = matches!(head.token, Token::Object);
             let mut is_refused = false;
             rest = following;
             while let [next, after @ ..] = rest {

@@ -53,7 +53,9 @@ impl Generation {
             return Err(diagnostics.into_report(rules.sources()));
         };
         let interpreter = Interpreter::new(rules, Tuning::Optimized);
-        let (mut rows, mut gone, mut compiled_tables) = (Vec::new(), HashMap::new(), vec![None; new.tables.all.len()]);
+        let mut rows = Vec::new();
+        let mut gone = HashMap::new();
+        let mut compiled_tables = vec![None; new.tables.all.len()];
         for (table, &(id, ref columns)) in interface.tables.iter().enumerate() {
             let keys = keys(&new.tables[id], !compiled.tables.all[table].key.is_empty(), &new.tables);
             let ids = Ids::next(previous.map(|previous| &previous.rows[table]), keys);

@@ -26,7 +26,8 @@ impl Ids {
                 key.push('\0');
             }
             let id = ids.by_key.get(key.as_str()).copied().unwrap_or_else(|| {
-                let (key, id) = (Arc::<str>::from(key), ids.keys.len() as u32);
+                let key = Arc::<str>::from(key);
+                let id = ids.keys.len() as u32;
                 ids.by_key.insert(Arc::clone(&key), id);
                 ids.keys.push(key);
                 ids.positions.push(None);

@@ -76,7 +76,8 @@ impl Matcher<'_> {
     }
 
     fn format(&mut self, what: &str, span: Span, [old, new]: [Format; 2], flow: Flow) -> Outcome<()> {
-        let (before, after) = (&self.old.tables, &self.new.tables);
+        let before = &self.old.tables;
+        let after = &self.new.tables;
         let fits = match (old, new) {
             (Format::Row(old), Format::Row(new)) => case::same_name(&before[old].name, &after[new].name),
             (Format::Number, Format::Integer) => flow == Flow::Out,
@@ -118,7 +119,8 @@ impl Matcher<'_> {
         let stats = all(old.stats().iter().map(|stat| {
             let what = format!("the stat `{}` of `{}`", stat.name, old.name);
             let id = self.present(new.stat_names.get(&stat.name), &what, Some(new.span))?;
-            let (now, flow) = (&new.variables[id], if stat.is_input() { Flow::In } else { Flow::Out });
+            let now = &new.variables[id];
+            let flow = if stat.is_input() { Flow::In } else { Flow::Out };
             self.require(flow == Flow::Out || now.is_input(), Some(now.span), || {
                 format!("{what} is no longer an input")
             })?;

@@ -35,7 +35,8 @@ impl ListLinks {
         program: &Program,
         handle: impl Fn(TableId, usize) -> Option<(usize, u32)>,
     ) -> Self {
-        let (schema, book) = (&program.schema.lists, program.pages.book());
+        let schema = &program.schema.lists;
+        let book = program.pages.book();
         let names = schema.all.iter().map(|list| key(&list.name));
         let lists = Ids::next(previous.map(|previous| &previous.lists), names);
         let names = (0..book.archetypes.count()).map(|archetype| book.archetype_name(archetype).to_owned());
@@ -164,7 +165,8 @@ impl Live {
         mut sink: impl FnMut(Loot),
     ) -> Result<(), Error> {
         let current = self.current();
-        let (list, shapes) = (current.linked_list(list)?, &current.lists.shapes);
+        let list = current.linked_list(list)?;
+        let shapes = &current.lists.shapes;
         list.roll(rng, &current.named(list, arguments)?, |dropped| {
             let (line, amounts) = dropped.loot.parts();
             sink(Loot { shape: shapes[line as usize].get_or_init(|| Shape::of(line, &current)), amounts });
@@ -183,7 +185,8 @@ impl Live {
 
     pub fn odds(&self, list: u32, arguments: Arguments<'_>, mut visit: impl FnMut(u32, Odds)) -> Result<(), Error> {
         let current = self.current();
-        let (list, ids) = (current.linked_list(list)?, &current.lists.archetypes);
+        let list = current.linked_list(list)?;
+        let ids = &current.lists.archetypes;
         list.odds(&current.named(list, arguments)?, |archetype, odds| visit(ids.id(archetype.index as usize), odds))
     }
 

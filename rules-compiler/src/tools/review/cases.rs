@@ -46,7 +46,8 @@ impl<'r> Setting<'r> {
     /// The nearest steps that `body` depends on, in the order they run.
     fn steps_before(&self, body: &Body) -> Vec<&'r Step> {
         let Some((_, steps)) = self.sheet else { return Vec::new() };
-        let (mut found, mut bodies) = (BTreeSet::new(), std::collections::VecDeque::from([body]));
+        let mut found = BTreeSet::new();
+        let mut bodies = std::collections::VecDeque::from([body]);
         while let Some(body) = bodies.pop_front() {
             for &position in body.stats_read().filter_map(|stat| self.positions.get(&stat)) {
                 if found.len() < MOST_STEPS && found.insert(position) {

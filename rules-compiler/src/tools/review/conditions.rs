@@ -27,7 +27,8 @@ struct Probe {
 }
 
 pub(super) fn judge(rules: &Rules, verdicts: &mut Verdicts) {
-    let (checked, known) = (&rules.checked(), &mut Diagnostics::default());
+    let checked = &rules.checked();
+    let known = &mut Diagnostics::default();
     let model = rules.model();
     let bodies = model.functions.iter().filter_map(|function| Some(function.body.as_ref()?.span));
     let functions = &bodies.collect::<Vec<Span>>();
@@ -46,7 +47,8 @@ pub(super) fn judge(rules: &Rules, verdicts: &mut Verdicts) {
     }
     let program = crate::middle::optimize::optimize(&program, rules.schema(), known);
     for ((sheet, code), probes) in rules.schema().sheets.iter().zip(&program.sheets).zip(probes) {
-        let (setting, mut idle) = (Setting::of_sheet(sheet, code, &checked.tables, &program.names), Vec::new());
+        let setting = Setting::of_sheet(sheet, code, &checked.tables, &program.names);
+        let mut idle = Vec::new();
         for (probe, (_, body)) in probes.into_iter().zip(&code.breakdowns) {
             let is_unreached = probe.parent.is_some_and(|parent| idle[parent]);
             let is_idle = !is_unreached && never_holds(body, &setting);
@@ -116,15 +118,16 @@ fn branches(formula: &Formula, functions: &[Span], sources: &Sources, probes: &m
             && ["if", "ifs", "switch"].iter().any(|known| name.eq_ignore_ascii_case(known))
             && !functions.iter().any(|&function| is_within(node.span, function))
     };
-    let (mut is_seen, last) = (vec![false; uses.len()], probes.len() + MOST_BRANCHES);
+    let mut is_seen = vec![false; uses.len()];
+    let last = probes.len() + MOST_BRANCHES;
     let mut pending: Vec<(TermId, Route, Option<usize>)> = vec![(formula.root, Route::new(), None)];
     while let Some((id, route, parent)) = pending.pop().filter(|_| probes.len() < last) {
         if std::mem::replace(&mut is_seen[id], true) {
             continue;
         }
         // Another route may lead to a shared term.
-        let ((route, parent), node) =
-            (if uses[id] > 1 { Default::default() } else { (route, parent) }, &formula.nodes[id]);
+        let (route, parent) = if uses[id] > 1 { Default::default() } else { (route, parent) };
+        let node = &formula.nodes[id];
         let (&Term::If { condition, then, otherwise }, true) = (&node.term, is_written(node)) else {
             pending.extend(parts(node).map(|part| (part, route.clone(), parent)));
             continue;
@@ -136,7 +139,8 @@ fn branches(formula: &Formula, functions: &[Span], sources: &Sources, probes: &m
             (otherwise, false, Aspect::Fails, format!("always holds{when}, so what follows is never used")),
         ] {
             let route = [&route[..], &[(condition, holds)]].concat();
-            let (formula, message) = (takes(formula, &route), format!("this condition {verdict}"));
+            let formula = takes(formula, &route);
+            let message = format!("this condition {verdict}");
             pending.push((branch, route, Some(probes.len())));
             probes.push(Probe { formula, span, aspect, message, parent });
         }
@@ -146,7 +150,8 @@ fn branches(formula: &Formula, functions: &[Span], sources: &Sources, probes: &m
 
 /// Whether `formula` takes `route`.
 fn takes(formula: &Formula, route: &Route) -> Formula {
-    let (mut nodes, span) = (formula.nodes.clone(), formula.span);
+    let mut nodes = formula.nodes.clone();
+    let span = formula.span;
     let mut push = |term| {
         nodes.push(Node {
             unit: Default::default(),

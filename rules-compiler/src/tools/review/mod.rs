@@ -22,7 +22,8 @@ use std::collections::BTreeMap;
 impl Rules {
     /// A warning for each rule that can never take effect, whatever the inputs and objects are.
     pub fn idle_rules(&self) -> Report {
-        let (mut verdicts, mut diagnostics) = (Verdicts::default(), Diagnostics::default());
+        let mut verdicts = Verdicts::default();
+        let mut diagnostics = Diagnostics::default();
         for sheet in &self.checked().sheets {
             sheet.variables.iter().for_each(|variable| overridden::judge(variable, sheet, &mut verdicts));
         }

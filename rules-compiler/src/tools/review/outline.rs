@@ -99,7 +99,8 @@ fn written(text: Option<&Snippet<'_>>) -> Option<String> {
 impl Rules {
     /// The sheets, objects, functions and lists, for a tool to show.
     pub fn outline(&self) -> Outline {
-        let (model, checked) = (self.model(), &self.checked());
+        let model = self.model();
+        let checked = &self.checked();
         let sheets = checked.sheets.iter().zip(&model.sheets).zip(&self.code(Tuning::Plain).sheets);
         let lists = checked.lists.all.iter().map(|list| {
             let parameters = list.parameters.iter().filter_map(Free::parameter);
@@ -151,10 +152,12 @@ impl Rules {
     }
 
     fn stat_outlines(&self, sheet: &Sheet, own: &model::Sheet<'_>, program: &SheetProgram) -> Vec<StatOutline> {
-        let (tables, declared) = (&self.checked().tables, sheet.declared());
+        let tables = &self.checked().tables;
+        let declared = sheet.declared();
         let mut sources: Vec<(BTreeSet<usize>, BTreeSet<String>)> = vec![Default::default(); sheet.variables.len()];
         for step in &program.steps {
-            let (mut reads, mut read_tables) = (BTreeSet::new(), BTreeSet::new());
+            let mut reads = BTreeSet::new();
+            let mut read_tables = BTreeSet::new();
             for stat in step.routine.general.stats_read() {
                 if stat.index() < declared.len() {
                     reads.insert(stat.index());

@@ -20,7 +20,8 @@ pub(super) fn judge(variable: &Variable, sheet: &Sheet, verdicts: &mut Verdicts)
         unconditional.entry(modifier.source).or_default().push(modifier);
     }
     for modifier in variable.modifiers.iter().rev() {
-        let (name, sources) = (&variable.name, [None, modifier.source]);
+        let name = &variable.name;
+        let sources = [None, modifier.source];
         let set = sources.iter().find_map(|source| sets.get(source)).map(|set: &&Modifier| {
             Diagnostic::at(modifier.span, format!("this modifier of `{name}` never takes effect"))
                 .related(set.span, "this `SET` always comes later")

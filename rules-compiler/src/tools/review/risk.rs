@@ -38,11 +38,14 @@ impl Rules {
     ///
     /// None is missing, but one without an example may be safe for a reason that is not understood.
     pub fn risks(&self) -> Vec<Risk> {
-        let (schema, program) = (self.schema(), &self.code(Tuning::Optimized));
-        let (tables, mut risks) = (&schema.tables, BTreeMap::new());
+        let schema = self.schema();
+        let program = &self.code(Tuning::Optimized);
+        let tables = &schema.tables;
+        let mut risks = BTreeMap::new();
         let mut examine = |subject: &str, body, setting: &Setting<'_>| {
             for (span, (message, example)) in findings(body, setting) {
-                let (subject, place) = (subject.to_owned(), self.sources().place(span));
+                let subject = subject.to_owned();
+                let place = self.sources().place(span);
                 let key = (span, subject.clone());
                 risks.entry(key).or_insert(Risk { subject, place, message, example });
             }
@@ -148,8 +151,8 @@ fn is_guarded(doubt: &Doubt<'_>, body: &Body, case: &Case<'_>, setting: &Setting
         return false;
     };
     let Some(divisor) = source(operands[0], body) else { return false };
-    let (read, mut is_reached) =
-        (|place| if place == divisor { Some(Datum::Number(0.0)) } else { case.read(place) }, false);
+    let read = |place| if place == divisor { Some(Datum::Number(0.0)) } else { case.read(place) };
+    let mut is_reached = false;
     _ = partial::run(body, (setting.tables, setting.names), &read, &mut |other| is_reached |= other.reg == doubt.reg);
     !is_reached
 }

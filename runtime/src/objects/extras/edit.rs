@@ -69,7 +69,8 @@ pub(crate) fn insert<Values: Contents>(
     let closed = || fault(ErrorKind::NotOpen, "\n\n\t is not a stat marked `OPEN:YES`", &[name_value(&modifier.stat)]);
     let mut open = values.view().catalog.open.clone();
     let variable = open.position(|label| case::same_name(&values.label(label), &modifier.stat)).ok_or_else(closed)?;
-    let (variable, &Modifier { operation, amount, priority, .. }) = (variable as u32, modifier);
+    let variable = variable as u32;
+    let &Modifier { operation, amount, priority, .. } = modifier;
     let kind = modifier.kind.clone().filter(|_| modifier::neutral(operation).is_some());
     let is_joined = |rivalry: &Rivalry| {
         (rivalry.variable, rivalry.operation, rivalry.priority) == (variable, operation as u32, priority as u32)
@@ -114,8 +115,8 @@ fn settle_rivalries(modifiers: &mut [Applied]) {
 
 /// The order in which modifiers apply, which owes nothing to the order they came in.
 fn order(a: &Applied, b: &Applied) -> Ordering {
-    let (stage, origin) =
-        (|of: &Applied| (of.variable, of.priority, of.operation), |of: &Applied| (of.stacks, of.piece.is_some()));
+    let stage = |of: &Applied| (of.variable, of.priority, of.operation);
+    let origin = |of: &Applied| (of.stacks, of.piece.is_some());
     stage(a)
         .cmp(&stage(b))
         .then(a.source.cmp(&b.source))

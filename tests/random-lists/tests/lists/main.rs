@@ -28,11 +28,15 @@ fn named([depth, luck]: model::Arguments) -> [(&'static str, Value); 2] {
 
 #[test]
 fn the_same_seed_gives_the_same_drops() {
-    let (lists, interpreters, mut compared) = (model::lists(), interpreters(), 0);
+    let lists = model::lists();
+    let interpreters = interpreters();
+    let mut compared = 0;
     for (index, arguments) in (0..lists.len()).flat_map(|index| ARGUMENTS.map(|arguments| (index, arguments))) {
-        let (name, named) = (format!("l{index}"), named(arguments));
+        let name = format!("l{index}");
+        let named = named(arguments);
         let run = |roll: &dyn Fn(&mut Rng, &mut Vec<String>)| {
-            let (mut rng, mut drops) = (Rng::new(index as u64), Vec::new());
+            let mut rng = Rng::new(index as u64);
+            let mut drops = Vec::new();
             (0..40).for_each(|_| roll(&mut rng, &mut drops));
             (drops, rng)
         };
@@ -57,9 +61,13 @@ fn the_same_seed_gives_the_same_drops() {
 
 #[test]
 fn odds_are_the_means() {
-    let (lists, interpreters, mut compared) = (model::lists(), interpreters(), 0);
+    let lists = model::lists();
+    let interpreters = interpreters();
+    let mut compared = 0;
     for (index, arguments) in (0..lists.len()).flat_map(|index| ARGUMENTS.map(|arguments| (index, arguments))) {
-        let (name, named, mut odds) = (format!("l{index}"), named(arguments), Vec::<(&str, Odds)>::new());
+        let name = format!("l{index}");
+        let named = named(arguments);
+        let mut odds = Vec::<(&str, Odds)>::new();
         let outcome =
             generated::List::get(&name).unwrap().odds(&named, |archetype, own| odds.push((archetype.name(), own)));
         for list in interpreters.iter().map(|interpreter| interpreter.list(&name).unwrap()) {

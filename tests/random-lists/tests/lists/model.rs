@@ -48,7 +48,8 @@ pub(crate) struct Group {
 
 fn below(rng: &mut Rng, bound: i64) -> i64 {
     loop {
-        let (product, bound) = (u128::from(rng.next_u64()) * bound as u128, bound as u128);
+        let product = u128::from(rng.next_u64()) * bound as u128;
+        let bound = bound as u128;
         if product % (1 << 64) < (1 << 64) / bound * bound {
             return (product >> 64) as i64;
         }
@@ -71,7 +72,8 @@ fn amount(rng: &mut Rng) -> Amount {
 }
 
 fn group(rng: &mut Rng, usable_lists: i64) -> Group {
-    let (is_each, has_formulas) = (below(rng, 4) == 0, below(rng, 2) == 0);
+    let is_each = below(rng, 4) == 0;
+    let has_formulas = below(rng, 2) == 0;
     let most = if is_each { 101 } else { [4, 30, 5000][below(rng, 3) as usize] };
     let longest = if is_each || below(rng, 3) > 0 { 5 } else { 40 };
     let lines = (0..=below(rng, longest)).map(|position| Line {
@@ -150,7 +152,8 @@ impl Group {
     }
 
     fn pick(&self, weights: &[i64], rng: &mut Rng) -> Option<usize> {
-        let (count, total) = (weights.len(), weights.iter().sum::<i64>());
+        let count = weights.len();
+        let total = weights.iter().sum::<i64>();
         let is_fixed = |line: &Line| matches!(line.chance, Amount::Fixed(_)) && line.least_depth.is_none();
         if total <= 2048 || !self.lines.iter().all(is_fixed) {
             let ticket = (total > 0).then(|| below(rng, total))?;
@@ -206,7 +209,8 @@ pub(crate) fn means(
     sums: &mut BTreeMap<String, f64>,
 ) {
     for group in &lists[list] {
-        let (chances, [low, high]) = (group.chances(arguments), group.rolls.ends(arguments));
+        let chances = group.chances(arguments);
+        let [low, high] = group.rolls.ends(arguments);
         let total = if group.is_each { 100 } else { chances.iter().sum() };
         for (line, &chance) in group.lines.iter().zip(&chances).filter(|&(_, &chance)| chance > 0 && high > 0) {
             let times = times * (low + high) as f64 / 2.0 * chance as f64 / total as f64;

@@ -58,7 +58,8 @@ impl Formulas {
 
     /// Runs every row on every back end.
     pub fn problems(&self, bundle: &[Generated]) -> Vec<String> {
-        let (rules, mut problems) = (self.compile().unwrap_or_else(|report| panic!("{report}")), Vec::new());
+        let rules = self.compile().unwrap_or_else(|report| panic!("{report}"));
+        let mut problems = Vec::new();
         on_each_backend(&rules, Some(Generated::find(bundle, Self::NAME)), |name, backend| {
             problems.extend(self.accepted.iter().filter_map(|row| {
                 let result = backend.call(&row.id, &row.arguments.iter().map(Argument::Value).collect::<Vec<_>>());

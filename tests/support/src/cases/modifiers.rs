@@ -18,12 +18,15 @@ pub fn stacks(scratch: &Path) -> Vec<Command> {
 }
 
 fn command(rows: &[[String; 3]], takes_inputs: bool, scratch: &Path) -> Command {
-    let (mut text, mut words, mut wanted) = (String::new(), vec!["eval".to_owned(), ".".to_owned()], Wanted::default());
+    let mut text = String::new();
+    let mut words = vec!["eval".to_owned(), ".".to_owned()];
+    let mut wanted = Wanted::default();
     for [id, stack, expected] in rows {
         let variable = id.replace('-', "_");
         text += &format!("GLOBAL:NUMBER={variable}\n");
         for (position, modifier) in stack.split(" ;; ").enumerate() {
-            let (mut parts, input) = (modifier.split('|').collect::<Vec<_>>(), format!("{variable}_amount{position}x"));
+            let mut parts = modifier.split('|').collect::<Vec<_>>();
+            let input = format!("{variable}_amount{position}x");
             if let Some(amount) = parts.get_mut(1).filter(|amount| takes_inputs && amount.parse::<f64>().is_ok()) {
                 text += &format!("INPUT:NUMBER={input}\n");
                 words.extend(["--set".to_owned(), format!("{input}={amount}")]);

@@ -114,8 +114,8 @@ impl<'p> Model<'p> {
     fn applied(&self, &(modifier, owner): &Member<'_>, running: f64) -> Option<f64> {
         let is_active = [modifier.source, owner].into_iter().flatten().all(|object| self.stacks[object] > 0);
         (is_active && modifier.condition.is_none_or(|condition| self.holds(condition, owner))).then_some(())?;
-        let (amount, stacks) =
-            (self.amount(modifier.amount, owner, running), modifier.source.map_or(1, |source| self.stacks[source]));
+        let amount = self.amount(modifier.amount, owner, running);
+        let stacks = modifier.source.map_or(1, |source| self.stacks[source]);
         Some(match modifier.operation {
             Add | Percent => amount * f64::from(stacks),
             Multiply | Divide => amount.powi(stacks as i32),
@@ -147,7 +147,8 @@ impl<'p> Model<'p> {
     fn stage(&self, mut value: f64, operation: Operation, members: &[Member<'_>]) -> f64 {
         let kind =
             |modifier: &Modifier| modifier.kind.filter(|_| !matches!(operation, Max | Min)).map(str::to_lowercase);
-        let (neutral, mut percent) = (if matches!(operation, Multiply | Divide) { 1.0 } else { 0.0 }, 0.0);
+        let neutral = if matches!(operation, Multiply | Divide) { 1.0 } else { 0.0 };
+        let mut percent = 0.0;
         for (position, member) in members.iter().enumerate() {
             let is_rival = |other: &&Member<'_>| kind(other.0) == kind(member.0);
             let amounts = match kind(member.0) {

@@ -145,7 +145,8 @@ impl Plan {
             }
         };
         let objects = (0..OBJECTS).map(object).collect();
-        let (always, limit) = ((0..OBJECTS).filter(|_| rng.u32(..12) == 0).collect(), (pick(rng, &[1, 4, 5]), 15.537));
+        let always = (0..OBJECTS).filter(|_| rng.u32(..12) == 0).collect();
+        let limit = (pick(rng, &[1, 4, 5]), 15.537);
         let padding = if seed.is_multiple_of(4) { 70 } else { 0 };
         let mut plan = Self { variables, objects, always, modifiers: Vec::new(), limit, padding };
         for source in [None].into_iter().chain((0..OBJECTS).map(Some)) {
@@ -157,8 +158,8 @@ impl Plan {
     }
 
     fn modifier(&self, rng: &mut Rng, source: Option<usize>) -> Modifier {
-        let (variable, is_sense) =
-            (rng.usize(..VARIABLES.len()), source.is_some_and(|source| SENSES.contains(&source)));
+        let variable = rng.usize(..VARIABLES.len());
+        let is_sense = source.is_some_and(|source| SENSES.contains(&source));
         let is_other = LOCALS.contains(&variable) && !is_sense || rng.u32(..8) == 0;
         let others = is_other.then(|| {
             let sense = rng.usize(SENSES);
@@ -166,7 +167,8 @@ impl Plan {
         });
         let operation = pick(rng, &[Set, Multiply, Multiply, Divide, Add, Add, Add, Add, Percent, Percent, Max, Min]);
         let kind = sometimes(rng, 2, |rng| pick(rng, &["Luck", "luck", "Morale"])).filter(|_| operation != Set);
-        let (has_owner, stacks) = (is_other || is_sense, source.is_some_and(|source| self.objects[source].most > 1));
+        let has_owner = is_other || is_sense;
+        let stacks = source.is_some_and(|source| self.objects[source].most > 1);
         let amount = match (rng.u32(..8), operation) {
             // It is sometimes zero, which refuses a change.
             (0, Divide | Multiply) => Amount::Level,
@@ -174,8 +176,8 @@ impl Plan {
             (3, Add | Percent | Set) if !stacks && kind.is_none() => Amount::HalfOfValue,
             _ => Amount::Constant(constant(rng, operation, self.variables[variable].is_integer)),
         };
-        let (priority, condition) =
-            (pick(rng, &[0, 0, 0, 0, 10, -5]), sometimes(rng, 5, |rng| condition(rng, variable, has_owner)));
+        let priority = pick(rng, &[0, 0, 0, 0, 10, -5]);
+        let condition = sometimes(rng, 5, |rng| condition(rng, variable, has_owner));
         Modifier { source, others, variable, operation, amount, priority, kind, condition }
     }
 }

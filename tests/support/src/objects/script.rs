@@ -72,7 +72,8 @@ fn is_close(a: f64, b: f64) -> bool {
 /// Whether each step follows from the one before it, and the last gives `value`.
 fn adds_up(explanation: &Explanation, value: f64) -> bool {
     // A run of percentages shares its base, unless the priority changes, which a step does not tell.
-    let (mut running, mut bases) = (0.0, Vec::new());
+    let mut running = 0.0;
+    let mut bases = Vec::new();
     explanation.steps.iter().all(|step| {
         let amount = step.amount.as_ref().and_then(Value::as_number).filter(|_| step.suppressed.is_none());
         let before = std::mem::replace(&mut running, step.value.as_number().unwrap());
@@ -115,9 +116,11 @@ impl RuleSet {
             (Ok(sheet), Some(model)) => (sheet, model),
             (sheet, _) => return Err(format!("the defaults fault: {:?}", sheet.err())),
         };
-        let (mut rng, mut log) = (Rng::with_seed(self.seed), Vec::new());
+        let mut rng = Rng::with_seed(self.seed);
+        let mut log = Vec::new();
         for step in std::iter::repeat_with(|| draw(&mut rng)).take(steps) {
-            let (before, outcome) = (model.state.clone(), take(&mut *sheet, step));
+            let before = model.state.clone();
+            let outcome = take(&mut *sheet, step);
             let context = |problem| format!("{step:?} from {before:?} gave {outcome:?}: {problem}");
             match (&outcome, model.after(step)) {
                 (Ok(expired), Some(next)) => {
@@ -127,7 +130,8 @@ impl RuleSet {
                     {
                         return Err(context("other objects expire in the model".to_owned()));
                     }
-                    (model, tally.accepted) = (next, tally.accepted + 1);
+                    model = next;
+                    tally.accepted += 1;
                 }
                 (Err(error), None) => *tally.refused.entry(error.kind()).or_default() += 1,
                 _ => return Err(context("the model does the opposite".to_owned())),

@@ -120,7 +120,8 @@ impl Writer {
 
     /// A formula, the same with a fallback, and that fallback alone.
     pub(super) fn forms(&mut self, kind: Kind, depth: usize) -> Vec<String> {
-        let (formula, fallback) = (self.formula(kind, depth), self.leaf(kind));
+        let formula = self.formula(kind, depth);
+        let fallback = self.leaf(kind);
         vec![formula.clone(), format!("iferror({formula},{fallback})"), fallback]
     }
 
@@ -150,7 +151,8 @@ impl Writer {
     }
 
     fn fill(&mut self, templates: &[&str], kind: Kind, depth: usize) -> String {
-        let (mut pieces, mut repeated) = (self.pick(templates).split('$'), HashMap::new());
+        let mut pieces = self.pick(templates).split('$');
+        let mut repeated = HashMap::new();
         let mut text = pieces.next().unwrap().to_owned();
         for (letter, rest) in pieces.map(|piece| piece.split_at(1)) {
             let filling = repeated.remove(letter).unwrap_or_else(|| self.hole(letter.parse().unwrap(), kind, depth));

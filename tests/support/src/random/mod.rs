@@ -75,7 +75,8 @@ impl RuleSet {
             lines.push(vec!["GLOBAL:Last\tMODIFY:Last|SET|1/(mod(In1+In2,7)-1)".to_owned()]);
         }
         let functions = (0..shape.functions).map(|function| export(&mut writer, format!("F{function}"), &mut lines));
-        let (functions, name) = (functions.collect(), format!("seed {seed} of {shape:?}"));
+        let functions = functions.collect();
+        let name = format!("seed {seed} of {shape:?}");
         let rules = settle(&name, &mut files, lines);
         Self { name, files, rules, seed, inputs, functions }
     }
@@ -87,7 +88,8 @@ fn inputs(writer: &mut Writer, shape: Shape, lines: &mut Vec<Line>) -> Vec<(Stri
         kinds.extend([Kind::Number, Kind::Text, Kind::Dice, Kind::Pair, Kind::Row, Kind::Table, Kind::Column]);
     }
     let input = |(position, kind)| {
-        let (name, domain) = (format!("In{position}"), Domain::new(kind, &mut writer.rng));
+        let name = format!("In{position}");
+        let domain = Domain::new(kind, &mut writer.rng);
         lines.push(vec![format!("INPUT:{}={name}{}", domain.kind.format(), domain.options())]);
         writer.names.push((name.clone(), kind));
         (name, domain)
@@ -133,7 +135,8 @@ fn stat(writer: &mut Writer, name: &str, shape: Shape, lines: &mut Vec<Line>) {
 }
 
 fn export(writer: &mut Writer, name: String, lines: &mut Vec<Line>) -> (String, bool, Vec<Domain>) {
-    let (stats, takes_sheet) = (std::mem::take(&mut writer.names), writer.rng.usize(..3) > 0);
+    let stats = std::mem::take(&mut writer.names);
+    let takes_sheet = writer.rng.usize(..3) > 0;
     let mut parameters = Vec::new();
     if takes_sheet {
         parameters.push(format!("hero:{SHEET}"));
@@ -144,7 +147,8 @@ fn export(writer: &mut Writer, name: String, lines: &mut Vec<Line>) -> (String, 
         parameters.push(format!("p{position}:{}", kind.format()));
         writer.names.push((format!("p{position}"), kind));
     }
-    let (result, depth) = (Some(writer.kind()).filter(|&kind| kind != Kind::Row), writer.rng.usize(1..4));
+    let result = Some(writer.kind()).filter(|&kind| kind != Kind::Row);
+    let depth = writer.rng.usize(1..4);
     let line = |form| format!("FUNCTION:{name}({})\tVALUE:{form}", parameters.join(", "));
     lines.push(writer.forms(result.unwrap_or(Kind::Number), depth).into_iter().map(line).collect());
     writer.names = stats;

@@ -38,7 +38,8 @@ impl RuleSet {
     pub fn compare(&self, generated: Option<&Generated>, rounds: usize, tally: &mut Tally) {
         let mut reference: Option<Transcript<'_>> = None;
         on_each_backend(&self.rules, generated, |name, backend| {
-            let (mut rng, mut transcript) = (Rng::with_seed(!self.seed), Transcript::default());
+            let mut rng = Rng::with_seed(!self.seed);
+            let mut transcript = Transcript::default();
             (0..rounds).for_each(|_| self.round(backend, &mut rng, &mut transcript));
             let Some(reference) = &reference else { return reference = Some(transcript) };
             for ((question, wanted), (_, got)) in reference.entries.iter().zip(&transcript.entries) {
@@ -59,7 +60,8 @@ impl RuleSet {
     fn round<'r>(&'r self, backend: &dyn Backend, rng: &mut Rng, transcript: &mut Transcript<'r>) {
         let wildness = pick(rng, &[0, 0, 1, 3]);
         let mut draw = |rng: &mut Rng, position: usize| {
-            let ((name, domain), is_wild) = (&self.inputs[position], rng.usize(..10) < wildness);
+            let (name, domain) = &self.inputs[position];
+            let is_wild = rng.usize(..10) < wildness;
             (name.as_str(), domain.value(rng, is_wild))
         };
         let mut inputs: Vec<_> = (0..self.inputs.len()).map(|position| draw(rng, position)).collect();
@@ -94,7 +96,8 @@ impl RuleSet {
         rng: &mut Rng,
         draw: &mut impl FnMut(&mut Rng, usize) -> (&'r str, Value),
     ) -> (Question<'r>, Result<Vec<Value>, Error>) {
-        let (mut changed, count) = (inputs.clone(), pick(rng, &[1, 1, 1, 3]));
+        let mut changed = inputs.clone();
+        let count = pick(rng, &[1, 1, 1, 3]);
         let positions: Vec<usize> = (0..count).map(|_| rng.usize(..inputs.len())).collect();
         positions.iter().for_each(|&position| changed[position] = draw(rng, position));
         let (action, result) = match positions[..] {
@@ -104,7 +107,8 @@ impl RuleSet {
         if result.is_ok() {
             inputs.clone_from(&changed);
         }
-        let (question, stats) = (Question { action, inputs: changed, arguments: Vec::new() }, values(sheet));
+        let question = Question { action, inputs: changed, arguments: Vec::new() };
+        let stats = values(sheet);
         let fresh = backend.instantiate(SHEET, inputs).map(|fresh| values(&*fresh));
         if let Some(difference) = difference(&fresh, &Ok(stats.clone())) {
             panic!("{}\n{}: {question:?} gave {result:?}, unlike a new sheet\n{difference}", self.files, self.name);

@@ -14,13 +14,15 @@ const COLUMNS: &str = "Whole,Real,Gappy,Flag,Word,Roll,Spot,Link,Next";
 const FORMATS: &str = "INTEGER,NUMBER,NUMBER,BOOLEAN,STRING,DICE,ORDEREDPAIR,Items,STRING";
 
 pub(super) fn files(rng: &mut Rng) -> Files {
-    let (first, rows) = (rng.i32(-3..3), pick(rng, &[1, 4, 14, 14, 40, 300]));
+    let first = rng.i32(-3..3);
+    let rows = pick(rng, &[1, 4, 14, 14, 40, 300]);
     let dense = texts(first..first + rows);
     let far = [i32::MIN, -1000, 100, 5000, 1 << 24, i32::MAX].into_iter().filter(|_| rng.bool());
     let mut sparse = texts(far.chain([-1, 2, 3, 5, 8, 10]));
     rng.shuffle(&mut sparse);
     let curve = texts([-2.5, 0.1, 0.3, 1.0, 3.0, 4.5, 1e9].into_iter().filter(|_| rng.bool()).chain([0.0, 2.0, 10.0]));
-    let (levels, gaps) = (texts(0..rng.i32(1..13)), pick(rng, &[0, 0, 3]));
+    let levels = texts(0..rng.i32(1..13));
+    let gaps = pick(rng, &[0, 0, 3]);
     let mut pairs = |firsts: Vec<String>| {
         let all = firsts.iter().flat_map(|first| levels.iter().map(move |level| format!("{first},{level}")));
         all.enumerate().filter(|(row, _)| *row == 0 || rng.usize(..10) >= gaps).map(|(_, key)| key).collect()
@@ -55,8 +57,8 @@ fn texts(keys: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
 fn rows(rng: &mut Rng, keys: &[String]) -> String {
     // Each of these spans is stored in another width.
     let spans = [(7, 7), (0, 9), (0, 255), (-128, 127), (0, 65_535), (-40_000, 9), (i32::MIN, i32::MAX)];
-    let ((low, high), [real_over, gappy_over]) =
-        (pick(rng, &spans), [(); 2].map(|()| pick(rng, &[1.0, 4.0, 100.0, 1e-9])));
+    let (low, high) = pick(rng, &spans);
+    let [real_over, gappy_over] = [(); 2].map(|()| pick(rng, &[1.0, 4.0, 100.0, 1e-9]));
     let has_blanks = rng.usize(..3) == 0;
     // Without gaps, a computed column is one read.
     let has_gaps = has_blanks || rng.bool();

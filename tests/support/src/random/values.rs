@@ -126,7 +126,8 @@ impl Domain {
         if (self.low..=self.high).contains(&x) || is_wild && rng.usize(..4) == 0 {
             return x;
         }
-        let (low, high) = (self.low.max(-1e9), self.high.min(1e9));
+        let low = self.low.max(-1e9);
+        let high = self.high.min(1e9);
         match rng.usize(..4) {
             0 if is_wild => pick(rng, &[low - 1.0, high + 1.0, low.next_down(), high.next_up()]),
             0 | 1 => pick(rng, &[low, high]),

@@ -38,7 +38,8 @@ impl ListIdents {
             name => name,
         };
         let [loot, archetype, handle] = SHARED_TYPES.map(|name| free(name.to_owned()));
-        let (mut types, mut getters) = (Namespace::default(), Namespace::default());
+        let mut types = Namespace::default();
+        let mut getters = Namespace::default();
         let each = lists.all.iter().map(|list| {
             let mut names = Namespace::default();
             let parameters = list.parameters.iter().map(|parameter| {

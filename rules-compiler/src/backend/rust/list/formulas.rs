@@ -20,8 +20,10 @@ fn formula_name(index: usize) -> Ident {
 
 impl Emitter<'_> {
     pub(super) fn list_formulas(&self) -> TokenStream {
-        let (arguments, count) = (self.arguments(), self.schema.lists.formulas.len());
-        let (indices, names) = ((0..count).map(Literal::usize_unsuffixed), (0..count).map(formula_name));
+        let arguments = self.arguments();
+        let count = self.schema.lists.formulas.len();
+        let indices = (0..count).map(Literal::usize_unsuffixed);
+        let names = (0..count).map(formula_name);
         let formulas = (0..count).map(|index| self.list_formula(index));
         let (picks, pick_arms): (TokenStream, TokenStream) =
             (0..self.pages.groups.count()).filter_map(|group| self.weighed_pick(group)).unzip();
@@ -105,19 +107,22 @@ impl Emitter<'_> {
         let read = |place: Place, ty: Type| {
             let Place::Parameter(position) = place else { unreachable!("a list reads only its parameters") };
             let index = self.schema.lists.all[*list].slots[position];
-            let (field, (_, format)) = (slot(index), &self.schema.lists.slots[index]);
+            let field = slot(index);
+            let (_, format) = &self.schema.lists.slots[index];
             self.entering(quote!(_arguments.#field), *format, TextForm::Borrowed).into_type(ty)
         };
         let context = Context { subject: &export.name, cpu: quote!(rt::cpu::Portable), read: &read };
-        let (routine, name, generator) = (&self.code.list_formulas[index], formula_name(index), generator());
+        let routine = &self.code.list_formulas[index];
+        let name = formula_name(index);
+        let generator = generator();
         let draws = Literal::usize_unsuffixed(export.draws);
         let code = |body: &Body, wrap: TokenStream| {
             let (statements, value) = self.body(body, &context);
             let value = value.into_type(Type::Whole);
             quote!(#statements #wrap(#value))
         };
-        let (mut result, parameters) =
-            (code(&routine.general, quote!(rt::Ok)), quote!((_arguments: &__Arguments<'_>, _words: [u64; #draws])));
+        let mut result = code(&routine.general, quote!(rt::Ok));
+        let parameters = quote!((_arguments: &__Arguments<'_>, _words: [u64; #draws]));
         if let Some(tuned) = routine.tuned.as_ref().map(|tuned| code(tuned, quote!(rt::Some))) {
             result = quote! {
                 #[inline(always)]
@@ -141,7 +146,9 @@ impl Emitter<'_> {
 
     /// If `group` has formula weights, the function that picks from it, and the arm that calls that.
     fn weighed_pick(&self, index: u32) -> Option<(TokenStream, TokenStream)> {
-        let (book, name, generator) = (self.pages.book(), format_ident!("pick{index}"), generator());
+        let book = self.pages.book();
+        let name = format_ident!("pick{index}");
+        let generator = generator();
         let group = book.groups.at(index);
         let Method::Weighed(Run { start, count }) = group.method else { return None };
         let weights = book.lines.part(group.lines).iter().filter_map(|line| match line.chance {

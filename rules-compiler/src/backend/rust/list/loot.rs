@@ -12,13 +12,16 @@ use std::collections::BTreeSet;
 
 impl Emitter<'_> {
     pub(super) fn loot(&self, idents: &ListIdents) -> TokenStream {
-        let (ListIdents { loot, archetype, .. }, lists) = (idents, &self.schema.lists);
+        let ListIdents { loot, archetype, .. } = idents;
+        let lists = &self.schema.lists;
         let amounts = Literal::usize_unsuffixed(lists.most_rolled);
         let getters = lists.properties.iter().zip(&idents.properties).zip(0_u32..).map(|((property, name), index)| {
             let Property { format, span, .. } = *property;
             let doc = self.doc(&format!("The property {}, if this drop has it.", prose(&property.name)), None, span);
-            let (ty, arms) = (self.public_type(format, &quote!(&'static str)), property_arms(format));
-            let (written, typed) = (&property.name, self.from_live(&quote!(value), format));
+            let ty = self.public_type(format, &quote!(&'static str));
+            let arms = property_arms(format);
+            let written = &property.name;
+            let typed = self.from_live(&quote!(value), format);
             let value = match self.is_live {
                 true => quote!(self.loot.get(#written).map(|value| #typed)),
                 false => quote!(match self.loot.property(&random_lists::THE_BOOK, #index)? { #arms _ => rt::None }),
@@ -34,7 +37,8 @@ impl Emitter<'_> {
                 Some(quote!(&random_lists::THE_BOOK)),
             ),
         };
-        let (derives, shown) = (handle_derives(), shown(loot, &quote!(self.loot.show(#book f))));
+        let derives = handle_derives();
+        let shown = shown(loot, &quote!(self.loot.show(#book f)));
         quote! {
             /// One drop from a random list.
             #derives
@@ -76,11 +80,14 @@ impl Emitter<'_> {
 
     pub(super) fn archetype(&self, idents: &ListIdents) -> TokenStream {
         let ListIdents { loot, archetype, .. } = idents;
-        let (directory, each) = (self.directory(), self.each(&quote!(archetypes)));
+        let directory = self.directory();
+        let each = self.each(&quote!(archetypes));
         let rows = self.schema.lists.archetypes.iter().filter_map(|archetype| archetype.row);
         let conversions = rows.map(|(table, _)| table).collect::<BTreeSet<_>>().into_iter().map(|table| {
-            let (handle, table) = (&self.idents.tables[table].handle, table.index() as u32);
-            let (sources, indices) = ([archetype, loot], [quote!(source.index), quote!(source.archetype().index)]);
+            let handle = &self.idents.tables[table].handle;
+            let table = table.index() as u32;
+            let sources = [archetype, loot];
+            let indices = [quote!(source.index), quote!(source.archetype().index)];
             quote! {#(
                 impl ::core::convert::TryFrom<#sources> for #handle {
                     type Error = #sources;
@@ -92,7 +99,8 @@ impl Emitter<'_> {
                 }
             )*}
         });
-        let (derives, shown) = (handle_derives(), shown(archetype, &quote!(f.pad(self.name()))));
+        let derives = handle_derives();
+        let shown = shown(archetype, &quote!(f.pad(self.name())));
         quote! {
             /// Something that a random list can drop.
             #derives

@@ -32,14 +32,20 @@ impl Emitter<'_> {
     pub(super) fn random_lists(&self) -> Option<TokenStream> {
         let idents = self.idents.lists.as_ref()?;
         let types = (0..idents.lists.len()).map(|list| self.list(list, idents));
-        let (loot, archetype, handle) = (self.loot(idents), self.archetype(idents), self.handle(idents));
+        let loot = self.loot(idents);
+        let archetype = self.archetype(idents);
+        let handle = self.handle(idents);
         let private = (!self.is_live).then(|| self.private_lists(idents));
         Some(quote!(#(#types)* #handle #loot #archetype #private))
     }
 
     fn private_lists(&self, idents: &ListIdents) -> TokenStream {
-        let (book, formulas, loot, generator) = (self.book(), self.list_formulas(), &idents.loot, generator());
-        let (archetype_type, groups) = (&idents.archetype, Literal::u32_unsuffixed(self.pages.groups.count()));
+        let book = self.book();
+        let formulas = self.list_formulas();
+        let loot = &idents.loot;
+        let generator = generator();
+        let archetype_type = &idents.archetype;
+        let groups = Literal::u32_unsuffixed(self.pages.groups.count());
         quote! {
             mod random_lists {
                 use super::*;
@@ -116,8 +122,10 @@ impl Emitter<'_> {
             .pages
             .bytes()
             .map(|(name, bytes)| {
-                let (field, data) = (format_ident!("{name}"), format_ident!("PAGE_OF_{}", name.to_uppercase()));
-                let (length, bytes) = (Literal::usize_unsuffixed(bytes.len()), Literal::byte_string(bytes));
+                let field = format_ident!("{name}");
+                let data = format_ident!("PAGE_OF_{}", name.to_uppercase());
+                let length = Literal::usize_unsuffixed(bytes.len());
+                let bytes = Literal::byte_string(bytes);
                 let is_constant = CONSTANT_PAGES.contains(&name);
                 let keyword = if is_constant { quote!(const) } else { quote!(static) };
                 (
@@ -144,10 +152,12 @@ impl Emitter<'_> {
     }
 
     fn list(&self, index: usize, idents: &ListIdents) -> TokenStream {
-        let (list, (name, parameters)) = (&self.schema.lists.all[index], &idents.lists[index]);
+        let list = &self.schema.lists.all[index];
+        let (name, parameters) = &idents.lists[index];
         let ListIdents { loot, archetype, handle, .. } = idents;
         let is_inlined = self.is_inlined(index);
-        let (index, generator) = (Literal::usize_unsuffixed(index), generator());
+        let index = Literal::usize_unsuffixed(index);
+        let generator = generator();
         let formats = list.slots.iter().map(|&slot| self.schema.lists.slots[slot].1);
         let types: Vec<_> = formats.map(|format| self.public_type(format, &quote!(&str))).collect();
         let slots = list.slots.iter().map(|&slot| formulas::slot(slot));
@@ -229,13 +239,16 @@ impl Emitter<'_> {
 
     fn handle(&self, idents: &ListIdents) -> TokenStream {
         let ListIdents { loot, archetype, handle, .. } = idents;
-        let (derives, generator, shown) = (handle_derives(), generator(), shown(handle, &quote!(f.pad(self.name()))));
+        let derives = handle_derives();
+        let generator = generator();
+        let shown = shown(handle, &quote!(f.pad(self.name())));
         let arguments = match self.is_live {
             true => quote!(live::Arguments::Named(arguments)),
             false => quote!(&random_lists::bind(self.index, arguments)?),
         };
         let [roll, odds] = self.roll_and_odds(idents, &quote!(self.index), &arguments, false);
-        let (directory, each) = (self.directory(), self.each(&quote!(lists)));
+        let directory = self.directory();
+        let each = self.each(&quote!(lists));
         quote! {
             /// A random list that is chosen at run time.
             #derives

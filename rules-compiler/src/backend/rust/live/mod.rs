@@ -29,7 +29,8 @@ impl Emitter<'_> {
 
     /// The files as they are now, and the controls that reload them.
     pub(super) fn controls(&self) -> TokenStream {
-        let (crate_path, record) = (&self.output.crate_path, &self.sources.record);
+        let crate_path = &self.output.crate_path;
+        let record = &self.sources.record;
         let layers = record.layers.iter().map(|(number, path, files)| {
             let files = files.iter().map(|[path, inside]| quote!([#path, #inside]));
             quote!((#number, #path, &[#(#files),*]))
@@ -55,7 +56,8 @@ impl Emitter<'_> {
 
     /// An `Option` of the row whose key is in the parameters.
     pub(super) fn live_search(&self, id: TableId) -> TokenStream {
-        let (table, index) = (&self.schema.tables[id], id.index());
+        let table = &self.schema.tables[id];
+        let index = id.index();
         let key = table.key.iter().map(|&column| {
             let name = &self.idents.tables[id].columns[column];
             to_live(&quote!(#name), table.columns[column].format)
@@ -64,7 +66,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn live_cell(&self, table: TableId, id: ColumnId) -> TokenStream {
-        let (column, table, id) = (&self.schema.tables[table].columns[id], table.index(), id.index());
+        let column = &self.schema.tables[table].columns[id];
+        let table = table.index();
+        let id = id.index();
         let typed = match self.idents.lists.as_ref().filter(|_| column.list_names.is_some()).map(|lists| &lists.handle)
         {
             Some(list) => quote!(#list { index: LIVE.list_in(&cell) }),

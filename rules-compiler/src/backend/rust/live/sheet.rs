@@ -10,11 +10,20 @@ use quote::quote;
 
 impl Emitter<'_> {
     pub(in crate::backend::rust) fn live_sheet(&self, id: SheetId) -> Inner {
-        let (checked, idents, index) = (&self.schema.sheets[id], &self.idents.sheets[id], id.index());
-        let (sheet, inputs, module, name) = (&idents.sheet, &idents.inputs, &idents.module, &checked.name);
-        let (mut fields, mut given, mut read, mut setters) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let checked = &self.schema.sheets[id];
+        let idents = &self.idents.sheets[id];
+        let index = id.index();
+        let sheet = &idents.sheet;
+        let inputs = &idents.inputs;
+        let module = &idents.module;
+        let name = &checked.name;
+        let mut fields = Vec::new();
+        let mut given = Vec::new();
+        let mut read = Vec::new();
+        let mut setters = Vec::new();
         for (position, (variable, input)) in checked.inputs().enumerate() {
-            let (field, value) = (&idents.variables[variable].field, to_live(&quote!(value), input.format));
+            let field = &idents.variables[variable].field;
+            let value = to_live(&quote!(value), input.format);
             fields.push(field);
             given.push(to_live(&quote!(inputs.#field), input.format));
             // In the private module, a name of its own may hide the handle's.
@@ -76,7 +85,8 @@ impl Emitter<'_> {
     }
 
     pub(in crate::backend::rust) fn live_defaults(&self, id: SheetId) -> TokenStream {
-        let (module, index) = (&self.idents.sheets[id].module, id.index());
+        let module = &self.idents.sheets[id].module;
+        let index = id.index();
         quote!(#module::inputs(&LIVE.blank(#index)))
     }
 
@@ -104,7 +114,8 @@ impl Emitter<'_> {
 
     /// A block of single sheets, whose lanes all stray so that each is worked out alone.
     pub(in crate::backend::rust) fn live_batch(&self, id: SheetId) -> (TokenStream, TokenStream) {
-        let (sheet, inputs) = (&self.idents.sheets[id].sheet, &self.idents.sheets[id].inputs);
+        let sheet = &self.idents.sheets[id].sheet;
+        let inputs = &self.idents.sheets[id].inputs;
         let types =
             self.batch_types(id, |variable| self.live_stat(id, variable, &quote!(self.block.sheets[self.lane])));
         let basics = self.block_basics(id);
@@ -123,7 +134,8 @@ impl Emitter<'_> {
                     Self { sheets: ::core::array::repeat(rt::Clone::clone(sheet)), given: ::core::array::repeat(rt::Clone::clone(&sheet.inputs)) }
                 }
                 fn store(&mut self, lane: usize, sheet: &Self::Sheet) {
-                    (self.sheets[lane], self.given[lane]) = (rt::Clone::clone(sheet), rt::Clone::clone(&sheet.inputs));
+                    self.sheets[lane] = rt::Clone::clone(sheet);
+                    self.given[lane] = rt::Clone::clone(&sheet.inputs);
                 }
                 fn inputs_in(given: &Self::Given, lane: usize) -> Self::Inputs {
                     rt::Clone::clone(&given[lane])

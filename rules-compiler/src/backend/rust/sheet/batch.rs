@@ -46,16 +46,20 @@ impl Emitter<'_> {
         id: SheetId,
         getter: impl Fn(VariableId) -> TokenStream,
     ) -> TokenStream {
-        let (sheet, idents) = (&self.schema.sheets[id], &self.idents.sheets[id]);
-        let (module, [batch, entity]) = (&idents.module, &idents.batch);
+        let sheet = &self.schema.sheets[id];
+        let idents = &self.idents.sheets[id];
+        let module = &idents.module;
+        let [batch, entity] = &idents.batch;
         let getters = with_ids::<VariableId, _>(sheet.stats()).map(|(variable, stat)| {
-            let (name, doc) = (&idents.variables[variable].getter, self.variable_doc(stat, "The stat"));
-            let (ty, value) = (self.public_type(stat.format, &quote!(&'a str)), getter(variable));
+            let name = &idents.variables[variable].getter;
+            let doc = self.variable_doc(stat, "The stat");
+            let ty = self.public_type(stat.format, &quote!(&'a str));
+            let value = getter(variable);
             quote!(#doc #[inline] pub fn #name(self) -> #ty { #value })
         });
         let batch_doc = format!(" Many of the sheet {} that share their objects.", prose(&sheet.name));
-        let (entity_doc, debug_name) =
-            (format!(" The stats of one entity in a [`{}`].", batch.as_str()), entity.as_str());
+        let entity_doc = format!(" The stats of one entity in a [`{}`].", batch.as_str());
+        let debug_name = entity.as_str();
         let debug = fmt::debug(
             &quote!(#entity<'_>),
             &quote!(f.debug_tuple(#debug_name).field(&rt::batch::Block::inputs(self.block, self.lane)).finish()),
@@ -80,7 +84,9 @@ impl Emitter<'_> {
     /// The parts of `impl Block` that do not depend on how it stores its lanes.
     pub(in crate::backend::rust) fn block_basics(&self, id: SheetId) -> TokenStream {
         let idents = &self.idents.sheets[id];
-        let (sheet, inputs, [_, entity]) = (&idents.sheet, &idents.inputs, &idents.batch);
+        let sheet = &idents.sheet;
+        let inputs = &idents.inputs;
+        let [_, entity] = &idents.batch;
         quote! {
             type Sheet = super::#sheet;
             type Inputs = super::#inputs;
@@ -142,7 +148,8 @@ impl Emitter<'_> {
 
     /// The public types, and the block for the sheet's private module.
     pub(super) fn batch(&self, id: SheetId) -> (TokenStream, TokenStream) {
-        let (sheet, idents) = (&self.schema.sheets[id], &self.idents.sheets[id]);
+        let sheet = &self.schema.sheets[id];
+        let idents = &self.idents.sheets[id];
         let public = |variable, at| self.lane_stat(id, variable, &at).unsigned();
         let types = self.batch_types(id, |variable| {
             self.leaving(public(variable, [quote!(self.block), quote!(self.lane)]), sheet.variables[variable].format)
@@ -154,14 +161,17 @@ impl Emitter<'_> {
             Format::Row(table) => Some(&self.idents.tables[table].handle).map(|handle| quote!(super::#handle)),
             format => Some(self.public_type(format, &quote!(rt::Text))),
         });
-        let (mut stats, mut stat_types, mut singles) = (Vec::new(), Vec::new(), Vec::new());
+        let mut stats = Vec::new();
+        let mut stat_types = Vec::new();
+        let mut singles = Vec::new();
         for (variable, _) in with_ids::<VariableId, _>(&sheet.variables) {
             let Some((element, _)) = self.lane_type(id, variable) else { continue };
             stats.push(idents.variables[variable].stored());
             stat_types.push(element);
             singles.push(self.as_element(id, variable, self.stat(id, variable, &quote!(values))));
         }
-        let (parts, basics) = (self.wide_parts(id), self.block_basics(id));
+        let parts = self.wide_parts(id);
+        let basics = self.block_basics(id);
         let names: Vec<_> = (0..parts.len()).map(|part| format_ident!("Wide{part}")).collect();
         let block = quote! {
             #[derive(::core::clone::Clone, ::core::fmt::Debug)]
@@ -242,7 +252,8 @@ impl Emitter<'_> {
 
     /// The loops of each function. A step that cannot be vectorised gets a loop apart, so the others still are.
     fn wide_parts(&self, id: SheetId) -> Vec<TokenStream> {
-        let (bodies, at) = (&self.lanes[id], [quote!(block), quote!(lane)]);
+        let bodies = &self.lanes[id];
+        let at = [quote!(block), quote!(lane)];
         let read = |place, ty| match place {
             Place::Stat(stat) => self.lane_stat(id, stat, &at).into_lane_type(ty),
             Place::Input(input) => self.lane_input(id, input, &at).into_lane_type(ty),
@@ -254,7 +265,8 @@ impl Emitter<'_> {
             let field = self.idents.sheets[id].variables[*variable].stored();
             let store =
                 self.as_element(id, *variable, result.clone()).map(|element| quote!(block.#field[lane] = #element;));
-            let (result, limit) = (result.borrowed(), self.lane_limit(id, *variable, &at));
+            let result = result.borrowed();
+            let limit = self.lane_limit(id, *variable, &at);
             let store = store.unwrap_or_else(|| quote!(_ = #result;));
             quote!({ #statements #store #limit })
         };
@@ -273,8 +285,8 @@ impl Emitter<'_> {
 
     /// Leaves it to the single sheet to judge a lane that exceeds a limit or a slot.
     fn lane_limit(&self, id: SheetId, variable: VariableId, at: &[TokenStream; 2]) -> Option<TokenStream> {
-        let (holdings, value) =
-            (&self.schema.sheets[id].holdable, self.lane_stat(id, variable, at).into_type(Type::Number).operand());
+        let holdings = &self.schema.sheets[id].holdable;
+        let value = self.lane_stat(id, variable, at).into_type(Type::Number).operand();
         let slot = holdings.slots.iter().position(|&size| size == Some(variable));
         let is_over = slot.map(|slot| quote!(values.holdings.cells[#slot] as f64 > #value));
         let is_over = is_over

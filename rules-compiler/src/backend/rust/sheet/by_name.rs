@@ -17,7 +17,8 @@ impl Emitter<'_> {
     /// The arms of a `match` on a stat's position, for each stat that `read` gives.
     pub(super) fn stat_arms(&self, id: SheetId, read: impl Fn(VariableId) -> Option<Code>) -> TokenStream {
         let arms = with_ids::<VariableId, _>(self.schema.sheets[id].stats()).filter_map(|(variable, _)| {
-            let (position, value) = (Literal::usize_unsuffixed(variable.index()), self.dynamic(read(variable)?));
+            let position = Literal::usize_unsuffixed(variable.index());
+            let value = self.dynamic(read(variable)?);
             Some(quote!(#position => #value,))
         });
         arms.collect()
@@ -25,7 +26,9 @@ impl Emitter<'_> {
 
     /// The function `value`, which gives the stat at a position.
     fn value_by_position(&self, id: SheetId) -> TokenStream {
-        let (sheet, arrays, values) = (&self.schema.sheets[id], &self.arrays[id], quote!(values));
+        let sheet = &self.schema.sheets[id];
+        let arrays = &self.arrays[id];
+        let values = quote!(values);
         // A few inputs are copied into arrays of their own.
         let own_stats = |format| {
             let is_own = |&(input, variable): &(VariableId, &Variable)| {
@@ -63,14 +66,17 @@ impl Emitter<'_> {
 
     /// The trait's implementation, and what it needs in the sheet's private module.
     pub(super) fn by_name(&self, id: SheetId) -> (TokenStream, TokenStream) {
-        let (variables, idents) = (self.schema.sheets[id].stats(), &self.idents.sheets[id]);
-        let (sheet, module) = (&idents.sheet, &idents.module);
+        let variables = self.schema.sheets[id].stats();
+        let idents = &self.idents.sheets[id];
+        let sheet = &idents.sheet;
+        let module = &idents.module;
         let position = |variable: VariableId| Literal::usize_unsuffixed(variable.index());
         let sets: Vec<TokenStream> = self.schema.sheets[id]
             .inputs()
             .map(|(variable, input)| {
-                let (position, typed, setter) =
-                    (position(variable), self.typed_value(input.format), &idents.variables[variable].setter);
+                let position = position(variable);
+                let typed = self.typed_value(input.format);
+                let setter = &idents.variables[variable].setter;
                 let site = program::wrong_format_site(input, &self.schema.tables, self.sources);
                 quote! {
                     rt::Some(#position) => match #typed {
@@ -114,7 +120,8 @@ impl Emitter<'_> {
         };
         let (statics, search) =
             name_search(&variables.iter().map(|variable| variable.name.as_str()).collect::<Vec<_>>());
-        let (value, explain) = (self.value_by_position(id), self.explain(id));
+        let value = self.value_by_position(id);
+        let explain = self.explain(id);
         (implementation, quote!(pub(super) #statics #[inline] pub(super) #search #value #explain))
     }
 }

@@ -22,8 +22,9 @@ pub(super) fn catalog(layout: &Layout) -> TokenStream {
     let (fields, names): (Vec<_>, Vec<_>) =
         lists.iter().map(|(name, _)| (format_ident!("{name}"), format_ident!("{}", name.to_uppercase()))).unzip();
     let statics = lists.iter().map(|(name, bytes)| blob::raw(&name.to_uppercase(), bytes));
-    let (object_count, accumulators, only_tallies) =
-        (catalog.object_count, catalog.accumulators, catalog.has_only_tallies());
+    let object_count = catalog.object_count;
+    let accumulators = catalog.accumulators;
+    let only_tallies = catalog.has_only_tallies();
     let [always, timers, timed, slots, open, inputs, aliases] = [
         &catalog.always,
         &catalog.timers,

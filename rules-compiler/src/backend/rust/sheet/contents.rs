@@ -13,7 +13,8 @@ use std::ops::Range;
 const SHORT_SHEET: usize = 64;
 
 pub(super) fn range(range: &Range<u32>) -> TokenStream {
-    let (start, end) = (Literal::u32_unsuffixed(range.start), Literal::u32_unsuffixed(range.end));
+    let start = Literal::u32_unsuffixed(range.start);
+    let end = Literal::u32_unsuffixed(range.end);
     quote!(#start..#end)
 }
 
@@ -24,13 +25,14 @@ impl Emitter<'_> {
     }
 
     pub(super) fn contents(&self, id: SheetId, layout: &Layout) -> TokenStream {
-        let ([words, cells], chunks) =
-            (Self::holdings_type(layout), Literal::usize_unsuffixed(layout.schedule.chunks.len()));
-        let (catalog, (labels, label)) = (
-            catalog(layout),
-            blob::texts("LABELS", layout.labels.iter().map(|label| label.as_str()), &quote!(label as usize)),
-        );
-        let (objects, requirements, slots) = (self.object_names(id), self.requirements(id), self.slot_sizes(id));
+        let [words, cells] = Self::holdings_type(layout);
+        let chunks = Literal::usize_unsuffixed(layout.schedule.chunks.len());
+        let catalog = catalog(layout);
+        let (labels, label) =
+            blob::texts("LABELS", layout.labels.iter().map(|label| label.as_str()), &quote!(label as usize));
+        let objects = self.object_names(id);
+        let requirements = self.requirements(id);
+        let slots = self.slot_sizes(id);
         let steps = self.code.sheets[id].steps.iter();
         let is_short = steps.flat_map(|step| step.routine.general.instructions()).nth(SHORT_SHEET).is_none();
         let least = if is_short { quote!(u64::MAX) } else { quote!(0) };
@@ -76,13 +78,16 @@ impl Emitter<'_> {
         let names: Vec<&str> = scopes.iter().map(|scope| self.schema.tables[scope.table].name.as_str()).collect();
         let ranges: Vec<TokenStream> = scopes.iter().map(|scope| range(&scope.objects)).collect();
         let keys = scopes.iter().map(|scope| {
-            let (handle, key) = (&self.idents.tables[scope.table].handle, &self.idents.tables[scope.table].columns[0]);
-            let (first, end) = (scope.objects.start, scope.objects.end);
+            let handle = &self.idents.tables[scope.table].handle;
+            let key = &self.idents.tables[scope.table].columns[0];
+            let first = scope.objects.start;
+            let end = scope.objects.end;
             quote!(if object < #end { return rt::objects::Object::of(<super::#handle as rt::objects::Scope>::NAME, super::#handle::#key(super::#handle { row: object - #first })); })
         });
         let keys = keys.zip(scopes.iter()).filter(|(_, scope)| !scope.objects.is_empty()).map(|(key, _)| key);
         let finds = scopes.iter().map(|scope| {
-            let (handle, first) = (&self.idents.tables[scope.table].handle, scope.objects.start);
+            let handle = &self.idents.tables[scope.table].handle;
+            let first = scope.objects.start;
             quote!(super::#handle::get(key).map(|object| #first + object.row))
         });
         (!scopes.is_empty()).then(|| {
@@ -117,7 +122,8 @@ impl Emitter<'_> {
     }
 
     fn requirements(&self, id: SheetId) -> Option<TokenStream> {
-        let (sheet, requirements) = (&self.schema.sheets[id], &self.code.sheets[id].requirements);
+        let sheet = &self.schema.sheets[id];
+        let requirements = &self.code.sheets[id].requirements;
         let mut is_demanding = vec![false; sheet.holdable.objects.len()];
         let arms: Vec<TokenStream> = requirements
             .iter()

@@ -10,11 +10,13 @@ impl Emitter<'_> {
     /// The function `explain`, for the stat at a position.
     pub(super) fn explain(&self, id: SheetId) -> TokenStream {
         let arms = self.code.sheets[id].breakdowns.iter().map(|(stat, body)| {
-            let (position, notes) = (Literal::usize_unsuffixed(stat.index()), self.reading(id, "", body));
+            let position = Literal::usize_unsuffixed(stat.index());
+            let notes = self.reading(id, "", body);
             quote!(#position => { #notes })
         });
         let Breakdowns { stacks, lines } = &self.layouts[id].breakdowns;
-        let (stacks, lines) = (blob::raw("STACKS", stacks), blob::raw("LINES", lines));
+        let stacks = blob::raw("STACKS", stacks);
+        let lines = blob::raw("LINES", lines);
         quote! {
             #stacks
             #lines

@@ -47,7 +47,8 @@ impl Emitter<'_> {
             .limits
             .iter()
             .map(|limit| self.stat(id, limit.excess, &quote!(self)).into_type(Type::Number).borrowed());
-        let (kept, sheet) = (limits.clone(), &self.schema.sheets[id]);
+        let kept = limits.clone();
+        let sheet = &self.schema.sheets[id];
         let changing = holdings.slots.iter().enumerate().filter_map(|(slot, &size)| {
             let size = self.size_of(id, size.filter(|&size| sheet.variables[size].constant_start.is_none())?).operand();
             Some(quote!(self.holdings.cells[#slot] as i64 <= #size))
@@ -56,7 +57,8 @@ impl Emitter<'_> {
             let size = size.map_or(quote!(0), |size| self.size_of(id, size).operand());
             quote!((self.holdings.cells[#slot] as i64 - #size) as f64)
         });
-        let (excesses, kinds) = (limits.chain(slots), layout.violations.iter().map(|(kind, _)| variant(kind)));
+        let excesses = limits.chain(slots);
+        let kinds = layout.violations.iter().map(|(kind, _)| variant(kind));
         let sites = layout.violations.iter().map(|(_, site)| site);
         let input_and_end = self.input_and_end(id);
         (!layout.violations.is_empty()).then(|| {

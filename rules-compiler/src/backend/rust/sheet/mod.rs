@@ -53,8 +53,11 @@ impl Emitter<'_> {
 
     pub(super) fn sheet(&self, id: SheetId) -> TokenStream {
         self.tables_read.take();
-        let (sheet, idents) = (&self.schema.sheets[id], &self.idents.sheets[id]);
-        let (name, inputs_type, module) = (&idents.sheet, &idents.inputs, &idents.module);
+        let sheet = &self.schema.sheets[id];
+        let idents = &self.idents.sheets[id];
+        let name = &idents.sheet;
+        let inputs_type = &idents.inputs;
+        let module = &idents.module;
         let Inner { fields, new, inputs: own_inputs, update, refresh, is_same, setters, traits, private } =
             if self.is_live { self.live_sheet(id) } else { self.native_sheet(id) };
         let setters = sheet.inputs().zip(setters).map(|((input, _), body)| self.setter(id, input, &body));
@@ -65,8 +68,10 @@ impl Emitter<'_> {
             None,
             sheet.span,
         );
-        let (inputs, methods, scopes, debug_name) =
-            (self.inputs_type(id), self.holder_methods(id), self.scopes(id), name.as_str());
+        let inputs = self.inputs_type(id);
+        let methods = self.holder_methods(id);
+        let scopes = self.scopes(id);
+        let debug_name = name.as_str();
         let (batch, block) =
             self.output.batches.then(|| if self.is_live { self.live_batch(id) } else { self.batch(id) }).unzip();
         let imports = self.sheet_imports();
@@ -143,14 +148,17 @@ impl Emitter<'_> {
     }
 
     fn native_sheet(&self, id: SheetId) -> Inner {
-        let (idents, layout) = (&self.idents.sheets[id], &self.layouts[id]);
-        let (module, inputs) =
-            (&idents.module, self.schema.sheets[id].inputs().map(|(input, _)| input).collect::<Vec<_>>());
+        let idents = &self.idents.sheets[id];
+        let layout = &self.layouts[id];
+        let module = &idents.module;
+        let inputs = self.schema.sheets[id].inputs().map(|(input, _)| input).collect::<Vec<_>>();
         let masks = layout.schedule.masks(&self.code.sheets[id], &inputs);
         let setters = inputs.iter().zip(masks).map(|(&input, dirty)| self.setting(id, input, &dirty));
-        let (values, steps, contents) =
-            (self.values_type(id, layout), self.steps(id, layout), self.contents(id, layout));
-        let ((by_name, name_index), saves) = (self.by_name(id), self.saves(id));
+        let values = self.values_type(id, layout);
+        let steps = self.steps(id, layout);
+        let contents = self.contents(id, layout);
+        let (by_name, name_index) = self.by_name(id);
+        let saves = self.saves(id);
         Inner {
             fields: quote!(state: rt::sheet::State<#module::Values>),
             new: quote!(rt::sheet::State::build(|| #module::Values::new(rt::Clone::clone(&inputs)), #module::ALL, |state| Self { state })),
@@ -170,7 +178,8 @@ impl Emitter<'_> {
 
     fn inputs_type(&self, id: SheetId) -> TokenStream {
         let idents = &self.idents.sheets[id];
-        let (name, doc) = (&idents.inputs, format!(" What the game sets in a [`{}`].", idents.sheet.as_str()));
+        let name = &idents.inputs;
+        let doc = format!(" What the game sets in a [`{}`].", idents.sheet.as_str());
         let fields: Vec<_> = self.schema.sheets[id].inputs().map(|(input, _)| &idents.variables[input].field).collect();
         let docs = self.schema.sheets[id].inputs().map(|(_, input)| self.variable_doc(input, "The input"));
         let types = self.schema.sheets[id].inputs().map(|(_, input)| self.public_type(input.format, &quote!(rt::Text)));
@@ -200,9 +209,10 @@ impl Emitter<'_> {
     }
 
     fn stat_getter(&self, sheet: SheetId, id: VariableId) -> TokenStream {
-        let (variable, name) =
-            (&self.schema.sheets[sheet].variables[id], &self.idents.sheets[sheet].variables[id].getter);
-        let (doc, ty) = (self.variable_doc(variable, "The stat"), self.public_type(variable.format, &quote!(&str)));
+        let variable = &self.schema.sheets[sheet].variables[id];
+        let name = &self.idents.sheets[sheet].variables[id].getter;
+        let doc = self.variable_doc(variable, "The stat");
+        let ty = self.public_type(variable.format, &quote!(&str));
         let value = match self.is_live {
             true => self.live_stat(sheet, id, &quote!(self)),
             false => {
@@ -213,7 +223,8 @@ impl Emitter<'_> {
     }
 
     fn setter(&self, sheet: SheetId, id: VariableId, body: &TokenStream) -> TokenStream {
-        let (input, idents) = (&self.schema.sheets[sheet].variables[id], &self.idents.sheets[sheet].variables[id]);
+        let input = &self.schema.sheets[sheet].variables[id];
+        let idents = &self.idents.sheets[sheet].variables[id];
         let name = &idents.setter;
         let doc = format!(" Sets {}, and recomputes what depends on it.", prose(&input.name));
         let ty = self.public_type(input.format, &quote!(impl ::core::convert::Into<rt::Text>));

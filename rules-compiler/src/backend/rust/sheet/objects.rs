@@ -13,7 +13,9 @@ use quote::{ToTokens, quote};
 impl Emitter<'_> {
     /// The methods that the sheet's objects, slots, limits and open stats bring.
     pub(super) fn holder_methods(&self, id: SheetId) -> TokenStream {
-        let (sheet, module, slot) = (&self.schema.sheets[id], &self.idents.sheets[id].module, &self.idents.slot);
+        let sheet = &self.schema.sheets[id];
+        let module = &self.idents.sheets[id].module;
+        let slot = &self.idents.slot;
         let objects = (!sheet.scopes.is_empty()).then(|| quote!(rt::object_methods!(#module::Values);));
         let equipment = sheet.has_slots().then(|| quote!(rt::equipment_methods!(#module::Values, #slot);));
         let limits = sheet.has_limits().then(|| quote!(rt::limit_methods!();));
@@ -22,7 +24,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn scopes(&self, id: SheetId) -> Option<TokenStream> {
-        let (scopes, sheet) = (&self.schema.sheets[id].scopes, &self.idents.sheets[id].sheet);
+        let scopes = &self.schema.sheets[id].scopes;
+        let sheet = &self.idents.sheets[id].sheet;
         let typed = (0..scopes.len()).map(|scope| self.scope_of(id, scope));
         let names: Vec<&str> = scopes.iter().map(|scope| self.schema.tables[scope.table].name.as_str()).collect();
         let local_names = scopes.iter().map(|scope| {
@@ -30,10 +33,11 @@ impl Emitter<'_> {
             quote!(&[#(#names),*])
         });
         let locals = self.schema.sheets[id].holdable.locals.iter().enumerate().flat_map(|(scope, locals)| {
-            let (objects, names) = (range(&scopes[scope].objects), locals.iter().map(|local| &local.name));
+            let objects = range(&scopes[scope].objects);
+            let names = locals.iter().map(|local| &local.name);
             names.enumerate().map(move |(local, name)| {
-                let (first, value) =
-                    (scopes[scope].objects.start, self.dynamic(self.local(id, scope, local).unsigned()));
+                let first = scopes[scope].objects.start;
+                let value = self.dynamic(self.local(id, scope, local).unsigned());
                 quote! {
                     if (#objects).contains(&object) && rt::case::same_name(#name, local) {
                         let row = (object - #first) as usize;
@@ -92,7 +96,8 @@ impl Emitter<'_> {
 
     /// A local of the active object in `row`, out of `values`.
     fn local(&self, id: SheetId, scope: usize, local: usize) -> Code {
-        let (checked, program) = (&self.schema.sheets[id].holdable.locals[scope][local], &self.code.sheets[id]);
+        let checked = &self.schema.sheets[id].holdable.locals[scope][local];
+        let program = &self.code.sheets[id];
         let ty = entry_type(checked.format);
         let constant =
             Self::element(&program.locals[scope][local], &Code::atom(quote!(row), Type::Row(0.into()))).into_type(ty);
@@ -102,8 +107,8 @@ impl Emitter<'_> {
         });
         let arms: Vec<TokenStream> = computed
             .map(|(&row, &instance)| {
-                let (row, value) =
-                    (Literal::usize_unsuffixed(row), self.stat(id, instance, &quote!(values)).into_type(ty).borrowed());
+                let row = Literal::usize_unsuffixed(row);
+                let value = self.stat(id, instance, &quote!(values)).into_type(ty).borrowed();
                 if ty == Type::Text { quote!(#row => #value as &str,) } else { quote!(#row => #value,) }
             })
             .collect();
@@ -129,7 +134,8 @@ impl Emitter<'_> {
         let handle = &self.idents.tables[self.schema.sheets[id].scopes[scope].table].handle;
         let getters =
             getters.iter().enumerate().map(|(position, getter)| self.local_getter(id, scope, position, getter));
-        let (doc, debug_name) = (format!(" The locals of one granted [`{}`].", handle.as_str()), name.as_str());
+        let doc = format!(" The locals of one granted [`{}`].", handle.as_str());
+        let debug_name = name.as_str();
         let module = &self.idents.sheets[id].module;
         let values = if self.is_live { quote!(live::Sheet) } else { quote!(#module::Values) };
         let debug = fmt::debug(
@@ -151,10 +157,13 @@ impl Emitter<'_> {
     }
 
     fn scope_of(&self, id: SheetId, scope: usize) -> TokenStream {
-        let (checked, idents) = (&self.schema.sheets[id], &self.idents.sheets[id]);
-        let (held, sheet) = (&checked.scopes[scope], &idents.sheet);
-        let (handle, objects, first) =
-            (&self.idents.tables[held.table].handle, range(&held.objects), held.objects.start);
+        let checked = &self.schema.sheets[id];
+        let idents = &self.idents.sheets[id];
+        let held = &checked.scopes[scope];
+        let sheet = &idents.sheet;
+        let handle = &self.idents.tables[held.table].handle;
+        let objects = range(&held.objects);
+        let first = held.objects.start;
         let values = if self.is_live { quote!(&sheet.state) } else { quote!(sheet.state.values()) };
         let (locals_type, locals, definition) = match &idents.locals[scope] {
             None => (quote!(()), quote!(_ = sheet;), None),

@@ -9,15 +9,17 @@ use quote::quote;
 impl Emitter<'_> {
     /// Saving and loading, which only the `serde` feature keeps.
     pub(super) fn saves(&self, id: SheetId) -> TokenStream {
-        let (checked, idents) = (&self.schema.sheets[id], &self.idents.sheets[id]);
-        let (sheet, name, module) = (&idents.sheet, &checked.name, &idents.module);
-        let (mut reads, mut writes) = (Vec::new(), Vec::new());
+        let checked = &self.schema.sheets[id];
+        let idents = &self.idents.sheets[id];
+        let sheet = &idents.sheet;
+        let name = &checked.name;
+        let module = &idents.module;
+        let mut reads = Vec::new();
+        let mut writes = Vec::new();
         for (number, (variable, input)) in (0_u32..).zip(checked.inputs()) {
             let field = &idents.variables[variable].field;
-            let (value, typed) = (
-                self.dynamic(self.entering(quote!(self.inputs.#field), input.format, TextForm::Place)),
-                self.typed_value(input.format),
-            );
+            let value = self.dynamic(self.entering(quote!(self.inputs.#field), input.format, TextForm::Place));
+            let typed = self.typed_value(input.format);
             reads.push(quote!(#number => rt::Some(#value),));
             writes.push(quote!(#number => #typed.map(|typed| self.inputs.#field = typed),));
         }

@@ -35,7 +35,8 @@ struct Guarded {
 
 impl Guarded {
     fn statement(&self) -> TokenStream {
-        let (mask, code) = (Literal::u64_unsuffixed(self.mask), &self.code);
+        let mask = Literal::u64_unsuffixed(self.mask);
+        let code = &self.code;
         let (variables, stored): (Vec<_>, Vec<_>) = self.kept.iter().cloned().unzip();
         match variables.len() {
             0 => quote!(if dirty & #mask != 0 { #code }),
@@ -56,7 +57,8 @@ impl Guarded {
 
 impl Emitter<'_> {
     pub(super) fn steps(&self, sheet: SheetId, layout: &Layout) -> TokenStream {
-        let (plan, limits) = (&layout.schedule, self.limits(sheet, layout));
+        let plan = &layout.schedule;
+        let limits = self.limits(sheet, layout);
         let names: Vec<_> = (0..plan.chunks.len()).map(|chunk| format_ident!("Chunk{chunk}")).collect();
         let words: Vec<_> = (0..plan.chunks.len()).map(Literal::usize_unsuffixed).collect();
         let chunks = plan.chunks.iter().map(|steps| {
@@ -100,7 +102,8 @@ impl Emitter<'_> {
 
     /// The body of the setter of `input`, which makes the steps of `dirty` run.
     pub(super) fn setting(&self, sheet: SheetId, input: VariableId, dirty: &[u64]) -> TokenStream {
-        let (module, field) = (&self.idents.sheets[sheet].module, &self.idents.sheets[sheet].variables[input].field);
+        let module = &self.idents.sheets[sheet].module;
+        let field = &self.idents.sheets[sheet].variables[input].field;
         let mask = mask(dirty);
         let arguments = quote!(|values| &mut values.inputs.#field, value, &#mask);
         let count: u32 = dirty.iter().map(|word| word.count_ones()).sum();
@@ -117,7 +120,8 @@ impl Emitter<'_> {
     fn chunk(&self, sheet: SheetId, steps: &[&Step]) -> TokenStream {
         let rounds = steps.iter().any(|step| body::rounds(&step.routine.general));
         let cpu = if rounds { quote!(cpu) } else { quote!(_) };
-        let (tuned, general) = (self.tuned_path(sheet, steps), self.general_path(sheet, steps, &cpu));
+        let tuned = self.tuned_path(sheet, steps);
+        let general = self.general_path(sheet, steps, &cpu);
         quote! {
             type Values = Values;
             const ROUNDS: bool = #rounds;
@@ -171,7 +175,8 @@ impl Emitter<'_> {
     }
 
     fn tuned_path(&self, sheet: SheetId, steps: &[&Step]) -> TokenStream {
-        let (storage, is_short) = (&self.code.sheets[sheet].storage, self.layouts[sheet].schedule.chunks.len() == 1);
+        let storage = &self.code.sheets[sheet].storage;
+        let is_short = self.layouts[sheet].schedule.chunks.len() == 1;
         // Integers that must be stored as floats, for the general path's sake, also stay in a variable.
         let mut integers = HashMap::new();
         // So do a short sheet's floats that objects modify, for nearby readers: they would load two at once,
@@ -191,7 +196,8 @@ impl Emitter<'_> {
                 }
                 _ => self.read_place(sheet, place, ty),
             };
-            let (id, body) = (step.variable, step.routine.fastest());
+            let id = step.variable;
+            let body = step.routine.fastest();
             let (statements, result) = self.step(sheet, id, body, &quote!(rt::cpu::Portable), &read);
             let mut nearby = steps.iter().skip(bit + 1).take(NEARBY - 1 - bit % NEARBY);
             let is_read = |later: &&Step| reads(later.routine.fastest(), |place| place == Place::Stat(id));

@@ -54,12 +54,17 @@ fn narrow_type(storage: &Storage) -> Option<(TokenStream, Type)> {
 
 impl Emitter<'_> {
     pub(super) fn values_type(&self, sheet: SheetId, layout: &Layout) -> TokenStream {
-        let (idents, arrays) = (&self.idents.sheets[sheet], &self.arrays[sheet]);
-        let (mut indices, mut names, mut types, mut blanks) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let idents = &self.idents.sheets[sheet];
+        let arrays = &self.arrays[sheet];
+        let mut indices = Vec::new();
+        let mut names = Vec::new();
+        let mut types = Vec::new();
+        let mut blanks = Vec::new();
         for (id, storage) in with_ids::<VariableId, _>(&self.code.sheets[sheet].storage) {
             let (ty, blank) = match (arrays.places[id], narrow_type(storage), storage) {
                 (Some((_, index)), ..) => {
-                    let (name, index) = (self.index_name(sheet, id), Literal::usize_unsuffixed(index));
+                    let name = self.index_name(sheet, id);
+                    let index = Literal::usize_unsuffixed(index);
                     indices.push(quote!(const #name: usize = #index;));
                     continue;
                 }
@@ -71,7 +76,8 @@ impl Emitter<'_> {
             types.push(ty);
             blanks.push(blank);
         }
-        let (inputs, [words, cells]) = (&idents.inputs, Self::holdings_type(layout));
+        let inputs = &idents.inputs;
+        let [words, cells] = Self::holdings_type(layout);
         let [floats, wholes, narrow] = arrays.lengths.map(Literal::usize_unsuffixed);
         let extras = self.schema.sheets[sheet].has_extras().then(|| quote!(extras)).into_iter().collect::<Vec<_>>();
         let blank = quote! {
@@ -175,7 +181,8 @@ impl Emitter<'_> {
     }
 
     fn stored(&self, sheet: SheetId, id: VariableId, values: Option<&TokenStream>) -> Code {
-        let (storage, field) = (&self.code.sheets[sheet].storage[id], || self.field(sheet, id, values));
+        let storage = &self.code.sheets[sheet].storage[id];
+        let field = || self.field(sheet, id, values);
         match (narrow_type(storage), storage) {
             (Some((_, ty)), _) => Code::compound(Code::atom(field(), ty).cast(&register_type(ty)), ty),
             (None, &Storage::Field(ty)) => Code::atom(field(), ty).with_text(TextForm::Place),

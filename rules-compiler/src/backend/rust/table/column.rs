@@ -35,7 +35,8 @@ pub(super) fn text(cell: &Option<Datum>) -> &str {
 
 /// The statics that hold a column's cells under the name `data`, and an expression for the cell in `row`.
 pub(super) fn cells(column: &Column, data: &str) -> (TokenStream, TokenStream) {
-    let (cells, row) = (column.cells.iter(), quote!(row));
+    let cells = column.cells.iter();
+    let row = quote!(row);
     let floats = |suffix: &str, part: fn(&Datum) -> Option<f64>| {
         blob::floats(
             &format!("{data}{suffix}"),
@@ -82,8 +83,9 @@ impl Emitter<'_> {
         let locals = self.code.sheets.iter().flat_map(|sheet| sheet.locals.iter().flatten());
         let lists: BTreeMap<usize, &Column> = used.chain(locals).map(|list| (list.number, &list.values)).collect();
         let readers = lists.iter().map(|(number, values)| {
-            let (name, ty, (statics, read)) =
-                (format_ident!("list{number}"), cell_type(values), cells(values, &format!("LIST_{number}")));
+            let name = format_ident!("list{number}");
+            let ty = cell_type(values);
+            let (statics, read) = cells(values, &format!("LIST_{number}"));
             quote!(#statics #[inline(always)] pub(super) fn #name(row: usize) -> #ty { #read })
         });
         quote!(mod constants { use super::rt; #(#readers)* })
@@ -101,8 +103,11 @@ impl Emitter<'_> {
 
     /// The statics of a column, and the functions that read them. A blank cell reads as zero.
     pub(super) fn column(&self, table: TableId, id: ColumnId, as_names: bool) -> TokenStream {
-        let (column, name) = (&self.schema.tables[table].columns[id], &self.idents.tables[table].columns[id]);
-        let (cells, row, data) = (column.cells.iter(), quote!(row), static_name(id));
+        let column = &self.schema.tables[table].columns[id];
+        let name = &self.idents.tables[table].columns[id];
+        let cells = column.cells.iter();
+        let row = quote!(row);
+        let data = static_name(id);
         let reader = |prefix: &str, ty: TokenStream, (statics, read): (TokenStream, TokenStream)| {
             let name = name.prefixed(prefix);
             quote!(#statics #[inline(always)] pub(super) fn #name(row: usize) -> #ty { #read })
@@ -125,7 +130,8 @@ impl Emitter<'_> {
     }
 
     fn read_column(&self, prefix: &str, table: TableId, column: ColumnId, row: &Code) -> TokenStream {
-        let (module, function) = (self.table_module(table), self.idents.tables[table].columns[column].prefixed(prefix));
+        let module = self.table_module(table);
+        let function = self.idents.tables[table].columns[column].prefixed(prefix);
         quote!(#module::#function(#row))
     }
 

@@ -27,7 +27,9 @@ impl Emitter<'_> {
             let row = |row: usize| columns.iter().map(move |&column| table.columns[column].cells[row].clone());
             let joined =
                 Column::new(String::new(), table.span, Format::Number, (0..table.len()).flat_map(row).collect());
-            let (name, ty, width) = (function(columns), register_type(self.grid_type(id, columns)), columns.len());
+            let name = function(columns);
+            let ty = register_type(self.grid_type(id, columns));
+            let width = columns.len();
             let (statics, read) = cells(&joined, "CELLS");
             quote! {
                 #[inline(always)]
@@ -42,7 +44,8 @@ impl Emitter<'_> {
     }
 
     pub(in crate::backend::rust) fn grid_cell(&self, table: TableId, columns: &[ColumnId], operands: &[Code]) -> Code {
-        let (module, function) = (self.table_module(table), function(columns));
+        let module = self.table_module(table);
+        let function = function(columns);
         Code::atom(quote!(#module::#function(#(#operands),*)), self.grid_type(table, columns))
     }
 }

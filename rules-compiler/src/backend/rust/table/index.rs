@@ -52,7 +52,8 @@ impl Part<'_> {
 
     /// How the cell of `row` is ordered against the key.
     fn compare(&self, row: &TokenStream) -> TokenStream {
-        let (key, reader) = (&self.parameter, &self.reader);
+        let key = &self.parameter;
+        let reader = &self.reader;
         let cell = Code::atom(quote!(#reader(#row)), stored_type(self.column)).into_type(self.ty);
         match self.ty {
             Type::Number => quote!(number::compare(#cell, #key)),
@@ -66,10 +67,13 @@ impl Part<'_> {
 impl Emitter<'_> {
     /// An `Option` of the row that `keys` find.
     pub(in crate::backend::rust) fn search(&self, table: TableId, search: Search, keys: &[Code]) -> TokenStream {
-        let (module, function) = (self.table_module(table), function(search));
-        let (mut arguments, mut conversions) = (Vec::new(), Vec::new());
+        let module = self.table_module(table);
+        let function = function(search);
+        let mut arguments = Vec::new();
+        let mut conversions = Vec::new();
         for (position, (key, column)) in keys.iter().zip(self.schema.tables[table].key_columns()).enumerate() {
-            let (ty, variable) = (key_type(column, search), format_ident!("whole{position}"));
+            let ty = key_type(column, search);
+            let variable = format_ident!("whole{position}");
             if (key.ty, ty) == (Type::Number, Type::Whole) {
                 arguments.push(quote!(#variable));
                 conversions.push((key, variable));
@@ -106,7 +110,8 @@ impl Emitter<'_> {
                             bucketed(table, &parts, search).unwrap_or_else(|| binary(table, &parts, search)),
                         )
                     });
-                let (function, names) = (function(search), parts.iter().map(|part| &part.parameter));
+                let function = function(search);
+                let names = parts.iter().map(|part| &part.parameter);
                 let types =
                     parts.iter().map(|part| if part.ty == Type::Text { quote!(&str) } else { register_type(part.ty) });
                 quote!(#statics #[inline] pub(super) fn #function(#(#names: #types),*) -> rt::Option<usize> { #body })
@@ -123,7 +128,8 @@ impl Emitter<'_> {
     fn parts(&self, id: TableId, search: Search) -> Vec<Part<'_>> {
         let table = &self.schema.tables[id];
         let parts = table.key.iter().enumerate().map(|(position, &key)| {
-            let (reader, column) = (self.idents.tables[id].columns[key].prefixed("cell_"), &table.columns[key]);
+            let reader = self.idents.tables[id].columns[key].prefixed("cell_");
+            let column = &table.columns[key];
             Part {
                 id: key,
                 column,
@@ -138,7 +144,8 @@ impl Emitter<'_> {
 
 /// A function from one index to another.
 fn permutation(name: &str, values: impl Iterator<Item = usize>) -> TokenStream {
-    let (function, values) = (format_ident!("{name}"), values.map(|value| value as i64).collect::<Vec<_>>());
+    let function = format_ident!("{name}");
+    let values = values.map(|value| value as i64).collect::<Vec<_>>();
     let (statics, read) = match values.iter().zip(0..).all(|(&value, index)| value == index) {
         true => (TokenStream::new(), quote!(index)),
         false => {
@@ -151,12 +158,15 @@ fn permutation(name: &str, values: impl Iterator<Item = usize>) -> TokenStream {
 
 /// Indexes the box that the keys span, unless most of it would be empty.
 fn dense(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream)> {
-    let (mut size, mut positions, mut position) = (1_usize, vec![0; table.len()], None);
+    let mut size = 1_usize;
+    let mut positions = vec![0; table.len()];
+    let mut position = None;
     let mut offsets = TokenStream::new();
     for part in parts {
         let keys: Vec<i64> = matches!(part.ty, Type::Whole | Type::Boolean | Type::Row(_))
             .then(|| part.column.cells.iter().map(integer).collect())?;
-        let (first, last) = (*keys.iter().min()?, *keys.iter().max()?);
+        let first = *keys.iter().min()?;
+        let last = *keys.iter().max()?;
         let span = usize::try_from(last - first + 1).ok()?;
         size = size.checked_mul(span).filter(|&size| size <= table.len() * 8 + 256)?;
         positions
@@ -164,7 +174,9 @@ fn dense(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream)
             .zip(keys)
             .for_each(|(position, key)| *position = *position * span + (key - first) as usize);
 
-        let (name, key, first) = (&part.parameter, part.as_integer(), value::whole(first));
+        let name = &part.parameter;
+        let key = part.as_integer();
+        let first = value::whole(first);
         let span = Literal::usize_unsuffixed(span);
         offsets.extend(quote!(let rt::Some(#name) = rt::table::offset(#key, #first, #span) else { return rt::None };));
         position = Some(position.map_or(Code::atom(quote!(#name), Type::Whole), |outer: Code| {
@@ -177,8 +189,8 @@ fn dense(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream)
     }
     let mut rows = vec![table.len() as i64; size];
     positions.iter().zip(0..).for_each(|(&position, row)| rows[position] = row);
-    let ((statics, row), count) =
-        (blob::integers("ROWS", &rows, &quote!(#position)), Literal::usize_unsuffixed(table.len()));
+    let (statics, row) = blob::integers("ROWS", &rows, &quote!(#position));
+    let count = Literal::usize_unsuffixed(table.len());
     Some((statics, quote!(#offsets rt::table::offset(#row, 0, #count))))
 }
 
@@ -193,7 +205,8 @@ fn hashed(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream
         };
         let fingerprint = |row: usize| parts.iter().fold(hash::EMPTY, |so_far, part| add(so_far, part, row));
         let fingerprints: Vec<u64> = (0..table.len()).map(fingerprint).collect();
-        let (index, has_text) = (PerfectHash::new(&fingerprints)?, parts.iter().any(|part| part.ty == Type::Text));
+        let index = PerfectHash::new(&fingerprints)?;
+        let has_text = parts.iter().any(|part| part.ty == Type::Text);
         Some((format_ident!("{name}"), if has_text { index.with_tags(&fingerprints) } else { index }))
     })?;
     let fingerprint =
@@ -218,7 +231,8 @@ fn bucketed(table: &Table, parts: &[Part<'_>], search: Search) -> Option<TokenSt
     let [Part { column, parameter, ty: ty @ (Type::Number | Type::Whole), .. }] = parts else { return None };
     let keys = table.sorted.iter().map(|&row| column.cells[row].as_ref()?.as_number());
     let keys = keys.collect::<Option<Vec<f64>>>().filter(|keys| keys.is_sorted())?;
-    let (low, buckets) = (*keys.first()?, (keys.len() * 16).min(MOST_BUCKETS) as u32);
+    let low = *keys.first()?;
+    let buckets = (keys.len() * 16).min(MOST_BUCKETS) as u32;
     let scale = Some(f64::from(buckets - 1) / (keys.last()? - low)).filter(|scale| scale.is_normal())?;
     let mut sizes = vec![0; buckets as usize];
     keys.iter().for_each(|&key| sizes[search::bucket(key, low, scale, buckets)] += 1);
@@ -230,7 +244,8 @@ fn bucketed(table: &Table, parts: &[Part<'_>], search: Search) -> Option<TokenSt
     let (firsts, first) =
         blob::integers("FIRSTS", &firsts, &quote!(rt::table::search::bucket(key, #low, #scale, #buckets)));
     let (keys, last_at_most) = blob::floats("KEYS", &[&keys[..], &[f64::NAN]].concat(), &quote!(position));
-    let (key, width) = (Code::atom(quote!(#parameter), *ty).into_type(Type::Number), Literal::usize_unsuffixed(width));
+    let key = Code::atom(quote!(#parameter), *ty).into_type(Type::Number);
+    let width = Literal::usize_unsuffixed(width);
     let found = match search {
         Search::Exact => quote!(count.checked_sub(1).filter(|&position| number::equal(#last_at_most, key))),
         Search::AtMost => quote!(count.checked_sub(1)),
@@ -256,6 +271,7 @@ fn binary(table: &Table, parts: &[Part<'_>], search: Search) -> TokenStream {
         Type::Pair => quote!(rt::pair::finite(#key)?;),
         _ => TokenStream::new(),
     });
-    let (function, rows) = (function(search), Literal::usize_unsuffixed(table.len()));
+    let function = function(search);
+    let rows = Literal::usize_unsuffixed(table.len());
     quote!(#(#finite)* rt::table::search::#function(#rows, #group, |position| #last).map(sorted))
 }

@@ -62,18 +62,25 @@ impl Uses {
 
 impl Emitter<'_> {
     pub(super) fn table(&self, id: TableId, uses: &Uses) -> TokenStream {
-        let (table, idents) = (&self.schema.tables[id], &self.idents.tables[id]);
-        let (handle, module, name) = (&idents.handle, &idents.module, idents.handle.as_str());
+        let table = &self.schema.tables[id];
+        let idents = &self.idents.tables[id];
+        let handle = &idents.handle;
+        let module = &idents.module;
+        let name = idents.handle.as_str();
         let doc = self.doc(&format!("A row of the table {}.", prose(&table.name)), None, table.span);
-        let (rows, constants, get) = (Literal::usize_unsuffixed(table.len()), self.constants(id), self.get(id));
+        let rows = Literal::usize_unsuffixed(table.len());
+        let constants = self.constants(id);
+        let get = self.get(id);
         let getters = with_ids(&table.columns).map(|(column, _)| self.getter(id, column));
-        let (scope, index) = (self.scope(id), id.index());
+        let scope = self.scope(id);
+        let index = id.index();
         let (iter, data) = if self.is_live {
             (quote!(LIVE.rows(#index, |row| Self { row })), None)
         } else {
             let columns =
                 with_ids(&table.columns).map(|(column, _)| self.column(id, column, uses.names.contains(&(id, column))));
-            let (indices, grids) = (self.indices(id, uses), self.grids(id, uses));
+            let indices = self.indices(id, uses);
+            let grids = self.grids(id, uses);
             (
                 quote!(rt::table::rows(#rows, |row| Self { row })),
                 Some(quote!(mod #module { use super::{number, rt, whole}; #(#columns)* #indices #grids })),
@@ -118,7 +125,8 @@ impl Emitter<'_> {
 
     /// What makes a table's rows objects.
     fn scope(&self, id: TableId) -> Option<TokenStream> {
-        let (handle, name) = (&self.idents.tables[id].handle, &self.schema.tables[id].name);
+        let handle = &self.idents.tables[id].handle;
+        let name = &self.schema.tables[id].name;
         self.schema.scopes.contains(&id).then(|| {
             quote! {
                 impl rt::objects::Scope for #handle {
@@ -133,14 +141,16 @@ impl Emitter<'_> {
 
     fn constants(&self, id: TableId) -> TokenStream {
         let constants = constants(&self.schema.tables[id]).map(|(row, key, name)| {
-            let (doc, row) = (format!(" {}", prose(key)), Literal::usize_unsuffixed(row));
+            let doc = format!(" {}", prose(key));
+            let row = Literal::usize_unsuffixed(row);
             quote!(#[doc = #doc] pub const #name: Self = Self { row: #row };)
         });
         constants.collect()
     }
 
     fn get(&self, id: TableId) -> Option<TokenStream> {
-        let (table, idents) = (&self.schema.tables[id], &self.idents.tables[id]);
+        let table = &self.schema.tables[id];
+        let idents = &self.idents.tables[id];
         let names: Vec<_> = table.key.iter().map(|&column| &idents.columns[column]).collect();
         let types = table.key_columns().map(|column| self.public_type(column.format, &quote!(&str)));
         let keys: Vec<Code> = names
@@ -164,12 +174,11 @@ impl Emitter<'_> {
     }
 
     fn getter(&self, table: TableId, id: ColumnId) -> TokenStream {
-        let (column, name) = (&self.schema.tables[table].columns[id], &self.idents.tables[table].columns[id]);
+        let column = &self.schema.tables[table].columns[id];
+        let name = &self.idents.tables[table].columns[id];
         let row = Code::compound(quote!(self.row as usize), Type::Row(table));
-        let (ty, value) = (
-            self.public_type(column.format, &quote!(&'static str)),
-            self.leaving(self.cell(table, id, &row), column.format),
-        );
+        let ty = self.public_type(column.format, &quote!(&'static str));
+        let value = self.leaving(self.cell(table, id, &row), column.format);
         let (ty, value) = match self.idents.lists.as_ref().filter(|_| column.list_names.is_some()) {
             // The checker has found every name.
             Some(ident::ListIdents { handle, .. }) => {

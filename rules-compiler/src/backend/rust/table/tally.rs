@@ -15,7 +15,8 @@ impl Emitter<'_> {
         operands: &[Code],
     ) -> TokenStream {
         let constructor = if operands.len() == 1 { quote!(read) } else { quote!(compare) };
-        let (operands, rows) = (operands.iter().map(Code::borrowed), self.schema.tables[table].len());
+        let operands = operands.iter().map(Code::borrowed);
+        let rows = self.schema.tables[table].len();
         let row = Code::atom(quote!(row), Type::Row(table));
         let cell = self.cell(table, tested, &row);
         let value = Code::atom(self.dynamic(cell.clone()), cell.ty);

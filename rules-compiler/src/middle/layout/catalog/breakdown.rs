@@ -48,8 +48,10 @@ impl Writer<'_> {
                 Some(Value::Pair(pair)) => (Amount::Label, [self.label(&format!("{},{}", pair.x, pair.y)), 0]),
                 Some(other) => (Amount::Label, [self.label(&other.to_string()), 0]),
             };
-        let (role, operation, amount, source) =
-            (role as u32, operation as u32, amount as u32, source.map_or(NONE, |source| self.label(source)));
+        let role = role as u32;
+        let operation = operation as u32;
+        let amount = amount as u32;
+        let source = source.map_or(NONE, |source| self.label(source));
         Line {
             role,
             object: NONE,

@@ -32,7 +32,8 @@ struct Writer<'w> {
 }
 
 pub(super) fn layout(program: &SheetProgram, sheet: &Sheet, checked: &Checked, sources: &Sources) -> Layout {
-    let (schedule, cell_count) = (Schedule::new(program), sheet.holdable.slots.len());
+    let schedule = Schedule::new(program);
+    let cell_count = sheet.holdable.slots.len();
     let layout = Layout {
         schedule,
         catalog: Catalog::default(),
@@ -99,7 +100,8 @@ impl Writer<'_> {
     }
 
     fn names(&mut self) {
-        let (sheet, holdable) = (self.sheet, &self.sheet.holdable);
+        let sheet = self.sheet;
+        let holdable = &self.sheet.holdable;
         let slots: Vec<&str> = self.checked.slot_names.iter().take(holdable.slots.len()).collect();
         self.layout.catalog.slots = self.labels(slots.iter().copied());
         self.layout.catalog.open = self.labels(sheet.open().map(|open| sheet.variables[open].name.as_str()));

@@ -11,7 +11,10 @@ impl Writer<'_> {
         let holdable = &self.sheet.holdable;
         let grantable: BTreeSet<ObjectId> =
             holdable.objects.iter().flat_map(|object| &object.grants).chain(&holdable.always).copied().collect();
-        let (own_cell, grantors_cell, timer_cell, choice_cell) = (NONE, NONE, NONE, NONE);
+        let own_cell = NONE;
+        let grantors_cell = NONE;
+        let timer_cell = NONE;
+        let choice_cell = NONE;
         let (rivals, rivals_end, grants, grants_end, slots, slots_end) = Default::default();
         let plain = Traits {
             most: 1,
@@ -28,21 +31,27 @@ impl Writer<'_> {
             slots_end,
             size: 1,
         };
-        let (mut numbers, mut effect_count) = (HashMap::from([(plain, 0)]), 0);
+        let mut numbers = HashMap::from([(plain, 0)]);
+        let mut effect_count = 0;
         write(&mut self.layout.catalog.traits, &plain.words());
         let timed = (0..).zip(&holdable.objects).filter(|(_, object)| object.duration > 0).map(|(id, _)| id);
-        let (timed, first_timer) = (self.links(&timed.collect::<Vec<_>>()), self.layout.cell_count as u32);
+        let timed = self.links(&timed.collect::<Vec<_>>());
+        let first_timer = self.layout.cell_count as u32;
         self.cells(timed.len());
-        (self.layout.catalog.timers, self.layout.catalog.timed) = (first_timer..self.layout.cell_count as u32, timed);
+        self.layout.catalog.timers = first_timer..self.layout.cell_count as u32;
+        self.layout.catalog.timed = timed;
         let mut timers = self.layout.catalog.timers.clone();
         for scope in self.sheet.stats.scopes.iter() {
             let mut rivals: Vec<ObjectId> =
                 grantable.range(scope.objects.clone()).copied().filter(|_| scope.is_exclusive).collect();
             rivals.sort_by_key(|&rival| holdable.objects[rival as usize].span);
-            let (rivals, choice_cell) = (self.links(&rivals), self.cells(if scope.is_exclusive { 2 } else { 0 }));
+            let rivals = self.links(&rivals);
+            let choice_cell = self.cells(if scope.is_exclusive { 2 } else { 0 });
             for id in scope.objects.clone() {
-                let (object, is_grantable) = (&holdable.objects[id as usize], grantable.contains(&id));
-                let (grants, slots) = (self.links(&object.grants), self.links(&object.slots));
+                let object = &holdable.objects[id as usize];
+                let is_grantable = grantable.contains(&id);
+                let grants = self.links(&object.grants);
+                let slots = self.links(&object.slots);
                 let traits = Traits {
                     most: object.most,
                     own_cell: self.cells(usize::from(object.most > 1 || is_grantable) + object.slots.len()),
@@ -58,7 +67,8 @@ impl Writer<'_> {
                     slots_end: slots.end,
                     size: object.size,
                 };
-                let (catalog, next) = (&mut self.layout.catalog, numbers.len() as u32);
+                let catalog = &mut self.layout.catalog;
+                let next = numbers.len() as u32;
                 let number = if traits == plain { 0 } else { *numbers.entry(traits).or_insert(next) };
                 if number == next {
                     write(&mut catalog.traits, &traits.words());
@@ -69,8 +79,8 @@ impl Writer<'_> {
             }
         }
         write(&mut self.layout.catalog.objects, &[effect_count]);
-        (self.layout.catalog.always, self.layout.catalog.object_count) =
-            (self.links(&holdable.always), holdable.objects.len() as u32);
+        self.layout.catalog.always = self.links(&holdable.always);
+        self.layout.catalog.object_count = holdable.objects.len() as u32;
     }
 
     fn links(&mut self, links: &[u32]) -> Range<u32> {

@@ -80,7 +80,8 @@ fn watching(mask: &[u64], records: &mut Vec<u8>) -> Target {
     });
     let first = chunks.next().unwrap_or(Steps { chunk: 0, low: 0, high: 0 });
     let count = |records: &[u8]| (records.len() / size_of_val(&first.words())) as u32;
-    let (Steps { chunk, low, high }, steps) = (first, count(records));
+    let Steps { chunk, low, high } = first;
+    let steps = count(records);
     chunks.for_each(|later| write(records, &later.words()));
     Target {
         fold: Fold::Watch as u32,

@@ -31,8 +31,8 @@ pub(crate) fn pages(checked: &Checked, sources: &Sources) -> Pages {
         pages.archetypes.add(&[record::Archetype { name, link }]);
     }
 
-    let (mut of_lists, mut of_archetypes) =
-        (vec![Vec::new(); lists.all.len()], vec![Vec::new(); lists.archetypes.len()]);
+    let mut of_lists = vec![Vec::new(); lists.all.len()];
+    let mut of_archetypes = vec![Vec::new(); lists.archetypes.len()];
     for (line, index) in lists.lines().zip(0..) {
         match line.target {
             Target::List(list) => of_lists[list as usize].push(index),
@@ -64,7 +64,8 @@ impl Writer<'_> {
         let parameters: Vec<_> = parameters.collect();
         let groups = Run { start: self.pages.groups.count(), count: list.groups.len() as u32 };
         list.groups.iter().for_each(|group| self.group(group, list));
-        let (name, parameters) = (self.pages.add_text(&list.name), self.pages.parameters.add(&parameters));
+        let name = self.pages.add_text(&list.name);
+        let parameters = self.pages.parameters.add(&parameters);
         self.pages.lists.add(&[record::List { name, groups, parameters }]);
     }
 
@@ -134,7 +135,8 @@ impl Writer<'_> {
             record::Setting { property: setting.property as u32, value }
         });
         let settings: Vec<_> = settings.collect();
-        let (group, settings) = (self.pages.groups.count(), self.pages.settings.add(&settings));
+        let group = self.pages.groups.count();
+        let settings = self.pages.settings.add(&settings);
         record::Line { target: line.target, group, chance: line.chance, settings }
     }
 }

@@ -29,7 +29,8 @@ pub(super) fn tickets(weights: &[u32], total: u32) -> Option<Vec<u16>> {
 
 /// Vose's alias table, in integers. Each column holds `total` units, and a line gets its weight for each column.
 pub(super) fn alias(weights: &[u32], total: u32) -> Vec<Column> {
-    let (count, full) = (weights.len() as u32, u64::from(total));
+    let count = weights.len() as u32;
+    let full = u64::from(total);
     let mut units: Vec<u64> = weights.iter().map(|&weight| u64::from(weight) * u64::from(count)).collect();
     let mut columns: Vec<Column> = (0..count).map(|alias| Column { threshold: total, alias }).collect();
     let (mut short, mut long): (Vec<usize>, Vec<usize>) = (0..weights.len()).partition(|&line| units[line] < full);
