@@ -44,7 +44,7 @@ pub use rules_runtime::{
 };
 
 #[cfg(feature = "live")]
-pub use rules_compiler::{Problem, Report, live::Live};
+pub use rules_compiler::{Mark, Problem, Report, live::Live};
 
 #[cfg(feature = "live")]
 #[doc(hidden)]

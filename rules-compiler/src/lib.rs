@@ -5,7 +5,7 @@
 //! rules_compiler::Build::new("data").run();
 //! ```
 //!
-//! Only [`Build`], [`Report`] and [`Problem`] are stable. The hidden items serve the macros, the `rules` command
+//! Only [`Build`], [`Report`], [`Problem`] and [`Mark`] are stable. The hidden items serve the macros, the `rules` command
 //! and live reload, and can change in any release.
 
 #![cfg_attr(not(feature = "interpreter"), allow(dead_code, reason = "every stage has a part that only it calls"))]
@@ -36,7 +36,7 @@ mod tools;
 
 #[cfg(feature = "format")]
 pub use pipeline::Build;
-pub use source::{Problem, Report};
+pub use source::{Mark, Problem, Report};
 
 #[doc(hidden)]
 pub use rules_runtime::{
@@ -65,6 +65,6 @@ pub use {
 pub use {
     backend::rust::{Calculation, HostField, Output},
     check::built_in_functions,
-    pipeline::{Host, Rules, Tuning, Unfilled},
+    pipeline::{Host, Mismatch, Rules, Tuning, Unfilled},
     source::Sources,
 };

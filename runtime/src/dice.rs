@@ -58,12 +58,12 @@ impl Dice {
             let mut outcomes = sides;
             while dice < left && outcomes * sides <= 1 << 32 {
                 dice += 1;
-                outcomes = outcomes * sides;
+                outcomes *= sides;
             }
             let mut word = random::fair_word(rng, outcomes);
             for _ in 0..dice {
                 let (face, rest) = random::split(word, sides);
-                sum = sum + face as i32;
+                sum += face as i32;
                 word = rest;
             }
             left -= dice;

@@ -1,9 +1,9 @@
 //! The fields of a struct that derives `Formulas`.
 
 use crate::cpu::{Bounded, Portable};
-use crate::error::fault;
+use crate::error::Site;
 use crate::number::{round, whole};
-use crate::{Error, ErrorKind, Value};
+use crate::{Error, Value};
 
 /// A type of field that can give its value to a `Stat`, and take that of one.
 #[diagnostic::on_unimplemented(
@@ -24,14 +24,14 @@ pub trait Field<Stat>: Copy {
 
 /// An input out of its field, or the fault at `site`.
 #[inline(always)]
-pub fn read<F: Field<Stat>, Stat>(field: F, site: &'static str) -> Result<Stat, Error> {
-    field.to_stat().ok_or_else(|| fault(ErrorKind::OutOfRange, site, &[field.shown()]))
+pub fn read<F: Field<Stat>, Stat>(field: F, site: &'static Site) -> Result<Stat, Error> {
+    field.to_stat().ok_or_else(|| site.error(&[field.shown()]))
 }
 
 /// A stat as its field will hold it, or the fault at `site`.
 #[inline(always)]
-pub fn fit<F: Field<Stat>, Stat: Field<Stat>>(stat: Stat, site: &'static str) -> Result<F, Error> {
-    F::from_stat(stat).ok_or_else(|| fault(ErrorKind::OutOfRange, site, &[stat.shown()]))
+pub fn fit<F: Field<Stat>, Stat: Field<Stat>>(stat: Stat, site: &'static Site) -> Result<F, Error> {
+    F::from_stat(stat).ok_or_else(|| site.error(&[stat.shown()]))
 }
 
 /// Keeps the general path out of the tuned one's way.

@@ -1,7 +1,7 @@
 //! What `rules check --json` tells a program.
 
 use crate::review::Review;
-use rules_compiler::{Problem, Report, Rules};
+use rules_compiler::{Mark, Problem, Report, Rules};
 use serde_json::{Value, json};
 
 pub(super) fn of(compiled: &Result<Rules, Report>) -> Value {
@@ -31,7 +31,12 @@ fn problem(problem: &Problem) -> Value {
         "tab": problem.tab,
         "line": place.map(|(_, line, _)| line),
         "column": place.map(|(.., column)| column),
+        "marks": problem.marks.iter().map(mark).collect::<Value>(),
         "helps": problem.helps,
         "rendered": problem.rendered,
     })
+}
+
+fn mark(mark: &Mark) -> Value {
+    json!({ "file": mark.file, "tab": mark.tab, "start": mark.start, "end": mark.end, "label": mark.label })
 }

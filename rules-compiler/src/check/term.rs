@@ -2,11 +2,10 @@
 
 use crate::base::Span;
 use crate::base::id::{ColumnId, SheetId, TableId, TermId, VariableId};
-use crate::lang::operation::Op;
+use crate::lang::operation::{Op, Reason};
 use crate::lang::unit::Unit;
 use crate::lang::{Datum, Format};
-use rules_runtime::{ErrorKind, Text};
-use std::sync::Arc;
+use rules_runtime::Text;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Formula {
@@ -100,11 +99,10 @@ pub(crate) enum Term {
     StatOf(usize, SheetId, VariableId),
     /// Works out all operands, from the left.
     Apply(Op, Vec<TermId>),
-    /// Faults with a message, which has a hole for each value, unless the condition holds.
+    /// Faults with these offending values, unless the condition holds.
     Require {
         condition: TermId,
-        kind: ErrorKind,
-        message: Arc<str>,
+        reason: Reason,
         values: Vec<TermId>,
     },
     If {

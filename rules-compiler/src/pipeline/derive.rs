@@ -30,8 +30,29 @@ pub struct Host {
 pub struct Unfilled {
     /// The problems in the rules themselves.
     pub report: Report,
-    /// Where the struct and the rules disagree: the position of any field to blame, and a message.
-    pub mismatches: Vec<(Option<usize>, String)>,
+    /// Where the struct and the rules disagree.
+    pub mismatches: Vec<Mismatch>,
+}
+
+/// One thing that a struct and its rules disagree on.
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    /// The position of the field to blame, if one is.
+    pub field: Option<usize>,
+    /// What is wrong.
+    pub message: String,
+    /// The likely fix.
+    pub help: Option<String>,
+}
+
+impl Mismatch {
+    fn new(message: String, help: impl Into<String>) -> Self {
+        Self { field: None, message, help: Some(help.into()) }
+    }
+
+    fn of_field(self, position: usize) -> Self {
+        Self { field: Some(position), ..self }
+    }
 }
 
 /// The sheet that is left once a [`Host`] has chosen.
@@ -67,7 +88,7 @@ impl Host {
 
 struct Binder<'h> {
     host: &'h Host,
-    mismatches: Vec<(Option<usize>, String)>,
+    mismatches: Vec<Mismatch>,
 }
 
 impl<'h> Binder<'h> {
@@ -103,14 +124,20 @@ impl<'h> Binder<'h> {
             None if model.sheets.len() == 1 => Some(0),
             None => self.host.likely_sheets.iter().find_map(position),
         };
-        let problem = || match &self.host.sheet {
-            _ if model.sheets.is_empty() => {
-                "these rules have no sheet\nhelp: a table with the columns `Stat` and `Formula` makes one".to_owned()
+        let mismatch = || match &self.host.sheet {
+            _ if model.sheets.is_empty() => Mismatch::new(
+                "these rules have no sheet".to_owned(),
+                "a table with the columns `Stat` and `Formula` makes one",
+            ),
+            Some(wanted) => {
+                Mismatch::new(format!("there is no sheet called `{wanted}`"), format!("write {}", list(names(), "or")))
             }
-            Some(wanted) => format!("there is no sheet called `{wanted}`\nhelp: write {}", list(names(), "or")),
-            None => format!("these rules have several sheets\nhelp: name {} with `sheet = \"…\"`", list(names(), "or")),
+            None => Mismatch::new(
+                "these rules have several sheets".to_owned(),
+                format!("name {} with `sheet = \"…\"`", list(names(), "or")),
+            ),
         };
-        self.mismatches.extend(chosen.is_none().then(|| (None, problem())));
+        self.mismatches.extend(chosen.is_none().then(mismatch));
         chosen
     }
 
@@ -123,8 +150,8 @@ impl<'h> Binder<'h> {
                     || "add one, or remove `#[formula]` to make this an input".to_owned(),
                     |close| format!("did you mean `{close}`?"),
                 );
-                let message = format!("the sheet `{}` has no formula for `{name}`\nhelp: {help}", sheet.name);
-                self.mismatches.push((Some(position), message));
+                let message = format!("the sheet `{}` has no formula for `{name}`", sheet.name);
+                self.mismatches.push(Mismatch::new(message, help).of_field(position));
             }
         }
     }
@@ -143,7 +170,7 @@ impl<'h> Binder<'h> {
             let mut is_bound = false;
             for (position, field) in fields {
                 match mismatch(field, variable, is_bound, rules) {
-                    Some(message) => self.mismatches.push((Some(position), message)),
+                    Some(mismatch) => self.mismatches.push(mismatch.of_field(position)),
                     None if is_input => binding.inputs.push((field, id)),
                     None => binding.results.push((field, id)),
                 }
@@ -153,7 +180,7 @@ impl<'h> Binder<'h> {
                 let name = &variable.name;
                 let place = rules.sources().place(variable.span);
                 let message = format!("`{}` has no field for the input `{name}` (at {place})", self.host.name);
-                self.mismatches.push((None, message + "\nhelp: add the field, or give the stat a formula"));
+                self.mismatches.push(Mismatch::new(message, "add the field, or give the stat a formula"));
             }
         }
         binding
@@ -161,19 +188,19 @@ impl<'h> Binder<'h> {
 }
 
 /// Why `field` cannot stand for the variable of its name.
-fn mismatch(field: &HostField, variable: &Variable, is_bound: bool, rules: &Rules) -> Option<String> {
+fn mismatch(field: &HostField, variable: &Variable, is_bound: bool, rules: &Rules) -> Option<Mismatch> {
     let name = &variable.name;
     let place = rules.sources().place(variable.span);
     let is_input = variable.is_input();
     Some(if !is_input && !field.is_marked {
-        format!(
-            "formulas read `{name}` from its formula (at {place}), not from this field\nhelp: mark it `#[formula]`, or rename it"
-        )
+        let message = format!("formulas read `{name}` from its formula (at {place}), not from this field");
+        Mismatch::new(message, "mark it `#[formula]`, or rename it")
     } else if is_input && is_bound {
-        format!("two fields are called `{name}`\nhelp: names match ignoring case and `_`")
+        Mismatch::new(format!("two fields are called `{name}`"), "names match ignoring case and `_`")
     } else if !matches!(variable.format, Format::Number | Format::Integer | Format::Boolean) {
         let format = rules.schema().tables.described(variable.format);
-        format!("`{name}` is {format} (at {place}), but a field can only hold a number or a BOOLEAN")
+        let message = format!("`{name}` is {format} (at {place}), but a field can only hold a number or a BOOLEAN");
+        Mismatch { field: None, message, help: None }
     } else {
         return None;
     })

@@ -9,7 +9,7 @@ mod rust;
 pub(crate) use analysis::Written;
 #[cfg(feature = "format")]
 pub use build_script::Build;
-pub use derive::{Host, Unfilled};
+pub use derive::{Host, Mismatch, Unfilled};
 
 use crate::backend::rust::Idents;
 use crate::base::diagnostic::Diagnostics;

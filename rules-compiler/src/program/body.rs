@@ -5,10 +5,8 @@
 
 use crate::base::Span;
 use crate::base::id::{Reg, SheetId, VariableId};
-use crate::lang::operation::Op;
+use crate::lang::operation::{Op, Reason};
 use crate::lang::{Datum, Type};
-use rules_runtime::ErrorKind;
-use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Body {
@@ -50,10 +48,9 @@ pub(crate) enum Place {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
-    pub(crate) kind: ErrorKind,
-    /// With a hole for each of `values`.
-    pub(crate) message: Arc<str>,
+    pub(crate) reason: Reason,
     pub(crate) span: Span,
+    /// The offending values.
     pub(crate) values: Vec<Reg>,
     /// Once it is optimised, the least and the greatest value of each operand that is a number.
     #[cfg_attr(not(feature = "review"), expect(dead_code))]

@@ -1,8 +1,9 @@
 //! The data that the runtime needs about a sheet. Every back end uses these same bytes.
 
 use super::Schedule;
+use rules_runtime::Text;
+use rules_runtime::error::OwnedSite;
 use rules_runtime::objects::catalog::{Breakdowns, Catalog};
-use rules_runtime::{ErrorKind, Text};
 
 #[derive(Debug)]
 pub(crate) struct Layout {
@@ -11,6 +12,6 @@ pub(crate) struct Layout {
     pub(crate) breakdowns: Breakdowns<Vec<u8>>,
     pub(crate) cell_count: usize,
     pub(crate) labels: Vec<Text>,
-    /// The kind and the site of the error for each limit, and then each slot.
-    pub(crate) violations: Vec<(ErrorKind, String)>,
+    /// For each limit, and then each slot.
+    pub(crate) limit_sites: Vec<OwnedSite>,
 }

@@ -6,8 +6,8 @@ use crate::lang::operation::Op;
 use crate::lang::table::Tables;
 use crate::program::{Block, Body, Fault, Instruction, Names, Place, Routine};
 use crate::source::Sources;
-use rules_runtime::error::at_site;
-use rules_runtime::{Error, ErrorKind, Value};
+use rules_runtime::error::Cause;
+use rules_runtime::{Error, Value};
 
 /// An attempt that failed, with its fault and the offending values if anybody will ask.
 pub(crate) struct Failure(Option<Box<(Fault, Vec<Value>)>>);
@@ -15,8 +15,8 @@ pub(crate) struct Failure(Option<Box<(Fault, Vec<Value>)>>);
 impl Failure {
     pub(crate) fn into_error(self, stat: &str, sources: &Sources) -> Error {
         match self.0 {
-            Some(reported) => at_site(reported.0.kind, reported.0.site(stat, sources).into(), &reported.1),
-            None => refusal(ErrorKind::NotFinite, "an operation that cannot fail has failed", &[]),
+            Some(reported) => reported.0.site(stat, sources).into_error(&reported.1),
+            None => Cause::Unforeseen.error(&[]),
         }
     }
 }
@@ -106,9 +106,4 @@ impl<'m> Machine<'m> {
             |fault: &Fault| fault.values.iter().filter_map(|&value| self.registers[value].as_value()).collect();
         Failure(fault.map(|fault| Box::new((fault.clone(), values(fault)))))
     }
-}
-
-/// An error that no rule is to blame for.
-pub(crate) fn refusal(kind: ErrorKind, message: &str, values: &[Value]) -> Error {
-    at_site(kind, format!("\n\n{message}").into(), values)
 }

@@ -19,7 +19,7 @@ pub(crate) use code::{Accumulator, Code, Routine, SheetProgram, Step, Storage};
 pub(crate) use layout::Layout;
 pub(crate) use pages::Pages;
 pub(crate) use schedule::Schedule;
-pub(crate) use site::{site, with_holes, wrong_format_site};
+pub(crate) use site::{site, wrong_format_site};
 pub(crate) use texts::Names;
 
 use crate::base::id::VariableId;

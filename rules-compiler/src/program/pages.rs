@@ -1,6 +1,7 @@
 //! The bytes of the runtime's [`Book`] of lists.
 
 use rules_runtime::Text;
+use rules_runtime::error::{OwnedSite, Sites};
 use rules_runtime::list::Book;
 use rules_runtime::list::record::{
     Archetype, Column, Group, Line, List, Parameter, Record, Records, Run, RunningTotal, Setting, Shortcut,
@@ -39,12 +40,13 @@ macro_rules! pages {
         #[derive(Debug, Default)]
         pub(crate) struct Pages {
             $(pub(crate) $name: Page<$record>,)*
+            pub(crate) sites: Vec<OwnedSite>,
             pub(crate) text: String,
         }
 
         impl Pages {
             pub(crate) fn book(&self) -> Book<'_> {
-                Book { $($name: Records::new(&self.$name.0),)* text: &self.text, keep: Text::from }
+                Book { $($name: Records::new(&self.$name.0),)* sites: Sites::Owned(&self.sites), text: &self.text, keep: Text::from }
             }
 
             /// Each page's field in the book, and its bytes.
@@ -61,6 +63,11 @@ pages! {
 }
 
 impl Pages {
+    pub(crate) fn add_site(&mut self, site: OwnedSite) -> u32 {
+        self.sites.push(site);
+        self.sites.len() as u32 - 1
+    }
+
     pub(crate) fn add_text(&mut self, text: &str) -> Run {
         let start = self.text.len() as u32;
         self.text.push_str(text);

@@ -18,7 +18,7 @@ mod workbook;
 pub(crate) use campaign::{Content, Filter, Listing, TAGS};
 #[cfg(feature = "live")]
 pub use embedded::Embedded;
-pub use report::{Problem, Report};
+pub use report::{Mark, Problem, Report};
 pub(crate) use snippet::Snippet;
 pub(crate) use tab::{Address, Area, Special, Tab};
 #[cfg(feature = "watch")]

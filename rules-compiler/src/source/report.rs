@@ -25,6 +25,8 @@ pub struct Problem {
     pub place: Option<(String, usize, usize)>,
     /// The tab that it is about, if the file is a workbook.
     pub tab: Option<String>,
+    /// The text that it is about, and then the other parties to it.
+    pub marks: Vec<Mark>,
     /// Likely fixes.
     pub helps: Vec<String>,
     /// The message, the source lines and the fixes, as rustc would lay them out.
@@ -32,6 +34,35 @@ pub struct Problem {
     /// [`Problem::rendered`] with colour for a terminal.
     #[doc(hidden)]
     pub coloured: String,
+}
+
+/// A piece of a file that a [`Problem`] points at.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Mark {
+    /// The file's path.
+    pub file: String,
+    /// The tab, if the file is a workbook.
+    pub tab: Option<String>,
+    /// The line and column of its first character, from 1. In a workbook, they are a cell's row and column.
+    pub start: (usize, usize),
+    /// Those right after its last character.
+    pub end: (usize, usize),
+    /// What is said of it, if anything.
+    pub label: String,
+}
+
+impl Mark {
+    pub(crate) fn new(span: Span, label: &str, sources: &Sources) -> Self {
+        let file = &sources.files[span.file];
+        Self {
+            file: file.path.clone(),
+            tab: file.tab.as_ref().map(|tab| tab.name.clone()),
+            start: sources.position(span),
+            end: sources.position(Span { start: span.end, ..span }),
+            label: one_line(label),
+        }
+    }
 }
 
 /// Everything that is wrong with a set of rules, in the order of their files.
@@ -100,7 +131,8 @@ impl Diagnostic {
 
         let primary = self.span.map(|span| (span, self.label.as_str(), AnnotationKind::Primary));
         let related = self.related.iter().map(|(span, label)| (*span, label.as_str(), AnnotationKind::Context));
-        let mut marks: Vec<Mark<'_>> = primary.into_iter().chain(related).collect();
+        let mut marks: Vec<Marked<'_>> = primary.into_iter().chain(related).collect();
+        let data: Vec<Mark> = marks.iter().map(|&(span, label, _)| Mark::new(span, label, sources)).collect();
         marks.sort_by_key(|(span, ..)| (Some(span.file) != self.span.map(|primary| primary.file), span.file));
         let are_near =
             |a: Span, b: Span| a.file == b.file && a.range().start.abs_diff(b.range().start) <= LONGEST_QUOTE;
@@ -110,20 +142,18 @@ impl Diagnostic {
 
         let rendered = render_with(&Renderer::plain(), &groups);
         let coloured = render_with(&Renderer::styled(), &groups);
-        let place = self.span.map(|span| {
-            let (line, column) = sources.position(span);
-            (sources.files[span.file].path.clone(), line, column)
-        });
-        let tab = self.span.and_then(|span| Some(sources.files[span.file].tab.as_ref()?.name.clone()));
+        let own = data.first().filter(|_| self.span.is_some());
+        let place = own.map(|own| (own.file.clone(), own.start.0, own.start.1));
+        let tab = own.and_then(|own| own.tab.clone());
         drop(groups);
-        Problem { is_warning: self.is_warning, message, place, tab, helps, rendered, coloured }
+        Problem { is_warning: self.is_warning, message, place, tab, marks: data, helps, rendered, coloured }
     }
 }
 
-type Mark<'a> = (Span, &'a str, AnnotationKind);
+type Marked<'a> = (Span, &'a str, AnnotationKind);
 
 /// The lines of one file that hold `marks`, or only their place if they are too long.
-fn excerpt<'a>(marks: &[Mark<'a>], sources: &'a Sources) -> Element<'a> {
+fn excerpt<'a>(marks: &[Marked<'a>], sources: &'a Sources) -> Element<'a> {
     let file = &sources.files[marks[0].0.file];
     let (first_line, first) = file.line(marks.iter().map(|mark| mark.0.range().start).min().unwrap_or_default());
     let (_, last) = file.line(marks.iter().map(|mark| mark.0.range().end).max().unwrap_or_default());

@@ -6,9 +6,10 @@ use crate::base::id::SheetId;
 use crate::middle::lower;
 use crate::pipeline::{Rules, Tuning};
 use crate::program::Body;
-use crate::program::machine::{no_places, refusal};
+use crate::program::machine::no_places;
 use crate::source::{FileKind, Report, Sources};
-use rules_runtime::{Error, ErrorKind, Value};
+use rules_runtime::error::Cause;
+use rules_runtime::{Error, Value};
 
 /// A formula that is not part of the rules, checked as if it were a stat.
 #[derive(Debug)]
@@ -69,7 +70,7 @@ impl Interpreter {
     /// If the formula faults, or `instance` is not of the sheet that it was checked against.
     pub fn evaluate(&self, query: &Query, instance: Option<&Instance>) -> Result<Value, Error> {
         if query.sheet.is_some() && query.sheet != instance.map(Instance::sheet) {
-            return Err(refusal(ErrorKind::WrongFormat, "the formula is for another sheet", &[]));
+            return Err(Cause::OtherSheet.error(&[]));
         }
         let result = match instance {
             Some(instance) => instance.values().run(&query.body),

@@ -6,6 +6,7 @@ use crate::report;
 use options::{Options, Set};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use rules_compiler::Mismatch;
 use rules_compiler::{Host, HostField, Output};
 use std::path::Path;
 use syn::ext::IdentExt;
@@ -75,10 +76,11 @@ fn method(
         }
         Err(unfilled) => {
             errors.extend(report::errors(&unfilled.report, &set.layers));
-            errors.extend(unfilled.mismatches.iter().map(|(field, message)| {
+            errors.extend(unfilled.mismatches.iter().map(|Mismatch { field, message, help }| {
                 let rules = set.sheet.as_ref().unwrap_or(&set.layers[0]).to_token_stream();
                 let blamed = field.map_or(rules, |field| fields[field].member.clone());
-                syn::Error::new_spanned(blamed, message).into_compile_error()
+                let help = help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
+                syn::Error::new_spanned(blamed, format!("{message}{help}")).into_compile_error()
             }));
             (quote!(::core::result::Result::Ok(())), Vec::new())
         }

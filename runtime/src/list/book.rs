@@ -3,9 +3,9 @@
 use super::record::{
     Archetype, Column, Group, Line, Link, List, Parameter, Record, Records, Run, RunningTotal, Setting, Shortcut,
 };
-use crate::error::{at_site, fault};
+use crate::error::{Cause, Sites};
 use crate::table::search;
-use crate::{Error, ErrorKind, Text, Value, case};
+use crate::{Error, Text, Value, case};
 use core::cmp::Ordering;
 
 /// The lists, as records that refer to each other by index.
@@ -28,6 +28,7 @@ pub struct Book<'b> {
     pub totals: Records<'b, RunningTotal>,
     /// The lines, grouped by target: each list after all those that use it, and then the archetypes.
     pub by_target: Records<'b, u32>,
+    pub sites: Sites<'b>,
     pub text: &'b str,
     /// Makes a part of `text` outlive the book.
     pub keep: fn(&'b str) -> Text,
@@ -74,11 +75,10 @@ impl<'b> Book<'b> {
             let is_named = |(name, _): &&(&str, Value)| case::same_name(name, self.text(parameter.name));
             let Some((_, value)) = arguments.iter().rfind(is_named) else {
                 let names = [list.name, parameter.name].map(|name| self.kept(name).into());
-                return Err(fault(ErrorKind::UnknownName, "\n\nthe list \t needs a value for \t", &names));
+                return Err(Cause::MissingArgument.error(&names));
             };
-            set(&mut slots, parameter.slot, value).ok_or_else(|| {
-                at_site(ErrorKind::WrongFormat, self.kept(parameter.wrong_format), core::slice::from_ref(value))
-            })?;
+            set(&mut slots, parameter.slot, value)
+                .ok_or_else(|| self.sites.error(parameter.wrong_format as usize, core::slice::from_ref(value)))?;
         }
         Ok(slots)
     }

@@ -2,9 +2,9 @@
 
 use super::record::{Amount, Group, Method, Quantity, Target};
 use super::{CERTAIN, Formulas, UNIT};
-use crate::error::fault;
+use crate::Error;
+use crate::error::Cause;
 use crate::random::FromFn;
-use crate::{Error, ErrorKind};
 use core::fmt::{self, Debug, Display, Formatter};
 
 /// Fractions that are never rounded. An operation gives `None` if its result does not fit.
@@ -167,18 +167,17 @@ impl<'b, F: Formulas<'b>, T: Exact> Tally<'_, F, T> {
         });
         let value = quantity.get(self.formulas, &mut spy);
         if has_drawn {
-            return Err(self.refusal("\n\nthe list \t has no exact odds: a formula that decides what drops is random"));
+            return Err(self.refusal(Cause::RandomOdds));
         }
         value.map(|value| value as u64)
     }
 
     fn fitting(&self, result: Option<T>) -> Result<T, Error> {
-        result
-            .ok_or_else(|| self.refusal("\n\nthe odds of the list \t need more than 128 bits: `rules odds` shows them"))
+        result.ok_or_else(|| self.refusal(Cause::OddsTooFine))
     }
 
-    fn refusal(&self, site: &'static str) -> Error {
+    fn refusal(&self, cause: Cause) -> Error {
         let book = self.formulas.book();
-        fault(ErrorKind::NoExactOdds, site, &[book.kept(book.lists.at(self.list).name).into()])
+        cause.error(&[book.kept(book.lists.at(self.list).name).into()])
     }
 }

@@ -181,7 +181,7 @@ structs! {
         /// Where its value is kept. Lists share a slot if they agree on a name and a format.
         slot: u32,
         /// The site of the error for a value of another format.
-        wrong_format: Run,
+        wrong_format: u32,
     }
 
     /// The lines under one `@one` or `@each`.
@@ -193,7 +193,7 @@ structs! {
         /// If a formula sets `rolls`, the most steps that one roll takes. Otherwise 0.
         steps: u32,
         /// The site of the error for too many of them.
-        too_many: Run,
+        too_many: u32,
     }
 
     /// One line of a group.

@@ -5,9 +5,8 @@
 
 use super::record::{Amount, Depth, Given, Group, Method, Shortcut, Target};
 use super::{CERTAIN, Formulas, Loot, pick};
-use crate::error::at_site;
 use crate::random::{self, Generator};
-use crate::{Error, ErrorKind, Value};
+use crate::{Error, Value};
 
 /// The most lines that one roll of a list may pick or try, and the most that formulas may add to them.
 pub const STEPS: u32 = 1_000_000;
@@ -84,9 +83,8 @@ impl<'b, F: Formulas<'b>, R: Generator + ?Sized> Roll<'_, F, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn rolls(&mut self, group: &Group) -> Result<i64, Error> {
         let rolls = self.amount(group.rolls)?;
-        *self.steps = u32::try_from(i64::from(*self.steps) - rolls * i64::from(group.steps)).map_err(|_| {
-            at_site(ErrorKind::OutOfRange, self.formulas.book().kept(group.too_many), &[Value::Number(rolls as f64)])
-        })?;
+        *self.steps = u32::try_from(i64::from(*self.steps) - rolls * i64::from(group.steps))
+            .map_err(|_| self.formulas.book().sites.error(group.too_many as usize, &[Value::Number(rolls as f64)]))?;
         Ok(rolls)
     }
 

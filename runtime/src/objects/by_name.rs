@@ -1,20 +1,16 @@
 //! Between the numbers of objects and their names.
 
 use super::{Contents, Object};
-use crate::error::{fault, name_value};
+use crate::error::{Cause, name_value};
 use crate::sheet::State;
-use crate::{Error, ErrorKind, Value};
+use crate::{Error, Value};
 
 impl<Values: Contents> State<Values> {
     /// The object that the game names.
     pub fn find(&self, scope: &str, name: &str) -> Result<u32, Error> {
         self.values.find(scope, name).ok_or_else(|| match self.values.scope(scope) {
-            Some(_) => fault(
-                ErrorKind::UnknownName,
-                "\n\nthe scope \t has no object called \t",
-                &[name_value(scope), name_value(name)],
-            ),
-            None => fault(ErrorKind::UnknownName, "\n\nthe sheet has no scope called \t", &[name_value(scope)]),
+            Some(_) => Cause::UnknownObject.error(&[name_value(scope), name_value(name)]),
+            None => Cause::UnknownScope.error(&[name_value(scope)]),
         })
     }
 

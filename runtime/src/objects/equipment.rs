@@ -3,9 +3,9 @@
 use super::catalog::Traits;
 use super::edit::Edit;
 use super::{Contents, Object, Removed, View};
-use crate::error::fault;
+use crate::error::Cause;
 use crate::sheet::State;
-use crate::{Error, ErrorKind, Value};
+use crate::{Error, Value};
 use core::ops::Deref;
 
 /// The most slots that one item can list.
@@ -198,11 +198,7 @@ impl<Values: Contents> State<Values> {
         }
         Err(match slot {
             Some(slot) => self.wrong_slot(self.name_of(item), slot),
-            None => fault(
-                ErrorKind::WrongSlot,
-                "\n\n\t has no slots, so it is granted and not installed",
-                &[self.name_of(item)],
-            ),
+            None => Cause::NotAnItem.error(&[self.name_of(item)]),
         })
     }
 
@@ -274,16 +270,13 @@ impl<Values: Contents> State<Values> {
 
     #[cold]
     pub(super) fn no_room_in(&self, name: Value, slot: u32, count: u32, has_others: bool) -> Error {
-        let site = match has_others {
-            true => "\n\nthere is no room for \t more of \t in the slot \t or its alternatives",
-            false => "\n\nthere is no room for \t more of \t in the slot \t",
-        };
-        fault(ErrorKind::NoRoom, site, &[count.into(), name, self.slot_name(slot)])
+        let cause = if has_others { Cause::SlotsFull } else { Cause::SlotFull };
+        cause.error(&[count.into(), name, self.slot_name(slot)])
     }
 
     #[cold]
     pub(super) fn wrong_slot(&self, name: Value, slot: u32) -> Error {
-        fault(ErrorKind::WrongSlot, "\n\n\t does not go in the slot \t", &[name, self.slot_name(slot)])
+        Cause::WrongSlot.error(&[name, self.slot_name(slot)])
     }
 
     fn slot_name(&self, slot: u32) -> Value {

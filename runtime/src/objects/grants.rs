@@ -2,9 +2,9 @@
 
 use super::edit::{Claim, Edit};
 use super::{Change, Contents};
-use crate::error::fault;
+use crate::Error;
+use crate::error::Cause;
 use crate::sheet::State;
-use crate::{Error, ErrorKind};
 
 impl<Values: Contents> State<Values> {
     /// Adds to blank values what the rules themselves grant.
@@ -83,11 +83,7 @@ impl<Values: Contents> State<Values> {
         if !self.values.view().catalog.traits_of(object).is_item() {
             return Ok(());
         }
-        Err(fault(
-            ErrorKind::WrongSlot,
-            "\n\n\t goes in a slot, so it is installed and not granted",
-            &[self.name_of(object)],
-        ))
+        Err(Cause::IsAnItem.error(&[self.name_of(object)]))
     }
 
     #[inline(always)]

@@ -31,6 +31,7 @@ pub(crate) use {
     edit::Claim, edit::Edit, equipment::change_count, extras::insert as insert_modifier, pieces::put as put_piece,
 };
 
+use crate::error::Cause;
 use crate::sheet::Recompute;
 use crate::{Error, Text};
 use core::ops::{Deref, Range};
@@ -173,6 +174,5 @@ pub trait SlotHandle: Copy + 'static {
 /// The number of an object that a sheet is to change.
 #[inline(always)]
 pub fn known<S>(object: impl ScopeOf<S>, sheet: &S) -> Result<u32, Error> {
-    let site = "\n\nthe sheet's rules lack that object: a reload removed it, or the sheet needs a `refresh()`";
-    object.number(sheet).ok_or_else(|| crate::error::fault(crate::ErrorKind::Reload, site, &[]))
+    object.number(sheet).ok_or_else(|| Cause::ObjectReloaded.error(&[]))
 }

@@ -3,9 +3,9 @@
 use super::equipment::greatest_accepted;
 use super::extras::{self, Modifier};
 use super::{Contents, Edit, MOST_PIECES, SlotHandle};
-use crate::error::{fault, name_value};
+use crate::error::{Cause, name_value};
 use crate::sheet::State;
-use crate::{Error, ErrorKind, Text};
+use crate::{Error, Text};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::any::Any;
@@ -113,7 +113,7 @@ impl<Values: Contents> State<Values> {
         let mut piece = piece.clone();
         let count = piece.install(offered, slot).min(offered);
         if count == 0 {
-            return Err(fault(ErrorKind::Declined, "\n\n\t declined to be installed", &[name_value(piece.name())]));
+            return Err(Cause::PieceDeclined.error(&[name_value(piece.name())]));
         }
         self.put_piece(id, &piece, slot.number(), count).inspect_err(|_| _ = piece.uninstall(count, slot))?;
         Ok(InstalledPiece { id: PieceId(id), name: piece.name().into(), slot, count })
@@ -160,7 +160,7 @@ impl<Values: Contents> State<Values> {
     fn copy_of<P: Piece>(&self, id: PieceId) -> Result<(P, u32, u32), Error> {
         let copy =
             self.held_piece(id).and_then(|held| Some((held.piece.downcast_ref::<P>()?.clone(), held.slot, held.count)));
-        copy.ok_or_else(|| fault(ErrorKind::UnknownName, "\n\nthe sheet holds no such piece of that type", &[]))
+        copy.ok_or_else(|| Cause::UnknownPiece.error(&[]))
     }
 
     fn put_piece<P: Piece>(&mut self, id: u64, piece: &P, slot: u32, count: u32) -> Result<(), Error> {
@@ -178,7 +178,7 @@ impl<Values: Contents> State<Values> {
 }
 
 fn no_room(name: &str) -> Error {
-    fault(ErrorKind::NoRoom, "\n\nthere is no room for \t", &[name_value(name)])
+    Cause::NoRoomForPiece.error(&[name_value(name)])
 }
 
 /// Makes the piece `id` be `count` of `piece`, whatever it was before.

@@ -2,11 +2,12 @@
 
 use super::load::{NO_SUCH_INPUT, compute, place};
 use super::{Inputs, LoadError, NoPieces};
-use crate::error::{HOLE, at_site};
+use crate::Error;
+use crate::error::{Cause, OwnedSite};
 use crate::objects::{Edit, Modifier, insert_modifier};
 use crate::sheet::State;
-use crate::{Error, ErrorKind};
-use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec;
 
 impl<Values: Inputs> State<Values> {
     /// This state in `blank` values of other rules, unless a part of it would be lost.
@@ -23,8 +24,9 @@ impl<Values: Inputs> State<Values> {
         let is_unset = |name: &str| save.inputs.iter().any(|input| input.0 == name && defaults.inputs.contains(input));
         left_out.retain(|part| !(part.is_fitted || part.reason == NO_SUCH_INPUT && is_unset(&part.name)));
         if !left_out.is_empty() {
-            let message = format!("the sheet keeps its old rules: {}", LoadError::LeftOut(left_out));
-            return Err(at_site(ErrorKind::Reload, format!("\n\n{}", message.replace(HOLE, " ")).into(), &[]));
+            let names = vec![LoadError::LeftOut(left_out).to_string()];
+            let site = OwnedSite { cause: Cause::SheetKeepsRules, subject: String::new(), place: String::new(), names };
+            return Err(site.into_error(&[]));
         }
 
         let mut dirty = values.clean();

@@ -18,10 +18,10 @@ pub use load::{LeftOut, LoadError, load};
 #[cfg(feature = "live")]
 pub use withheld::Withheld;
 
-use crate::error::fault;
+use crate::error::Cause;
 use crate::modifier::Operation;
 use crate::objects::{Contents, Piece, SlotHandle};
-use crate::{Error, ErrorKind, Value};
+use crate::{Error, Value};
 use alloc::borrow::Cow;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -135,7 +135,7 @@ impl Saveable for NoPieces {
 impl<P: Piece> Saveable for P {
     fn restore<Values: Contents>(&self, values: &mut Values, id: u64, slot: u32, count: u32) -> Result<(), Error> {
         if !self.is_valid_slot(P::Slot::from_number(slot)) {
-            return Err(fault(ErrorKind::WrongSlot, "\n\nit does not go in that slot", &[]));
+            return Err(Cause::PieceInWrongSlot.error(&[]));
         }
         let mut dirty = values.clean();
         let mut put = |count| crate::objects::put_piece(values, &mut dirty, id, self, slot, count);

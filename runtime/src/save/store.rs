@@ -1,9 +1,9 @@
 //! A sheet → a save.
 
 use super::{Exact, Inputs, Name, Save, Saveable, SavedModifier, SavedObject, SavedPiece, VERSION};
-use crate::error::fault;
+use crate::Error;
+use crate::error::Cause;
 use crate::sheet::State;
-use crate::{Error, ErrorKind};
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
@@ -72,9 +72,8 @@ impl<Values: Inputs> State<Values> {
     }
 
     fn saved_pieces<P: Saveable>(&self) -> Result<Vec<SavedPiece<P>>, Error> {
-        let site = "\n\nthe piece \t would be lost: save the sheet with `to_save::<P>()`, where every piece is a `P`";
         let saved = self.held_pieces().iter().map(|held| {
-            let lost = || fault(ErrorKind::UnsavedPiece, site, &[held.name.clone().into()]);
+            let lost = || Cause::UnsavedPiece.error(&[held.name.clone().into()]);
             let piece = held.piece.downcast_ref::<P>().ok_or_else(lost)?.clone();
             Ok(SavedPiece { slot: self.saved_slot(held.slot), count: held.count, piece, id: held.id })
         });

@@ -8,8 +8,8 @@ pub use chunk::{Chunk, called, general, mask, tuned};
 pub use numbers::{Numbers, number_at};
 pub use state::{Recompute, State};
 
-use crate::error::{fault, name_value};
-use crate::{Error, ErrorKind, Value};
+use crate::error::{Cause, name_value};
+use crate::{Error, Value};
 use core::fmt::{self, Formatter};
 use core::iter::FusedIterator;
 
@@ -96,11 +96,7 @@ pub fn names(names: &'static [&'static str]) -> Names {
 /// Why [`Sheet::set`] refused: `name` is unknown, or `known` but not an input.
 #[cold]
 pub fn not_settable(name: &str, known: bool) -> Error {
-    if known {
-        fault(ErrorKind::NotAnInput, "\n\n\t is calculated, so it cannot be set", &[name_value(name)])
-    } else {
-        fault(ErrorKind::UnknownName, "\n\nno stat is called \t", &[name_value(name)])
-    }
+    if known { Cause::NotAnInput.error(&[name_value(name)]) } else { Cause::UnknownStat.error(&[name_value(name)]) }
 }
 
 /// Shows every stat, for a sheet's `Debug`.

@@ -1,4 +1,5 @@
-use crate::{Error, ErrorKind, Text, Value, number};
+use crate::error::Sites;
+use crate::{Error, Value, number};
 use core::mem::replace;
 
 /// A sheet's values, and the code that derives them from its inputs and what it holds.
@@ -25,9 +26,9 @@ pub trait Recompute: Clone {
         self.excesses().fold(true, |holds, excess| holds & (excess <= 0.0))
     }
 
-    /// The kind and the site of the error for a limit or slot.
-    fn site(&self, _limit: usize) -> (ErrorKind, Text) {
-        (ErrorKind::Limit, Text::default())
+    /// The site of each of those.
+    fn limit_sites(&self) -> Sites<'_> {
+        Sites::Static(&[])
     }
 
     /// For the end of a range that moves, its input as that was set, and where the end is now.
@@ -38,11 +39,10 @@ pub trait Recompute: Clone {
     /// The error for a limit. Its values are those, or else the excess.
     #[cold]
     fn violation(&self, limit: usize) -> Error {
-        let (kind, site) = self.site(limit);
-        if let Some(values) = self.input_and_end(limit) {
-            return crate::error::at_site(kind, site, &values.map(Value::Number));
+        match self.input_and_end(limit) {
+            Some(values) => self.limit_sites().error(limit, &values.map(Value::Number)),
+            None => self.limit_sites().error(limit, self.excesses().nth(limit).map(Value::Number).as_slice()),
         }
-        crate::error::at_site(kind, site, self.excesses().nth(limit).map(Value::Number).as_slice())
     }
 }
 

@@ -139,8 +139,8 @@ fn the_ship_always_matches_the_ledger() {
             let before = ship.clone();
             let is_refused = operate(&mut ship, &mut twins, &mut ledger, &mut rng).is_err();
             assert!(!is_refused || ship == before);
-            refused = refused + u32::from(is_refused);
-            changed = changed + u32::from(ship != before);
+            refused += u32::from(is_refused);
+            changed += u32::from(ship != before);
             ledger.check(&ship);
             twins.iter().flat_map(Instance::stats).for_each(|(stat, value)| assert_eq!(ship.get(stat), Some(value)));
         }

@@ -3,11 +3,11 @@
 use super::{Instance, Interpreter, Values};
 use crate::lang::Datum;
 use crate::program::Place;
-use crate::program::machine::refusal;
 use crate::program::schema::ParameterKind;
+use rules_runtime::error::Cause;
 use rules_runtime::error::name_value;
 use rules_runtime::random::Generator;
-use rules_runtime::{Error, ErrorKind, Value, case};
+use rules_runtime::{Error, Value, case};
 use std::borrow::Cow;
 
 /// What is passed for one parameter of an exported function.
@@ -47,8 +47,7 @@ impl Interpreter {
     ) -> Result<Value, Error> {
         let schema = &self.program.schema;
         let position = schema.exports.iter().position(|export| case::same_name(&export.name, name));
-        let position = position
-            .ok_or_else(|| refusal(ErrorKind::UnknownName, "no exported function is called \t", &[name_value(name)]))?;
+        let position = position.ok_or_else(|| Cause::UnknownFunction.error(&[name_value(name)]))?;
         let export = &schema.exports[position];
         let routine = &self.program.code.exports[position];
         let passed =
@@ -62,8 +61,7 @@ impl Interpreter {
                 _ => None,
             });
         let passed = passed.collect::<Option<Vec<_>>>().filter(|_| arguments.len() == export.parameters.len());
-        let passed = passed
-            .ok_or_else(|| refusal(ErrorKind::WrongFormat, "the arguments do not suit \t", &[name_value(name)]))?;
+        let passed = passed.ok_or_else(|| Cause::WrongArguments.error(&[name_value(name)]))?;
         self.result(self.run_export(position, rng, &passed)?, &routine.general)
     }
 
@@ -75,8 +73,7 @@ impl Interpreter {
     ) -> Result<Datum, Error> {
         let export = &self.program.schema.exports[position];
         let words: Option<Vec<u64>> = (0..export.draws).map(|_| Some(rng.as_mut()?.next_u64())).collect();
-        let words = words
-            .ok_or_else(|| refusal(ErrorKind::WrongFormat, "\t needs a generator", &[name_value(&export.name)]))?;
+        let words = words.ok_or_else(|| Cause::NeedsGenerator.error(&[name_value(&export.name)]))?;
         let read = |place| match place {
             Place::Draw(position) => Datum::Word(words[position]),
             Place::StatOf(position, _, stat) if let Passed::Sheet(sheet) = &arguments[position] => sheet.stored(stat),

@@ -18,10 +18,11 @@ pub use values::Values;
 
 use crate::base::id::SheetId;
 use crate::lang::Datum;
-use crate::program::machine::{Machine, refusal};
+use crate::program::machine::Machine;
 use crate::program::{Body, Place, Program};
 use plan::Plan;
-use rules_runtime::{Error, ErrorKind, Value};
+use rules_runtime::error::Cause;
+use rules_runtime::{Error, Value};
 use std::sync::{Arc, OnceLock};
 
 /// Runs a set of rules.
@@ -53,12 +54,6 @@ impl Interpreter {
     /// What `body` has given, as users see it.
     pub(crate) fn result(&self, datum: Datum, body: &Body) -> Result<Value, Error> {
         let value = self.program.schema.tables.value(&datum, body.result_type().format());
-        value.ok_or_else(|| {
-            refusal(
-                ErrorKind::WrongFormat,
-                "a row with a key of several columns has no value: name one of its columns",
-                &[],
-            )
-        })
+        value.ok_or_else(|| Cause::RowWithoutValue.error(&[]))
     }
 }

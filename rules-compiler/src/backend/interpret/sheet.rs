@@ -4,12 +4,12 @@ use super::{Interpreter, Values};
 use crate::base::id::{SheetId, VariableId, with_ids};
 use crate::lang::Datum;
 use crate::program;
-use crate::program::machine::refusal;
-use rules_runtime::error::{at_site, name_value};
+use rules_runtime::error::Cause;
+use rules_runtime::error::name_value;
 use rules_runtime::explain::{Explanation, explain};
 use rules_runtime::objects::{Contents, Modifier, Object};
 use rules_runtime::sheet::{State, not_settable};
-use rules_runtime::{Error, ErrorKind, Value};
+use rules_runtime::{Error, Value};
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -32,7 +32,7 @@ impl Interpreter {
     /// If a name is unknown, if a value does not suit its input, or if a rule faults.
     pub fn instantiate(&self, sheet: &str, inputs: &[(&str, Value)]) -> Result<Instance, Error> {
         let id = self.program.schema.sheet_names.get(sheet);
-        let id = id.ok_or_else(|| refusal(ErrorKind::UnknownName, "no sheet is called \t", &[name_value(sheet)]))?;
+        let id = id.ok_or_else(|| Cause::UnknownSheet.error(&[name_value(sheet)]))?;
         let mut values = self.blank(id);
         values.inputs = values.with_inputs(inputs)?;
         Instance::new(values)
@@ -227,11 +227,8 @@ impl Values {
         let variable = &sheet.variables[id];
         variable.input_default.as_ref().ok_or_else(|| not_settable(name, true))?;
         let wrong = || {
-            at_site(
-                ErrorKind::WrongFormat,
-                program::wrong_format_site(variable, &program.schema.tables, &program.sources).into(),
-                std::slice::from_ref(value),
-            )
+            let site = program::wrong_format_site(variable, &program.schema.tables, &program.sources);
+            site.into_error(std::slice::from_ref(value))
         };
         Ok((id, program.schema.tables.datum(value, variable.format).ok_or_else(wrong)?))
     }

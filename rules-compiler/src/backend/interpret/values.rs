@@ -10,11 +10,12 @@ use crate::program::Program;
 use crate::program::machine::{Failure, Machine};
 use crate::program::schema::{LimitKind, Local, Sheet};
 use crate::program::{Body, Place, Step, Storage};
+use rules_runtime::error::Sites;
 use rules_runtime::explain::Notes;
 use rules_runtime::objects::catalog::Fold;
 use rules_runtime::objects::{Contents, Extras, Holdings};
 use rules_runtime::sheet::{Recompute, State};
-use rules_runtime::{Error, ErrorKind, Text, number};
+use rules_runtime::{Error, number};
 use std::cell::RefCell;
 use std::sync::Arc;
 
@@ -99,7 +100,7 @@ impl Values {
 
     /// A stat that is a `STRING`.
     #[cfg(feature = "live")]
-    pub(crate) fn text(&self, stat: VariableId) -> Option<&Text> {
+    pub(crate) fn text(&self, stat: VariableId) -> Option<&rules_runtime::Text> {
         match &self.plan.code().storage[stat] {
             Storage::Input => self.inputs[stat].as_text(),
             Storage::Constant(datum) => datum.as_text(),
@@ -210,8 +211,7 @@ impl Recompute for Values {
         Some([self.inputs[input].as_number()?, self.number(Some(end))])
     }
 
-    fn site(&self, limit: usize) -> (ErrorKind, Text) {
-        let (kind, site) = &self.plan.layout().violations[limit];
-        (*kind, site.into())
+    fn limit_sites(&self) -> Sites<'_> {
+        Sites::Owned(&self.plan.layout().limit_sites)
     }
 }

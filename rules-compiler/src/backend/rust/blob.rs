@@ -40,7 +40,7 @@ pub(super) fn integers(name: &str, values: &[i64], index: &TokenStream) -> (Toke
         let end = at + width;
         while at < end {
             slots[at] = rest as u8;
-            rest = rest >> 8;
+            rest >>= 8;
             at += 1;
         }
     }

@@ -203,16 +203,15 @@ impl Writer<'_> {
             };
         }
         let Some(fault) = fault else { return quote!(return rt::None) };
-        let kind = value::variant(fault.kind);
-        let site = fault.site(self.context.subject, self.emitter.sources);
+        let site = value::site(&fault.site(self.context.subject, self.emitter.sources));
         let values = fault.values.iter().map(|&value| self.get(value));
         // Plain numbers need no dropping, which spares rustc much work.
         let (function, values): (_, Vec<_>) =
             match values.clone().all(|value| matches!(value.ty, Type::Number | Type::Whole)) {
-                true => (quote!(numeric), values.map(|value| value.into_type(Type::Number).borrowed()).collect()),
-                false => (quote!(fault), values.map(|value| self.emitter.dynamic(value)).collect()),
+                true => (quote!(numeric_error), values.map(|value| value.into_type(Type::Number).borrowed()).collect()),
+                false => (quote!(error), values.map(|value| self.emitter.dynamic(value)).collect()),
             };
-        quote!(return rt::Err(rt::error::#function(rt::ErrorKind::#kind, #site, &[#(#values),*])))
+        quote!(return rt::Err(rt::error::Site::#function(&const { #site }, &[#(#values),*])))
     }
 
     fn apply(&self, op: &Op, operands: &[Code], ty: Type) -> Code {

@@ -4,11 +4,12 @@ use super::Emitter;
 use super::value::{Code, register_type};
 use crate::base::id::{SheetId, VariableId};
 use crate::lang::Type;
+use crate::lang::operation::Reason;
 use crate::program;
 use crate::source::Report;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use rules_runtime::error::HOLE;
+use rules_runtime::error::Cause;
 
 /// One field of the game's struct.
 #[derive(Clone, Debug)]
@@ -68,7 +69,7 @@ impl Emitter<'_> {
             let ty = &field.ty;
             let stat = self.stat_type(sheet, id, field);
             let site = self.misfit_site(sheet, id, field);
-            quote!(#crate_path::__runtime::field::#function::<#ty, #stat>(#value, #site)?)
+            quote!(#crate_path::__runtime::field::#function::<#ty, #stat>(#value, &const { use #crate_path::__runtime as rt; #site })?)
         };
         let reads = binding.inputs.iter().map(|input| {
             let member = &input.0.member;
@@ -158,15 +159,14 @@ impl Emitter<'_> {
         }
     }
 
-    fn misfit_site(&self, sheet: SheetId, id: VariableId, field: &HostField) -> String {
+    fn misfit_site(&self, sheet: SheetId, id: VariableId, field: &HostField) -> TokenStream {
         let variable = &self.schema.sheets[sheet].variables[id];
-        let message = if field.is_marked {
+        let reason = if field.is_marked {
             let ty: String = field.ty.to_string().split_whitespace().collect();
-            format!("{HOLE} does not fit the field `{}: {ty}`", field.name)
+            Reason::naming(Cause::ResultMisfit, [&*field.name, &ty])
         } else {
-            let format = self.schema.tables.described(variable.format);
-            format!("the field `{}` is {HOLE}, which {format} cannot hold exactly", field.name)
+            Reason::naming(Cause::FieldMisfit, [&*field.name, &self.schema.tables.described(variable.format)])
         };
-        program::site(&variable.name, variable.span, &message, self.sources)
+        super::value::site(&program::site(&variable.name, variable.span, &reason, self.sources))
     }
 }

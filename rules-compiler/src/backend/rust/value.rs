@@ -240,3 +240,10 @@ impl Emitter<'_> {
         }
     }
 }
+
+/// A site, as the value of a static.
+pub(super) fn site(site: &rules_runtime::error::OwnedSite) -> TokenStream {
+    let rules_runtime::error::Site { subject, place, names, .. } = site;
+    let cause = variant(site.cause);
+    quote!(rt::error::site(rt::error::Cause::#cause, #subject, #place, &[#(#names),*]))
+}

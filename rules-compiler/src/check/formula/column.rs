@@ -11,7 +11,6 @@ use crate::lang::operation::{Builtin, Op, Tally};
 use crate::lang::table::Column;
 use crate::lang::{Datum, Format};
 use crate::syntax::formula::{Expr, ExprKind, Word};
-use rules_runtime::error::Message;
 use rules_runtime::{Text, criterion, statistics};
 
 /// `Name.Name`
@@ -79,9 +78,9 @@ impl<'c> Checker<'c> {
         let operands = self.criterion(criterion?, format, written.span)?;
         let fixed = if let [only] = operands[..] { self.as_constant(only).and_then(Datum::as_value) } else { None };
         let total = self.operate(Op::Tally(tally), operands, Format::Number, written.span);
-        match fixed {
-            Some(criterion) if self.as_constant(total).is_none() => {
-                let message = Message(&tally.refusal(&self.rules.tables), &[criterion]).to_string();
+        match fixed.zip(Op::Tally(tally).refusal(&self.rules.tables)) {
+            Some((criterion, refusal)) if self.as_constant(total).is_none() => {
+                let message = refusal.reason.message(&[Some(criterion)]);
                 let help = "to compare with a stat, join it to the operator: `\">\" & Level`";
                 self.fail(Diagnostic::at(written.span, message).help(help))
             }

@@ -8,9 +8,9 @@ use crate::base::diagnostic::{self, Diagnostic, Outcome};
 use crate::base::id::TermId;
 use crate::check::term::Term;
 use crate::lang::Format;
-use crate::lang::operation::{Builtin, Rounding};
+use crate::lang::operation::{Builtin, Reason, Rounding};
 use crate::syntax::formula::Expr;
-use rules_runtime::ErrorKind;
+use rules_runtime::error::Cause;
 
 impl Checker<'_> {
     /// The values that a choice can give, in one format.
@@ -24,18 +24,19 @@ impl Checker<'_> {
     }
 
     /// The first of `values` whose condition holds. One more value is the fallback; without it,
-    /// `unmatched` is the message of the fault.
+    /// the fault is `unmatched`, with the offending values `shown`.
     fn first_match(
         &mut self,
         conditions: &[TermId],
         values: &[TermId],
-        unmatched: (&str, &[TermId]),
+        unmatched: Cause,
+        shown: &[TermId],
         span: Span,
     ) -> TermId {
         let last = values.len() - 1;
         let mut result = values[last];
         if let Some(&condition) = conditions.get(last) {
-            let holds = self.require(condition, ErrorKind::NoMatch, unmatched.0, unmatched.1, span);
+            let holds = self.require(condition, unmatched.into(), shown, span);
             result = self.after(holds, result);
         }
         conditions[..last]
@@ -50,7 +51,7 @@ impl Checker<'_> {
         let (pairs, fallback) = call.arguments.as_chunks::<2>();
         let conditions = diagnostic::all(pairs.iter().map(|[condition, _]| self.expect(condition, Format::Boolean)));
         let values = self.alternatives(pairs.iter().map(|[_, value]| value).chain(fallback), call.wanted)?;
-        Ok(self.first_match(&conditions?, &values, ("no condition of `ifs` holds", &[]), call.span))
+        Ok(self.first_match(&conditions?, &values, Cause::NoCondition, &[], call.span))
     }
 
     pub(super) fn ifs(&mut self, call: &Call<'_>) -> Typed {
@@ -70,7 +71,7 @@ impl Checker<'_> {
             self.equal((term?, subject.span), case, false, case.1)
         }));
         let values = self.alternatives(pairs.iter().map(|[_, value]| value).chain(fallback), call.wanted)?;
-        Ok(self.first_match(&conditions?, &values, ("no case of `switch` is {}", &[term?]), call.span))
+        Ok(self.first_match(&conditions?, &values, Cause::NoCase, &[term?], call.span))
     }
 
     pub(super) fn choose(&mut self, call: &Call<'_>) -> Typed {
@@ -82,8 +83,8 @@ impl Checker<'_> {
         let ends =
             [self.apply(Builtin::Less, [before, position], span), self.apply(Builtin::Less, [position, beyond], span)];
         let is_listed = self.apply(Builtin::And, ends, span);
-        let message = format!("`choose` has {} values, and none at position {{}}", values.len());
-        let is_listed = self.require(is_listed, ErrorKind::NoMatch, &message, &[position], span);
+        let reason = Reason::naming(Cause::NoChoice, [&*values.len().to_string()]);
+        let is_listed = self.require(is_listed, reason, &[position], span);
         let chosen = self.by_position(position, 1, &values, span);
         Ok(self.after(is_listed, chosen))
     }

@@ -12,6 +12,7 @@ use crate::lang::operation::{Builtin, Op};
 use crate::lang::table::Search;
 use crate::lang::{Datum, Format};
 use crate::syntax::formula::{Expr, ExprKind, Word};
+use rules_runtime::error::Cause;
 use rules_runtime::{Text, case};
 use std::collections::BTreeSet;
 
@@ -161,7 +162,7 @@ impl Checker<'_> {
         let tables: BTreeSet<TableId> = tables.iter().copied().chain(suitable).collect();
         let results = diagnostic::all(tables.iter().map(|&table| self.look_in(table, &lookup)))?;
         let options = tables.iter().map(|&table| Text::from(&self.rules.tables[table].name)).zip(results).collect();
-        let result = self.by_name(name, "table", options, is_open, &lookup)?;
+        let result = self.by_name(name, Cause::UnreadableTable, options, is_open, &lookup)?;
         // Every table's branch shares the keys and the column's name.
         let shared = [name].into_iter().chain(lookup.keys).chain([lookup.column]);
         Ok(shared.rev().fold(result, |result, (term, _)| self.after(term, result)))
@@ -256,7 +257,7 @@ impl Checker<'_> {
             };
             Ok((Text::from(&table.columns[column].name), value))
         }))?;
-        let value = self.by_name(lookup.column, "column", options, is_open, lookup)?;
+        let value = self.by_name(lookup.column, Cause::UnreadableColumn, options, is_open, lookup)?;
         Ok(self.after(row, value))
     }
 
@@ -264,7 +265,7 @@ impl Checker<'_> {
     fn by_name(
         &mut self,
         name: Operand,
-        noun: &'static str,
+        unknown: Cause,
         mut options: Vec<(Text, TermId)>,
         is_open: bool,
         lookup: &Lookup,
@@ -278,6 +279,7 @@ impl Checker<'_> {
             options.retain(|&(_, value)| format.is_some_and(|format| self.converts(self.format(value), format)));
         }
         if options.is_empty() {
+            let noun = if unknown == Cause::UnreadableTable { "table" } else { "column" };
             return self.fail(Diagnostic::at(name.1, format!("this can never name a {noun} that suits the lookup")));
         }
         let values = self.unify(&options.iter().map(|&(_, value)| (value, name.1)).collect::<Vec<_>>(), None)?;
@@ -285,7 +287,7 @@ impl Checker<'_> {
             return Ok(*only);
         }
         let names = options.into_iter().map(|(name, _)| name).collect();
-        let position = self.operate(Op::Pick { noun, names }, vec![name.0], Format::Number, name.1);
+        let position = self.operate(Op::Pick { unknown, names }, vec![name.0], Format::Number, name.1);
         let value = self.by_position(position, 0, &values, lookup.span);
         Ok(self.after(position, value))
     }

@@ -6,7 +6,7 @@ use crate::base::id::TermId;
 use crate::base::{Span, diagnostic};
 use crate::lang::Format;
 use crate::lang::operation::{Builtin, Op, Rounding};
-use rules_runtime::ErrorKind;
+use rules_runtime::error::Cause;
 
 /// From here on, a number has no fraction to round.
 const NO_FRACTION: f64 = (1_u64 << 52) as f64;
@@ -99,8 +99,7 @@ impl Checker<'_> {
             let signs = [self.apply(Builtin::Less, [zero, x], span), self.apply(Builtin::Less, [step, zero], span)];
             let is_backwards = self.apply(Builtin::And, signs, span);
             let is_forwards = self.apply(Builtin::Not, [is_backwards], span);
-            let message = "the positive number {} cannot be rounded to the negative step {}";
-            let is_forwards = self.require(is_forwards, ErrorKind::OutOfRange, message, &[x, step], span);
+            let is_forwards = self.require(is_forwards, Cause::NegativeStep.into(), &[x, step], span);
             rounded = self.after(is_forwards, rounded);
         }
         let has_no_step = self.apply(Builtin::Equal, [step, zero], span);

@@ -28,11 +28,11 @@ use super::term::{self, Formula, Node, Origin, Term, Traits};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, Reported};
 use crate::base::id::{SheetId, TermId, VariableId};
 use crate::base::{Span, limits};
-use crate::lang::operation::{Builtin, Op};
+use crate::lang::operation::{Builtin, Op, Reason};
 use crate::lang::unit::Unit;
 use crate::lang::{Datum, Format};
 use crate::syntax::formula::{Expr, ExprKind, Word, spelt};
-use rules_runtime::{Dice, ErrorKind, case};
+use rules_runtime::{Dice, case};
 
 type Typed = Outcome<TermId>;
 
@@ -432,12 +432,11 @@ impl<'c> Checker<'c> {
         }
     }
 
-    /// A term that faults unless `condition` holds. Each `{}` in `message` shows one of `values`.
-    fn require(&mut self, condition: TermId, kind: ErrorKind, message: &str, values: &[TermId], span: Span) -> TermId {
+    /// A term that faults unless `condition` holds. The fault shows `values`.
+    fn require(&mut self, condition: TermId, reason: Reason, values: &[TermId], span: Span) -> TermId {
         if self.as_constant(condition) == Some(&Datum::Boolean(true)) {
             return condition;
         }
-        let message = crate::program::with_holes(message).into();
-        self.push(Term::Require { condition, kind, message, values: values.to_vec() }, Format::Boolean, span)
+        self.push(Term::Require { condition, reason, values: values.to_vec() }, Format::Boolean, span)
     }
 }

@@ -9,7 +9,7 @@ use crate::check::term::{Formula, Term};
 use crate::lang::Format;
 use crate::lang::operation::{Builtin, Rounding};
 use crate::syntax::formula::Expr;
-use rules_runtime::ErrorKind;
+use rules_runtime::error::Cause;
 use rules_runtime::list::UNIT;
 
 /// A call that takes a word from the generator.
@@ -81,7 +81,7 @@ impl Checker<'_> {
             let end = self.round(rounding, end, span);
             self.integer(end, span)
         });
-        let is_filled = self.at_most(low, high, "there is no whole number from {} to {}", &ends, span);
+        let is_filled = self.at_most(low, high, Cause::NothingBetween, &ends, span);
         let drawn = self.apply(Builtin::DrawBetween, [word, low, high], span);
         let drawn = self.held_within(drawn, low, high, span);
         Ok(self.after(is_filled, drawn))
@@ -104,17 +104,17 @@ impl Checker<'_> {
     }
 
     /// A term that faults if `low` is above `high`, which are both whole.
-    fn at_most(&mut self, low: TermId, high: TermId, message: &str, shown: &[TermId], span: Span) -> TermId {
+    fn at_most(&mut self, low: TermId, high: TermId, cause: Cause, shown: &[TermId], span: Span) -> TermId {
         let is_above = self.apply(Builtin::Less, [high, low], span);
         let holds = self.apply(Builtin::Not, [is_above], span);
-        self.require(holds, ErrorKind::OutOfRange, message, shown, span)
+        self.require(holds, cause.into(), shown, span)
     }
 
     /// The whole number `x`, once it is known to fit an `INTEGER`.
     fn integer(&mut self, x: TermId, span: Span) -> TermId {
         let [least, greatest] = [i32::MIN, i32::MAX].map(|end| self.number(end.into(), span));
         [(least, x), (x, greatest)].into_iter().fold(x, |result, (low, high)| {
-            let fits = self.at_most(low, high, "{} does not fit an INTEGER", &[x], span);
+            let fits = self.at_most(low, high, Cause::NotAnInteger, &[x], span);
             self.after(fits, result)
         })
     }
@@ -137,7 +137,7 @@ impl Checker<'_> {
                     let problem = Diagnostic::at(self.nodes[draw.term].span, "the end of a range cannot be random");
                     return self.fail(problem.help("write one formula, like `amount=(randbetween(1, roll(2d6)))`"));
                 }
-                let is_filled = self.at_most(low, high, "the range {}..{} is empty", &[low, high], span);
+                let is_filled = self.at_most(low, high, Cause::EmptyRange, &[low, high], span);
                 self.after(is_filled, high)
             }
         };
@@ -148,7 +148,7 @@ impl Checker<'_> {
     fn up_to(&mut self, most: u32, x: TermId, span: Span) -> TermId {
         let [zero, most] = [0.0, most.into()].map(|end| self.number(end, span));
         let x = self.apply(Builtin::Max, [x, zero], span);
-        let fits = self.at_most(x, most, "{} is above the maximum of {}", &[x, most], span);
+        let fits = self.at_most(x, most, Cause::AboveMaximum, &[x, most], span);
         self.after(fits, x)
     }
 

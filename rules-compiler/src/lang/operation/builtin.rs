@@ -198,34 +198,6 @@ impl Builtin {
     pub(crate) fn makes_text(self) -> bool {
         self.result() == Type::Text
     }
-
-    /// What a function that can refuse its operands says then, with `{}` for each of the first few.
-    pub(crate) fn refusal(self) -> Option<String> {
-        let too_long = format_args!("the text is longer than {} bytes", text::LIMIT);
-        let or_too_long = |cause: &str| format!("{cause}, or else {too_long}");
-        Some(match self {
-            Self::Join | Self::Substitute | Self::Lower | Self::Upper | Self::Proper | Self::Trim => {
-                too_long.to_string()
-            }
-            Self::Left => or_too_long("left({}, {}) has a negative count"),
-            Self::Right => or_too_long("right({}, {}) has a negative count"),
-            Self::Repeat => or_too_long("rept({}, {}) has a negative count"),
-            Self::Middle => or_too_long("mid({}, {}, {}) has a start below 1 or a negative count"),
-            Self::Replace => or_too_long("replace({}, {}, {}, …) has a start below 1 or a negative count"),
-            Self::SubstituteNth => or_too_long("substitute({}, {}, {}, …) asks for an occurrence below 1"),
-            Self::FormatNumber => or_too_long("text({}, {}) has a picture that is not understood"),
-            Self::TextNumber => "{} is not a number".into(),
-            Self::Code => "{} has no first character".into(),
-            Self::Character => "no character has the code {}".into(),
-            Self::Find => "{} is not found in {} from position {}".into(),
-            Self::Search => format!("{}, or has over {} characters", Self::Find.refusal()?, text::PATTERN_LIMIT),
-            Self::Median | Self::Variance | Self::SampleVariance => {
-                "these numbers are too large for this statistic".into()
-            }
-            Self::DicePlus => "the dice {} take a whole number that keeps their rolls within 32 bits, not {}".into(),
-            _ => return None,
-        })
-    }
 }
 
 trait Operand<'d>: Sized {

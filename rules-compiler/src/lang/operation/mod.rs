@@ -1,10 +1,12 @@
 //! What an instruction can do, and what that means.
 
 mod builtin;
+mod reason;
 mod tally;
 mod word;
 
 pub(crate) use builtin::{Builtin, Syntax};
+pub(crate) use reason::{Reason, Refusal};
 pub(crate) use tally::Tally;
 pub(crate) use word::{Word, WordFn};
 
@@ -13,6 +15,7 @@ use crate::lang::Datum;
 use crate::lang::table::{Column, Search, Tables};
 use rules_runtime::Text;
 use rules_runtime::cpu::{Bounded, Cpu, Portable};
+use rules_runtime::error::Cause;
 use rules_runtime::number::{round, whole};
 use std::ops::Range;
 use std::sync::Arc;
@@ -40,7 +43,8 @@ pub(crate) enum Op {
     Grid(TableId, Arc<[ColumnId]>),
     /// The position of a text among the names of tables or columns. It can fail.
     Pick {
-        noun: &'static str,
+        /// The fault for any other text.
+        unknown: Cause,
         names: Arc<[Text]>,
     },
     /// [`Op::Pick`] for a [`Type::Name`](crate::lang::Type::Name): the pairs are names and positions.

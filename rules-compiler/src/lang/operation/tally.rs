@@ -4,7 +4,6 @@ use crate::base::id::{ColumnId, TableId};
 use crate::lang::Datum;
 use crate::lang::table::Tables;
 use rules_runtime::criterion::Criterion;
-use rules_runtime::error::HOLE;
 
 /// Adds up the rows whose `tested` cell meets a criterion. Its operands are the criterion's text,
 /// or else an operator and a number.
@@ -30,13 +29,5 @@ impl Tally {
             |row| tables.value(tested.cells[row].as_ref()?, tested.format),
             |row| self.summed.map_or(1.0, |summed| number(&table.columns[summed].cells[row])),
         )
-    }
-
-    /// What it says when it fails, with a hole for the criterion.
-    pub(crate) fn refusal(self, tables: &Tables) -> String {
-        let table = &tables[self.table];
-        let tested = &tables[self.table].columns[self.tested];
-        let format = tables.described(tested.format.in_formulas());
-        format!("the criterion {HOLE} cannot test `{}.{}`, which is {format}", table.name, tested.name)
     }
 }

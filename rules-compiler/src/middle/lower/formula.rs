@@ -72,8 +72,8 @@ impl Lowering<'_, '_> {
             Term::After { .. } => return Some(operands[1]),
             Term::Apply(Op::Ask(Ask::Stacks(objects)), _) => return Some(self.stacks(objects, operands[0])),
             Term::Apply(op, _) => return Some(self.operation(op, operands, ty, node.span)),
-            Term::Require { kind, message, .. } => {
-                let fault = self.fault(*kind, message.clone(), &operands[1..], node.span);
+            Term::Require { reason, .. } => {
+                let fault = self.fault(reason.clone(), &operands[1..], node.span);
                 Instruction::Attempt(Op::Builtin(Builtin::Require), vec![operands[0]], Some(fault))
             }
             &Term::If { then, otherwise, .. } => Instruction::If(

@@ -14,10 +14,11 @@ use crate::base::id::{ObjectId, Reg};
 use crate::check::term::Formula;
 use crate::check::{Checked, Export, Owner, Sheet};
 use crate::lang::Type;
-use crate::lang::operation::Builtin;
+use crate::lang::operation::{Builtin, Reason};
 use crate::lang::table::Tables;
 use crate::program::schema::ParameterKind;
 use crate::program::{Body, Builder, Code, Instruction, Place, Routine};
+use rules_runtime::error::Cause;
 use sheet::SheetData;
 
 pub(crate) fn lower(checked: &Checked, diagnostics: &mut Diagnostics) -> Outcome<Code> {
@@ -81,7 +82,8 @@ impl<'t> Lowering<'t, '_> {
             let value = match parameter.kind {
                 ParameterKind::Value(format) => {
                     let value = self.code.push(Instruction::Read(Place::Parameter(position)), Type::of(format));
-                    Some(self.sound(value, &format!("`{}`", parameter.name), parameter.span))
+                    let reason = Reason::naming(Cause::ParameterNotFinite, [&*parameter.name]);
+                    Some(self.check_finite(value, reason, parameter.span))
                 }
                 ParameterKind::Sheet(_) => None,
             };

@@ -6,10 +6,10 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::id::{ObjectId, Reg, VariableId};
 use crate::check::Requirement;
 use crate::check::{Start, Variable};
-use crate::lang::operation::{Ask, Builtin, Op};
+use crate::lang::operation::{Ask, Builtin, Op, Reason};
 use crate::lang::{Datum, Type};
 use crate::program::{Block, Body, Instruction, Place, Storage};
-use rules_runtime::ErrorKind;
+use rules_runtime::error::Cause;
 use std::ops::Range;
 
 impl<'s> Lowering<'_, 's> {
@@ -99,10 +99,10 @@ impl<'s> Lowering<'_, 's> {
 
     pub(super) fn requirements(mut self, requirements: &[Requirement]) -> Result<Body, Diagnostic> {
         let mut result = self.code.constant(Datum::Boolean(true), Type::Boolean);
-        for Requirement { written: text, formula } in requirements {
+        for Requirement { written, formula } in requirements {
             let holds = self.formula(formula, None)?;
-            let message = format!("it requires `{text}`");
-            result = self.check(Builtin::Require, &[holds], ErrorKind::Requirement, message, &[], formula.span);
+            let fault = self.fault(Reason::naming(Cause::Requirement, [&**written]), &[], formula.span);
+            result = self.check(Builtin::Require, &[holds], fault);
         }
         Ok(self.finish(result))
     }

@@ -9,12 +9,13 @@ use crate::check::Modifier;
 use crate::lang::Type;
 use crate::lang::operation::{Ask, Builtin, Op};
 use crate::middle::layout::line;
-use crate::program::{Instruction, with_holes};
+use crate::program::Instruction;
 use crate::syntax::model::Operation;
+use rules_runtime::case;
+use rules_runtime::error::Cause;
 use rules_runtime::modifier::neutral;
 use rules_runtime::objects::catalog::Fold;
 use rules_runtime::objects::stage;
-use rules_runtime::{ErrorKind, case};
 use std::collections::BTreeMap;
 
 /// The most modifiers, or groups of them, that are tested one after another.
@@ -93,8 +94,8 @@ impl Lowering<'_, '_> {
 
     fn ask_game(&mut self, question: Ask, before: Reg, span: Span) -> Reg {
         let after = self.code.push(Instruction::Apply(Op::Ask(question), vec![before]), Type::Number);
-        let message = with_holes("its run-time modifiers give {} no finite result");
-        self.check(Builtin::Finite, &[after], ErrorKind::NotFinite, message, &[before], span)
+        let fault = self.fault(Cause::ModifiersOverflow.into(), &[before], span);
+        self.check(Builtin::Finite, &[after], fault)
     }
 
     fn combine(&mut self, modifier: &Modifier, value: Reg, amount: Reg) -> Reg {
@@ -260,7 +261,7 @@ impl Lowering<'_, '_> {
     pub(super) fn note(&mut self, line: u32, amount: Reg) {
         if self.takes_notes {
             let shown = self.showable(amount);
-            self.code.push(Instruction::Apply(Op::Note(line), vec![shown]), Type::Boolean);
+            self.code.push(Instruction::Apply(Op::Note(line), shown), Type::Boolean);
         }
     }
 }

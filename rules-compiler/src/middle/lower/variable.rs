@@ -9,8 +9,8 @@ use crate::check::{Start, Variable};
 use crate::lang::operation::{Builtin, Op, Rounding};
 use crate::lang::{Datum, Format, Type};
 use crate::middle::layout::line;
-use crate::program::{Body, Instruction, Place, with_holes};
-use rules_runtime::ErrorKind;
+use crate::program::{Body, Instruction, Place};
+use rules_runtime::error::Cause;
 
 impl Lowering<'_, '_> {
     /// A variable's step. That of a local takes its object to be active.
@@ -70,22 +70,15 @@ impl Lowering<'_, '_> {
             let floor = Op::Round { rounding: Rounding::Floor, is_bounded: false };
             let whole = self.code.push(Instruction::Apply(floor, vec![value]), Type::Number);
             let [least, greatest] = [i32::MIN, i32::MAX].map(|end| self.code.number(end.into()));
-            let message = with_holes("{} does not fit an INTEGER");
-            value = self.check(
-                Builtin::Within,
-                &[whole, least, greatest],
-                ErrorKind::OutOfRange,
-                message,
-                &[whole],
-                variable.span,
-            );
+            let fault = self.fault(Cause::NotAnInteger.into(), &[whole], variable.span);
+            value = self.check(Builtin::Within, &[whole, least, greatest], fault);
         }
         Ok(value)
     }
 
     fn input(&mut self, id: VariableId, variable: &Variable) -> Result<Reg, Diagnostic> {
         let value = self.code.push(Instruction::Read(Place::Input(id)), Type::of(variable.format));
-        let value = self.sound(value, "an input", variable.span);
+        let value = self.check_finite(value, Cause::InputNotFinite.into(), variable.span);
         let mut value = self.within_constant_range(value, variable);
         for (end, clamp) in variable.moving_ends().into_iter().zip([Builtin::Max, Builtin::Min]) {
             let Some(end) = end else { continue };
@@ -103,22 +96,16 @@ impl Lowering<'_, '_> {
 
     fn within_constant_range(&mut self, value: Reg, variable: &Variable) -> Reg {
         let range = variable.constant_range();
-        let message = match [range[0] > f64::MIN, range[1] < f64::MAX] {
+        let cause = match [range[0] > f64::MIN, range[1] < f64::MAX] {
             [false, false] => return value,
-            [true, false] => "{} is below the minimum of {}",
-            [false, true] => "{} is above the maximum of {}",
-            [true, true] => "{} is outside the range {}..{}",
+            [true, false] => Cause::BelowMinimum,
+            [false, true] => Cause::AboveMaximum,
+            [true, true] => Cause::OutsideRange,
         };
         let ends = range.map(|end| self.code.number(end));
         let declared = ends.into_iter().zip(range).filter(|(_, end)| end.abs() < f64::MAX).map(|(end, _)| end);
         let shown: Vec<Reg> = [value].into_iter().chain(declared).collect();
-        self.check(
-            Builtin::Within,
-            &[value, ends[0], ends[1]],
-            ErrorKind::OutOfRange,
-            with_holes(message),
-            &shown,
-            variable.span,
-        )
+        let fault = self.fault(cause.into(), &shown, variable.span);
+        self.check(Builtin::Within, &[value, ends[0], ends[1]], fault)
     }
 }

@@ -18,7 +18,7 @@ impl Optimizer<'_> {
             fault.filter(|_| formula.parameters.is_empty() && self.diagnostics.error_count() == errors_before)
         {
             let problem = Diagnostic::at(fault.span, "this might fault, which a list without parameters cannot report")
-                .label(rules_runtime::error::Message(&fault.message, &[]).to_string());
+                .label(fault.reason.message(&vec![None; fault.values.len()]));
             self.diagnostics.report(problem.help("give it a fallback with `iferror`, and bounds with `clamp`"));
         }
         // These are small and many, so one without checks is not worth a second form.

@@ -11,7 +11,6 @@ use crate::lang::operation::{Ask, Builtin, Op};
 use crate::lang::table::{Column, Tables};
 use crate::lang::{Datum, Type};
 use crate::program::{Block, Body, Builder, Fault, Instruction, Names, Place};
-use rules_runtime::error::{HOLE, Message};
 use rules_runtime::objects::MOST_PIECES;
 use rules_runtime::{Text, table};
 
@@ -291,12 +290,8 @@ impl<'r> Rewriter<'r> {
     fn note_certain(&mut self, fault: &Fault) {
         if self.certain_fault.is_none() && !self.code.builder.is_in_branch() {
             let shown = |&value: &Reg| self.code.builder.as_constant(self.get(value).plain()).and_then(Datum::as_value);
-            // Each hole is filled apart, so that a constant shows beside a value that is not known yet.
-            let hole = HOLE.to_string();
-            let fill = |message: String, value| {
-                message.replacen(HOLE, &Message(&hole, shown(value).as_slice()).to_string(), 1)
-            };
-            self.certain_fault = Some((fault.clone(), fault.values.iter().fold(fault.message.to_string(), fill)));
+            let values: Vec<_> = fault.values.iter().map(shown).collect();
+            self.certain_fault = Some((fault.clone(), fault.reason.message(&values)));
         }
     }
 }

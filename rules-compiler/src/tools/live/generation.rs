@@ -12,10 +12,10 @@ use crate::base::names::folded;
 use crate::lang::table::{Table, Tables};
 use crate::lang::{Datum, Format};
 use crate::pipeline::{Rules, Tuning};
-use crate::program::machine::refusal;
 use crate::program::schema::Schema;
 use crate::source::Report;
-use rules_runtime::{Error, ErrorKind, Value};
+use rules_runtime::error::Cause;
+use rules_runtime::{Error, Value};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -104,11 +104,7 @@ impl Generation {
         };
         datum.ok_or_else(|| {
             let table = Value::Text(self.schema().tables.format_name(format).into());
-            refusal(
-                ErrorKind::Reload,
-                "these rules lack that row of \t: a reload removed it, or the sheet needs a `refresh()`",
-                &[table],
-            )
+            Cause::RowReloaded.error(&[table])
         })
     }
 

@@ -8,10 +8,10 @@ use crate::backend::interpret::{self};
 use crate::base::id::TableId;
 use crate::base::limits::ROLLED_PROPERTIES;
 use crate::program::Program;
-use crate::program::machine::refusal;
+use rules_runtime::error::Cause;
 use rules_runtime::list::{self, Odds};
 use rules_runtime::random::Generator;
-use rules_runtime::{Error, ErrorKind, Names, Rows, Text, Value, case};
+use rules_runtime::{Error, Names, Rows, Text, Value, case};
 use std::fmt::{self, Formatter};
 use std::sync::OnceLock;
 
@@ -134,8 +134,7 @@ pub enum Arguments<'a> {
 impl Generation {
     fn linked_list(&self, list: u32) -> Result<interpret::List<'_>, Error> {
         let ids = &self.lists.lists;
-        let gone =
-            || refusal(ErrorKind::Reload, "a reload has removed the list \t", &[Value::Text(ids.key(list).into())]);
+        let gone = || Cause::ListReloaded.error(&[Value::Text(ids.key(list).into())]);
         ids.position(list).and_then(|position| self.interpreter.lists().nth(position)).ok_or_else(gone)
     }
 

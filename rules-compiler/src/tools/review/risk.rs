@@ -11,7 +11,6 @@ use crate::lang::{Datum, Type};
 use crate::pipeline::{Rules, Tuning};
 use crate::program::{Body, Fault, Instruction, Place};
 use crate::tools::review::partial::{self, Doubt, Guess};
-use rules_runtime::error::Message;
 use rules_runtime::number::TOLERANCE;
 use rules_runtime::{ErrorKind, Value};
 use std::collections::{BTreeMap, BTreeSet};
@@ -112,7 +111,7 @@ fn suspects(body: &Body, tables: &Tables) -> BTreeSet<Reg> {
         .clone()
         .filter_map(|(_, op, _, fault)| matches!(op, Op::Search(_, Search::AtMostOrFirst)).then_some(fault.span))
         .collect();
-    let suspects = attempts.filter(|&(_, op, operands, fault)| match (op, fault.kind) {
+    let suspects = attempts.filter(|&(_, op, operands, fault)| match (op, fault.reason.cause.kind()) {
         (Op::Search(..), _) => !finds_every_key(op, operands, fault, body, tables),
         (_, ErrorKind::DivisionByZero) => !interpolations.contains(&fault.span),
         (_, kind) => matches!(kind, ErrorKind::EmptyCell | ErrorKind::UnknownName),
@@ -168,9 +167,8 @@ fn source(reg: Reg, body: &Body) -> Option<Place> {
 }
 
 fn filled_in(fault: &Fault, registers: &[Guess]) -> String {
-    let value = |&reg: &Reg| registers[reg].as_ref().and_then(Datum::as_value).unwrap_or_else(|| Value::from("…"));
-    let values: Vec<Value> = fault.values.iter().map(value).collect();
-    Message(&fault.message, &values).to_string().replace(char::is_control, " ")
+    let values: Vec<Option<Value>> = fault.values.iter().map(|&reg| registers[reg].as_ref()?.as_value()).collect();
+    fault.reason.message(&values).replace(char::is_control, " ")
 }
 
 fn general_message(op: &Op, tables: &Tables) -> String {

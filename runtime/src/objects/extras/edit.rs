@@ -1,12 +1,12 @@
 //! Adding and removing run-time modifiers.
 
 use super::{Applied, Standing};
-use crate::error::{fault, name_value};
+use crate::error::{Cause, name_value};
 use crate::modifier::{self, Contest};
 use crate::objects::catalog::Rivalry;
 use crate::objects::{Contents, Edit};
 use crate::sheet::State;
-use crate::{Error, ErrorKind, Operation, Text, case, number};
+use crate::{Error, Operation, Text, case, number};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
@@ -66,7 +66,7 @@ pub(crate) fn insert<Values: Contents>(
     stacks: u32,
     piece: Option<u64>,
 ) -> Result<(), Error> {
-    let closed = || fault(ErrorKind::NotOpen, "\n\n\t is not a stat marked `OPEN:YES`", &[name_value(&modifier.stat)]);
+    let closed = || Cause::NotOpen.error(&[name_value(&modifier.stat)]);
     let mut open = values.view().catalog.open.clone();
     let variable = open.position(|label| case::same_name(&values.label(label), &modifier.stat)).ok_or_else(closed)?;
     let variable = variable as u32;
@@ -82,11 +82,11 @@ pub(crate) fn insert<Values: Contents>(
     let applied = Applied { variable, priority, operation, source, amount, stacks, piece, kind, standing };
     if operation == Operation::Divide && amount == 0.0 {
         let values = [applied.source.into(), name_value(&modifier.stat)];
-        return Err(fault(ErrorKind::DivisionByZero, "\n\nthe modifier of \t divides \t by zero", &values));
+        return Err(Cause::ModifierDividesByZero.error(&values));
     }
     if !applied.stacked().is_finite() {
         let values = [applied.source.clone().into(), name_value(&modifier.stat), applied.stacked().into()];
-        return Err(fault(ErrorKind::NotFinite, "\n\nthe modifier of \t on \t must be finite, but is \t", &values));
+        return Err(Cause::ModifierNotFinite.error(&values));
     }
     let modifiers = &mut values.extras_mut().ok_or_else(closed)?.modifiers;
     let has_type = applied.kind.is_some();

@@ -135,11 +135,12 @@ impl Emitter<'_> {
             })
             .unzip();
         let text = &self.pages.text;
+        let sites = self.pages.sites.iter().map(super::value::site);
         quote! {
             #statics
             static TEXT_OF_LISTS: &str = #text;
             pub(super) const THE_BOOK: rt::list::Book<'static> =
-                rt::list::Book { #(#fields,)* text: TEXT_OF_LISTS, keep: rt::Text::from_static };
+                rt::list::Book { #(#fields,)* sites: rt::error::Sites::Static(&[#(#sites),*]), text: TEXT_OF_LISTS, keep: rt::Text::from_static };
         }
     }
 

@@ -77,11 +77,15 @@ impl Emitter<'_> {
                 let position = position(variable);
                 let typed = self.typed_value(input.format);
                 let setter = &idents.variables[variable].setter;
-                let site = program::wrong_format_site(input, &self.schema.tables, self.sources);
+                let site = crate::backend::rust::value::site(&program::wrong_format_site(
+                    input,
+                    &self.schema.tables,
+                    self.sources,
+                ));
                 quote! {
                     rt::Some(#position) => match #typed {
                         rt::Some(typed) => #sheet::#setter(self, typed),
-                        rt::None => rt::Err(rt::error::fault(rt::ErrorKind::WrongFormat, #site, &[value])),
+                        rt::None => rt::Err(rt::error::Site::error(&const { #site }, &[value])),
                     },
                 }
             })

@@ -1,7 +1,7 @@
 //! How a sheet tells whether its limits hold, and its slots are large enough.
 
 use crate::backend::rust::Emitter;
-use crate::backend::rust::value::{Code, variant};
+use crate::backend::rust::value::{Code, site};
 use crate::base::id::{SheetId, VariableId};
 use crate::lang::Type;
 use crate::program::Layout;
@@ -58,10 +58,9 @@ impl Emitter<'_> {
             quote!((self.holdings.cells[#slot] as i64 - #size) as f64)
         });
         let excesses = limits.chain(slots);
-        let kinds = layout.violations.iter().map(|(kind, _)| variant(kind));
-        let sites = layout.violations.iter().map(|(_, site)| site);
+        let sites = layout.limit_sites.iter().map(site);
         let input_and_end = self.input_and_end(id);
-        (!layout.violations.is_empty()).then(|| {
+        (!layout.limit_sites.is_empty()).then(|| {
             quote! {
                 #[inline(always)]
                 fn excesses(&self) -> impl ::core::iter::Iterator<Item = f64> {
@@ -71,10 +70,7 @@ impl Emitter<'_> {
                 fn is_within_limits(&self) -> bool { true #(& (#kept <= 0.0))* #(& (#changing))* }
                 #input_and_end
                 #[inline]
-                fn site(&self, limit: usize) -> (rt::ErrorKind, rt::Text) {
-                    let (kind, site) = [#((rt::ErrorKind::#kinds, #sites)),*][limit];
-                    (kind, rt::Text::from_static(site))
-                }
+                fn limit_sites(&self) -> rt::error::Sites<'_> { rt::error::Sites::Static(const { &[#(#sites),*] }) }
             }
         })
     }

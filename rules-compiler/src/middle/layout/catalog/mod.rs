@@ -9,12 +9,13 @@ pub(crate) use breakdown::line;
 use crate::base::names::significant;
 use crate::check::{Checked, Sheet};
 use crate::lang::Format;
+use crate::lang::operation::Reason;
 use crate::program::schema::LimitKind;
 use crate::program::{Layout, Schedule, SheetProgram, site};
 use crate::source::Sources;
-use rules_runtime::error::HOLE;
+use rules_runtime::Text;
+use rules_runtime::error::Cause;
 use rules_runtime::objects::catalog::{Breakdowns, Catalog, InputRange, Rivalry, halves};
-use rules_runtime::{ErrorKind, Text};
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -40,7 +41,7 @@ pub(super) fn layout(program: &SheetProgram, sheet: &Sheet, checked: &Checked, s
         breakdowns: Breakdowns::default(),
         cell_count,
         labels: Vec::new(),
-        violations: Vec::new(),
+        limit_sites: Vec::new(),
     };
     let mut writer = Writer { checked, sheet, sources, layout };
     let effects = writer.targets(program);
@@ -110,28 +111,21 @@ impl Writer<'_> {
             self.labels(holdable.aliases.iter().flat_map(|alias| [&*alias.context, &alias.old, &alias.present]));
 
         for limit in &holdable.limits {
-            let (kind, stat, message) = match &limit.kind {
+            let (subject, reason) = match &limit.kind {
                 LimitKind::Written { text, is_measured } => {
-                    let amount = if *is_measured { format!(" by {HOLE}") } else { String::new() };
-                    (ErrorKind::Limit, "", format!("the limit `{text}` is broken{amount}"))
+                    let cause = if *is_measured { Cause::LimitExceeded } else { Cause::LimitBroken };
+                    ("", Reason::naming(cause, [&**text]))
                 }
                 LimitKind::RangeEnd { input, is_least, .. } => {
-                    let side = if *is_least { "below the minimum" } else { "above the maximum" };
-                    (
-                        ErrorKind::OutOfRange,
-                        sheet.variables[*input].name.as_str(),
-                        format!("{HOLE} is {side} of {HOLE}"),
-                    )
+                    let cause = if *is_least { Cause::BelowMinimum } else { Cause::AboveMaximum };
+                    (sheet.variables[*input].name.as_str(), cause.into())
                 }
             };
-            self.layout.violations.push((kind, site(stat, limit.span, &message, self.sources)));
+            self.layout.limit_sites.push(site(subject, limit.span, &reason, self.sources));
         }
-        for (name, size) in slots.iter().zip(&holdable.slots) {
+        for (&name, size) in slots.iter().zip(&holdable.slots) {
             let span = size.map_or(sheet.span, |size| sheet.variables[size].span);
-            self.layout.violations.push((
-                ErrorKind::NoRoom,
-                site("", span, &format!("the slot `{name}` is too small for its contents by {HOLE}"), self.sources),
-            ));
+            self.layout.limit_sites.push(site("", span, &Reason::naming(Cause::SlotTooSmall, [name]), self.sources));
         }
     }
 }

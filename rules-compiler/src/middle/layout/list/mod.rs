@@ -5,11 +5,12 @@ mod weights;
 
 use crate::check::Checked;
 use crate::check::list::{Given, Group, Line, List};
+use crate::lang::operation::Reason;
 use crate::lang::{Datum, Format};
 use crate::program::{Pages, site};
 use crate::source::Sources;
 use crate::syntax::model::list::Mode;
-use rules_runtime::error::HOLE;
+use rules_runtime::error::Cause;
 use rules_runtime::list::UNIT;
 use rules_runtime::list::record::{self, Link, Method, Quantity, Run, RunningTotal, Target};
 use shortcuts::Shortcuts;
@@ -57,8 +58,8 @@ impl Writer<'_> {
     fn list(&mut self, list: &List) {
         let parameters = list.parameters.iter().zip(&list.slots).map(|(parameter, &slot)| {
             let format = self.checked.tables.described(self.checked.lists.slots[slot].1);
-            let message = format!("`{}` must be {format}, but is {HOLE}", parameter.name);
-            let wrong_format = self.pages.add_text(&site(&list.name, parameter.span, &message, self.sources));
+            let reason = Reason::naming(Cause::WrongArgument, [&*parameter.name, &format]);
+            let wrong_format = self.pages.add_site(site(&list.name, parameter.span, &reason, self.sources));
             record::Parameter { name: self.pages.add_text(&parameter.name), slot: slot as u32, wrong_format }
         });
         let parameters: Vec<_> = parameters.collect();
@@ -72,13 +73,8 @@ impl Writer<'_> {
     fn group(&mut self, group: &Group, list: &List) {
         let lines: Vec<_> = group.lines.iter().map(|line| self.line(line)).collect();
         let too_many = match group.steps {
-            0 => String::new(),
-            _ => site(
-                &list.name,
-                group.span,
-                &format!("{HOLE} more rolls are too many for one roll of a list"),
-                self.sources,
-            ),
+            0 => 0,
+            _ => self.pages.add_site(site(&list.name, group.span, &Cause::TooManyRolls.into(), self.sources)),
         };
         let record = record::Group {
             method: self.method(group),
@@ -86,7 +82,7 @@ impl Writer<'_> {
             lines: self.pages.lines.add(&lines),
             depth: self.shortcuts.add(group),
             steps: group.steps,
-            too_many: self.pages.add_text(&too_many),
+            too_many,
         };
         self.pages.groups.add(&[record]);
     }
