@@ -39,7 +39,7 @@ pub use rules_runtime::{Dice, Error, ErrorKind, Names, Objects, Operation, Pair,
 #[cfg(feature = "alloc")]
 pub use rules_runtime::{
     batch::{Batch, Block, Faults, Part},
-    explain::{Explanation, Step, Suppression},
+    explain::{Explanation, Role, Step, Suppression},
     objects::{InstalledPiece, Modifier, Piece, PieceId},
 };
 

@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, print_problems};
 use crate::progress::Progress;
-use rules_compiler::{Report, Rules, Sources};
+use rules_compiler::{Outline, Report, Rules, Sources};
 use std::path::{Path, PathBuf};
 
 const READING: &str = "Reading the rules";
@@ -42,6 +42,15 @@ impl Paths {
     pub(crate) fn compile_for_rust(&self) -> Result<Rules, Report> {
         let _progress = Progress::start(READING, 0);
         Rules::compile_for_rust(self.load())
+    }
+
+    /// [`Paths::compile`], with the rules as they were written.
+    pub(crate) fn compile_with_outline(&self) -> Result<(Rules, Outline), Failure> {
+        let progress = Progress::start(READING, 0);
+        let (rules, outline) = Rules::compile_with_outline(self.load())?;
+        drop(progress);
+        print_problems(rules.warnings());
+        Ok((rules, outline))
     }
 
     /// Compiles the rules, and prints their warnings.

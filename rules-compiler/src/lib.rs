@@ -41,7 +41,7 @@ pub use source::{Mark, Problem, Report};
 #[doc(hidden)]
 pub use rules_runtime::{
     Error, ErrorKind, Operation, Value,
-    explain::Explanation,
+    explain::{Explanation, Role},
     list::{Exact, Odds},
     objects::{Modifier, Object},
     random::Rng,
@@ -65,6 +65,6 @@ pub use {
 pub use {
     backend::rust::{Calculation, HostField, Output},
     check::built_in_functions,
-    pipeline::{Host, Mismatch, Rules, Tuning, Unfilled},
+    pipeline::{Analysis, Host, Mismatch, Rules, Tuning, Unfilled},
     source::Sources,
 };

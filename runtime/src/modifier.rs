@@ -55,6 +55,11 @@ pub fn neutral(operation: Operation) -> Option<f64> {
     }
 }
 
+/// Whether the amount `a` outranks `b` under one `TYPE`: both are bonuses or both penalties, and it goes further.
+pub fn is_stronger(operation: Operation, a: f64, b: f64) -> bool {
+    neutral(operation).is_some_and(|origin| if b < origin { a < b } else { a > b })
+}
+
 /// The amount of a modifier whose source has this many stacks.
 #[inline]
 pub fn stacked(operation: Operation, amount: f64, stacks: u32) -> f64 {
@@ -102,7 +107,7 @@ impl Running {
                 let (_, base, total) = earlier.unwrap_or((priority, value, 100.0));
                 let total = number::add(total, amount);
                 self.percent = Some((priority, base, total));
-                base * number::max(total, 0.0) / 100.0
+                if number::equal(total, 100.0) { base } else { base * number::max(total, 0.0) / 100.0 }
             }
         };
     }

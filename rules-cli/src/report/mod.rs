@@ -84,9 +84,8 @@ struct Data<'r> {
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let rules = arguments.paths.compile()?;
+    let (rules, outline) = arguments.paths.compile_with_outline()?;
     let review = Review::of(&rules);
-    let outline = rules.outline();
     review.print_warnings();
     let data = gather(arguments, &rules, &outline)?;
     let page = render(&arguments.paths.title(), &rules, &outline, &review, &data)

@@ -4,6 +4,7 @@ pub(crate) mod diagnostic;
 pub(crate) mod id;
 pub(crate) mod limits;
 pub(crate) mod names;
+pub(crate) mod references;
 mod span;
 
 pub(crate) use span::Span;

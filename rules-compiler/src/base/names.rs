@@ -72,6 +72,17 @@ impl<Id: From<usize>> Names<Id> {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<Id> {
+        self.position(name).map(Id::from)
+    }
+
+    /// [`Names::get`] for a name that is written at `usage`, which is recorded.
+    pub(crate) fn refer(&self, name: &str, usage: Span, diagnostics: &mut Diagnostics) -> Option<Id> {
+        let position = self.position(name)?;
+        diagnostics.refer(usage, self.declared[position].1);
+        Some(position.into())
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
         // Among few names, finding the very spelling is quicker than hashing, where the macro runs unoptimised.
         let count = self.declared.len();
         let mut rest = self.declared.as_slice();
@@ -79,11 +90,11 @@ impl<Id: From<usize>> Names<Id> {
             && let [(spelling, _), after @ ..] = rest
         {
             if spelling.as_str() == name {
-                return Some((count - rest.len()).into());
+                return Some(count - rest.len());
             }
             rest = after;
         }
-        if count == 0 { None } else { self.positions.get(&significant(name)).map(|&position| position.into()) }
+        if count == 0 { None } else { self.positions.get(&significant(name)).copied() }
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -43,7 +43,7 @@ pub(super) fn order_with_hidden(
     let reads: Vec<_> = variables.iter().map(|variable| variable.as_ref().map(reads_of).unwrap_or_default()).collect();
     let roots = stats.iter().map(|variable| variable.index()).chain(stats.len()..reads.len());
     let describe =
-        |id: usize| variables[id].as_ref().map_or(("", false), |known| (&known.name, !known.modifiers.is_empty()));
+        |id: usize| variables[id].as_ref().map_or(("", false), |known| (&known.name, !known.stack.members.is_empty()));
     sorted(roots, &reads, describe, diagnostics)
 }
 

@@ -11,10 +11,11 @@ use crate::lang::Format;
 use crate::lang::table::Tables;
 use crate::program::schema::{Parameter, ParameterKind};
 use crate::source::Snippet;
-use crate::syntax::formula::{Expr, ExprKind, parse};
+use crate::syntax::formula::{Expr, ExprKind};
 use crate::syntax::model;
 use rules_runtime::case;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 #[derive(Debug)]
 pub(crate) struct Functions {
@@ -28,7 +29,7 @@ pub(super) struct Function {
     pub(super) span: Span,
     description: Option<String>,
     pub(super) signature: Signature,
-    pub(super) body: Expr,
+    pub(super) body: Arc<Expr>,
     /// The names that it reads from its caller, also through other functions.
     free_names: BTreeSet<String>,
 }
@@ -108,13 +109,28 @@ pub(super) fn declare(
 pub(super) fn exports(checked: &Checked, diagnostics: &mut Diagnostics) -> Vec<Export> {
     let export = |function: &Function| {
         let Signature::Typed(parameters) = &function.signature else { return None };
-        let formula =
-            Checker::new(checked, None, diagnostics).with_parameters(parameters).finish(&function.body, None).ok()?;
+        let formula = Checker::new(checked, None, diagnostics)
+            .needed_by(&function.name)
+            .with_parameters(parameters)
+            .finish(&function.body, None)
+            .ok()?;
         let name = function.name.clone();
         let description = function.description.clone();
         Some(Export { name, span: function.span, description, parameters: parameters.clone(), formula })
     };
     checked.functions.all.iter().flatten().filter_map(export).collect()
+}
+
+/// Checks the other functions as far as that can be done without a caller, if they have none.
+pub(super) fn check_uncalled(checked: &Checked, diagnostics: &mut Diagnostics) {
+    let functions = || checked.functions.all.iter().flatten();
+    let mut uncalled: BTreeSet<Span> = functions().map(|function| function.span).collect();
+    diagnostics.references.iter().for_each(|reference| _ = uncalled.remove(&reference.declaration));
+    for function in functions().filter(|function| matches!(function.signature, Signature::Positional(_))) {
+        if uncalled.contains(&function.span) {
+            Checker::new(checked, None, diagnostics).check_without_caller(&function.body);
+        }
+    }
 }
 
 fn read(
@@ -125,7 +141,11 @@ fn read(
 ) -> Outcome<Function> {
     let parameters = function.parameters.as_ref().map(|written| parameters(written, tables, sheets, diagnostics));
     let Some(body) = &function.body else { return Err(diagnostics.earlier()) };
-    let body = parse(body).map_err(|problem| diagnostics.report(problem))?;
+    if let (ExprKind::Error(problem, _), None) = (&body.tree.kind, &parameters) {
+        // Its arguments cannot be counted, so its calls cannot be checked.
+        return diagnostics.fail(Diagnostic::clone(problem));
+    }
+    let body = Arc::clone(&body.tree);
     let signature = match parameters {
         Some(parameters) => Signature::Typed(parameters?),
         None => Signature::Positional(arity(&body)),

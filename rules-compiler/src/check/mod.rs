@@ -2,6 +2,7 @@
 
 mod amount;
 mod dependencies;
+mod faults;
 mod formula;
 mod function;
 pub(crate) mod list;
@@ -11,6 +12,7 @@ pub(crate) mod object;
 mod order;
 mod schema;
 mod sheet;
+pub(crate) mod stack;
 pub(crate) mod table;
 pub(crate) mod term;
 mod variable;
@@ -18,14 +20,17 @@ mod variable;
 pub use formula::built_in_functions;
 pub(crate) use function::{Export, Functions};
 pub(crate) use modifier::{Modifier, Owner};
-pub(crate) use sheet::{Requirement, Sheet};
+pub(crate) use sheet::Sheet;
+pub(crate) use term::Condition;
 pub(crate) use variable::{Start, Variable};
 
 use crate::base::diagnostic::{Diagnostics, Outcome};
-use crate::base::id::SheetId;
+use crate::base::id::{SheetId, TableId};
 use crate::base::names::Names;
 use crate::lang::table::Tables;
+use crate::program::schema::Scope;
 use crate::source::Snippet;
+use crate::syntax::formula::{Dialect, Expr, ExprKind, parse};
 use crate::syntax::model::{self, Model};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -38,13 +43,16 @@ pub(crate) struct Checked {
     pub(crate) sheet_names: Names<SheetId>,
     pub(crate) slot_names: Names<usize>,
     /// The tables whose rows are objects.
-    pub(crate) scopes: Vec<crate::base::id::TableId>,
+    pub(crate) scopes: Vec<TableId>,
     pub(crate) sheets: Vec<Sheet>,
     pub(crate) exports: Vec<Export>,
     pub(crate) lists: list::Lists,
+    /// Whether the files were read without a problem, which could have hidden a line.
+    has_all_lines: bool,
 }
 
 pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked {
+    let has_all_lines = diagnostics.outcome().is_ok();
     let tables = table::check(&model.tables, diagnostics);
     let mut sheet_names = Names::new("sheet");
     let sheets: Vec<_> = model
@@ -64,16 +72,20 @@ pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked
         sheets: Vec::new(),
         exports: Vec::new(),
         lists: list::Lists::default(),
+        has_all_lines,
     };
     let defaults = variable::format_defaults(&model.format_defaults, &checked.tables, diagnostics);
     let held = scopes_by_sheet(&model.scopes, &checked.sheet_names);
     let check_sheet = |(sheet, scopes): (&&model::Sheet<'_>, &Vec<_>)| {
-        sheet::check(sheet, (scopes, &sheets), &checked, &defaults, diagnostics)
+        sheet::check(sheet, scopes, &sheets, &checked, &defaults, diagnostics)
     };
     checked.sheets = sheets.iter().zip(&held).map(check_sheet).collect();
     object::refuse_homeless_items(&checked, diagnostics);
     checked.exports = function::exports(&checked, diagnostics);
     checked.lists = list::check(&model.lists, &checked, diagnostics);
+    if !model.is_excerpt {
+        function::check_uncalled(&checked, diagnostics);
+    }
     checked
 }
 
@@ -88,6 +100,21 @@ fn scopes_by_sheet<'m, 'a>(scopes: &'m [model::Scope<'a>], sheets: &Names<SheetI
 }
 
 impl Checked {
+    /// Whether any formula of the sheets that are checked so far could read `name`, or a sheet may have lost it.
+    fn may_be_variable(&self, name: &str) -> bool {
+        let is_of = |scope: &Scope| {
+            scope.local_names.get(name).is_some() || self.tables[scope.table].column_names.get(name).is_some()
+        };
+        let has =
+            |stats: &sheet::Stats| stats.damaged || stats.names.get(name).is_some() || stats.scopes.iter().any(is_of);
+        self.sheets.iter().any(|sheet| has(&sheet.stats))
+    }
+
+    fn is_local(&self, table: TableId, name: &str) -> bool {
+        let mut scopes = self.sheets.iter().flat_map(|sheet| sheet.stats.scopes.iter());
+        scopes.any(|scope| scope.table == table && scope.local_names.get(name).is_some())
+    }
+
     /// Checks a formula that is not part of the rules, as if it were a stat of `sheet`.
     pub(crate) fn query(
         &self,
@@ -97,15 +124,13 @@ impl Checked {
         diagnostics: &mut Diagnostics,
     ) -> Outcome<term::Formula> {
         let stats = sheet.map(|sheet| &self.sheets[sheet].stats);
-        let expr = match stats
-            .and_then(|stats| stats.names.get(text))
-            .filter(|_| text.starts_with(char::is_alphanumeric) && !text.contains('-'))
-        {
-            Some(_) => crate::syntax::formula::Expr {
-                kind: crate::syntax::formula::ExprKind::Name(text.to_string()),
-                span: text.span,
-            },
-            None => crate::syntax::formula::parse(text).map_err(|problem| diagnostics.report(problem))?,
+        // A stat's own name needs no backticks here, unless it could be a difference.
+        let may_be_name = text.starts_with(char::is_alphanumeric) && !text.contains('-');
+        let is_stat = may_be_name && stats.is_some_and(|stats| stats.names.get(text).is_some());
+        let expr = if is_stat {
+            Expr { kind: ExprKind::Name(text.to_string()), span: text.span }
+        } else {
+            parse(text, Dialect::Common)
         };
         formula::Checker::new(self, stats, diagnostics).with_sheets(stat_of).finish(&expr, None)
     }

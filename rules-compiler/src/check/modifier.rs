@@ -1,10 +1,10 @@
 //! A variable's stack of modifiers.
 
-use super::amount::{Amount, Reader};
+use super::amount::Amount;
 use super::formula::Checker;
 use super::object::Aimed;
 use super::sheet::Stats;
-use super::term::{self, Formula, Node, Term, Traits};
+use super::term::{self, Condition, Formula, Node, Term, Traits};
 use super::{Checked, tidy};
 use crate::base::Span;
 use crate::base::diagnostic::{self, Diagnostic, Diagnostics, Outcome, is_one_edit};
@@ -24,8 +24,7 @@ pub(crate) struct Modifier {
     pub(crate) operation: Operation,
     pub(crate) priority: i32,
     pub(crate) amount: Arc<Formula>,
-    /// Its `IF`, as it was written and as it is checked.
-    pub(crate) condition: Option<Arc<(String, Formula)>>,
+    pub(crate) condition: Option<Arc<Condition>>,
     /// Its `TYPE`, if its operation has bonuses and penalties.
     pub(crate) kind: Option<String>,
     /// The object that it belongs to, unless it is always active.
@@ -42,7 +41,7 @@ pub(crate) struct Owner {
 
 impl Modifier {
     pub(crate) fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        [&*self.amount].into_iter().chain(self.condition.as_ref().map(|condition| &condition.1))
+        [&*self.amount].into_iter().chain(self.condition.as_ref().map(|condition| &condition.formula))
     }
 
     /// Where it reads `value()`, if it does.
@@ -55,41 +54,33 @@ impl Modifier {
             .find(|node| matches!(node.term, Term::Running))
             .map(|node| node.span)
     }
-
-    /// Its amount, if that is all there is to know: it then needs no code.
-    pub(crate) fn as_constant(&self) -> Option<&Datum> {
-        let needs_one_object = self.owner.is_none_or(|owner| Some(owner.object) == self.source);
-        self.amount.as_constant().filter(|_| self.condition.is_none() && needs_one_object)
-    }
 }
 
-/// The amount and the condition of one modifier.
-pub(super) type Parsed = (Outcome<Amount>, Option<Outcome<Amount>>);
-
-pub(super) fn parse(aimed: &Aimed<'_, '_>, format: Option<Format>, reader: &mut Reader<'_>) -> Parsed {
-    let written = aimed.written;
-    let owner = aimed.owners.as_ref().map(|&(scope, _)| scope);
-    let condition = written.condition.as_ref().map(|text| reader.amount(&text.clone().into(), None, owner));
-    (reader.amount(&written.amount, format, owner), condition)
+/// The variable that modifiers aim at.
+pub(super) struct Target<'t> {
+    pub(super) name: &'t str,
+    pub(super) format: Format,
+    /// They go from those of its start to those of its end.
+    pub(super) traits: &'t mut Traits,
 }
 
-/// The modifiers of one variable in the order they apply. `traits` go from those of its start to those of its end.
+/// The modifiers of one variable, each with its amount, sorted by stage and then by declaration.
 pub(super) fn check(
-    (name, format): (&str, Format),
-    modifiers: &[(&Aimed<'_, '_>, &Parsed)],
-    traits: &mut Traits,
-    (checked, stats): (&Checked, &Stats),
+    Target { name, format, traits }: Target<'_>,
+    mut ordered: Vec<(&Aimed<'_, '_>, &Outcome<Amount>)>,
+    checked: &Checked,
+    stats: &Stats,
     diagnostics: &mut Diagnostics,
 ) -> Outcome<Vec<Modifier>> {
-    let mut ordered = modifiers.to_vec();
     ordered.sort_by_key(|(aimed, _)| (aimed.written.priority, aimed.written.operation, aimed.written.declared));
     let mut stack = Vec::with_capacity(ordered.len());
-    diagnostic::all(ordered.into_iter().map(|(Aimed { written, source, owners }, (amount, condition))| {
+    diagnostic::all(ordered.into_iter().map(|(Aimed { written, source, owners }, amount)| {
+        let condition = written.condition.as_ref().map(|condition| Ok(Amount::Formula(Arc::clone(&condition.tree))));
         let operation = written.operation;
         let wanted = format.in_formulas();
         if operation != Operation::Set && !format.is_numeric() {
             let message = format!("`{name}` is {}, so it can only be `SET`", checked.tables.described(format));
-            return diagnostics.fail(Diagnostic::at(written.amount.text.span, message));
+            return diagnostics.fail(Diagnostic::at(written.amount.cell.text.span, message));
         }
         if let (Some(kind), Operation::Set) = (&written.kind, operation) {
             let problem =
@@ -98,7 +89,9 @@ pub(super) fn check(
         }
         let owner =
             owners.as_ref().map(|(scope, rows)| (*scope, if let [only] = rows[..] { Some(only) } else { None }));
-        let mut typed = |amount: &Outcome<Amount>, format: Format, is_percent: bool| {
+        let needs_no_object = source.is_none() && owners.is_none();
+        let always_applies = needs_no_object && condition.is_none();
+        let mut typed = |amount: &Outcome<Amount>, format: Format, is_percent: bool, is_needed: bool| {
             let amount = amount.as_ref().map_err(|&reported| reported)?;
             let constant = amount.constant(Some(format));
             if let Some(constant) = constant.filter(|constant| !is_percent || constant.result().unit == Unit::Plain) {
@@ -106,17 +99,23 @@ pub(super) fn check(
             }
             let checker = Checker::new(checked, Some(stats), diagnostics);
             let checker = checker.with_owner(owner).with_running(Some((wanted, traits)));
+            let checker = if is_needed { checker.needed_by(name) } else { checker };
             if is_percent { checker.finish_percent(amount) } else { amount.check(checker, Some(format)) }
         };
-        let amount = typed(amount, wanted, operation == Operation::Percent);
-        let condition = condition.as_ref().map(|condition| typed(condition, Format::Boolean, false)).transpose()?;
+        let amount = typed(amount, wanted, operation == Operation::Percent, always_applies);
+        let condition = condition
+            .as_ref()
+            .map(|condition| typed(condition, Format::Boolean, false, needs_no_object))
+            .transpose()?;
         let amount = Arc::new(amount?);
-        if operation == Operation::Divide && amount.as_constant() == Some(&Datum::Number(0.0)) {
+        if operation == Operation::Divide && amount.as_constant().or(amount.value.as_ref()) == Some(&Datum::Number(0.0))
+        {
             return diagnostics
-                .fail(Diagnostic::at(written.amount.text.span, format!("this divides `{name}` by zero")));
+                .fail(Diagnostic::at(written.amount.cell.text.span, format!("this divides `{name}` by zero")));
         }
-        if operation == Operation::Set && source.is_none() && owners.is_none() && condition.is_none() {
-            *traits = Traits::default();
+        traits.value = None;
+        if operation == Operation::Set && always_applies {
+            *traits = Traits { value: amount.value.clone(), ..Traits::default() };
         }
         if matches!(operation, Operation::Set | Operation::Add | Operation::Max | Operation::Min) {
             traits.unit = Unit::common([traits.unit, amount.result().telling_unit()]);
@@ -128,10 +127,13 @@ pub(super) fn check(
             None => term::merge(&mut traits.texts, &amount.result().texts),
         }
 
-        let condition =
-            written.condition.as_ref().zip(condition).map(|(text, formula)| Arc::new((tidy(text), formula)));
+        let condition = written
+            .condition
+            .as_ref()
+            .zip(condition)
+            .map(|(written, formula)| Arc::new(Condition { written: tidy(&written.text), formula }));
         let kind = written.kind.as_ref().filter(|_| neutral(operation).is_some()).map(|kind| tidy(kind));
-        let span = written.amount.text.span;
+        let span = written.amount.cell.text.span;
         let priority = written.priority;
         let modifier = Modifier { span, operation, priority, amount, condition, kind, source: *source, owner: None };
         let Some((scope, rows)) = owners else {

@@ -2,8 +2,9 @@
 
 use super::dependencies::{order_with_hidden, sorted};
 use super::object::{self, Aim, Declared, aliases, instantiate};
-use super::term::{Formula, Traits};
-use super::variable::{Draft, FormatDefaults, Variable};
+use super::stack::Stack;
+use super::term::{Condition, Traits};
+use super::variable::{Draft, FormatDefaults, Typed, Variable};
 use super::{Checked, Modifier, tidy};
 use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
@@ -21,26 +22,19 @@ pub(crate) struct Sheet {
     pub(crate) name: String,
     pub(crate) span: Span,
     pub(crate) stats: Stats,
-    /// The stats as they were declared, then locals, sizes and limits. Empty if a problem was reported for any.
+    /// The stats as they were declared, then locals, sizes and limits.
     pub(crate) variables: Vec<Variable>,
     /// Each variable comes after all that it reads.
     pub(crate) order: Vec<VariableId>,
     pub(crate) holdable: Arc<Holdable>,
     /// For each object that has any.
-    pub(crate) requirements: BTreeMap<ObjectId, Vec<Requirement>>,
-}
-
-/// One `REQUIRES`.
-#[derive(Debug)]
-pub(crate) struct Requirement {
-    pub(crate) written: String,
-    pub(crate) formula: Formula,
+    pub(crate) requirements: BTreeMap<ObjectId, Vec<Condition>>,
 }
 
 impl Sheet {
     /// The variables that the game sees by name.
     pub(crate) fn declared(&self) -> &[Variable] {
-        &self.variables[..self.stats.types.len().min(self.variables.len())]
+        &self.variables[..self.stats.types.len()]
     }
 
     pub(crate) fn inputs(&self) -> impl Iterator<Item = (VariableId, &Variable)> + Clone {
@@ -66,6 +60,8 @@ pub(crate) struct Stats {
     pub(super) local_units: LocalUnits,
     /// Whether an unknown name may be one whose declaration could not be read.
     pub(super) damaged: bool,
+    /// Whether no mistake can have kept a modifier from its stat, which would then seem to be a constant.
+    pub(super) has_all_modifiers: bool,
 }
 
 /// For each local of each scope.
@@ -76,30 +72,33 @@ const UNIT_PASSES: usize = 8;
 
 pub(super) fn check(
     written: &model::Sheet<'_>,
-    others: (&[&model::Scope<'_>], &[&model::Sheet<'_>]),
+    held: &[&model::Scope<'_>],
+    all_sheets: &[&model::Sheet<'_>],
     checked: &Checked,
     defaults: &FormatDefaults,
     diagnostics: &mut Diagnostics,
 ) -> Sheet {
     // Stats read locals and locals read stats, so the units of locals are assumed until a pass confirms them.
     let mut assumed = LocalUnits::new();
-    let has_locals = others.0.iter().any(|scope| !scope.locals.is_empty());
+    let has_locals = held.iter().any(|scope| !scope.locals.is_empty());
     for _ in (0..UNIT_PASSES).filter(|_| has_locals) {
-        let mut attempt = diagnostics.clone();
-        let (sheet, found) = check_assuming(written, others, &assumed, checked, defaults, &mut attempt);
-        if sheet.stats.local_units == found {
-            *diagnostics = attempt;
+        let confirmed = diagnostics.attempt(|diagnostics| {
+            let (sheet, found) = check_assuming(written, held, all_sheets, &assumed, checked, defaults, diagnostics);
+            assumed = found;
+            (sheet.stats.local_units == assumed).then_some(sheet)
+        });
+        if let Some(sheet) = confirmed {
             return sheet;
         }
-        assumed = found;
     }
     assumed.iter_mut().for_each(|units| units.fill(Unit::Mixed));
-    check_assuming(written, others, &assumed, checked, defaults, diagnostics).0
+    check_assuming(written, held, all_sheets, &assumed, checked, defaults, diagnostics).0
 }
 
 fn check_assuming(
     written: &model::Sheet<'_>,
-    (held, all_sheets): (&[&model::Scope<'_>], &[&model::Sheet<'_>]),
+    held: &[&model::Scope<'_>],
+    all_sheets: &[&model::Sheet<'_>],
     assumed: &LocalUnits,
     checked: &Checked,
     defaults: &FormatDefaults,
@@ -113,6 +112,7 @@ fn check_assuming(
         local_formats: Vec::new(),
         local_units: Vec::new(),
         damaged: written.damaged,
+        has_all_modifiers: checked.has_all_lines,
     };
     let mut drafts = declare(&written.variables, &mut stats.names, checked, diagnostics);
     let (mut locals, declared) = declare_scopes(held, &mut stats, checked, diagnostics);
@@ -127,13 +127,13 @@ fn check_assuming(
             .iter()
             .flat_map(|object| object.written.modifiers.iter().map(move |modifier| (modifier, Some(object)))),
     ) {
-        match object::aim(modifier, source, &groups, (&stats, all_sheets), checked, diagnostics) {
+        match object::aim(modifier, source, &groups, &stats, all_sheets, checked, diagnostics) {
             Ok((Aim::Stat(stat), aimed)) => drafts[stat].modifiers.push(aimed),
             Ok((Aim::Local(scope, local), aimed)) => locals[scope][local].modifiers.push(aimed),
-            Err(_) => {}
+            Err(_) => stats.has_all_modifiers = false,
         }
     }
-    let (mut variables, order) = check_stats(&drafts, &mut stats, checked, defaults, diagnostics);
+    let (typed, order) = check_stats(&drafts, &mut stats, checked, defaults, diagnostics);
 
     let always = object::granted(&written.grants, &stats, checked, diagnostics);
     let mut requirements = BTreeMap::new();
@@ -143,15 +143,18 @@ fn check_assuming(
         aliases: aliases(&drafts, &declared, &stats, checked, diagnostics),
         ..Holdable::default()
     };
+    let planned =
+        |typed: Typed| Variable { stack: Stack::plan(typed.modifiers, None, &holdable.objects), ..typed.variable };
+    let mut variables: Vec<Option<Variable>> = typed.into_iter().map(|typed| typed.map(planned)).collect();
     let mut local_units = LocalUnits::new();
     for (scope, drafts) in locals.iter().enumerate() {
         let templates = drafts.iter().map(|draft| {
-            draft.check(&draft.parse(&stats, &checked.tables, diagnostics), checked, &stats, defaults, diagnostics)
+            draft.check(&draft.amounts(&stats, &checked.tables, diagnostics), checked, &stats, defaults, diagnostics)
         });
         let templates: Vec<_> = templates.collect();
-        let unit = |(_, traits): &(Variable, Traits)| traits.unit.unwrap_or_default();
+        let unit = |template: &Typed| template.traits.unit.unwrap_or_default();
         local_units.push(templates.iter().map(|template| template.as_ref().map(unit).unwrap_or_default()).collect());
-        let instantiate = |(template, _)| instantiate(template, scope, &stats, checked, &mut variables);
+        let instantiate = |template| instantiate(template, scope, &holdable.objects, &stats, checked, &mut variables);
         holdable.locals.push(templates.into_iter().flatten().map(instantiate).collect());
     }
     if !written.slots.is_empty() || holdable.objects.iter().any(|object| !object.slots.is_empty()) {
@@ -162,13 +165,19 @@ fn check_assuming(
 
     refuse_stacked_value(&variables, &holdable, diagnostics);
     super::modifier::warn_of_misspelt_types(
-        variables.iter().flatten().flat_map(|variable| &variable.modifiers),
+        variables.iter().flatten().flat_map(|variable| variable.stack.modifiers()),
         diagnostics,
     );
     let has_all_locals = holdable.locals.iter().zip(&locals).all(|(checked, written)| checked.len() == written.len());
     let has_hidden = variables.len() > order.len() && has_all_locals;
     let order = if has_hidden { order_with_hidden(&variables, &order, &holdable, diagnostics) } else { order };
-    let variables = variables.into_iter().collect::<Option<_>>().unwrap_or_default();
+    let stand_in =
+        |position: usize| Variable::stand_in(drafts.get(position).map_or(&written.name, |draft| &draft.written.name));
+    let variables = variables
+        .into_iter()
+        .enumerate()
+        .map(|(position, variable)| variable.unwrap_or_else(|| stand_in(position)))
+        .collect();
     (
         Sheet {
             name: stats.sheet.clone(),
@@ -251,10 +260,13 @@ fn check_stats(
     checked: &Checked,
     defaults: &FormatDefaults,
     diagnostics: &mut Diagnostics,
-) -> (Vec<Option<Variable>>, Vec<VariableId>) {
-    let parsed: Vec<_> = drafts.iter().map(|draft| draft.parse(stats, &checked.tables, diagnostics)).collect();
-    let reads: Vec<Vec<(usize, Span)>> =
-        parsed.iter().map(|parsed| parsed.reads(&stats.names, &checked.functions)).collect();
+) -> (Vec<Option<Typed>>, Vec<VariableId>) {
+    let amounts: Vec<_> = drafts.iter().map(|draft| draft.amounts(stats, &checked.tables, diagnostics)).collect();
+    let reads: Vec<Vec<(usize, Span)>> = drafts
+        .iter()
+        .zip(&amounts)
+        .map(|(draft, amounts)| draft.reads(amounts, &stats.names, &checked.functions))
+        .collect();
     // Inputs go first, so that a refused input is reported before the faults that it would cause.
     let (inputs, others): (Vec<usize>, Vec<usize>) =
         (0..drafts.len()).partition(|&variable| drafts[variable].is_input());
@@ -267,11 +279,11 @@ fn check_stats(
 
     stats.types =
         drafts.iter().map(|draft| draft.declared_format().map(|format| (format, Traits::default()))).collect();
-    let mut variables: Vec<Option<Variable>> = drafts.iter().map(|_| None).collect();
+    let mut variables: Vec<Option<Typed>> = drafts.iter().map(|_| None).collect();
     for &id in &order {
-        if let Ok((variable, traits)) = drafts[id].check(&parsed[id], checked, stats, defaults, diagnostics) {
-            stats.types[id] = Some((variable.format, traits));
-            variables[id] = Some(variable);
+        if let Ok(typed) = drafts[id].check(&amounts[id], checked, stats, defaults, diagnostics) {
+            stats.types[id] = Some((typed.variable.format, typed.traits.clone()));
+            variables[id] = Some(typed);
         }
     }
     (variables, order)
@@ -281,7 +293,7 @@ fn refuse_stacked_value(variables: &[Option<Variable>], holdable: &Holdable, dia
     let stacked = variables
         .iter()
         .flatten()
-        .flat_map(|variable| &variable.modifiers)
+        .flat_map(|variable| variable.stack.modifiers())
         .filter(|modifier| modifier.source.is_some_and(|source| holdable.objects[source as usize].most > 1));
     for span in stacked.filter_map(Modifier::running_span) {
         let problem = Diagnostic::at(span, "`value()` cannot be used by an object that stacks");

@@ -14,25 +14,22 @@ pub(crate) struct Formula {
     pub(crate) root: TermId,
     /// Where its result is written. The root itself may be in a function that it calls.
     pub(crate) span: Span,
+    /// Its result, if it is always worked out and reads nothing that changes.
+    pub(crate) value: Option<Datum>,
 }
 
 impl Formula {
     pub(crate) fn constant(datum: Datum, format: Format, span: Span) -> Self {
         let texts =
             if let Some(text) = datum.as_text() { vec![Origin::Literal(text.clone(), span, None)] } else { Vec::new() };
-        Self {
-            nodes: vec![Node { term: Term::Constant(datum), format, unit: Unit::Plain, span, texts, branch_depth: 0 }],
-            root: 0.into(),
-            span,
-        }
+        let node = Node { texts, ..Node::plain(Term::Constant(datum.clone()), format, span) };
+        Self { nodes: vec![node], root: 0.into(), span, value: Some(datum) }
     }
 
     /// A formula of these `terms`, whose result is the last.
     pub(super) fn of_numbers(terms: impl IntoIterator<Item = Term>, span: Span) -> Self {
-        let node =
-            |term| Node { term, format: Format::Number, unit: Unit::Plain, span, texts: Vec::new(), branch_depth: 0 };
-        let nodes: Vec<Node> = terms.into_iter().map(node).collect();
-        Self { root: (nodes.len() - 1).into(), nodes, span }
+        let nodes: Vec<Node> = terms.into_iter().map(|term| Node::plain(term, Format::Number, span)).collect();
+        Self { root: (nodes.len() - 1).into(), nodes, span, value: None }
     }
 
     pub(super) fn in_unit(mut self, unit: Unit) -> Self {
@@ -55,6 +52,13 @@ impl Formula {
     }
 }
 
+/// An `IF` or a `REQUIRES`.
+#[derive(Debug)]
+pub(crate) struct Condition {
+    pub(crate) written: String,
+    pub(crate) formula: Formula,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub(crate) term: Term,
@@ -64,9 +68,15 @@ pub(crate) struct Node {
     /// If it is text, all that it can be.
     pub(crate) texts: Vec<Origin>,
     pub(crate) branch_depth: usize,
+    /// Whether it is a case of an `if`, `ifs` or `switch` that is written in this very formula.
+    pub(crate) is_written_case: bool,
 }
 
 impl Node {
+    pub(crate) fn plain(term: Term, format: Format, span: Span) -> Self {
+        Self { term, format, unit: Unit::Plain, span, texts: Vec::new(), branch_depth: 0, is_written_case: false }
+    }
+
     /// Its unit, unless it is a plain 0, which is as much a percentage.
     pub(super) fn telling_unit(&self) -> Option<Unit> {
         let is_plain_zero = matches!(self.term, Term::Constant(Datum::Number(0.0))) && self.unit != Unit::Percentage;
@@ -150,16 +160,19 @@ pub(crate) struct Traits {
     pub(crate) unit: Option<Unit>,
     /// If it is text, all that it can be.
     pub(crate) texts: Vec<Origin>,
+    /// What it always is, if it never changes.
+    pub(crate) value: Option<Datum>,
 }
 
 impl Traits {
     /// Of a value that the game gives.
     pub(super) fn open(unit: Unit) -> Self {
-        Self { unit: Some(unit), texts: vec![Origin::Open] }
+        Self { unit: Some(unit), texts: vec![Origin::Open], value: None }
     }
 
-    pub(super) fn of(node: &Node) -> Self {
-        Self { unit: node.telling_unit(), texts: node.texts.clone() }
+    pub(super) fn of(formula: &Formula) -> Self {
+        let result = formula.result();
+        Self { unit: result.telling_unit(), texts: result.texts.clone(), value: formula.value.clone() }
     }
 }
 

@@ -1,17 +1,20 @@
 //! One variable: its start, its modifiers and its bounds.
 
 use super::amount::{Amount, Reader};
+use super::faults::certain::Fault;
 use super::formula::Checker;
 use super::function::Functions;
 use super::modifier::{self, Modifier, Owner};
 use super::object::Aimed;
 use super::sheet::Stats;
-use super::term::{Formula, Origin, Traits};
+use super::stack::Stack;
+use super::term::{Formula, Origin, Term, Traits};
 use super::{Checked, literal, table, tidy};
 use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::base::id::VariableId;
 use crate::base::names::Names;
+use crate::lang::operation::{Reason, Rounding};
 use crate::lang::table::Tables;
 use crate::lang::unit::Unit;
 use crate::lang::{Datum, Format};
@@ -19,6 +22,8 @@ use crate::source::Snippet;
 use crate::syntax::literal::Literal;
 use crate::syntax::model;
 use crate::syntax::model::cell::Cell;
+use rules_runtime::cpu::Portable;
+use rules_runtime::error::Cause;
 use rules_runtime::number::{self, Digits};
 use std::collections::HashMap;
 
@@ -29,8 +34,7 @@ pub(crate) struct Variable {
     pub(crate) format: Format,
     pub(crate) description: Option<String>,
     pub(crate) start: Start,
-    /// In the order they apply.
-    pub(crate) modifiers: Vec<Modifier>,
+    pub(crate) stack: Stack,
     /// The least and the greatest value. They refuse an input, and clamp anything else.
     pub(crate) bounds: [Option<Formula>; 2],
     pub(crate) is_open: bool,
@@ -41,8 +45,22 @@ pub(crate) struct Variable {
 impl Variable {
     /// A variable that only the compiler reads.
     pub(super) fn hidden(name: String, span: Span, format: Format, formula: Formula) -> Self {
-        let (description, modifiers, bounds, is_open, owner) = Default::default();
-        Self { name, span, format, description, start: Start::Formula(formula), modifiers, bounds, is_open, owner }
+        Self {
+            name,
+            span,
+            format,
+            description: None,
+            start: Start::Formula(formula),
+            stack: Stack::default(),
+            bounds: [None, None],
+            is_open: false,
+            owner: None,
+        }
+    }
+
+    /// Keeps the place of a variable that has a reported mistake, so that the others can still be found.
+    pub(super) fn stand_in(name: &Snippet<'_>) -> Self {
+        Self::hidden(tidy(name), name.span, Format::Number, Formula::of_numbers([Term::Running], name.span))
     }
 
     /// Each of its formulas, with the row whose locals it sees.
@@ -50,7 +68,7 @@ impl Variable {
         let start = if let Start::Formula(formula) = &self.start { Some(formula) } else { None };
         let own = start.into_iter().chain(self.bounds.iter().flatten()).map(|formula| (formula, None));
         own.chain(
-            self.modifiers.iter().flat_map(|modifier| {
+            self.stack.modifiers().flat_map(|modifier| {
                 modifier.formulas().map(|formula| (formula, modifier.owner.map(|owner| owner.row)))
             }),
         )
@@ -66,7 +84,7 @@ impl Variable {
 
     /// Whether anything stands between its start and its value.
     pub(crate) fn has_breakdown(&self) -> bool {
-        !self.modifiers.is_empty() || self.is_open || self.clamps().iter().any(Option::is_some)
+        !self.stack.members.is_empty() || self.is_open || self.clamps().iter().any(Option::is_some)
     }
 
     /// The bounds, unless they refuse an input and so do not clamp.
@@ -144,27 +162,19 @@ pub(super) struct Draft<'m, 'a> {
     pub(super) modifiers: Vec<Aimed<'m, 'a>>,
 }
 
-/// The amounts of a [`Draft`].
-pub(super) struct Parsed {
-    start: Option<Outcome<Amount>>,
-    modifiers: Vec<modifier::Parsed>,
-    bounds: [Option<Outcome<Amount>>; 2],
+/// A [`Draft`] that has passed its checks. Its stack is planned once the objects are known.
+pub(super) struct Typed {
+    pub(super) variable: Variable,
+    pub(super) modifiers: Vec<Modifier>,
+    /// What is known of its value.
+    pub(super) traits: Traits,
 }
 
-impl Parsed {
-    /// The variables that these amounts read, and where.
-    pub(super) fn reads(&self, names: &Names<VariableId>, functions: &Functions) -> Vec<(usize, Span)> {
-        let mut reads = Vec::new();
-        let modifiers = self.modifiers.iter().filter(|parsed| !matches!(parsed, (Ok(Amount::Constant(..)), None)));
-        let modifiers = modifiers.flat_map(|(amount, condition)| [amount].into_iter().chain(condition));
-        for amount in self.start.iter().chain(modifiers).chain(self.bounds.iter().flatten()) {
-            if let Ok(Amount::Formula(expr)) = amount {
-                functions
-                    .names_in(expr, &mut |name, span| reads.extend(names.get(name).map(|read| (read.index(), span))));
-            }
-        }
-        reads
-    }
+/// The amounts of a [`Draft`].
+pub(super) struct Amounts {
+    start: Option<Outcome<Amount>>,
+    modifiers: Vec<Outcome<Amount>>,
+    bounds: [Option<Outcome<Amount>>; 2],
 }
 
 impl<'m, 'a> Draft<'m, 'a> {
@@ -186,35 +196,56 @@ impl<'m, 'a> Draft<'m, 'a> {
         self.format.ok().flatten()
     }
 
-    pub(super) fn parse(&self, stats: &Stats, tables: &Tables, diagnostics: &mut Diagnostics) -> Parsed {
+    pub(super) fn amounts(&self, stats: &Stats, tables: &Tables, diagnostics: &mut Diagnostics) -> Amounts {
         let written = self.written;
         let format = self.declared_format();
         let reader = &mut Reader { stats, tables, diagnostics };
-        let modifiers = self.modifiers.iter().map(|aimed| modifier::parse(aimed, format, reader)).collect();
-        let mut read =
-            |text: Option<&Cell<'_>>, format| Some(reader.amount(text.filter(|_| !written.damaged)?, format, None));
+        let owner = |aimed: &Aimed<'_, '_>| aimed.owners.as_ref().map(|&(scope, _)| scope);
+        let modifiers =
+            self.modifiers.iter().map(|aimed| reader.amount(&aimed.written.amount, format, owner(aimed))).collect();
+        let mut read = |text: Option<&model::formula::Amount<'_>>, format| {
+            Some(reader.amount(text.filter(|_| !written.damaged)?, format, None))
+        };
         let start = read(if let model::Start::Formula(text) = &written.start { Some(text) } else { None }, format);
-        Parsed { start, modifiers, bounds: [&written.min, &written.max].map(|bound| read(bound.as_ref(), None)) }
+        Amounts { start, modifiers, bounds: [&written.min, &written.max].map(|bound| read(bound.as_ref(), None)) }
     }
 
-    /// The checked variable, and what is known of its value.
+    /// The variables that its formulas read, and where.
+    pub(super) fn reads(
+        &self,
+        amounts: &Amounts,
+        names: &Names<VariableId>,
+        functions: &Functions,
+    ) -> Vec<(usize, Span)> {
+        let amounts = amounts.start.iter().chain(&amounts.modifiers).chain(amounts.bounds.iter().flatten());
+        let formulas =
+            amounts.filter_map(|amount| if let Ok(Amount::Formula(tree)) = amount { Some(tree) } else { None });
+        let conditions = self.modifiers.iter().filter_map(|aimed| Some(&aimed.written.condition.as_ref()?.tree));
+        let mut reads = Vec::new();
+        for tree in formulas.chain(conditions) {
+            functions.names_in(tree, &mut |name, span| reads.extend(names.get(name).map(|read| (read.index(), span))));
+        }
+        reads
+    }
+
     pub(super) fn check(
         &self,
-        parsed: &Parsed,
+        amounts: &Amounts,
         checked: &Checked,
         stats: &Stats,
         defaults: &FormatDefaults,
         diagnostics: &mut Diagnostics,
-    ) -> Outcome<(Variable, Traits)> {
+    ) -> Outcome<Typed> {
+        let name = tidy(&self.written.name);
         let mut typed = |amount: &Outcome<Amount>, format: Option<Format>| {
-            amount
-                .as_ref()
-                .map_err(|&reported| reported)?
-                .check(Checker::new(checked, Some(stats), diagnostics), format.map(Format::in_formulas))
+            amount.as_ref().map_err(|&reported| reported)?.check(
+                Checker::new(checked, Some(stats), diagnostics).needed_by(&name),
+                format.map(Format::in_formulas),
+            )
         };
-        let formula = parsed.start.as_ref().map(|start| typed(start, self.declared_format()));
+        let formula = amounts.start.as_ref().map(|start| typed(start, self.declared_format()));
         let bounds =
-            parsed.bounds.each_ref().map(|bound| bound.as_ref().map(|bound| typed(bound, Some(Format::Number))));
+            amounts.bounds.each_ref().map(|bound| bound.as_ref().map(|bound| typed(bound, Some(Format::Number))));
         let format = match (self.format?, &formula) {
             (Some(format), _) => format,
             (None, Some(formula)) => formula.as_ref().map_err(|&reported| reported)?.result().format,
@@ -225,13 +256,12 @@ impl<'m, 'a> Draft<'m, 'a> {
             Some(formula) => formula.map(Start::Formula),
             None => self.default(format, bounds.as_ref().ok(), checked, defaults, diagnostics),
         };
-        if let (Some(default), Some(_)) = (&self.written.default, &parsed.start) {
+        if let (Some(default), Some(_)) = (&self.written.default, &amounts.start) {
             diagnostics
                 .warn(Diagnostic::at(default.text.span, "this default is not used, because the stat has a formula"));
         }
 
         let mut traits = start.as_ref().map(|start| self.traits_at(start)).unwrap_or_default();
-        let name = tidy(&self.written.name);
         let span = self.written.name.span;
         let is_open = self.written.is_open;
         if is_open && !format.is_numeric() {
@@ -240,29 +270,42 @@ impl<'m, 'a> Draft<'m, 'a> {
                 format!("only a number can be `OPEN`, but `{name}` is {}", checked.tables.described(format)),
             ));
         }
-        let modifiers: Vec<_> = self.modifiers.iter().zip(&parsed.modifiers).collect();
-        let modifiers = modifier::check((&name, format), &modifiers, &mut traits, (checked, stats), diagnostics)?;
+        let target = modifier::Target { name: &name, format, traits: &mut traits };
+        let modifiers = self.modifiers.iter().zip(&amounts.modifiers).collect();
+        let modifiers = modifier::check(target, modifiers, checked, stats, diagnostics)?;
         let mut bound_units = bounds.iter().flatten().flatten().filter_map(|bound| bound.result().telling_unit());
         traits.unit = match self.written.stored.map(Unit::from) {
             _ if format == Format::Integer => Some(Unit::Plain),
             Some(shown) if shown != Unit::Plain => Some(shown),
             _ => traits.unit.or(bound_units.find(|&unit| unit == Unit::Percentage)),
         };
+        let may_change = is_open || !stats.has_all_modifiers || amounts.bounds.iter().any(Option::is_some);
+        traits.value = traits.value.filter(|_| !may_change).and_then(|value| self.rounded(value, format, diagnostics));
         let description = self.written.description.as_ref().map(Snippet::to_string);
-        Ok((
-            Variable {
-                name,
-                span,
-                format,
-                description,
-                start: start?,
-                modifiers,
-                bounds: bounds?,
-                is_open,
-                owner: None,
-            },
-            traits,
-        ))
+        let variable = Variable {
+            name,
+            span,
+            format,
+            description,
+            start: start?,
+            stack: Stack::default(),
+            bounds: bounds?,
+            is_open,
+            owner: None,
+        };
+        Ok(Typed { variable, modifiers, traits })
+    }
+
+    /// The `value` of a stat that never changes, as its format holds it. Reports one that does not fit.
+    fn rounded(&self, value: Datum, format: Format, diagnostics: &mut Diagnostics) -> Option<Datum> {
+        let (Format::Integer, Some(number)) = (format, value.as_number()) else { return Some(value) };
+        let whole = Rounding::Floor.apply(Portable, number);
+        if number::within(whole, i32::MIN.into(), i32::MAX.into()).is_none() {
+            let message = Reason::from(Cause::NotAnInteger).message(&[Some(whole.into())]);
+            diagnostics.report(Fault { span: self.written.name.span, message }.problem(&tidy(&self.written.name)));
+            return None;
+        }
+        Some(Datum::Number(whole))
     }
 
     fn traits_at(&self, start: &Start) -> Traits {
@@ -272,15 +315,13 @@ impl<'m, 'a> Draft<'m, 'a> {
             .filter(|number| number.value != 0.0 || Unit::from(*number) == Unit::Percentage);
         let unit = number.map(Unit::from);
         match start {
-            Start::Formula(formula) if matches!(self.written.start, model::Start::Formula(_)) => {
-                Traits::of(formula.result())
-            }
-            Start::Formula(formula) => Traits { unit, ..Traits::of(formula.result()) },
+            Start::Formula(formula) if matches!(self.written.start, model::Start::Formula(_)) => Traits::of(formula),
+            Start::Formula(formula) => Traits { unit, ..Traits::of(formula) },
             Start::Input(Datum::Text(text)) if !text.is_empty() => {
                 let span = default.map_or(self.written.name.span, |default| default.text.span);
-                Traits { unit, texts: vec![Origin::Open, Origin::Literal(text.clone(), span, None)] }
+                Traits { unit, texts: vec![Origin::Open, Origin::Literal(text.clone(), span, None)], value: None }
             }
-            Start::Input(_) => Traits { unit, texts: vec![Origin::Open] },
+            Start::Input(_) => Traits { unit, texts: vec![Origin::Open], value: None },
         }
     }
 
@@ -292,7 +333,8 @@ impl<'m, 'a> Draft<'m, 'a> {
         diagnostics: &mut Diagnostics,
     ) -> Outcome<[Option<Formula>; 2]> {
         let bounds = [min.transpose()?, max.transpose()?];
-        let Some(span) = self.written.min.as_ref().or(self.written.max.as_ref()).map(|bound| bound.text.span) else {
+        let Some(span) = self.written.min.as_ref().or(self.written.max.as_ref()).map(|bound| bound.cell.text.span)
+        else {
             return Ok(bounds);
         };
         let [low, high] = constant_bounds(&bounds);

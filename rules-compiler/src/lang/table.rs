@@ -2,7 +2,7 @@
 
 use crate::base::Span;
 use crate::base::id::{ColumnId, TableId};
-use crate::base::names::{Names, with_plain_spaces};
+use crate::base::names::{Names, folded, with_plain_spaces};
 use crate::lang::unit::Unit;
 use crate::lang::{Datum, Format};
 use rules_runtime::number::whole;
@@ -91,6 +91,8 @@ pub(crate) struct Table {
     pub(crate) row_spans: Vec<Span>,
     /// Empty if the table can only be iterated.
     pub(crate) key: Vec<ColumnId>,
+    /// Further names by which the rules can refer to rows, folded.
+    pub(crate) other_keys: BTreeMap<String, usize>,
     /// The rows, sorted by key. Without a key, by as many leading columns as have no empty cell.
     pub(crate) sorted: Vec<usize>,
     /// Whether a problem was reported that makes its formats or key unreliable.
@@ -98,14 +100,10 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// The row of a text key as rules write it: in a table with a `Category` column, that may be `Category|Key`.
+    /// The row of a text key as rules write it.
     pub(crate) fn row_called(&self, name: &str) -> Option<usize> {
-        let find = |key: &str| self.search(&[&Datum::Text(with_plain_spaces(key).as_ref().into())], Search::Exact);
-        find(name).or_else(|| {
-            let (category, key) = name.split_once('|')?;
-            let own = |row: usize| self.columns[self.column_names.get("Category")?].cells[row].as_ref()?.as_text();
-            find(key).filter(|&row| own(row).is_some_and(|own| rules_runtime::case::equal(own, category)))
-        })
+        let key = Datum::Text(with_plain_spaces(name).as_ref().into());
+        self.search(&[&key], Search::Exact).or_else(|| self.other_keys.get(&folded(name)).copied())
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -206,7 +204,7 @@ pub(crate) struct Column {
     /// For a `LIST` column, which is text that names random lists, the place of each cell that is filled.
     pub(crate) list_names: Option<Vec<Span>>,
     /// For a column that was taken for text but looks like amounts, the first cell that is not a number.
-    pub(crate) spoiler: Option<(String, Span)>,
+    pub(crate) first_non_number: Option<(String, Span)>,
     summary: OnceLock<Summary>,
     rows_by_text: OnceLock<BTreeMap<String, Vec<usize>>>,
 }
@@ -224,8 +222,17 @@ pub(crate) struct Summary {
 
 impl Column {
     pub(crate) fn new(name: String, span: Span, format: Format, cells: Vec<Option<Datum>>) -> Self {
-        let (list_names, spoiler, summary, rows_by_text) = Default::default();
-        Self { name, span, format, unit: Unit::Plain, cells, list_names, spoiler, summary, rows_by_text }
+        Self {
+            name,
+            span,
+            format,
+            unit: Unit::Plain,
+            cells,
+            list_names: None,
+            first_non_number: None,
+            summary: OnceLock::new(),
+            rows_by_text: OnceLock::new(),
+        }
     }
 
     /// Each text that it holds, and the rows that do.

@@ -6,7 +6,7 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics, closest};
 use crate::base::limits;
 use crate::base::names::{folded, significant};
 use crate::source::{Snippet, Sources};
-use crate::syntax::model::cell::{Cell, Content};
+use crate::syntax::model::cell::Cell;
 use crate::syntax::model::table::{Column, Table};
 use crate::syntax::model::{Model, Modifier, Object, Scope};
 use crate::syntax::object::Heading;
@@ -113,21 +113,21 @@ fn patch<'a>(object: &mut Object<'a>, row: &Object<'a>, sources: &Sources) {
     let own_layer = layer(&object.name, sources);
     // A row holds the cells of all layers, and the object has replaced those before it.
     let is_later = |cell: &Snippet<'_>| layer(cell, sources) > own_layer;
-    let modifiers: Vec<_> = row.modifiers.iter().filter(|given| is_later(&given.amount.text)).cloned().collect();
+    let modifiers: Vec<_> = row.modifiers.iter().filter(|given| is_later(&given.amount.cell.text)).cloned().collect();
     object.modifiers.retain(|own| !modifiers.iter().any(|given| does_the_same(own, given)));
     object.modifiers.extend(modifiers);
     let grants: Vec<_> = row.grants.iter().filter(|given| is_later(&given.object)).cloned().collect();
     object.grants.retain(|own| !grants.iter().any(|given| case::same_name(&own.scope, &given.scope)));
     object.grants.extend(grants);
-    for (own, given) in [
-        (&mut object.groups, &row.groups),
-        (&mut object.aliases, &row.aliases),
-        (&mut object.requirements, &row.requirements),
-        (&mut object.slots, &row.slots),
-    ] {
+    for (own, given) in
+        [(&mut object.groups, &row.groups), (&mut object.aliases, &row.aliases), (&mut object.slots, &row.slots)]
+    {
         if given.iter().any(is_later) {
             own.clone_from(given);
         }
+    }
+    if row.requirements.iter().any(|given| is_later(&given.text)) {
+        object.requirements.clone_from(&row.requirements);
     }
     for (own, given) in
         [(&mut object.stacks, &row.stacks), (&mut object.duration, &row.duration), (&mut object.size, &row.size)]
@@ -164,6 +164,7 @@ fn add_object<'a>(
         table.rows.push(object.name.span);
         (table.rows.len() - 1, Vec::new())
     });
+    table.other_keys.extend(object.other_key.take().map(|key| (key, *row)));
     for (name, value) in std::mem::take(&mut object.properties) {
         // A property never replaces the key, whose column gives up its heading instead.
         if table.position(&name) == Some(0) {
@@ -175,7 +176,7 @@ fn add_object<'a>(
         // A table past the limit is refused before its cells are read.
         let has_room = table.rows.len() * table.columns.len() <= limits::CELLS;
         if has_room && table.columns[column].value(*row).is_none_or(|cell| layer(&cell.text, sources) <= own_layer) {
-            table.columns[column].put(*row, property(value));
+            table.columns[column].put(*row, value);
         }
     }
     let shares_a_sheet = |&&earlier: &&usize| {
@@ -197,14 +198,6 @@ fn add_object<'a>(
         }
     }
     None
-}
-
-fn property(value: Snippet<'_>) -> Cell<'_> {
-    match &*value {
-        "" => Cell { text: value, content: Content::Empty },
-        "-" => Cell { text: value, content: Content::QuotedDash },
-        _ => value.into(),
-    }
 }
 
 /// Gives columns the formats that Lua's values have, where the user's own table has left them open.

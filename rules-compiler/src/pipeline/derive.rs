@@ -75,7 +75,7 @@ impl Host {
         if !sources.incomplete {
             binder.adapt(&mut written.model, &sources.whole(file));
         }
-        let rules = Rules::of(written, &sources, Purpose::Rust);
+        let rules = Rules::of(&mut written, &sources, Purpose::Rust);
         let rules = rules.map_err(|report| Unfilled { report, mismatches: binder.mismatches.clone() })?;
         let binding = (!rules.schema().sheets.is_empty()).then(|| binder.bind(&rules));
         let Some(binding) = binding.filter(|_| binder.mismatches.is_empty()) else {
@@ -95,6 +95,7 @@ impl<'h> Binder<'h> {
     /// Leaves only the chosen sheet, because the others may need the fields of other structs.
     fn adapt<'a>(&mut self, model: &mut Model<'a>, field_names: &Snippet<'a>) {
         let chosen = self.choose_sheet(model);
+        model.is_excerpt = true;
         // Only the game can pass a sheet, so no stat calls a function that takes one.
         let is_sheet = |format: &str| model.sheets.iter().any(|sheet| same_name(&sheet.name, format));
         model.functions.retain(|function| !function.parameters.iter().flatten().any(|(_, format)| is_sheet(format)));

@@ -6,13 +6,13 @@ mod build_script;
 mod derive;
 mod rust;
 
+pub use analysis::Analysis;
 pub(crate) use analysis::Written;
 #[cfg(feature = "format")]
 pub use build_script::Build;
 pub use derive::{Host, Mismatch, Unfilled};
 
 use crate::backend::rust::Idents;
-use crate::base::diagnostic::Diagnostics;
 use crate::check::Checked;
 use crate::middle::layout::lay_out;
 use crate::middle::lower::lower;
@@ -75,7 +75,7 @@ impl Rules {
     /// With every mistake in them.
     pub fn compile(sources: Sources) -> Result<Self, Report> {
         let sources = Arc::new(sources);
-        Self::of(Written::read(&sources), &sources, Purpose::Any)
+        Self::of(&mut Written::read(&sources), &sources, Purpose::Any)
     }
 
     /// [`Rules::compile`], for rules that are to become Rust.
@@ -84,26 +84,28 @@ impl Rules {
     /// Also if two of their names would be one in Rust.
     pub fn compile_for_rust(sources: Sources) -> Result<Self, Report> {
         let sources = Arc::new(sources);
-        Self::of(Written::read(&sources), &sources, Purpose::Rust)
+        Self::of(&mut Written::read(&sources), &sources, Purpose::Rust)
     }
 
-    pub(crate) fn of(mut written: Written<'_>, sources: &Arc<Sources>, purpose: Purpose) -> Result<Self, Report> {
-        let Some(checked) = written.check() else { return Err(rust::failure(written)) };
+    pub(crate) fn of(written: &mut Written<'_>, sources: &Arc<Sources>, purpose: Purpose) -> Result<Self, Report> {
+        let checked = written.check();
         let schema = checked.schema();
+        let diagnostics = &mut written.diagnostics;
         if purpose == Purpose::Rust {
-            Idents::new(&schema, &mut written.diagnostics);
+            Idents::new(&schema, diagnostics);
         }
-        let Some([plain, optimized]) = code_of(&checked, &schema, &mut written.diagnostics) else {
+        let Ok(plain) = diagnostics.outcome().and_then(|()| lower(&checked, diagnostics)) else {
             return Err(rust::failure(written));
         };
+        let optimized = optimize(&plain, &schema);
         Ok(Self(Arc::new(Compiled {
             sources: Arc::clone(sources),
             checked,
             schema: Arc::new(schema),
             plain: plain.into(),
             optimized: optimized.into(),
-            stored: written.model.stored,
-            warnings: written.diagnostics.into_report(sources),
+            stored: std::mem::take(&mut written.model.stored),
+            warnings: std::mem::take(diagnostics).into_report(sources),
         })))
     }
 
@@ -146,15 +148,6 @@ impl Rules {
         let form = self.form(tuning);
         form.program.get_or_init(|| Arc::new(lay_out(form.code.clone(), checked, schema.clone(), sources.clone())))
     }
-}
-
-/// The plain and the optimised code, unless there is any mistake.
-fn code_of(checked: &Checked, schema: &Schema, diagnostics: &mut Diagnostics) -> Option<[Code; 2]> {
-    diagnostics.outcome().ok()?;
-    let plain = lower(checked, diagnostics).ok()?;
-    let optimized = optimize(&plain, schema, diagnostics);
-    diagnostics.outcome().ok()?;
-    Some([plain, optimized])
 }
 
 #[cfg(feature = "interpreter")]

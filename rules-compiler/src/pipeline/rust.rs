@@ -74,7 +74,7 @@ impl Rules {
 }
 
 /// The mistakes in the rules, with the Rust items that they would have declared.
-pub(super) fn failure(Written { model, sources, diagnostics }: Written<'_>) -> Report {
+pub(super) fn failure(Written { model, sources, diagnostics }: &mut Written<'_>) -> Report {
     let with_locals = model.scopes.iter().filter(|scope| !scope.locals.is_empty());
     let declared = Declared {
         tables: model.tables.iter().map(|table| &*table.name).collect(),
@@ -84,7 +84,7 @@ pub(super) fn failure(Written { model, sources, diagnostics }: Written<'_>) -> R
         locals: with_locals.flat_map(|scope| scope.sheets.iter().map(|sheet| (&**sheet, &*scope.name))).collect(),
         has_slots: model.sheets.iter().any(|sheet| !sheet.slots.is_empty()),
     };
-    let mut report = diagnostics.into_report(sources);
+    let mut report = std::mem::take(diagnostics).into_report(sources);
     report.items = declared.items();
     report
 }

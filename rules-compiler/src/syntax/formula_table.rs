@@ -1,12 +1,14 @@
 //! A table with `Stat` and `Formula` columns, which makes the sheet of its own name.
 
-use super::cell_formula::{self, Book, StatCells};
+use super::cell_formula::{self, CellFormula, StatCells, Workbook};
+use super::formula::Dialect;
 use super::table::error_value;
 use super::{date, keyword, literal};
 use crate::base::Span;
 use crate::base::diagnostic::{self, Diagnostic, Diagnostics, Outcome, closest, is_one_edit};
 use crate::source::{Address, Snippet, Tab};
 use crate::syntax::model::cell::{Cell, Content};
+use crate::syntax::model::formula::Amount;
 use crate::syntax::model::stored::StoredValue;
 use crate::syntax::model::table::Table;
 use crate::syntax::model::{Model, Start, Variable};
@@ -83,7 +85,7 @@ pub(super) fn rows_of_numbers(table: &Table<'_>) -> Vec<bool> {
 /// Reads a formula table, which is on a tab of `book` if there is one.
 pub(super) fn read<'a>(
     FormulaTable { table, damaged_rows }: &FormulaTable<'a>,
-    book: Option<&Book<'_, 'a>>,
+    book: Option<&Workbook<'_, 'a>>,
     model: &mut Model<'a>,
     diagnostics: &mut Diagnostics,
 ) {
@@ -104,7 +106,7 @@ struct Reader<'r, 'a> {
     table: &'r Table<'a>,
     damaged_rows: &'r HashSet<Span>,
     positions: [Option<usize>; COLUMNS.len()],
-    tab: Option<(&'r Book<'r, 'a>, &'a Tab)>,
+    tab: Option<(&'r Workbook<'r, 'a>, &'a Tab)>,
     stats: Vec<StatCells<'a>>,
     stored: Vec<StoredValue>,
     diagnostics: &'r mut Diagnostics,
@@ -181,7 +183,8 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn add_typed_default(&mut self, variable: &mut Variable<'a>, row: usize) -> Outcome<()> {
         // `=1/3` and `=TRUE()` are ways to type a value in.
         if let Some(own) = self.cell_formula(row, Column::Formula)?.filter(|own| !own.reads.is_empty()) {
-            let problem = Diagnostic::at(own.text.span, "this row is marked as an input, but it reads other stats");
+            let problem =
+                Diagnostic::at(own.formula.text.span, "this row is marked as an input, but it reads other stats");
             return self.diagnostics.fail(problem.help("type a value in, or clear the mark in the column `Input`"));
         }
         let Some(typed) = self.typed(row, Column::Formula)? else { return Ok(()) };
@@ -194,22 +197,22 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// The formula in a cell, whether it is the spreadsheet's own or written as text.
-    fn formula(&mut self, variable: &mut Variable<'a>, row: usize, column: Column) -> Outcome<Option<Cell<'a>>> {
-        if let Some(cell_formula::Formula { text, reads }) = self.cell_formula(row, column)? {
+    fn formula(&mut self, variable: &mut Variable<'a>, row: usize, column: Column) -> Outcome<Option<Amount<'a>>> {
+        if let Some(CellFormula { formula, reads }) = self.cell_formula(row, column)? {
             let result = self.cell(row, column).filter(|cell| !matches!(cell.content, Content::Flawed(_)));
             if let (Some(result), Column::Formula) = (result, column) {
                 variable.stored = result.number();
                 let stat = variable.name.span;
                 self.stored.push(StoredValue { stat, text: result.text.to_string(), span: result.text.span, reads });
             }
-            return Ok(Some(text.into()));
+            return Ok(Some(formula.into()));
         }
         match self.typed(row, column)? {
             // As a formula, `2024-01-02` would be 2021.
             Some(Cell { text, .. }) if !self.is_text(row) && date::is_date(&text) => {
                 self.diagnostics.fail(date::unwanted(&text).placed(text.span))
             }
-            cell => Ok(cell),
+            cell => Ok(cell.map(|cell| Amount::read(cell, Dialect::Common))),
         }
     }
 
@@ -243,11 +246,11 @@ impl<'r, 'a> Reader<'r, 'a> {
         })
     }
 
-    fn cell_formula(&mut self, row: usize, column: Column) -> Outcome<Option<cell_formula::Formula>> {
+    fn cell_formula(&mut self, row: usize, column: Column) -> Outcome<Option<CellFormula>> {
         let Some(((book, tab), address)) = self.tab.zip(self.address(row, column)) else { return Ok(None) };
         let Some(range) = tab.formula(address) else { return Ok(None) };
         let formula = book.sources.whole(self.table.name.span.file).slice(range);
-        cell_formula::rewrite(&formula, book, &self.stats).map(Some).map_err(|problem| self.diagnostics.report(problem))
+        cell_formula::read(&formula, book, &self.stats).map(Some).map_err(|problem| self.diagnostics.report(problem))
     }
 
     /// Notices a formula or a number that lost its tail to the next cells, for want of quotes.

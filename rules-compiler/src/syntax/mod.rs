@@ -1,5 +1,6 @@
 //! Text → [`Model`]. Readers know the shape of their files, but nothing about names or formats.
 
+mod amount;
 mod campaign;
 mod cell_formula;
 mod comment;
@@ -24,6 +25,7 @@ use crate::base::diagnostic::Diagnostics;
 use crate::base::id::with_ids;
 use crate::source::{FileKind, Sources};
 use crate::syntax::model::Model;
+use formula::Dialect;
 
 pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> Model<'a> {
     let mut model = Model::default();
@@ -37,7 +39,7 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
         match file.kind {
             FileKind::Table => table::read(&text, file.stem(), &names, &mut model, diagnostics),
             FileKind::Workbook => workbook::read(sources, id, &names, &mut model, diagnostics),
-            FileKind::Tokens => tokens::read(&text, &names, &mut model, diagnostics),
+            FileKind::Tokens => tokens::read(&text, Dialect::Common, &names, &mut model, diagnostics),
             FileKind::List => model.lists.push(list::read(sources, id, diagnostics)),
             FileKind::Input => tokens::add_input(&text, &mut model),
             FileKind::CampaignFile => campaign::read(sources, id, &names, &mut model, diagnostics),

@@ -1,11 +1,13 @@
 //! The tokens that describe an object, whether they stand in a token file or head a table's column.
 
+use super::formula::Dialect;
 use super::token::{Field, TOKENS, Token};
 use super::{keyword, name};
 use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, closest, is_one_edit};
 use crate::source::Snippet;
 use crate::syntax::model::cell::{Cell, Content, Notation};
+use crate::syntax::model::formula::{Amount, Formula};
 use crate::syntax::model::{Grant, Modifier, Object, Operation};
 use rules_runtime::modifier::OPERATIONS;
 
@@ -127,7 +129,7 @@ pub(super) fn describe_own<'a>(
             *group = name::without(&[',', ';'], group, ("group", "put `|` between names"), diagnostics);
         }
     }
-    describe(object, field, &parts, value, diagnostics);
+    describe(object, field, &parts, value, Dialect::Common, diagnostics);
 }
 
 /// Adds one token to `object`. `parts` is `value` split at each `|`.
@@ -136,21 +138,26 @@ pub(super) fn describe<'a>(
     field: &Field<'a>,
     parts: &[Snippet<'a>],
     value: &Cell<'a>,
+    dialect: Dialect,
     diagnostics: &mut Diagnostics,
 ) {
     let single = match field.token {
         Token::Modify | Token::ModifyOther => {
-            return object.modifiers.extend(modifier(field.token, parts, value, diagnostics));
+            return object.modifiers.extend(modifier(field.token, parts, value, dialect, diagnostics));
         }
         Token::Grant => return object.grants.extend(grants(parts, value.text.span, diagnostics)),
         Token::Group => return object.groups.extend_from_slice(parts),
         Token::Alias => return object.aliases.extend_from_slice(parts),
         Token::Slots => return object.slots.extend_from_slice(parts),
-        Token::Requires => return object.requirements.push(value.text.clone()),
+        Token::Requires => return object.requirements.push(Formula::read(value.text.clone(), dialect)),
         Token::Stacks => &mut object.stacks,
         Token::Duration => &mut object.duration,
         Token::Size => &mut object.size,
-        _ => return object.properties.push((Snippet::new("Explanation", field.word.span), value.text.clone())),
+        _ => {
+            return object
+                .properties
+                .push((Snippet::new("Explanation", field.word.span), Cell::of_property(value.text.clone())));
+        }
     };
     if let Some(first) = single.replace(value.clone()) {
         diagnostics.report(
@@ -181,6 +188,7 @@ pub(super) fn modifier<'a>(
     token: Token,
     parts: &[Snippet<'a>],
     value: &Cell<'a>,
+    dialect: Dialect,
     diagnostics: &mut Diagnostics,
 ) -> Outcome<Modifier<'a>> {
     let span = value.text.span;
@@ -226,6 +234,8 @@ pub(super) fn modifier<'a>(
         Content::Text(notation) => Cell { text: amount.clone(), content: Content::of(amount, notation) },
         _ => Cell { text: amount.clone(), content: Content::of(amount, Notation::Point) },
     };
+    let amount = Amount::read(amount, dialect);
+    let condition = condition.map(|condition| Formula::read(condition, dialect));
     let others = if let [scope, objects] = others { Some((scope_name(scope), objects.clone())) } else { None };
     Ok(Modifier { others, priority: priority?, kind, condition, ..Modifier::new(variable.clone(), operation?, amount) })
 }

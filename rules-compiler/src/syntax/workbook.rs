@@ -1,6 +1,6 @@
 //! The tabs of one workbook, whose formula tables can refer to its other tables.
 
-use super::cell_formula::Book;
+use super::cell_formula::Workbook;
 use super::formula_table;
 use super::table::{self, Settled, TableNames};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
@@ -33,7 +33,7 @@ pub(super) fn read<'a>(
         }
         formula_tables.extend(formulas.into_iter().filter(|_| chosen != Some(false)));
     }
-    let book = Book::new(sources, file, &tables);
+    let book = Workbook::new(sources, file, &tables);
     for table in &formula_tables {
         formula_table::read(table, Some(&book), model, diagnostics);
     }

@@ -1,9 +1,11 @@
 //! Why a stat has its value.
 
 mod display;
+mod notes;
 mod replay;
 
-pub use replay::{Notes, explain};
+pub use notes::Notes;
+pub use replay::explain;
 
 use crate::modifier::Operation;
 use crate::{Text, Value};
@@ -23,6 +25,8 @@ pub struct Explanation {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Step {
+    /// What it stands for.
+    pub role: Role,
     /// The object, piece or rule that it comes from.
     pub source: Text,
     /// What it does. The first step is a [`Operation::Set`].
@@ -39,6 +43,40 @@ pub struct Step {
     pub value: Value,
     /// Why it has no effect, if it has none.
     pub suppressed: Option<Suppression>,
+}
+
+/// What a [`Step`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// The formula or default that the stat starts from.
+    Base,
+    /// The value that the game has set.
+    Input,
+    /// A modifier.
+    Modifier,
+    /// The lower end of the stat's range.
+    Minimum,
+    /// The upper end.
+    Maximum,
+    /// The rounding down of an `INTEGER`.
+    Rounding,
+}
+
+impl Role {
+    const ALL: [Self; 6] = [Self::Base, Self::Input, Self::Modifier, Self::Minimum, Self::Maximum, Self::Rounding];
+
+    /// The source of a step that no object or rule names.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Base => "Base",
+            Self::Input => "Input",
+            Self::Modifier => "Modifier",
+            Self::Minimum => "Minimum",
+            Self::Maximum => "Maximum",
+            Self::Rounding => "Rounded down",
+        }
+    }
 }
 
 /// Why a modifier has no effect.

@@ -54,6 +54,8 @@ pub struct Breakdowns<Bytes> {
     pub stacks: Bytes,
     /// [`Line`] records.
     pub lines: Bytes,
+    /// The two `f64`s of each constant that is an `ORDEREDPAIR`.
+    pub pairs: Bytes,
 }
 
 #[inline(always)]
@@ -193,7 +195,7 @@ records! {
 
     /// One step of a breakdown, if its object is active.
     Line in Breakdowns.lines {
-        /// A [`Role`].
+        /// What it stands for: an `explain::Role`.
         role,
         /// The object whose modifier it is.
         object,
@@ -209,6 +211,10 @@ records! {
         operation,
         /// The priority, as its bits.
         priority,
+        /// If it applies as one with its neighbours, the position of the first of them among the stat's lines.
+        part,
+        /// If they are summed in whole fractions, how many of those make 1. Otherwise 0.
+        scale,
         /// An [`Amount`].
         amount,
         /// The low half of the amount, or its label.
@@ -233,7 +239,7 @@ impl Traits {
 }
 
 /// How a [`Target`] gathers amounts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fold {
     /// A sum of integers. It is exact, so it can be kept up to date by adding and subtracting.
     Tally,
@@ -247,28 +253,26 @@ pub enum Fold {
     Least,
 }
 
-/// What a [`Line`] stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// The value before any modifier.
-    Start,
-    /// A modifier.
-    Modifier,
-    /// One end of the declared range.
-    Bound,
-    /// The rounding of an `INTEGER`.
-    RoundDown,
-}
-
 /// Where a [`Line`]'s amount comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Amount {
     /// The line holds a number.
     Number,
-    /// The line holds the label of a constant of another format.
-    Label,
+    /// It holds 0 or 1.
+    Boolean,
+    /// It holds a label.
+    Text,
+    /// It holds packed dice.
+    Dice,
+    /// It holds a position in [`Breakdowns::pairs`].
+    Pair,
     /// The stat's code notes it.
     Noted,
+}
+
+impl Amount {
+    #[cfg(feature = "alloc")]
+    pub(crate) const ALL: [Self; 6] = [Self::Number, Self::Boolean, Self::Text, Self::Dice, Self::Pair, Self::Noted];
 }
 
 /// The two halves of a record's 64-bit field.

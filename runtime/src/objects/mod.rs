@@ -20,6 +20,8 @@ pub use catalog::Catalog;
 pub use equipment::{MOST_ALTERNATIVES, MOST_PIECES};
 #[cfg(feature = "alloc")]
 pub use extras::Modifier;
+#[cfg(feature = "alloc")]
+pub(crate) use extras::{Applied, Standing};
 pub use extras::{Extras, stage};
 pub use holdings::{Holdings, View, tally};
 #[cfg(feature = "alloc")]

@@ -4,6 +4,7 @@ mod suggest;
 
 pub(crate) use suggest::{closest, is_one_edit, slip};
 
+use crate::base::references::Reference;
 use crate::base::{Span, limits};
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -11,6 +12,11 @@ use std::fmt::Display;
 /// Proof that a problem was reported. Whoever gets one stays silent, so mistakes do not cascade.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Reported(());
+
+impl Reported {
+    /// For a part that cannot be checked, as an argument of a function that nothing calls cannot. It is no mistake.
+    pub(crate) const UNKNOWABLE: Self = Self(());
+}
 
 /// A result, unless a problem was reported.
 pub(crate) type Outcome<T> = Result<T, Reported>;
@@ -67,11 +73,12 @@ impl Diagnostic {
     }
 }
 
-/// Collects every problem of one run.
+/// Collects what one run finds: every problem, and what each name refers to.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Diagnostics {
     pub(crate) errors: Vec<Diagnostic>,
     pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) references: Vec<Reference>,
     /// A function that is called twice, or a line shared by two sheets, is still one mistake.
     seen: HashSet<(Option<Span>, String)>,
     /// Errors past [`limits::KEPT_ERRORS`].
@@ -100,6 +107,23 @@ impl Diagnostics {
         if self.seen.insert((problem.span, problem.message.clone())) {
             self.warnings.push(Diagnostic { is_warning: true, ..problem });
         }
+    }
+
+    pub(crate) fn refer(&mut self, usage: Span, declaration: Span) {
+        self.references.push(Reference { usage, declaration });
+    }
+
+    /// Runs `work`, and forgets all that it found unless it gives a result.
+    pub(crate) fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut references = std::mem::take(&mut self.references);
+        let mut trial = self.clone();
+        let result = work(&mut trial);
+        if result.is_some() {
+            references.append(&mut trial.references);
+            *self = trial;
+        }
+        self.references = references;
+        result
     }
 
     /// Counts `operations` towards the limit of the run. Only the place that first passes it is reported.

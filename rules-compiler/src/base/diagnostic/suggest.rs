@@ -14,8 +14,8 @@ pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str
     let mut best = None;
     let mut to_beat = allowed + 2;
     for name in known {
-        // An ability whose key is ambiguous goes by `Category|Key`.
-        if name.split_once('|').is_some_and(|(_, key)| case::same_name(key, &written.text)) {
+        // It may have been written without the group or folder that comes before it.
+        if name.rsplit_once(['|', '/']).is_some_and(|(_, last)| case::same_name(last, &written.text)) {
             return Some(name);
         }
         let other = Spelling::of(name);

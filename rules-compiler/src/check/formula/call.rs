@@ -1,7 +1,7 @@
 //! Calls, and the expansion of the user's functions.
 
 use super::library::{Call, find_built_in};
-use super::{Checker, Scope, Typed};
+use super::{Checker, Context, Typed};
 use crate::base::Span;
 use crate::base::diagnostic::{self, Diagnostic, Outcome, count};
 use crate::check::function::{Function, Signature};
@@ -9,13 +9,13 @@ use crate::check::term::Term;
 use crate::lang::Format;
 use crate::lang::operation::Rounding;
 use crate::program::schema::{Parameter, ParameterKind};
-use crate::syntax::formula::{Expr, ExprKind, Word};
+use crate::syntax::formula::{Expr, ExprKind, Name};
 use std::ops::RangeInclusive;
 
 impl<'c> Checker<'c> {
-    pub(super) fn call(&mut self, callee: &Word, arguments: &[Expr], wanted: Option<Format>, span: Span) -> Typed {
+    pub(super) fn call(&mut self, callee: &Name, arguments: &[Expr], wanted: Option<Format>, span: Span) -> Typed {
         let functions = &self.rules.functions;
-        if let Some(id) = functions.names.get(&callee.text) {
+        if let Some(id) = functions.names.refer(&callee.text, callee.span, self.diagnostics) {
             let function = functions.all[id].as_ref().map_err(|&reported| reported)?;
             return self.expand(function, callee, arguments, wanted, span);
         }
@@ -31,7 +31,7 @@ impl<'c> Checker<'c> {
 
     fn count_arguments(
         &mut self,
-        callee: &Word,
+        callee: &Name,
         given: &[Expr],
         takes: RangeInclusive<usize>,
         usage: &str,
@@ -52,37 +52,37 @@ impl<'c> Checker<'c> {
     fn expand(
         &mut self,
         function: &'c Function,
-        callee: &Word,
+        callee: &Name,
         arguments: &[Expr],
         wanted: Option<Format>,
         span: Span,
     ) -> Typed {
         // The body may guard any of its arguments with `if` or `iferror`.
         let expected_faults = std::mem::replace(&mut self.expects_faults, true);
-        let result = self.scope_of(function, callee, arguments, span).and_then(|scope| {
-            let caller = std::mem::replace(&mut self.scope, scope);
+        let result = self.context_of(function, callee, arguments, span).and_then(|context| {
+            let caller = std::mem::replace(&mut self.context, context);
             self.calls.push(span);
             let result = self.value(&function.body, wanted);
             self.calls.pop();
-            self.scope = caller;
+            self.context = caller;
             result
         });
         self.expects_faults = expected_faults;
         result
     }
 
-    fn scope_of(
+    fn context_of(
         &mut self,
         function: &'c Function,
-        callee: &Word,
+        callee: &Name,
         arguments: &[Expr],
         span: Span,
-    ) -> Outcome<Scope<'c>> {
+    ) -> Outcome<Context<'c>> {
         match &function.signature {
             &Signature::Positional(arity) => {
                 let terms = diagnostic::all(arguments.iter().map(|argument| self.value_or_sheet(argument, None)));
                 self.count_arguments(callee, arguments, arity..=arity, "", span)?;
-                Ok(Scope { arguments: terms?, ..self.scope.clone() })
+                Ok(Context { arguments: terms?, ..self.context.clone() })
             }
             Signature::Typed(parameters) => {
                 let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
@@ -96,7 +96,7 @@ impl<'c> Checker<'c> {
                 let terms = diagnostic::all(
                     parameters.iter().zip(arguments).map(|(parameter, argument)| self.pass(parameter, argument)),
                 )?;
-                Ok(Scope { parameters: names.into_iter().zip(terms).collect(), ..Scope::default() })
+                Ok(Context { parameters: parameters.iter().zip(terms).collect(), ..Context::default() })
             }
         }
     }
@@ -133,14 +133,16 @@ impl<'c> Checker<'c> {
             }
         };
         let problem = || Diagnostic::at(call.span, "`arg` can only be used in a `FUNCTION` without named parameters");
-        self.scope.arguments.get(position).copied().map_or_else(|| self.fail(problem()), Ok)
+        self.context.arguments.get(position).copied().map_or_else(|| self.fail_for_want_of_context(problem()), Ok)
     }
 
     /// `value()`
     pub(super) fn running(&mut self, call: &Call<'_>) -> Typed {
-        match self.scope.running {
+        match self.context.running {
             Some((format, traits)) => Ok(self.source(Term::Running, format, traits, call.span)),
-            None => self.fail(Diagnostic::at(call.span, "`value()` can only be used in a modifier")),
+            None => {
+                self.fail_for_want_of_context(Diagnostic::at(call.span, "`value()` can only be used in a modifier"))
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Whole columns as arguments, written `Table.Column`, and the functions that test their cells.
 
-use super::convert::with_spoiler;
+use super::convert::with_first_non_number;
 use super::library::Call;
 use super::{Checker, Typed};
 use crate::base::Span;
@@ -10,11 +10,11 @@ use crate::check::term::Term;
 use crate::lang::operation::{Builtin, Op, Tally};
 use crate::lang::table::Column;
 use crate::lang::{Datum, Format};
-use crate::syntax::formula::{Expr, ExprKind, Word};
+use crate::syntax::formula::{Expr, ExprKind, Name};
 use rules_runtime::{Text, criterion, statistics};
 
 /// `Name.Name`
-fn dotted(expr: &Expr) -> Option<(&str, Span, &Word)> {
+fn dotted(expr: &Expr) -> Option<(&str, Span, &Name)> {
     let ExprKind::Member(owner, member) = &expr.kind else { return None };
     if let ExprKind::Name(name) = &owner.kind { Some((name, owner.span, member)) } else { None }
 }
@@ -31,7 +31,7 @@ impl<'c> Checker<'c> {
             return self.fail(problem.help("write it as `Table.Column`"));
         };
         let table = self.table(table, span)?;
-        Ok((table, self.column(table, &column.text).or_else(|problem| self.fail(problem.placed(column.span)))?))
+        Ok((table, self.named_column(table, column)?))
     }
 
     pub(super) fn whole_column(&mut self, expr: &Expr) -> Outcome<&'c Column> {
@@ -43,7 +43,7 @@ impl<'c> Checker<'c> {
         let message =
             format!("expected numbers, but `{}` is {}", column.name, self.rules.tables.described(column.format));
         self.fail(
-            with_spoiler(Diagnostic::at(span, message), column)
+            with_first_non_number(Diagnostic::at(span, message), column)
                 .help("`counta` and `countif` count cells of any format"),
         )
     }

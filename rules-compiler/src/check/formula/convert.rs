@@ -12,8 +12,8 @@ use crate::lang::{Datum, Format};
 use crate::syntax::formula::Expr;
 
 /// Adds to `problem` the cell that made `column` text, if it looks like amounts.
-pub(super) fn with_spoiler(problem: Diagnostic, column: &Column) -> Diagnostic {
-    let Some((text, span)) = &column.spoiler else { return problem };
+pub(super) fn with_first_non_number(problem: Diagnostic, column: &Column) -> Diagnostic {
+    let Some((text, span)) = &column.first_non_number else { return problem };
     let problem =
         problem.related(*span, format!("`{text}` is not a plain number, so the column `{}` holds text", column.name));
     problem.help(
@@ -50,9 +50,9 @@ impl<'c> Checker<'c> {
         let found = self.format(term);
         match format {
             _ if found == format => Ok(term),
-            Format::Number | Format::Dice if let Some(column) = self.spoilt_column(term) => {
+            Format::Number | Format::Dice if let Some(column) = self.column_of_mostly_numbers(term) => {
                 let wanted = self.rules.tables.described(format);
-                self.fail(with_spoiler(
+                self.fail(with_first_non_number(
                     Diagnostic::at(span, format!("expected {wanted}, but this is a STRING")),
                     column,
                 ))
@@ -82,14 +82,14 @@ impl<'c> Checker<'c> {
     }
 
     /// The column that `term` is read from, if that is text only for a cell like `5 kg`.
-    pub(super) fn spoilt_column(&self, term: TermId) -> Option<&'c Column> {
+    pub(super) fn column_of_mostly_numbers(&self, term: TermId) -> Option<&'c Column> {
         let mut columns = self.nodes[term].texts.iter().filter_map(|origin| match *origin {
             Origin::Column(table, column) | Origin::Literal(.., Some((table, column))) => {
                 Some(&self.rules.tables[table].columns[column])
             }
             _ => None,
         });
-        columns.find(|column| column.spoiler.is_some())
+        columns.find(|column| column.first_non_number.is_some())
     }
 
     /// The key of a row. Anything else stays as it is.
@@ -129,8 +129,8 @@ impl<'c> Checker<'c> {
         let formats: Vec<Format> = terms.iter().map(|&(term, _)| self.format(term)).collect();
         let suits_all = |format: &Format| formats.iter().all(|&other| self.converts(other, *format));
         let rows_first = formats.iter().filter(|format| matches!(format, Format::Row(_))).chain(&formats);
-        let is_spoilt =
-            formats.contains(&Format::Number) && terms.iter().any(|&(term, _)| self.spoilt_column(term).is_some());
+        let is_spoilt = formats.contains(&Format::Number)
+            && terms.iter().any(|&(term, _)| self.column_of_mostly_numbers(term).is_some());
         let format = rows_first
             .copied()
             .find(suits_all)

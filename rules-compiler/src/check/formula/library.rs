@@ -8,7 +8,7 @@ use crate::base::names::significant;
 use crate::check::function::Functions;
 use crate::lang::Format;
 use crate::lang::operation::{Builtin, Rounding};
-use crate::syntax::formula::{Expr, Word};
+use crate::syntax::formula::{Expr, Name};
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
@@ -154,7 +154,7 @@ pub fn built_in_functions() -> impl Iterator<Item = &'static str> {
 }
 
 pub(in crate::check) fn find_built_in(
-    callee: &Word,
+    callee: &Name,
     functions: &Functions,
     diagnostics: &mut Diagnostics,
 ) -> Result<&'static BuiltIn, Diagnostic> {

@@ -9,10 +9,26 @@ use crate::base::id::TermId;
 use crate::check::term::Term;
 use crate::lang::Format;
 use crate::lang::operation::{Builtin, Reason, Rounding};
-use crate::syntax::formula::Expr;
+use crate::syntax::formula::{Expr, ExprKind, Infix, Name};
+use rules_runtime::case;
 use rules_runtime::error::Cause;
 
+/// The built-in functions that work out only some of their arguments.
+const CHOICES: [&str; 5] = ["if", "ifs", "switch", "choose", "iferror"];
+
 impl Checker<'_> {
+    /// Whether `expr` can have its value without all of its parts being worked out.
+    pub(super) fn may_skip_parts(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Chain(_, links) => matches!(links[0].operator, Infix::And | Infix::Or),
+            ExprKind::Call(Name { text, .. }, _) => {
+                CHOICES.iter().any(|choice| case::same_name(choice, text))
+                    || self.rules.functions.names.get(text).is_some()
+            }
+            _ => false,
+        }
+    }
+
     /// The values that a choice can give, in one format.
     fn alternatives<'e>(
         &mut self,
@@ -39,11 +55,11 @@ impl Checker<'_> {
             let holds = self.require(condition, unmatched.into(), shown, span);
             result = self.after(holds, result);
         }
-        conditions[..last]
-            .iter()
-            .zip(values)
-            .rev()
-            .fold(result, |rest, (&condition, &value)| self.branch(condition, value, rest, span))
+        for (&condition, &value) in conditions[..last].iter().zip(values).rev() {
+            result = self.branch(condition, value, result, span);
+            self.nodes[result].is_written_case |= self.calls.is_empty() && self.as_constant(condition).is_none();
+        }
+        result
     }
 
     /// Pairs of a condition and a value, and then perhaps a fallback.

@@ -11,7 +11,7 @@ use crate::check::{literal, table};
 use crate::lang::operation::{Builtin, Op};
 use crate::lang::table::Search;
 use crate::lang::{Datum, Format};
-use crate::syntax::formula::{Expr, ExprKind, Word};
+use crate::syntax::formula::{Expr, ExprKind, Name};
 use rules_runtime::error::Cause;
 use rules_runtime::{Text, case};
 use std::collections::BTreeSet;
@@ -31,7 +31,7 @@ struct Lookup {
 
 impl Checker<'_> {
     /// `Table[keys]`
-    pub(super) fn index(&mut self, name: &Word, keys: &[Expr], span: Span) -> Typed {
+    pub(super) fn index(&mut self, name: &Name, keys: &[Expr], span: Span) -> Typed {
         let keys = self.operands(keys);
         let table = self.table(&name.text, name.span)?;
         self.row(table, &keys?, Search::Exact, span)
@@ -48,12 +48,19 @@ impl Checker<'_> {
             .names
             .resolve(name, self.diagnostics)
             .or_else(|problem| self.fail(problem.placed(span)))?;
+        self.diagnostics.refer(span, self.rules.tables[table].span);
         if self.rules.tables[table].damaged { Err(self.diagnostics.earlier()) } else { Ok(table) }
     }
 
-    pub(super) fn column(&mut self, table: TableId, name: &str) -> Result<ColumnId, Diagnostic> {
+    pub(super) fn named_column(&mut self, table: TableId, name: &Name) -> Outcome<ColumnId> {
+        let column = self.column(table, &name.text).or_else(|problem| self.fail(problem.placed(name.span)))?;
+        self.diagnostics.refer(name.span, self.rules.tables[table].columns[column].span);
+        Ok(column)
+    }
+
+    fn column(&mut self, table: TableId, name: &str) -> Result<ColumnId, Diagnostic> {
         let scopes =
-            self.scope.stats.into_iter().flat_map(|stats| stats.scopes.iter()).filter(|scope| scope.table == table);
+            self.context.stats.into_iter().flat_map(|stats| stats.scopes.iter()).filter(|scope| scope.table == table);
         let locals = scopes.flat_map(|scope| scope.local_names.iter());
         let table = &self.rules.tables[table];
         table.column_names.get(name).ok_or_else(|| {
@@ -130,8 +137,8 @@ impl Checker<'_> {
     }
 
     /// `row.Column`
-    pub(super) fn named_cell(&mut self, table: TableId, row: TermId, name: &Word, span: Span) -> Typed {
-        let column = self.column(table, &name.text).or_else(|problem| self.fail(problem.placed(name.span)))?;
+    pub(super) fn named_cell(&mut self, table: TableId, row: TermId, name: &Name, span: Span) -> Typed {
+        let column = self.named_column(table, name)?;
         Ok(self.cell(table, column, row, span))
     }
 

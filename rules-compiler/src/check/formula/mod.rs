@@ -3,10 +3,12 @@
 mod call;
 mod column;
 mod convert;
+mod finish;
 mod library;
 mod logic;
 mod lookup;
 mod math;
+mod name;
 mod object;
 mod operator;
 mod other;
@@ -17,22 +19,21 @@ mod text;
 
 pub use library::built_in_functions;
 pub(super) use library::find_built_in;
+pub(super) use object::Excess;
 pub(super) use random::{Proviso, Role};
 
 use super::Checked;
-use super::amount::Amount;
 use crate::program::schema::{Parameter, ParameterKind};
 
 use super::sheet::Stats;
-use super::term::{self, Formula, Node, Origin, Term, Traits};
+use super::term::{self, Node, Origin, Term, Traits};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, Reported};
 use crate::base::id::{SheetId, TermId, VariableId};
 use crate::base::{Span, limits};
 use crate::lang::operation::{Builtin, Op, Reason};
 use crate::lang::unit::Unit;
 use crate::lang::{Datum, Format};
-use crate::syntax::formula::{Expr, ExprKind, Word, spelt};
-use rules_runtime::{Dice, case};
+use crate::syntax::formula::{Expr, ExprKind};
 
 type Typed = Outcome<TermId>;
 
@@ -43,11 +44,18 @@ pub(in crate::check) struct Checker<'c> {
     rules: &'c Checked,
     diagnostics: &'c mut Diagnostics,
     nodes: Vec<Node>,
-    scope: Scope<'c>,
+    context: Context<'c>,
     /// The calls that are being expanded, outermost first.
     calls: Vec<Span>,
     /// Whether a missing row may be meant, as in `iferror`.
     expects_faults: bool,
+    /// The name of the stat, function or list that always needs the formula, if any does.
+    subject: Option<&'c str>,
+    /// How many of the calls and operators around the present term may leave it out.
+    conditions_around: usize,
+    /// The terms that no condition can leave out.
+    unconditional: Vec<TermId>,
+    lacks_caller: bool,
     depth: usize,
     visited: usize,
     /// Operations that are yet to be counted towards the limit of the run.
@@ -62,9 +70,9 @@ pub(in crate::check) struct Checker<'c> {
 
 /// What names mean.
 #[derive(Clone, Default)]
-struct Scope<'c> {
+struct Context<'c> {
     stats: Option<&'c Stats>,
-    parameters: Vec<(&'c str, TermId)>,
+    parameters: Vec<(&'c Parameter, TermId)>,
     /// What `arg(n)` reads.
     arguments: Vec<TermId>,
     /// The scope, and perhaps the one row, whose locals and properties have bare names.
@@ -77,16 +85,17 @@ struct Scope<'c> {
 
 impl<'c> Checker<'c> {
     pub(super) fn new(rules: &'c Checked, stats: Option<&'c Stats>, diagnostics: &'c mut Diagnostics) -> Self {
-        let nodes = Vec::new();
-        let calls = Vec::new();
-        let scope = Scope { stats, ..Scope::default() };
         Self {
             rules,
             diagnostics,
-            nodes,
-            scope,
-            calls,
+            nodes: Vec::new(),
+            context: Context { stats, ..Context::default() },
+            calls: Vec::new(),
             expects_faults: false,
+            subject: None,
+            conditions_around: 0,
+            unconditional: Vec::new(),
+            lacks_caller: false,
             depth: 0,
             visited: 0,
             unspent: 0,
@@ -97,7 +106,7 @@ impl<'c> Checker<'c> {
     }
 
     pub(super) fn with_running(mut self, running: Option<(Format, &'c Traits)>) -> Self {
-        self.scope.running = running;
+        self.context.running = running;
         self
     }
 
@@ -107,50 +116,29 @@ impl<'c> Checker<'c> {
 
     pub(super) fn with_parameters(mut self, parameters: &'c [Parameter]) -> Self {
         self.draws = Some(Vec::new());
-        for (position, Parameter { name, span, kind }) in parameters.iter().enumerate() {
+        for (position, parameter @ Parameter { span, kind, .. }) in parameters.iter().enumerate() {
             let term = match *kind {
                 ParameterKind::Value(format) => {
                     self.source(Term::Parameter(position), format, &Traits::open(Unit::Plain), *span)
                 }
                 ParameterKind::Sheet(sheet) => self.push(Term::Sheet(position, sheet), Format::Number, *span),
             };
-            self.scope.parameters.push((name, term));
+            self.context.parameters.push((parameter, term));
         }
         self
     }
 
-    pub(super) fn finish(mut self, expr: &Expr, format: Option<Format>) -> Outcome<Formula> {
-        let root = match format {
-            Some(format) => self.expect(expr, format)?,
-            None => self.value(expr, None)?,
-        };
-        self.into_formula(root, expr.span)
+    /// Says that the formula is worked out whenever `subject` is, so that a certain fault in it is a mistake.
+    pub(super) fn needed_by(self, subject: &'c str) -> Self {
+        Self { subject: Some(subject), ..self }
     }
 
-    /// The amount of a `PERCENT`, as a number of hundredths.
-    pub(super) fn finish_percent(mut self, amount: &Amount) -> Outcome<Formula> {
-        let (term, span) = match amount {
-            Amount::Formula(expr) => (self.expect(expr, Format::Number)?, expr.span),
-            Amount::Constant(constant) => {
-                self.nodes.clone_from(&constant.nodes);
-                (constant.root, constant.span)
-            }
-        };
-        let root = self.hundredths(term, span)?;
-        self.into_formula(root, span)
-    }
-
-    fn into_formula(mut self, root: TermId, span: Span) -> Outcome<Formula> {
-        self.spend(span)?;
-        self.number_draws();
-        if self.nodes[root].branch_depth > limits::BRANCH_DEPTH {
-            let problem =
-                Diagnostic::at(span, format!("this formula chains more than {} conditions", limits::BRANCH_DEPTH));
-            return self.fail(problem.help("put the cases in a table, and look them up"));
-        }
-        self.nodes.shrink_to_fit();
-        let span = Some(self.nodes[root].span).filter(|&result| span.contains(result)).unwrap_or(span);
-        Ok(Formula { nodes: self.nodes, root, span })
+    /// Checks the body of a function that nothing calls. Whatever a caller would settle is left out.
+    pub(super) fn check_without_caller(mut self, body: &Expr) {
+        self.lacks_caller = true;
+        self.expects_faults = true;
+        self.draws = Some(Vec::new());
+        _ = self.value_or_sheet(body, None);
     }
 
     /// Types `expr`. `wanted` is only a hint, for what cannot tell its own format.
@@ -165,6 +153,8 @@ impl<'c> Checker<'c> {
     fn value_or_sheet(&mut self, expr: &Expr, wanted: Option<Format>) -> Typed {
         self.enter(expr.span)?;
         let span = expr.span;
+        let is_conditional = self.may_skip_parts(expr);
+        self.conditions_around += usize::from(is_conditional);
         let term = match &expr.kind {
             ExprKind::Number(number) => Ok(self.number(*number, span)),
             ExprKind::Text(text) => Ok(self.constant(Datum::Text(text.into()), Format::Text, span)),
@@ -176,8 +166,11 @@ impl<'c> Checker<'c> {
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, wanted, span),
             ExprKind::Index(table, keys) => self.index(table, keys, span),
             ExprKind::Member(owner, member) => self.member(owner, member, span),
+            ExprKind::Error(problem, names) => self.unreadable(problem, names),
         };
         self.depth -= 1;
+        self.conditions_around -= usize::from(is_conditional);
+        self.unconditional.extend(term.ok().filter(|_| self.conditions_around == 0));
         term
     }
 
@@ -207,118 +200,14 @@ impl<'c> Checker<'c> {
         self.diagnostics.spend(std::mem::take(&mut self.unspent).max(1), self.calls.first().copied().unwrap_or(span))
     }
 
-    /// Whether `name` is a parameter or a stat here.
-    fn is_bound(&self, name: &str) -> bool {
-        self.parameter(name).is_some() || self.scope.stats.is_some_and(|stats| stats.names.get(name).is_some())
-    }
-
-    fn parameter(&self, name: &str) -> Option<TermId> {
-        self.scope.parameters.iter().find(|(known, _)| case::same_name(known, name)).map(|&(_, term)| term)
-    }
-
-    fn name(&mut self, name: &str, span: Span) -> Typed {
-        if let Some(term) = self.parameter(name) {
-            return Ok(term);
-        }
-        if let Some((stats, variable)) = self.scope.stats.and_then(|stats| Some((stats, stats.names.get(name)?))) {
-            let (format, traits) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
-            return Ok(self.source(Term::Variable(variable), *format, traits, span));
-        }
-        if let Some(term) = self.of_owner(name, span) {
-            return term;
-        }
-        if ["true", "false", "pi"].iter().any(|constant| name.eq_ignore_ascii_case(constant)) {
-            return self.call(&Word { text: name.to_owned(), span }, &[], None, span);
-        }
-        if let Some(sheet) = self.stat_of.and_then(|_| self.rules.sheet_names.get(name)) {
-            return Ok(self.push(Term::Sheet(0, sheet), Format::Number, span));
-        }
-        if self.scope.stats.is_some_and(|stats| stats.damaged) {
-            return Err(self.diagnostics.earlier());
-        }
-        let problem = self.unknown_name(name, span);
-        self.fail(problem)
-    }
-
-    fn unknown_name(&mut self, name: &str, span: Span) -> Diagnostic {
-        let parameters = self.scope.parameters.iter().map(|&(name, _)| name);
-        let known = parameters
-            .chain(self.scope.stats.into_iter().flat_map(|stats| stats.names.iter()))
-            .chain(self.owner_names());
-        // The message leaves out the sheet, so that a line which several sheets use is one mistake.
-        let label = self.scope.stats.map(|stats| format!("not a stat of the sheet `{}`", stats.sheet));
-        let problem = Diagnostic::at(span, format!("there is nothing called `{name}` here"));
-        let problem = problem.label(label.unwrap_or_default());
-
-        let owner = self.scope.parameters.iter().find(|&&(_, term)| {
-            matches!(self.nodes[term].term, Term::Sheet(_, sheet) if self.rules.sheets[sheet].stats.names.get(name).is_some())
-        });
-        if let Some((owner, _)) = owner {
-            problem.help(format!("did you mean `{owner}.{name}`?"))
-        } else if name.starts_with('d') && name.parse::<Dice>().is_ok() {
-            problem.help(format!("dice in a formula start with their count: `1{name}`"))
-        } else if let Some(close) = crate::base::diagnostic::closest(name, self.diagnostics.candidates(known)) {
-            problem.help(match spelt(close) {
-                quoted if quoted.starts_with('`') => {
-                    format!("did you mean {quoted}? A formula writes that name with its backticks")
-                }
-                plain => format!("did you mean `{plain}`?"),
-            })
-        } else if let Some(scope) = self
-            .scope
-            .stats
-            .iter()
-            .flat_map(|stats| stats.scopes.iter())
-            .find(|scope| scope.local_names.get(name).is_some())
-        {
-            problem.help(format!(
-                "`{name}` is a local: read it like `{}[\"Name\"].{name}`",
-                self.rules.tables[scope.table].name
-            ))
-        } else if self.rules.tables.names.get(name).is_some() {
-            problem.help(format!("`{name}` is a table: read it like `{name}[key].Column`"))
-        } else if self.scope.stats.is_some() {
-            problem.help(format!("if the game sets it, add a row `{name}` with no formula, or the line `INPUT:{name}`"))
-        } else {
-            problem.help("text goes in double quotes, and a function with parameters sees only those")
-        }
-    }
-
-    fn member(&mut self, owner: &Expr, member: &Word, span: Span) -> Typed {
-        let owner = self.value_or_sheet(owner, None)?;
-        if let Term::Sheet(parameter, sheet) = self.nodes[owner].term {
-            let stats = &self.rules.sheets[sheet].stats;
-            let variable = stats
-                .names
-                .resolve(&member.text, self.diagnostics)
-                .or_else(|problem| self.fail(problem.placed(member.span)))?;
-            let (format, traits) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
-            if let Some(stat_of) = self.stat_of {
-                let datum = stat_of(sheet, variable).or_else(|problem| self.fail(problem.placed(span)))?;
-                let value = self.constant(datum, *format, span);
-                return Ok(self.in_unit(value, traits.unit.unwrap_or_default()));
-            }
-            return Ok(self.source(Term::StatOf(parameter, sheet, variable), *format, traits, span));
-        }
-        match (self.format(owner), member.text.to_ascii_lowercase().as_str()) {
-            (Format::Row(table), _) => self
-                .local(table, owner, &member.text, span)
-                .unwrap_or_else(|| self.named_cell(table, owner, member, span)),
-            (Format::Pair, "x") => Ok(self.apply(Builtin::PairX, [owner], span)),
-            (Format::Pair, "y") => Ok(self.apply(Builtin::PairY, [owner], span)),
-            (format, _) => {
-                let message = format!("{} has no part called `{}`", self.rules.tables.format_name(format), member.text);
-                self.fail(
-                    Diagnostic::at(member.span, message)
-                        .help("`.` reads a column of a row, or `x` or `y` of an ORDEREDPAIR"),
-                )
-            }
-        }
-    }
-
     fn fail<T>(&mut self, problem: Diagnostic) -> Outcome<T> {
         let problem = self.calls.first().iter().fold(problem, |problem, &&call| problem.related(call, "in this call"));
         self.diagnostics.fail(problem)
+    }
+
+    /// Fails with `problem`, unless a caller that is not known could make up for it.
+    fn fail_for_want_of_context<T>(&mut self, problem: Diagnostic) -> Outcome<T> {
+        if self.lacks_caller { Err(Reported::UNKNOWABLE) } else { self.fail(problem) }
     }
 
     fn format(&self, term: TermId) -> Format {
@@ -355,7 +244,7 @@ impl<'c> Checker<'c> {
             Term::After { then, .. } => self.unit(then),
             _ => term.branches().map_or(Unit::Plain, |branches| self.common_unit(&branches)),
         };
-        self.nodes.push(Node { term, format, unit, span, texts, branch_depth });
+        self.nodes.push(Node { term, format, unit, span, texts, branch_depth, is_written_case: false });
         (self.nodes.len() - 1).into()
     }
 

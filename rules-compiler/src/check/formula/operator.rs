@@ -1,6 +1,6 @@
 //! Prefix, infix and postfix operators.
 
-use super::convert::with_spoiler;
+use super::convert::with_first_non_number;
 use super::{Checker, Typed};
 use crate::base::Span;
 use crate::base::diagnostic::Diagnostic;
@@ -39,10 +39,26 @@ impl Checker<'_> {
         let mut left = self.value(first, None).map(|term| (term, first.span));
         for link in links {
             let right = self.value(&link.operand, left.ok().map(|(left, _)| self.format(left)));
+            match (left, right) {
+                (Ok((left, span)), Err(_)) => self.check_alone(left, link.operator, span),
+                (Err(_), Ok(right)) => self.check_alone(right, link.operator, link.operand.span),
+                _ => {}
+            }
             let term = left.and_then(|left| self.infix(left, link, (right?, link.operand.span)));
             left = term.map(|term| (term, first.span.to(link.operand.span)));
         }
         left.map(|(term, _)| self.without_converted_percentage(term, first, links))
+    }
+
+    /// Reports an operand that is wrong for `operator`, whatever the other one was meant to be.
+    fn check_alone(&mut self, operand: TermId, operator: Infix, span: Span) {
+        match operator {
+            Infix::And | Infix::Or => _ = self.convert(operand, Format::Boolean, span),
+            Infix::Multiply | Infix::Divide | Infix::Remainder | Infix::Quotient | Infix::Power => {
+                _ = self.arithmetic(operand, span);
+            }
+            _ => {}
+        }
     }
 
     fn infix(&mut self, left: Operand, link: &Link, right: Operand) -> Typed {
@@ -74,10 +90,11 @@ impl Checker<'_> {
                 self.order(left, operator, right, span)
             }
             (Infix::Add, _)
-                if let (Some(column), Some(_)) = (self.spoilt_column(left.0), self.spoilt_column(right.0)) =>
+                if let (Some(column), Some(_)) =
+                    (self.column_of_mostly_numbers(left.0), self.column_of_mostly_numbers(right.0)) =>
             {
                 let problem = Diagnostic::at(left.1.to(right.1), "this would join two texts, not add two numbers");
-                self.fail(with_spoiler(problem, column).help("to join them, write `&`"))
+                self.fail(with_first_non_number(problem, column).help("to join them, write `&`"))
             }
             (Infix::Join, _) | (Infix::Add, (Format::Text, Format::Text)) => {
                 let parts = self.both(left, right, Self::spelled)?;

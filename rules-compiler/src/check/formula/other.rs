@@ -1,7 +1,7 @@
 //! PCGen's functions of objects: `getOther`, `this` and `key`.
 
 use super::library::Call;
-use super::{Checker, Scope, Typed};
+use super::{Checker, Context, Typed};
 use crate::base::diagnostic::Diagnostic;
 use crate::lang::Format;
 use crate::source::Snippet;
@@ -12,16 +12,19 @@ impl Checker<'_> {
     pub(super) fn get_other(&mut self, call: &Call<'_>) -> Typed {
         let name = self.constant_text(&call.arguments[0])?;
         let span = call.arguments[0].span;
-        let Some(stats) = self.scope.stats else {
-            return self.fail(Diagnostic::at(call.span, "`getOther` can only be used in a formula of a sheet"));
+        let Some(stats) = self.context.stats else {
+            return self.fail_for_want_of_context(Diagnostic::at(
+                call.span,
+                "`getOther` can only be used in a formula of a sheet",
+            ));
         };
         let scope = stats.scopes.find(&scope_name(&Snippet::new(&name, span)), &stats.sheet, &self.rules.tables);
         let scope = scope.or_else(|problem| self.fail(problem.placed(span)))?;
         let object = self.expect(&call.arguments[1], Format::Row(stats.scopes[scope].table))?;
-        let inner = Scope { owner: Some((scope, None)), other: Some(object), ..self.scope.clone() };
-        let outer = std::mem::replace(&mut self.scope, inner);
+        let inner = Context { owner: Some((scope, None)), other: Some(object), ..self.context.clone() };
+        let outer = std::mem::replace(&mut self.context, inner);
         let value = self.value(&call.arguments[2], call.wanted);
-        self.scope = outer;
+        self.context = outer;
         Ok(self.after(object, value?))
     }
 
@@ -29,7 +32,10 @@ impl Checker<'_> {
     pub(super) fn this(&mut self, call: &Call<'_>) -> Typed {
         match self.owner(call.span) {
             Some((_, owner)) => Ok(owner),
-            None => self.fail(Diagnostic::at(call.span, "`this()` can only be used in a modifier of an object")),
+            None => self.fail_for_want_of_context(Diagnostic::at(
+                call.span,
+                "`this()` can only be used in a modifier of an object",
+            )),
         }
     }
 

@@ -11,6 +11,7 @@ use crate::lang::operation::{Builtin, Rounding};
 use crate::syntax::formula::Expr;
 use rules_runtime::error::Cause;
 use rules_runtime::list::UNIT;
+use std::sync::Arc;
 
 /// A call that takes a word from the generator.
 pub(super) struct Draw {
@@ -39,9 +40,9 @@ impl Role {
 /// What else decides a number in a list.
 pub(in crate::check) enum Proviso {
     /// It is 0 unless this holds.
-    Condition(Expr),
+    Condition(Arc<Expr>),
     /// It is the top of a range that starts here.
-    AtLeast(Expr),
+    AtLeast(Arc<Expr>),
 }
 
 impl Checker<'_> {
@@ -97,7 +98,7 @@ impl Checker<'_> {
         Ok(self.held_within(rolled, low, high, span))
     }
 
-    /// Clamps `x`. Around a draw this changes nothing, but tells the optimiser its range.
+    /// Clamps `x`. Around a draw this changes nothing, but makes its range plain to later stages.
     fn held_within(&mut self, x: TermId, low: TermId, high: TermId, span: Span) -> TermId {
         let raised = self.apply(Builtin::Max, [x, low], span);
         self.apply(Builtin::Min, [raised, high], span)
@@ -121,9 +122,17 @@ impl Checker<'_> {
 
     /// Types a number in a list, and makes it whole and in range for its `role`.
     pub(in crate::check) fn quantity(mut self, expr: &Expr, role: Role, proviso: Option<&Proviso>) -> Outcome<Formula> {
+        let root = self.with_proviso(expr, role, proviso);
+        self.into_formula(root, expr.span)
+    }
+
+    fn with_proviso(&mut self, expr: &Expr, role: Role, proviso: Option<&Proviso>) -> Typed {
         let span = expr.span;
+        let is_conditional = matches!(proviso, Some(Proviso::Condition(_)));
+        self.conditions_around += usize::from(is_conditional);
         let value = self.in_role(expr, role);
-        let root = match proviso {
+        self.conditions_around -= usize::from(is_conditional);
+        Ok(match proviso {
             None => value?,
             Some(Proviso::Condition(condition)) => {
                 let condition = self.expect(condition, Format::Boolean)?;
@@ -140,8 +149,7 @@ impl Checker<'_> {
                 let is_filled = self.at_most(low, high, Cause::EmptyRange, &[low, high], span);
                 self.after(is_filled, high)
             }
-        };
-        self.into_formula(root, span)
+        })
     }
 
     /// `x`, or 0 if it is less. It faults above `most`.

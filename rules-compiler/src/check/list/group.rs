@@ -3,14 +3,16 @@
 use super::{Given, Group, Line, ListChecker, Setting};
 use crate::base::diagnostic::{self, Diagnostic, Outcome};
 use crate::base::limits;
-use crate::check::Export;
+use crate::check::faults::possible;
 use crate::check::formula::{Checker, Proviso, Role};
+use crate::check::{Export, tidy};
 use crate::source::Snippet;
-use crate::syntax::formula::{Expr, ExprKind, parse};
+use crate::syntax::formula::{Expr, ExprKind};
 use crate::syntax::model::list::{self as model, Mode};
 use rules_runtime::case;
 use rules_runtime::list::UNIT;
 use rules_runtime::list::record::{Amount, Quantity, Target};
+use std::sync::Arc;
 
 impl ListChecker<'_> {
     pub(super) fn groups(&mut self, list: usize) -> Outcome<Vec<Group>> {
@@ -62,7 +64,7 @@ impl ListChecker<'_> {
                 .map(Target::Archetype),
         };
         let usual = model::Quantity::Fixed(if role == Role::Percent { 100.0 } else { 1.0 }, line.span);
-        let condition = line.condition.as_ref().map(|condition| self.parse(condition).map(Proviso::Condition));
+        let condition = line.condition.as_ref().map(|condition| Proviso::Condition(Arc::clone(&condition.tree)));
         let chance = self.quantity(list, line.chance.as_ref().unwrap_or(&usual), role, condition);
         let settings = diagnostic::all(line.settings.iter().map(|setting| self.setting(list, setting)));
         let line = Line { target: target?, span: line.span, chance: chance?, settings: settings? };
@@ -95,23 +97,13 @@ impl ListChecker<'_> {
             model::Amount::Exactly(value) => Amount::Exactly(self.quantity(list, value, role, None)?),
             model::Amount::Between(low, high) => {
                 let is_fixed = [low, high].iter().all(|end| matches!(end, model::Quantity::Fixed(..)));
-                let proviso = (!is_fixed).then(|| self.expr(low).map(Proviso::AtLeast));
-                let ends = (self.quantity(list, low, role, None), self.quantity(list, high, role, proviso));
-                Amount::Between(ends.0?, ends.1?)
+                let proviso = (!is_fixed).then(|| Proviso::AtLeast(tree(low)));
+                let low = self.quantity(list, low, role, None);
+                let high = self.quantity(list, high, role, proviso);
+                Amount::Between(low?, high?)
             }
             model::Amount::Dice(dice) => Amount::Dice(*dice),
         })
-    }
-
-    fn parse(&mut self, formula: &Snippet<'_>) -> Outcome<Expr> {
-        parse(formula).map_err(|problem| self.diagnostics.report(problem))
-    }
-
-    fn expr(&mut self, quantity: &model::Quantity<'_>) -> Outcome<Expr> {
-        match quantity {
-            &model::Quantity::Fixed(number, span) => Ok(Expr { kind: ExprKind::Number(number), span }),
-            model::Quantity::Formula(formula) => self.parse(formula),
-        }
     }
 
     fn quantity(
@@ -119,23 +111,33 @@ impl ListChecker<'_> {
         list: usize,
         quantity: &model::Quantity<'_>,
         role: Role,
-        proviso: Option<Outcome<Proviso>>,
+        proviso: Option<Proviso>,
     ) -> Outcome<Quantity> {
         if let (model::Quantity::Fixed(number, _), None) = (quantity, &proviso) {
             return Ok(Quantity::Fixed((number * role.scale()).round() as i64));
         }
-        let expr = self.expr(quantity)?;
-        let proviso = proviso.transpose()?;
+        let expr = tree(quantity);
         let parameters = self.parameters[list].clone()?;
-        let checker = Checker::new(self.checked, None, self.diagnostics).with_parameters(&parameters);
+        let name = tidy(&self.written[list].name);
+        let errors_before = self.diagnostics.error_count();
+        let checker = Checker::new(self.checked, None, self.diagnostics).needed_by(&name).with_parameters(&parameters);
         let formula = checker.quantity(&expr, role, proviso.as_ref())?;
         if let Some(number) = formula.as_constant().filter(|_| formula.draws() == 0).and_then(|datum| datum.as_number())
         {
             return Ok(Quantity::Fixed(number as i64));
         }
-        let name = crate::check::tidy(&self.written[list].name);
+        if parameters.is_empty() && self.diagnostics.error_count() == errors_before {
+            possible::refuse(&formula, &self.checked.tables, self.diagnostics)?;
+        }
         self.formulas.push((list, Export { name, span: expr.span, description: None, parameters, formula }));
         Ok(Quantity::Formula(self.formulas.len() as u32 - 1))
+    }
+}
+
+fn tree(quantity: &model::Quantity<'_>) -> Arc<Expr> {
+    match quantity {
+        &model::Quantity::Fixed(number, span) => Arc::new(Expr { kind: ExprKind::Number(number), span }),
+        model::Quantity::Formula(formula) => Arc::clone(&formula.tree),
     }
 }
 

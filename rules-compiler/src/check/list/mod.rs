@@ -201,6 +201,7 @@ impl ListChecker<'_> {
             };
             self.diagnostics.report(problem.placed(span))
         })?;
+        self.diagnostics.refer(span, self.written[list].name.span);
         let (Ok(given), Ok(wanted)) = (&self.parameters[user], &self.parameters[list]) else {
             return Ok(list);
         };

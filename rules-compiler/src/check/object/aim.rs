@@ -44,7 +44,8 @@ pub(in crate::check) fn aim<'m, 'a>(
     written: &'m model::Modifier<'a>,
     source: Option<&Declared<'_, '_>>,
     groups: &Groups<'_>,
-    (stats, sheets): (&Stats, &[&model::Sheet<'_>]),
+    stats: &Stats,
+    sheets: &[&model::Sheet<'_>],
     checked: &Checked,
     diagnostics: &mut Diagnostics,
 ) -> Outcome<(Aim, Aimed<'m, 'a>)> {
@@ -55,15 +56,17 @@ pub(in crate::check) fn aim<'m, 'a>(
         }
         None => source.map(|source| (source.scope, vec![source.row])),
     };
-    diagnostics.spend(owners.as_ref().map_or(0, |(_, rows)| rows.len()), written.amount.text.span)?;
+    diagnostics.spend(owners.as_ref().map_or(0, |(_, rows)| rows.len()), written.amount.cell.text.span)?;
     let scope = owners.as_ref().map(|&(scope, _)| scope);
-    let local =
-        scope.and_then(|scope| Some(Aim::Local(scope, stats.scopes[scope].local_names.get(&written.variable)?)));
-    let Some(aim) = local.or_else(|| stats.names.get(&written.variable).map(Aim::Stat)) else {
+    let name = &written.variable;
+    let local = scope.and_then(|scope| {
+        Some(Aim::Local(scope, stats.scopes[scope].local_names.refer(name, name.span, diagnostics)?))
+    });
+    let Some(aim) = local.or_else(|| stats.names.refer(name, name.span, diagnostics).map(Aim::Stat)) else {
         if stats.damaged {
             return Err(diagnostics.earlier());
         }
-        let problem = unknown(&written.variable, scope, stats, sheets, checked, diagnostics);
+        let problem = unknown(name, scope, stats, sheets, checked, diagnostics);
         return diagnostics.fail(problem);
     };
     Ok((aim, Aimed { written, source: source.map(|source| stats.scopes[source.scope].object(source.row)), owners }))

@@ -4,14 +4,13 @@ use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::id::VariableId;
 use crate::base::names::Names;
-use crate::check::formula::Checker;
+use crate::check::formula::{Checker, Excess};
 use crate::check::sheet::Stats;
 use crate::check::term::{Formula, Term};
 use crate::check::{Checked, Variable, tidy};
 use crate::lang::operation::{Builtin, Op};
 use crate::lang::{Datum, Format};
 use crate::program::schema::{Limit, LimitKind};
-use crate::syntax::formula::parse;
 use crate::syntax::model;
 use std::collections::BTreeMap;
 
@@ -48,23 +47,23 @@ pub(in crate::check) fn slots(
     let mut sizes = vec![None; checked.slot_names.iter().count()];
     for slot in &sheet.slots {
         let Some(position) = checked.slot_names.get(&slot.name) else { continue };
-        let expr = parse(&slot.size).map_err(|problem| diagnostics.report(problem));
-        let size = expr
-            .and_then(|expr| Checker::new(checked, Some(stats), diagnostics).finish(&expr, Some(Format::Number)))
+        let name = format!("the size of {}", tidy(&slot.name));
+        let size = Checker::new(checked, Some(stats), diagnostics)
+            .needed_by(&name)
+            .finish(&slot.size.tree, Some(Format::Number))
             .ok();
-        let written = slot.size.parse().ok().or_else(|| size.as_ref()?.as_constant()?.as_number());
+        let written = size.as_ref().and_then(|size| size.as_constant()?.as_number());
         let is_possible = written.is_none_or(|size: f64| size >= 0.0 && f64::from(size as i32) == size);
         if !is_possible {
             let name = &slot.name;
             let most = i32::MAX;
             let message =
-                format!("the size of `{name}` must be a whole number from 0 to {most}, but is `{}`", slot.size);
-            diagnostics.report(Diagnostic::at(slot.size.span, message));
+                format!("the size of `{name}` must be a whole number from 0 to {most}, but is `{}`", slot.size.text);
+            diagnostics.report(Diagnostic::at(slot.size.text.span, message));
         }
         let size = size.filter(|_| is_possible);
-        let zero = Formula::constant(Datum::Number(0.0), Format::Number, slot.size.span);
+        let zero = Formula::constant(Datum::Number(0.0), Format::Number, slot.size.text.span);
         sizes[position] = Some(variables.len().into());
-        let name = format!("the size of {}", tidy(&slot.name));
         variables.push(size.map(|size| Variable {
             bounds: [Some(zero), None],
             ..Variable::hidden(name, slot.name.span, Format::Integer, size)
@@ -122,11 +121,9 @@ pub(in crate::check) fn limits(
     diagnostics: &mut Diagnostics,
 ) -> Vec<Limit> {
     let mut limits = Vec::new();
-    for written in &sheet.limits {
-        let expr = parse(written).map_err(|problem| diagnostics.report(problem));
-        let Ok((excess, is_measured)) =
-            expr.and_then(|expr| Checker::new(checked, Some(stats), diagnostics).finish_limit(&expr))
-        else {
+    for model::formula::Formula { text: written, tree } in &sheet.limits {
+        let checker = Checker::new(checked, Some(stats), diagnostics).needed_by("LIMIT");
+        let Ok(Excess { formula: excess, is_measured }) = checker.finish_limit(tree) else {
             continue;
         };
         if excess.as_constant().and_then(Datum::as_number).is_some_and(|excess| excess > 0.0) {

@@ -2,14 +2,17 @@
 
 use crate::base::id::VariableId;
 use crate::check::sheet::Stats;
+use crate::check::stack::Stack;
+use crate::check::variable::Typed;
 use crate::check::{Checked, Modifier, Owner, Start, Variable, tidy};
-use crate::program::schema::Local;
+use crate::program::schema::{Local, Object};
 use std::collections::BTreeMap;
 
 /// Gives a local a variable for each object that a modifier aims at.
 pub(in crate::check) fn instantiate(
-    template: Variable,
+    Typed { variable: template, modifiers, .. }: Typed,
     scope: usize,
+    objects: &[Object],
     stats: &Stats,
     checked: &Checked,
     variables: &mut Vec<Option<Variable>>,
@@ -17,9 +20,9 @@ pub(in crate::check) fn instantiate(
     let held = &stats.scopes[scope];
     let table = &checked.tables[stats.scopes[scope].table];
     let mut by_row: BTreeMap<usize, Vec<Modifier>> = BTreeMap::new();
-    template.modifiers.iter().for_each(|modifier| {
-        by_row.entry(modifier.owner.map_or(0, |owner| owner.row)).or_default().push(modifier.clone())
-    });
+    for modifier in modifiers {
+        by_row.entry(modifier.owner.map_or(0, |owner| owner.row)).or_default().push(modifier);
+    }
     let instances = by_row.into_iter().map(|(row, modifiers)| {
         let key = stats.scopes.object_name(held.object(row), &checked.tables);
         let name = format!("{}[\"{}\"].{}", table.name, tidy(key), template.name);
@@ -34,7 +37,7 @@ pub(in crate::check) fn instantiate(
             format,
             description: None,
             start,
-            modifiers,
+            stack: Stack::plan(modifiers, owner, objects),
             bounds,
             is_open: false,
             owner,

@@ -6,11 +6,10 @@ use crate::base::id::ObjectId;
 use crate::base::{Span, limits};
 use crate::check::formula::Checker;
 use crate::check::sheet::Stats;
-use crate::check::{Checked, Requirement, order, tidy};
+use crate::check::{Checked, Condition, order, tidy};
 use crate::lang::Format;
 use crate::program::schema::{Object, Scope};
 use crate::source::Snippet;
-use crate::syntax::formula::parse;
 use crate::syntax::literal::Literal;
 use crate::syntax::model;
 use crate::syntax::model::cell::Cell;
@@ -38,7 +37,10 @@ pub(super) fn row(
     diagnostics: &mut Diagnostics,
 ) -> Outcome<usize> {
     match scope.row(name, &checked.tables) {
-        Some(row) => Ok(row),
+        Some(row) => {
+            diagnostics.refer(name.span, checked.tables[scope.table].row_spans[row]);
+            Ok(row)
+        }
         None if checked.tables[scope.table].damaged => Err(diagnostics.earlier()),
         None => {
             let problem = scope.no_object(name, &checked.tables, diagnostics);
@@ -64,7 +66,7 @@ pub(in crate::check) fn granted(
 pub(in crate::check) fn objects(
     declared: &[Declared<'_, '_>],
     always: &[(ObjectId, Span)],
-    requirements: &mut BTreeMap<ObjectId, Vec<Requirement>>,
+    requirements: &mut BTreeMap<ObjectId, Vec<Condition>>,
     stats: &Stats,
     checked: &Checked,
     diagnostics: &mut Diagnostics,
@@ -81,12 +83,13 @@ pub(in crate::check) fn objects(
         object.grants = grants[id].iter().map(|&(granted, _)| granted).collect();
         object.most = amount(written.stacks.as_ref(), "STACKS", MOST_PIECES, diagnostics).unwrap_or(1);
         object.duration = amount(written.duration.as_ref(), "DURATION", i32::MAX as u32, diagnostics).unwrap_or(0);
-        equip(object, written, stats.scopes[*scope].is_exclusive, checked, diagnostics);
-        for text in &written.requirements {
-            let Ok(expr) = parse(text).map_err(|problem| diagnostics.report(problem)) else { continue };
-            let checker = Checker::new(checked, Some(stats), diagnostics).with_owner(Some((*scope, Some(*row))));
-            if let Ok(formula) = checker.finish(&expr, Some(Format::Boolean)) {
-                requirements.entry(id as ObjectId).or_default().push(Requirement { written: tidy(text), formula });
+        equip(object, written, stats.scopes[*scope].is_exclusive, stats, checked, diagnostics);
+        for model::formula::Formula { text, tree } in &written.requirements {
+            let checker = Checker::new(checked, Some(stats), diagnostics)
+                .needed_by(&written.name)
+                .with_owner(Some((*scope, Some(*row))));
+            if let Ok(formula) = checker.finish(tree, Some(Format::Boolean)) {
+                requirements.entry(id as ObjectId).or_default().push(Condition { written: tidy(text), formula });
             }
         }
     }
@@ -119,6 +122,7 @@ fn equip(
     object: &mut Object,
     written: &model::Object<'_>,
     is_exclusive: bool,
+    stats: &Stats,
     checked: &Checked,
     diagnostics: &mut Diagnostics,
 ) {
@@ -133,9 +137,12 @@ fn equip(
         return;
     };
     for name in &written.slots {
+        checked.slot_names.refer(name, name.span, diagnostics);
         match checked.slot_names.resolve(name, diagnostics) {
             Ok(slot) if !object.slots.contains(&(slot as u32)) => object.slots.push(slot as u32),
             Ok(_) => {}
+            // Its declaration may be in what could not be read.
+            Err(_) if stats.damaged => {}
             Err(problem) => {
                 _ = diagnostics.report(problem.placed(name.span).help(format!("to declare it, write `SLOT:{name}|1`")))
             }

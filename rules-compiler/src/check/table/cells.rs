@@ -55,7 +55,8 @@ impl Typing<'_, '_, '_> {
         match (settled.basis, format) {
             (Basis::ListNames, _) => column.list_names = Some(written.filled().map(|cell| cell.text.span).collect()),
             (Basis::Inferred, Format::Text) => {
-                column.spoiler = infer::first_non_number(written).map(|cell| (cell.text.to_string(), cell.text.span));
+                column.first_non_number =
+                    infer::first_non_number(written).map(|cell| (cell.text.to_string(), cell.text.span));
             }
             _ => {}
         }

@@ -9,7 +9,7 @@ pub(super) use key::{refer, repeated_key};
 use super::{order, tidy};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::id::{ColumnId, TableId};
-use crate::base::names::Names;
+use crate::base::names::{Names, folded};
 use crate::lang::table::{Column, Table, Tables};
 use crate::syntax::model::table as model;
 use format::Settled;
@@ -66,6 +66,7 @@ fn declare<'m, 'a>(
         notes: written.notes.iter().map(|heading| (heading.to_string(), heading.span)).collect(),
         row_spans: written.rows.clone(),
         key: Vec::new(),
+        other_keys: written.other_keys.iter().map(|(key, row)| (folded(key), *row)).collect(),
         sorted: Vec::new(),
         damaged: written.damaged,
     };

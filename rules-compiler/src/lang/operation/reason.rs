@@ -37,6 +37,7 @@ impl Reason {
 }
 
 /// How an operation gives no result.
+#[derive(Clone)]
 pub(crate) struct Refusal {
     pub(crate) reason: Reason,
     /// How many of its operands, from the first, are the offending values.
@@ -45,7 +46,7 @@ pub(crate) struct Refusal {
 
 impl Builtin {
     /// How formulas write it, if it is arithmetic whose result may not be finite.
-    pub(crate) fn spelling(self) -> Option<&'static str> {
+    fn spelling(self) -> Option<&'static str> {
         Some(match self {
             Self::Add => "+",
             Self::Subtract => "-",
@@ -66,11 +67,6 @@ impl Builtin {
             Self::Cosh => "cosh",
             _ => return None,
         })
-    }
-
-    /// Whether its second operand must not be zero.
-    pub(crate) fn divides(self) -> bool {
-        matches!(self, Self::Divide | Self::Remainder | Self::Modulo)
     }
 
     fn refusal(self) -> Option<Refusal> {
@@ -99,6 +95,23 @@ impl Builtin {
 }
 
 impl Op {
+    /// Its fault where its second operand is zero, if it divides.
+    pub(crate) fn division_by_zero(&self) -> Option<Refusal> {
+        let Self::Builtin(builtin @ (Builtin::Divide | Builtin::Remainder | Builtin::Modulo)) = self else {
+            return None;
+        };
+        Some(Refusal { reason: Reason::naming(Cause::DivisionByZero, builtin.spelling()), shown: 2 })
+    }
+
+    /// Its fault where its result is not finite, if it is arithmetic that can have such a result.
+    pub(crate) fn no_finite_result(&self) -> Option<Refusal> {
+        let Self::Builtin(builtin) = self else { return None };
+        Some(Refusal {
+            reason: Reason::naming(Cause::NoFiniteResult, [builtin.spelling()?]),
+            shown: builtin.operands().len(),
+        })
+    }
+
     /// How it can give no result, apart from arithmetic. A row among the offending values stands for its key.
     pub(crate) fn refusal(&self, tables: &Tables) -> Option<Refusal> {
         let (reason, shown) = match *self {

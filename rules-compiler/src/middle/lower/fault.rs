@@ -6,7 +6,7 @@ use crate::base::id::Reg;
 use crate::lang::Type;
 use crate::lang::operation::{Builtin, Op, Reason, Refusal};
 use crate::program::{Fault, Instruction};
-use rules_runtime::error::{Cause, MAX_VALUES};
+use rules_runtime::error::MAX_VALUES;
 
 impl Lowering<'_, '_> {
     /// Applies `op` with all the checks that it needs.
@@ -23,14 +23,15 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn arithmetic(&mut self, builtin: Builtin, operands: &[Reg], span: Span) -> Reg {
-        let Some(spelling) = builtin.spelling() else { return self.code.apply(builtin, operands) };
+        let op = Op::Builtin(builtin);
+        let Some(overflow) = op.no_finite_result() else { return self.code.apply(builtin, operands) };
         let mut checked = operands.to_vec();
-        if builtin.divides() {
-            let fault = self.fault(Reason::naming(Cause::DivisionByZero, [spelling]), operands, span);
+        if let Some(by_zero) = op.division_by_zero() {
+            let fault = self.fault(by_zero.reason, operands, span);
             checked[1] = self.check(Builtin::Nonzero, &[operands[1]], fault);
         }
         let result = self.code.apply(builtin, &checked);
-        let fault = self.fault(Reason::naming(Cause::NoFiniteResult, [spelling]), operands, span);
+        let fault = self.fault(overflow.reason, operands, span);
         self.check(Builtin::Finite, &[result], fault)
     }
 

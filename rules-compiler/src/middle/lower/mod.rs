@@ -32,6 +32,7 @@ pub(crate) fn lower(checked: &Checked, diagnostics: &mut Diagnostics) -> Outcome
     };
     let exports = diagnostic::all(checked.exports.iter().map(&mut routine));
     let list_formulas = diagnostic::all(checked.lists.formulas.iter().map(|(_, formula)| routine(formula)))?;
+    diagnostics.outcome()?;
     Ok(Code { sheets: sheets?, exports: exports?, list_formulas, names: Default::default() })
 }
 

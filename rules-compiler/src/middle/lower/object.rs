@@ -4,7 +4,7 @@ use super::Lowering;
 use super::sheet::SheetData;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::id::{ObjectId, Reg, VariableId};
-use crate::check::Requirement;
+use crate::check::Condition;
 use crate::check::{Start, Variable};
 use crate::lang::operation::{Ask, Builtin, Op, Reason};
 use crate::lang::{Datum, Type};
@@ -97,9 +97,9 @@ impl<'s> Lowering<'_, 's> {
         self.either(Some(is_active), value, default)
     }
 
-    pub(super) fn requirements(mut self, requirements: &[Requirement]) -> Result<Body, Diagnostic> {
+    pub(super) fn requirements(mut self, requirements: &[Condition]) -> Result<Body, Diagnostic> {
         let mut result = self.code.constant(Datum::Boolean(true), Type::Boolean);
-        for Requirement { written, formula } in requirements {
+        for Condition { written, formula } in requirements {
             let holds = self.formula(formula, None)?;
             let fault = self.fault(Reason::naming(Cause::Requirement, [&**written]), &[], formula.span);
             result = self.check(Builtin::Require, &[holds], fault);

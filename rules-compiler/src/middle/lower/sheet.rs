@@ -9,19 +9,35 @@ use crate::lang::operation::Constants;
 use crate::lang::table::{Column, Tables};
 use crate::lang::{Datum, Format, Type};
 use crate::program::{Accumulator, Body, Routine, SheetProgram, Step, Storage};
+use rules_runtime::objects::catalog::Fold;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
-/// The position of an accumulator, and the amounts that its ranks stand for.
-type Gathered = (usize, Option<Arc<Constants>>);
+/// What an accumulator is made for.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Gathering {
+    pub(super) variable: VariableId,
+    /// Positions in its stack.
+    pub(super) members: Range<usize>,
+    pub(super) fold: Fold,
+}
+
+#[derive(Clone)]
+pub(super) struct Gathered {
+    /// Among the accumulators.
+    pub(super) position: usize,
+    /// The amounts that its values stand for, if it holds ranks.
+    pub(super) by_rank: Option<Arc<Constants>>,
+}
 
 /// What the bodies of one sheet share.
 pub(super) struct SheetData<'s> {
     pub(super) checked: &'s Sheet,
     pub(super) storage: Vec<Storage>,
     pub(super) accumulators: Vec<Accumulator>,
-    /// A variable can be lowered twice. This finds what was made for the run of modifiers at an address.
-    pub(super) gathered: HashMap<(usize, usize, u8), Gathered>,
+    /// A variable can be lowered twice. Both times it reads the same accumulators.
+    pub(super) gathered: HashMap<Gathering, Gathered>,
     locals: HashMap<(usize, usize), Arc<Constants>>,
     lists: usize,
 }

@@ -1,35 +1,67 @@
-//! A stack of modifiers, stage by stage. A stage is those that share a priority and an operation.
+//! The plan of a stack of modifiers → code.
 
 use super::Lowering;
-use super::accumulator::Entry;
+use super::accumulator::may_be;
 use crate::base::Span;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::id::Reg;
-use crate::check::Modifier;
-use crate::lang::Type;
+use crate::base::id::{Reg, VariableId};
+use crate::check::stack::{Member, Part, PartKind, Stack, Stage};
+use crate::check::{Modifier, Variable};
 use crate::lang::operation::{Ask, Builtin, Op};
+use crate::lang::{Format, Type};
 use crate::middle::layout::line;
 use crate::program::Instruction;
 use crate::syntax::model::Operation;
-use rules_runtime::case;
 use rules_runtime::error::Cause;
 use rules_runtime::modifier::neutral;
-use rules_runtime::objects::catalog::Fold;
 use rules_runtime::objects::stage;
-use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// The most modifiers, or groups of them, that are tested one after another.
 const FAN_OUT: usize = 24;
 
 type Lowered = Result<Reg, Diagnostic>;
-/// A modifier, and its line in the breakdown.
-type Numbered<'m> = (&'m Modifier, u32);
 
-/// The place where the game's own modifiers join a stack.
+/// Neighbours in the stack of one variable.
 #[derive(Clone, Copy)]
-pub(super) struct Open {
-    pub(super) number: u32,
-    pub(super) span: Span,
+pub(super) struct Members<'s> {
+    pub(super) variable: VariableId,
+    stack: &'s Stack,
+    start: usize,
+    end: usize,
+}
+
+impl<'s> Members<'s> {
+    pub(super) fn positions(self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    pub(super) fn all(self) -> &'s [Member] {
+        &self.stack.members[self.positions()]
+    }
+
+    pub(super) fn first(self) -> &'s Modifier {
+        &self.all()[0].modifier
+    }
+
+    fn chunks(self, size: usize) -> impl Iterator<Item = Self> {
+        self.positions().step_by(size).map(move |start| Self { start, end: self.end.min(start + size), ..self })
+    }
+}
+
+/// The variable whose stack is being lowered.
+#[derive(Clone, Copy)]
+struct Target<'v> {
+    id: VariableId,
+    variable: &'v Variable,
+    /// Its number among the `OPEN` variables, if it is one.
+    open: Option<u32>,
+}
+
+impl<'v> Target<'v> {
+    fn members(self, part: &Part) -> Members<'v> {
+        Members { variable: self.id, stack: &self.variable.stack, start: part.members.start, end: part.members.end }
+    }
 }
 
 fn builtin(operation: Operation) -> Option<Builtin> {
@@ -44,52 +76,72 @@ fn builtin(operation: Operation) -> Option<Builtin> {
 }
 
 impl Lowering<'_, '_> {
-    pub(super) fn stack(
-        &mut self,
-        modifiers: &[Modifier],
-        open: Option<Open>,
-        is_rounded: bool,
-        mut running: Reg,
-    ) -> Lowered {
-        let numbered: Vec<Numbered<'_>> =
-            modifiers.iter().enumerate().map(|(position, modifier)| (modifier, line::modifier(position))).collect();
-        // The game's modifiers follow the declared ones of their stage.
-        let mut waiting = i64::MIN + 1;
-        for members in numbered.chunk_by(|(a, _), (b, _)| (a.priority, a.operation) == (b.priority, b.operation)) {
-            let Modifier { priority, operation, amount, .. } = members[0].0;
-            running = self.join(open, [waiting, stage(*priority, *operation) - 1], running);
-            waiting = stage(*priority, *operation) + i64::from(*operation == Operation::Percent);
+    /// Applies the modifiers of `variable` to `running`.
+    pub(super) fn stack(&mut self, id: VariableId, variable: &Variable, mut running: Reg) -> Lowered {
+        let open = if variable.is_open { self.data().checked.open().position(|open| open == id) } else { None };
+        let target = Target { id, variable, open: open.map(|number| number as u32) };
+        // The game's modifiers follow the declared ones of their stage, but its percentages add up with them.
+        let mut first_waiting = i64::MIN + 1;
+        for planned @ &Stage { priority, operation, .. } in &variable.stack.stages {
+            running = self.apply_games(target, [first_waiting, stage(priority, operation) - 1], running);
+            first_waiting = stage(priority, operation) + i64::from(operation == Operation::Percent);
             running = match operation {
-                Operation::Set | Operation::Max | Operation::Min => self.overriding(members, running)?,
-                Operation::Add | Operation::Multiply | Operation::Divide => {
-                    self.building(members, open, running, None)?
+                Operation::Percent => self.percentages(target, planned, running)?,
+                _ => self.parts(target, planned, running, None)?,
+            };
+        }
+        Ok(self.apply_games(target, [first_waiting, i64::MAX], running))
+    }
+
+    fn percentages(&mut self, target: Target<'_>, stage: &Stage, running: Reg) -> Lowered {
+        let span = target.members(&stage.parts[0]).first().amount.span;
+        let hundred = self.code.number(100.0);
+        let mut total = self.parts(target, stage, hundred, Some(running))?;
+        if let Some(open) = target.open {
+            total = self.ask_game(Ask::AddPercent { open, priority: stage.priority }, total, target.variable.span);
+        }
+        let nothing = self.code.number(0.0);
+        total = self.code.apply(Builtin::Max, &[total, nothing]);
+        // Dividing last keeps whole results exact. No percentage at all must leave no noise, unless it is rounded off.
+        let is_none = self.code.apply(Builtin::Equal, &[total, hundred]);
+        let is_any = (target.variable.format != Format::Integer).then(|| self.code.apply(Builtin::Not, &[is_none]));
+        self.when(is_any, running, |lowering| {
+            let scaled = lowering.arithmetic(Builtin::Multiply, &[running, total], span);
+            Ok(lowering.arithmetic(Builtin::Divide, &[scaled, hundred], span))
+        })
+    }
+
+    /// Applies a stage to `total`. That is also what `value()` reads, unless `running` is given.
+    fn parts(&mut self, target: Target<'_>, stage: &Stage, mut total: Reg, running: Option<Reg>) -> Lowered {
+        for part in &stage.parts {
+            let members = target.members(part);
+            let before = total;
+            total = match part.kind {
+                PartKind::InTurn => self.in_turn(members, before, running)?,
+                PartKind::Deciding => {
+                    let (is_any, amount) = self.deciding(members);
+                    self.when(Some(is_any), before, |lowering| Ok(lowering.combine(members.first(), before, amount)))?
                 }
-                Operation::Percent => {
-                    let span = amount.span;
-                    let hundred = self.code.number(100.0);
-                    let mut total = self.building(members, open, hundred, Some(running))?;
-                    if let Some(open) = open {
-                        total =
-                            self.ask_game(Ask::AddPercent { open: open.number, priority: *priority }, total, open.span);
-                    }
-                    let nothing = self.code.number(0.0);
-                    total = self.code.apply(Builtin::Max, &[total, nothing]);
-                    // Dividing last keeps whole results exact. No percentage at all must leave no noise, unless it is rounded off.
-                    let is_none = self.code.apply(Builtin::Equal, &[total, hundred]);
-                    let is_any = (!is_rounded).then(|| self.code.apply(Builtin::Not, &[is_none]));
-                    self.when(is_any, running, |lowering| {
-                        let scaled = lowering.arithmetic(Builtin::Multiply, &[running, total], span);
-                        Ok(lowering.arithmetic(Builtin::Divide, &[scaled, hundred], span))
-                    })?
+                PartKind::Gathered { scale } => {
+                    let gathered = self.total(members, scale);
+                    self.combine(members.first(), before, gathered)
+                }
+                PartKind::Rivals => {
+                    let [bonus, penalty] = self.strongest(target, members, running.unwrap_or(before))?;
+                    let raised = self.combine(members.first(), before, bonus);
+                    self.combine(members.first(), raised, penalty)
                 }
             };
         }
-        Ok(self.join(open, [waiting, i64::MAX], running))
+        Ok(total)
     }
 
-    fn join(&mut self, open: Option<Open>, stages: [i64; 2], running: Reg) -> Reg {
-        open.filter(|_| stages[0] <= stages[1])
-            .map_or(running, |open| self.ask_game(Ask::Apply { open: open.number, stages }, running, open.span))
+    /// Applies the game's own modifiers from one stage to another.
+    fn apply_games(&mut self, target: Target<'_>, stages: [i64; 2], running: Reg) -> Reg {
+        match target.open.filter(|_| stages[0] <= stages[1]) {
+            Some(open) => self.ask_game(Ask::Apply { open, stages }, running, target.variable.span),
+            None => running,
+        }
     }
 
     fn ask_game(&mut self, question: Ask, before: Reg, span: Span) -> Reg {
@@ -103,33 +155,29 @@ impl Lowering<'_, '_> {
             .map_or(amount, |builtin| self.arithmetic(builtin, &[value, amount], modifier.amount.span))
     }
 
-    /// What `then` makes of a modifier's amount if that applies, and else `otherwise`.
-    fn coded(
+    /// What `then` makes of the amount of the one modifier in `only` if that applies, and else `otherwise`.
+    fn if_applies(
         &mut self,
-        (modifier, line): Numbered<'_>,
+        only: Members<'_>,
         running: Reg,
         otherwise: Reg,
         then: impl FnOnce(&mut Self, Reg) -> Reg,
     ) -> Lowered {
-        let objects = modifier
-            .source
-            .into_iter()
-            .chain(modifier.owner.map(|owner| owner.object).filter(|&owner| Some(owner) != modifier.source));
+        let modifier = only.first();
+        let aimed_at = modifier.owner.map(|owner| owner.object).filter(|&owner| Some(owner) != modifier.source);
+        let objects = modifier.source.into_iter().chain(aimed_at);
         self.acting = objects.clone().collect();
         let tests: Vec<Reg> = objects.filter_map(|object| self.is_active(object)).collect();
         let is_active = tests.into_iter().reduce(|a, b| self.code.apply(Builtin::And, &[a, b]));
         self.owner = modifier.owner;
         let result = self.when(is_active, otherwise, |lowering| {
-            let holds = modifier
-                .condition
-                .as_ref()
-                .map(|condition| lowering.formula(&condition.1, Some(running)))
-                .transpose()?;
+            let condition = modifier.condition.as_ref();
+            let holds = condition.map(|condition| lowering.formula(&condition.formula, Some(running))).transpose()?;
             lowering.when(holds, otherwise, |lowering| {
                 let amount = lowering.formula(&modifier.amount, Some(running))?;
-                let amount = lowering.with_stacks(modifier, amount);
-                if modifier.as_constant().is_none() {
-                    lowering.note(line, amount);
+                let amount = lowering.with_stacks(&only.all()[0], amount);
+                if only.all()[0].constant().is_none() {
+                    lowering.note(line::modifier(only.start), amount);
                 }
                 Ok(then(lowering, amount))
             })
@@ -138,121 +186,45 @@ impl Lowering<'_, '_> {
         result
     }
 
-    /// Applies `members` to `total` one by one. That is also what `value()` reads, unless `running` is given.
-    ///
-    /// Many of them go in nested groups, and one test skips a group of which no object acts.
-    fn in_turn(&mut self, members: &[Numbered<'_>], mut total: Reg, running: Option<Reg>) -> Lowered {
-        for group in members.chunks(members.len().div_ceil(FAN_OUT).max(1)) {
+    /// Many modifiers go in nested groups, and one test skips a group of which no object acts.
+    fn in_turn(&mut self, members: Members<'_>, mut total: Reg, running: Option<Reg>) -> Lowered {
+        for group in members.chunks(members.all().len().div_ceil(FAN_OUT)) {
             let before = total;
-            total = match *group {
-                [(modifier, line)] => {
-                    self.coded((modifier, line), running.unwrap_or(before), before, |lowering, amount| {
-                        lowering.combine(modifier, before, amount)
-                    })?
-                }
-                _ => {
-                    let modifiers: Vec<&Modifier> = group.iter().map(|&(modifier, _)| modifier).collect();
-                    let is_any = self.any_acts(&modifiers);
-                    self.when(is_any, before, |lowering| lowering.in_turn(group, before, running))?
-                }
+            total = if group.all().len() == 1 {
+                let apply = |lowering: &mut Self, amount| lowering.combine(group.first(), before, amount);
+                self.if_applies(group, running.unwrap_or(before), before, apply)?
+            } else {
+                let is_any = self.any_acts(group);
+                self.when(is_any, before, |lowering| lowering.in_turn(group, before, running))?
             };
         }
         Ok(total)
     }
 
-    fn with_stacks(&mut self, modifier: &Modifier, amount: Reg) -> Reg {
-        let source = modifier.source.filter(|&source| self.most_of(modifier, source) > 1);
+    fn with_stacks(&mut self, Member { modifier, most_stacks, .. }: &Member, amount: Reg) -> Reg {
+        let source = modifier.source.filter(|_| *most_stacks > 1);
         let Some((source, neutral)) = source.zip(neutral(modifier.operation)) else { return amount };
         let stacks = self.ask(source, Ask::Stacks, Type::Number);
-        self.arithmetic(
-            if neutral == 0.0 { Builtin::Multiply } else { Builtin::Power },
-            &[amount, stacks],
-            modifier.amount.span,
-        )
+        let repeated = if neutral == 0.0 { Builtin::Multiply } else { Builtin::Power };
+        self.arithmetic(repeated, &[amount, stacks], modifier.amount.span)
     }
 
-    /// A stage of `SET`, `MAX` or `MIN`, where one modifier of each run of constants decides.
-    fn overriding(&mut self, mut members: &[Numbered<'_>], mut running: Reg) -> Lowered {
-        while let Some(&(first, _)) = members.first() {
-            let before = running;
-            let run: Vec<Entry<'_>> = members.iter().map_while(|(modifier, _)| self.entry(modifier)).collect();
-            let formulas = members.iter().take_while(|(modifier, _)| self.entry(modifier).is_none()).count();
-            running = if run.is_empty() {
-                self.in_turn(&members[..formulas], before, None)?
-            } else {
-                let (is_any, amount) = self.deciding(&run);
-                self.when(Some(is_any), before, |lowering| Ok(lowering.combine(first, before, amount)))?
-            };
-            members = &members[run.len() + formulas..];
-        }
-        Ok(running)
-    }
-
-    /// A stage whose amounts build up in `total`. That is also what `value()` reads, unless `running` is given.
-    fn building(
-        &mut self,
-        members: &[Numbered<'_>],
-        open: Option<Open>,
-        mut total: Reg,
-        running: Option<Reg>,
-    ) -> Lowered {
-        let kind_of =
-            |modifier: &Modifier| modifier.kind.as_ref().map(|kind| case::significant(kind).collect::<String>());
-        let mut kinds: BTreeMap<String, Vec<Numbered<'_>>> = BTreeMap::new();
-        members.iter().for_each(|&member| {
-            kind_of(member.0).into_iter().for_each(|kind| kinds.entry(kind).or_default().push(member))
+    /// The best bonus and the worst penalty among `rivals`.
+    fn strongest(&mut self, target: Target<'_>, rivals: Members<'_>, running: Reg) -> Result<[Reg; 2], Diagnostic> {
+        let nothing = self.code.number(neutral(rivals.first().operation).unwrap_or(0.0));
+        let mut ends = [true, false].map(|is_bonus| {
+            let is_needed = rivals.all().iter().any(|rival| may_be(rival, is_bonus));
+            if is_needed { self.strongest_data(rivals, is_bonus) } else { nothing }
         });
-        let mut waiting: Vec<Numbered<'_>> = Vec::new();
-        // Only `value()` can tell the order, so constants are gathered up to each use of it.
-        for segment in members.chunk_by(|(a, _), (b, _)| a.running_span().is_none() && b.running_span().is_none()) {
-            let run: Vec<Entry<'_>> = segment
-                .iter()
-                .filter(|(modifier, _)| modifier.kind.is_none())
-                .filter_map(|(modifier, _)| self.entry(modifier))
-                .collect();
-            if !run.is_empty() {
-                total = self.in_turn(&std::mem::take(&mut waiting), total, running)?;
-                let gathered = self.gather(&run, Fold::Total);
-                total = self.combine(segment[0].0, total, gathered);
-            }
-            for &(modifier, line) in segment {
-                if let Some(rivals) = kind_of(modifier).and_then(|kind| kinds.remove(&kind)) {
-                    total = self.in_turn(&std::mem::take(&mut waiting), total, running)?;
-                    for amount in self.strongest(&rivals, open, running.unwrap_or(total))? {
-                        total = self.combine(modifier, total, amount);
-                    }
-                } else if modifier.kind.is_none() && self.entry(modifier).is_none() {
-                    waiting.push((modifier, line));
-                }
-            }
+        for rival in rivals.chunks(1).filter(|rival| !rival.all()[0].is_data) {
+            let amount = self.if_applies(rival, running, nothing, |_, amount| amount)?;
+            let [bonus, penalty] = ends;
+            ends = [self.code.apply(Builtin::Max, &[bonus, amount]), self.code.apply(Builtin::Min, &[penalty, amount])];
         }
-        self.in_turn(&waiting, total, running)
-    }
-
-    /// The best bonus and the worst penalty among modifiers of one `TYPE`.
-    fn strongest(&mut self, rivals: &[Numbered<'_>], open: Option<Open>, running: Reg) -> Result<[Reg; 2], Diagnostic> {
-        let origin = neutral(rivals[0].0.operation).unwrap_or(0.0);
-        let run: Vec<Entry<'_>> = rivals.iter().filter_map(|(modifier, _)| self.entry(modifier)).collect();
-        let nothing: Reg = self.code.number(origin);
-        let is_needed = |is_bonus: bool| run.iter().any(|entry| entry.may_be(is_bonus, origin));
-        let mut ends = [(Fold::Greatest, true), (Fold::Least, false)]
-            .map(|(fold, is_bonus)| if is_needed(is_bonus) { self.gather(&run, fold) } else { nothing });
-        for &rival in rivals {
-            if self.entry(rival.0).is_none() {
-                let amount = self.coded(rival, running, nothing, |_, amount| amount)?;
-                ends = [
-                    self.code.apply(Builtin::Max, &[ends[0], amount]),
-                    self.code.apply(Builtin::Min, &[ends[1], amount]),
-                ];
-            }
-        }
-        if let Some(open) = open {
+        if let Some(open) = target.open {
             for (end, is_bonus) in ends.iter_mut().zip([true, false]) {
-                *end = self.ask_game(
-                    Ask::Strongest { open: open.number, rivalry: rivals[0].1, is_bonus },
-                    *end,
-                    open.span,
-                );
+                let question = Ask::Strongest { open, rivalry: line::modifier(rivals.start), is_bonus };
+                *end = self.ask_game(question, *end, target.variable.span);
             }
         }
         Ok(ends)

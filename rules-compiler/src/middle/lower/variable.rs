@@ -1,7 +1,6 @@
 //! One variable: its start, then its modifiers, then its bounds and its format.
 
 use super::Lowering;
-use super::stack::Open;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::id::{Reg, VariableId};
 use crate::check::term::Formula;
@@ -54,13 +53,7 @@ impl Lowering<'_, '_> {
         if variable.is_plain_input() {
             return Ok(start);
         }
-        let number = if variable.is_open { self.data().checked.open().position(|open| open == id) } else { None };
-        let mut value = self.stack(
-            &variable.modifiers,
-            number.map(|number| Open { number: number as u32, span: variable.span }),
-            variable.format == Format::Integer,
-            start,
-        )?;
+        let mut value = self.stack(id, variable, start)?;
         for (which, (bound, clamp)) in variable.clamps().iter().zip([Builtin::Max, Builtin::Min]).enumerate() {
             let Some(bound) = bound else { continue };
             let bound = self.noted(bound, line::bound(variable, which))?;

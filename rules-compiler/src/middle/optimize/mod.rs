@@ -8,7 +8,6 @@ mod facts;
 mod grid;
 mod known;
 mod lanes;
-mod list;
 mod number;
 mod prune;
 mod ratio;
@@ -17,36 +16,40 @@ mod whole;
 
 pub(crate) use lanes::lanes;
 
-use crate::base::diagnostic::Diagnostics;
 use crate::lang::{Format, Type};
 use crate::program::schema::{Parameter, ParameterKind, Schema, Sheet};
-use crate::program::{Code, Names, Place, Routine, SheetProgram, Step, Storage};
+use crate::program::{Body, Code, Instruction, Names, Place, Routine, SheetProgram, Step, Storage};
 use known::Summary;
 use rewrite::{Path, Rewriter};
 
-/// Also reports the rules that fault whatever the inputs are.
-pub(crate) fn optimize(program: &Code, schema: &Schema, diagnostics: &mut Diagnostics) -> Code {
-    let mut optimizer = Optimizer { schema, diagnostics, names: Names::default(), sheets: Vec::new() };
-    let sheets =
-        program.sheets.iter().zip(&schema.sheets).map(|(program, sheet)| optimizer.sheet(program, sheet)).collect();
-    let exports = program.exports.iter().zip(&schema.exports);
-    let exports =
-        exports.map(|(routine, export)| optimizer.export(routine, &export.name, &export.parameters)).collect();
-    let list_formulas = program.list_formulas.iter().zip(&schema.lists.formulas);
-    let list_formulas = list_formulas.map(|(routine, (_, formula))| optimizer.list_formula(routine, formula)).collect();
+pub(crate) fn optimize(plain: &Code, schema: &Schema) -> Code {
+    optimize_with_probes(plain, schema, &mut [])
+}
+
+/// Also rewrites the `probes` of each sheet, which are bodies that read it, with all that is proved about its stats.
+pub(crate) fn optimize_with_probes(plain: &Code, schema: &Schema, probes: &mut [Vec<Body>]) -> Code {
+    let mut optimizer = Optimizer { schema, names: Names::default(), sheets: Vec::new() };
+    let mut sheets = Vec::new();
+    for (position, (code, sheet)) in plain.sheets.iter().zip(&schema.sheets).enumerate() {
+        sheets.push(optimizer.sheet(code, sheet, probes.get_mut(position).map_or(&mut [], Vec::as_mut_slice)));
+    }
+    let exports = plain.exports.iter().zip(&schema.exports);
+    let exports = exports.map(|(routine, export)| optimizer.export(routine, &export.parameters)).collect();
+    let list_formulas = plain.list_formulas.iter().zip(&schema.lists.formulas);
+    let list_formulas =
+        list_formulas.map(|(routine, (_, formula))| optimizer.list_formula(routine, &formula.parameters)).collect();
     Code { sheets, exports, list_formulas, names: optimizer.names }
 }
 
 struct Optimizer<'o> {
     schema: &'o Schema,
-    diagnostics: &'o mut Diagnostics,
     names: Names,
     /// What holds for each variable of each finished sheet, on any path.
     sheets: Vec<Vec<Summary>>,
 }
 
 impl Optimizer<'_> {
-    fn sheet(&mut self, program: &SheetProgram, sheet: &Sheet) -> SheetProgram {
+    fn sheet(&mut self, program: &SheetProgram, sheet: &Sheet, probes: &mut [Body]) -> SheetProgram {
         let variables = &sheet.variables;
         let summary = |place, stats: &[Summary]| Summary::of_place(place, stats, program, sheet);
         let unknown: Vec<Summary> = variables.iter().map(|variable| Summary::of_format(variable.format)).collect();
@@ -60,9 +63,6 @@ impl Optimizer<'_> {
                 let read = |place| summary(place, &summaries[path as usize]);
                 Rewriter::run(&routine.general, path, &self.schema.tables, &mut self.names, &read)
             });
-            if let Some(problem) = general.certain_fault(&variable.name) {
-                self.diagnostics.report(problem);
-            }
             if is_input {
                 tuned.guard_input();
             }
@@ -79,20 +79,12 @@ impl Optimizer<'_> {
             steps.push(Step { variable: id, routine: Routine { general, tuned: Some(tuned) } });
         }
         let [general, _] = summaries;
-        let mut rewrite = |body| {
-            Rewriter::run(body, Path::General, &self.schema.tables, &mut self.names, &|place| summary(place, &general))
-        };
-        let breakdowns =
-            program.breakdowns.iter().map(|(stat, body)| (*stat, rewrite(body).finish(false, false).0)).collect();
-        let mut requirements = Vec::new();
-        for (object, body) in &program.requirements {
-            let rewritten = rewrite(body);
-            rewritten
-                .certain_fault(sheet.scopes.object_name(*object, &self.schema.tables))
-                .into_iter()
-                .for_each(|problem| _ = self.diagnostics.report(problem));
-            requirements.push((*object, rewritten.finish(false, false).0));
-        }
+        let read = |place| summary(place, &general);
+        let mut rewrite =
+            |body: &Body| Rewriter::run(body, Path::General, &self.schema.tables, &mut self.names, &read).into_body();
+        let breakdowns = program.breakdowns.iter().map(|(stat, body)| (*stat, rewrite(body))).collect();
+        let requirements = program.requirements.iter().map(|(object, body)| (*object, rewrite(body))).collect();
+        probes.iter_mut().for_each(|probe| *probe = rewrite(probe));
         self.sheets.push(general);
         SheetProgram {
             steps,
@@ -104,7 +96,15 @@ impl Optimizer<'_> {
         }
     }
 
-    fn export(&mut self, routine: &Routine, name: &str, parameters: &[Parameter]) -> Routine {
+    /// The formulas of lists are small and many, so one without checks is not worth a second form.
+    fn list_formula(&mut self, routine: &Routine, parameters: &[Parameter]) -> Routine {
+        let Routine { general, tuned } = self.export(routine, parameters);
+        let has_checks =
+            general.instructions().any(|instruction| matches!(instruction, Instruction::Attempt(_, _, Some(_))));
+        Routine { general, tuned: tuned.filter(|_| has_checks) }
+    }
+
+    fn export(&mut self, routine: &Routine, parameters: &[Parameter]) -> Routine {
         let read = |place| match place {
             Place::StatOf(_, sheet, stat) => self.sheets[sheet][stat].clone(),
             Place::Parameter(position) if let ParameterKind::Value(format) = parameters[position].kind => {
@@ -114,9 +114,6 @@ impl Optimizer<'_> {
         };
         let [general, tuned] = [Path::General, Path::Tuned]
             .map(|path| Rewriter::run(&routine.general, path, &self.schema.tables, &mut self.names, &read));
-        if let Some(problem) = general.certain_fault(name) {
-            self.diagnostics.report(problem);
-        }
-        Routine { general: general.finish(false, false).0, tuned: Some(tuned.finish(false, false).0) }
+        Routine { general: general.into_body(), tuned: Some(tuned.into_body()) }
     }
 }

@@ -5,7 +5,6 @@ use super::grid::Grid;
 use super::known::{Known, Number, Summary};
 use super::prune::prune;
 use super::whole::Whole;
-use crate::base::diagnostic::Diagnostic;
 use crate::base::id::Reg;
 use crate::lang::operation::{Ask, Builtin, Op};
 use crate::lang::table::{Column, Tables};
@@ -78,14 +77,15 @@ pub(super) struct Rewriter<'r> {
     read: &'r dyn Fn(Place) -> Summary,
     code: Arithmetic,
     known: Vec<Option<Known>>,
-    certain_fault: Option<(Fault, String)>,
+    /// Whether an operation that is always reached has failed on constants.
+    always_fails: bool,
 }
 
 /// A body whose result has yet to be given its form.
 pub(super) struct Rewritten {
     code: Arithmetic,
     result: Known,
-    certain_fault: Option<(Fault, String)>,
+    always_fails: bool,
 }
 
 impl<'r> Rewriter<'r> {
@@ -98,9 +98,9 @@ impl<'r> Rewriter<'r> {
     ) -> Rewritten {
         let code = Arithmetic { builder: Builder::default(), path, recovering: 0, last_quotient: None };
         let mut rewriter =
-            Self { old, tables, names, read, code, known: vec![None; old.registers.len()], certain_fault: None };
+            Self { old, tables, names, read, code, known: vec![None; old.registers.len()], always_fails: false };
         let result = rewriter.block(&old.root);
-        Rewritten { code: rewriter.code, result, certain_fault: rewriter.certain_fault }
+        Rewritten { code: rewriter.code, result, always_fails: rewriter.always_fails }
     }
 
     fn get(&self, reg: Reg) -> Known {
@@ -213,7 +213,7 @@ impl<'r> Rewriter<'r> {
             operands.iter().map(|operand| self.code.builder.as_constant(operand.plain())).collect();
         match constants.map(|constants| op.apply(constants.into_iter(), self.tables, &[])) {
             Some(Some(datum)) => return self.constant(&datum, ty),
-            Some(None) => fault.into_iter().for_each(|fault| self.note_certain(fault)),
+            Some(None) => self.always_fails |= fault.is_some() && !self.code.builder.is_in_branch(),
             None => {}
         }
         let is_reported = self.code.path == Path::General && self.code.recovering == 0;
@@ -286,22 +286,9 @@ impl<'r> Rewriter<'r> {
             self.names.iter().enumerate().filter_map(|(name, text)| Some((name, table::pick(text, options)?)));
         Op::Translate(positions.collect())
     }
-
-    fn note_certain(&mut self, fault: &Fault) {
-        if self.certain_fault.is_none() && !self.code.builder.is_in_branch() {
-            let shown = |&value: &Reg| self.code.builder.as_constant(self.get(value).plain()).and_then(Datum::as_value);
-            let values: Vec<_> = fault.values.iter().map(shown).collect();
-            self.certain_fault = Some((fault.clone(), fault.reason.message(&values)));
-        }
-    }
 }
 
 impl Rewritten {
-    pub(super) fn certain_fault(&self, subject: &str) -> Option<Diagnostic> {
-        let (fault, message) = self.certain_fault.as_ref()?;
-        Some(Diagnostic::at(fault.span, format!("`{subject}` can never be worked out: {message}")))
-    }
-
     pub(super) fn has_name(&self) -> bool {
         self.result.as_name().is_some()
     }
@@ -312,14 +299,19 @@ impl Rewritten {
         }
     }
 
+    /// The body, for a result that no later step reads.
+    pub(super) fn into_body(self) -> Body {
+        let result = self.code.cheapest(self.result);
+        prune(self.code.builder.finish(result))
+    }
+
     pub(super) fn finish(self, is_name: bool, prefers_whole: bool) -> (Body, Summary) {
         let number = self.result.as_number();
         let whole =
             number.filter(|_| prefers_whole).and_then(|number| self.code.as_whole(number)).map(|whole| whole.reg);
         let result =
             self.result.as_name().filter(|_| is_name).or(whole).unwrap_or_else(|| self.code.cheapest(self.result));
-        let constant =
-            self.code.builder.as_constant(self.result.plain()).filter(|_| self.certain_fault.is_none()).cloned();
+        let constant = self.code.builder.as_constant(self.result.plain()).filter(|_| !self.always_fails).cloned();
         let summary = Summary {
             ty: self.code.builder.type_of(result),
             facts: number.map_or(Facts::ANYTHING, |number| number.facts),

@@ -44,7 +44,7 @@ impl Variable {
 impl Sheet {
     /// The variables that the game sees by name.
     pub(crate) fn stats(&self) -> &[Variable] {
-        &self.variables[..self.stat_names.len().min(self.variables.len())]
+        &self.variables[..self.stat_names.len()]
     }
 
     pub(crate) fn inputs(&self) -> impl Iterator<Item = (VariableId, &Variable)> + Clone {

@@ -1,20 +1,24 @@
 //! Puts what the campaigns said into the model, in terms that it already has.
 
 use super::Reader;
-use super::dialect::Dialect;
 use super::record::Record;
-use super::scope::{self, ALWAYS_GRANTED, EQUIPMENT, EQUIPMENT_MODIFIER, PART};
+use super::scope::{self, ALWAYS_GRANTED, EQUIPMENT, EQUIPMENT_MODIFIER, PART, of_part};
+use super::translate::Translator;
 use super::variables::{Declaration, FACE};
+use crate::base::Span;
 use crate::source::Snippet;
-use crate::syntax::formula::of_part;
+use crate::syntax::formula::{Expr, ExprKind};
+use crate::syntax::model::cell::Cell;
+use crate::syntax::model::formula::Formula;
 use crate::syntax::model::table::Table;
 use crate::syntax::model::{Grant, Model, Modifier, Object, Operation, Start, Variable};
 use rules_runtime::case;
+use std::sync::Arc;
 
 struct Assembler<'a, 'r> {
     model: &'r mut Model<'a>,
     sheet: Snippet<'a>,
-    dialect: Dialect<'a, 'r>,
+    translator: Translator<'a, 'r>,
     /// How many parts each item has.
     parts: usize,
 }
@@ -24,10 +28,12 @@ pub(super) fn assemble(reader: Reader<'_, '_>) {
     let scopes: Vec<_> = rosters.into_iter().map(|roster| (roster.scope.clone(), roster.finish())).collect();
     let part_modifiers = scopes.iter().flat_map(|(_, records)| records).flat_map(|record| &record.part_modifiers);
     let parts = part_modifiers.map(|&(part, _)| part).max().unwrap_or(1);
-    let mut assembler = Assembler { model, sheet, dialect: Dialect { declarations, diagnostics }, parts };
+    let mut assembler = Assembler { model, sheet, translator: Translator { declarations, diagnostics }, parts };
 
     for mut function in functions {
-        function.body = function.body.and_then(|body| assembler.dialect.formula(body, None).ok());
+        if let Some(body) = &mut function.body {
+            assembler.translator.translate(Arc::make_mut(&mut body.tree), None);
+        }
         assembler.model.functions.push(function);
     }
     let global = assembler.object(global, None);
@@ -73,20 +79,20 @@ impl<'a> Assembler<'a, '_> {
                 }
             };
             let translated =
-                parts.into_iter().map(|part| self.dialect.modifier(modifier.clone(), target.as_deref(), part));
-            object.modifiers.extend(translated.flatten());
+                parts.into_iter().map(|part| self.translator.modifier(modifier.clone(), target.as_deref(), part));
+            object.modifiers.extend(translated);
         }
         for (name, value) in [("Name", Some(title)), ("Category", category)] {
-            object.properties.extend(value.map(|value| (Snippet::new(name, value.span), value)));
+            object.properties.extend(value.map(|value| (Snippet::new(name, value.span), Cell::of_property(value))));
         }
         object
     }
 
     fn declare(&mut self) {
         let channels =
-            self.dialect.declarations.all.iter().map(|known| self.dialect.channel_name(&known.variable.name));
+            self.translator.declarations.all.iter().map(|known| self.translator.channel_name(&known.variable.name));
         let channels: Vec<String> = channels.collect();
-        for (declaration, channel) in std::mem::take(&mut self.dialect.declarations).all.into_iter().zip(channels) {
+        for (declaration, channel) in std::mem::take(&mut self.translator.declarations).all.into_iter().zip(channels) {
             let is_channel = declaration.is_channel();
             let Declaration { scope, variable } = declaration;
             let name = variable.name.clone();
@@ -119,7 +125,9 @@ impl<'a> Assembler<'a, '_> {
         let mut inputs = Vec::new();
         for object in &mut scope.objects {
             let name = format!("{}.{}", object.name, channel.name);
-            let amount = Snippet::standing_for(format!("`{name}`"), channel.name.span);
+            let span = channel.name.span;
+            let tree = Arc::new(Expr { kind: ExprKind::Name(name.clone()), span });
+            let amount = Formula { text: Snippet::standing_for(tree.to_string(), span), tree }.into();
             object
                 .modifiers
                 .push(Modifier { priority: i32::MIN, ..Modifier::new(local.name.clone(), Operation::Set, amount) });
@@ -136,8 +144,7 @@ impl<'a> Assembler<'a, '_> {
                 .objects
                 .iter()
                 .flat_map(|object| &object.modifiers)
-                .flat_map(texts)
-                .any(|text| mentions(text, &local.name))
+                .any(|modifier| use_in_modifier(modifier, &local.name).is_some())
         {
             scope.locals.push(local.clone());
         }
@@ -150,7 +157,8 @@ impl<'a> Assembler<'a, '_> {
         let objects = model.scopes.iter().flat_map(|scope| &scope.objects).flat_map(|object| &object.modifiers);
         let modifiers = model.sheets.iter().flat_map(|sheet| &sheet.modifiers).chain(objects);
         let bodies = model.functions.iter().flat_map(|function| &function.body);
-        let used = modifiers.flat_map(texts).chain(bodies).find(|text| mentions(text, FACE)).map(|text| text.span);
+        let used = modifiers.filter_map(|modifier| use_in_modifier(modifier, FACE));
+        let used = used.chain(bodies.filter_map(|body| use_in(&body.tree, FACE))).next();
         let locals = model.scopes.iter().flat_map(|scope| &scope.locals);
         if !model.sheets.iter().flat_map(|sheet| &sheet.variables).chain(locals).any(is_face)
             && let Some(span) = used
@@ -167,12 +175,18 @@ fn renamed<'a>(variable: &Variable<'a>, name: String) -> Variable<'a> {
     Variable { name: Snippet::standing_for(name, variable.name.span), ..variable.clone() }
 }
 
-/// The parts of a modifier that can name variables.
-fn texts<'m, 'a>(modifier: &'m Modifier<'a>) -> impl Iterator<Item = &'m Snippet<'a>> {
-    [&modifier.variable, &modifier.amount.text].into_iter().chain(&modifier.condition)
+/// Where `modifier` changes or reads the variable `name`, if it does.
+fn use_in_modifier(modifier: &Modifier<'_>, name: &str) -> Option<Span> {
+    let changed = case::same_name(&modifier.variable, name).then_some(modifier.variable.span);
+    changed.or_else(|| use_in(&modifier.amount.tree, name)).or_else(|| use_in(&modifier.condition.as_ref()?.tree, name))
 }
 
-fn mentions(text: &str, name: &str) -> bool {
-    text.split(|character: char| !character.is_alphanumeric() && character != '_')
-        .any(|word| case::same_name(word, name))
+fn use_in(formula: &Expr, name: &str) -> Option<Span> {
+    let mut place = None;
+    formula.walk(&mut |expr| match &expr.kind {
+        ExprKind::Name(read) if case::same_name(read, name) => place = place.or(Some(expr.span)),
+        ExprKind::Member(_, read) if case::same_name(&read.text, name) => place = place.or(Some(read.span)),
+        _ => {}
+    });
+    place
 }

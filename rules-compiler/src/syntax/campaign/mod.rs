@@ -1,12 +1,12 @@
 //! PCGen campaigns. What is PCGen's alone ends here: the model gets plain scopes, objects, locals, modifiers and grants.
 
 mod assemble;
-mod dialect;
 mod line;
 mod objects;
 mod record;
 mod roster;
 mod scope;
+mod translate;
 mod variables;
 
 use super::{table, tokens};
@@ -47,19 +47,18 @@ pub(super) fn read<'a>(
     let mut listed = listed.peekable();
     let Some(&(_, first)) = listed.peek().filter(|&&(first, _)| first == file) else { return };
     let sheet = Snippet::new(tokens::DEFAULT_SHEET, first.span);
-    let (declarations, defaults, functions, written_functions, rosters, skipped) = Default::default();
     let global = Record::new(sheet.clone());
     let mut reader = Reader {
         model,
         diagnostics,
         sheet,
-        declarations,
-        defaults,
-        functions,
-        written_functions,
+        declarations: Declarations::default(),
+        defaults: Vec::new(),
+        functions: Vec::new(),
+        written_functions: HashSet::new(),
         global,
-        rosters,
-        skipped,
+        rosters: Vec::new(),
+        skipped: Skipped::default(),
     };
     let listed: Vec<(FileId, &Listing)> = listed.collect();
     for layer in listed.chunk_by(|(a, _), (b, _)| sources.files[*a].layer == sources.files[*b].layer) {

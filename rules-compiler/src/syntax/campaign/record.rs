@@ -6,6 +6,8 @@ use super::variables::FACE;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::limits;
 use crate::source::Snippet;
+use crate::syntax::formula::Dialect;
+use crate::syntax::model::formula::Amount;
 use crate::syntax::model::{Modifier, Object, Operation};
 use crate::syntax::object;
 use crate::syntax::token::{Field, Token};
@@ -66,6 +68,7 @@ impl<'a> Record<'a> {
                     &field,
                     &field.value.parts(b'|'),
                     &field.value.clone().into(),
+                    Dialect::OnlyRemainder,
                     diagnostics,
                 );
                 return true;
@@ -166,5 +169,5 @@ fn face_priority(scope: &str) -> Option<i32> {
 fn face(value: Snippet<'_>, priority: i32) -> Modifier<'_> {
     let variable = Snippet::standing_for(FACE.to_owned(), value.span);
     let pair = if value.contains(',') { value } else { Snippet::standing_for(format!("{value},0"), value.span) };
-    Modifier { priority, ..Modifier::new(variable, Operation::Set, pair) }
+    Modifier { priority, ..Modifier::new(variable, Operation::Set, Amount::read(pair.into(), Dialect::OnlyRemainder)) }
 }

@@ -22,8 +22,14 @@ pub(super) struct Roster<'a> {
 
 impl<'a> Roster<'a> {
     pub(super) fn new(scope: Snippet<'a>, accumulates: bool) -> Self {
-        let (records, positions, absent, waiting) = Default::default();
-        Self { scope, accumulates, records, positions, absent, waiting }
+        Self {
+            scope,
+            accumulates,
+            records: Vec::new(),
+            positions: HashMap::new(),
+            absent: HashSet::new(),
+            waiting: Vec::new(),
+        }
     }
 
     pub(super) fn add(&mut self, statement: Statement<'a>) {
@@ -126,16 +132,18 @@ impl<'a> Roster<'a> {
         None
     }
 
-    /// The objects that remain. A key that several categories share becomes `Category|Key`.
+    /// The objects that remain. Each that has a category also goes by `Category|Key`, and only by that if others share its key.
     pub(super) fn finish(self) -> Vec<Record<'a>> {
         let mut records = self.records;
         for positions in self.positions.values() {
-            if positions.iter().filter(|&&position| records[position].is_some()).count() < 2 {
-                continue;
-            }
+            let is_shared = positions.iter().filter(|&&position| records[position].is_some()).count() > 1;
             for &position in positions {
-                if let Some(Record { object, category: Some(category), .. }) = &mut records[position] {
-                    object.name = Snippet::standing_for(format!("{category}|{}", object.name), object.name.span);
+                let Some(Record { object, category: Some(category), .. }) = &mut records[position] else { continue };
+                let qualified = format!("{category}|{}", object.name);
+                if is_shared {
+                    object.name = Snippet::standing_for(qualified, object.name.span);
+                } else {
+                    object.other_key = Some(qualified);
                 }
             }
         }

@@ -37,3 +37,8 @@ pub(super) fn find<'m, 'a>(name: &Snippet<'a>, model: &'m mut Model<'a>) -> Opti
     }
     Some(scope)
 }
+
+/// The local of an item that stands for the local `name` of one of its parts.
+pub(super) fn of_part(part: usize, name: &str) -> String {
+    format!("Part[{part}].{name}")
+}

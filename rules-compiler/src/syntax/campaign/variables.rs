@@ -6,6 +6,7 @@ use super::scope::{self, EQUIPMENT, PART};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::names::{folded, significant};
 use crate::source::Snippet;
+use crate::syntax::formula::Dialect;
 use crate::syntax::model::{Start, Variable};
 use crate::syntax::object::scope_name;
 use crate::syntax::table::TableNames;
@@ -78,10 +79,10 @@ impl<'a> Reader<'a, '_> {
             }
             let functions = self.model.functions.len();
             let defaults = self.model.format_defaults.len();
-            tokens::read(&text, names, self.model, self.diagnostics);
+            tokens::read(&text, Dialect::OnlyRemainder, names, self.model, self.diagnostics);
             self.defaults.extend(self.model.format_defaults.drain(defaults..));
             for function in self.model.functions.drain(functions..) {
-                let written = function.body.as_ref().map(|body| [&function.name, body].map(|text| folded(text)));
+                let written = function.body.as_ref().map(|body| [&function.name, &body.text].map(|text| folded(text)));
                 if written.is_none_or(|written| self.written_functions.insert(written)) {
                     self.functions.push(function);
                 }

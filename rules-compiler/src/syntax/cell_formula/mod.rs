@@ -1,17 +1,22 @@
-//! The formulas of a workbook's cells: rewrites `=5*B2` into the formula language, with names for its references.
+//! The formulas of a workbook's cells, like `=5*B2`. In their trees, the names of stats take the place of cells.
 
+mod lexer;
 mod reference;
 mod resolve;
 
-pub(super) use resolve::{Book, StatCells};
+pub(super) use resolve::{StatCells, Workbook};
 
+use super::formula::{Dialect, Expr, ExprKind, Name, parse_tokens};
+use super::model::formula::Formula;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{Span, limits};
 use crate::source::Snippet;
+use lexer::without_prefix;
 use reference::Reference;
-use resolve::Resolver;
+use resolve::{Meaning, Resolver};
+use std::sync::Arc;
 
-type Rewritten<T> = Result<T, Diagnostic>;
+type Resolved<T> = Result<T, Diagnostic>;
 
 /// The functions in which a range means the same as a list of its cells.
 const TAKE_RANGES: &[&str] = &[
@@ -24,188 +29,149 @@ const FUNCTION_PREFIXES: [&str; 2] = ["_xlfn.", "COM.MICROSOFT."];
 const SYNONYMS: [(&str, &str); 5] =
     [("STDEV.S", "STDEV"), ("STDEV.P", "STDEVP"), ("VAR.S", "VAR"), ("VAR.P", "VARP"), ("CONCAT", "CONCATENATE")];
 
-/// A cell formula in the formula language.
-pub(super) struct Formula {
-    pub(super) text: Snippet<'static>,
+pub(super) struct CellFormula {
+    pub(super) formula: Formula<'static>,
     /// Where each stat that it reads is declared.
     pub(super) reads: Vec<Span>,
 }
 
-/// Rewrites `formula`, which is in a formula table that has `stats`.
-pub(super) fn rewrite(formula: &Snippet<'_>, book: &Book<'_, '_>, stats: &[StatCells<'_>]) -> Rewritten<Formula> {
+/// Reads `written`, which is in a formula table that has `stats`.
+pub(super) fn read(written: &Snippet<'_>, book: &Workbook<'_, '_>, stats: &[StatCells<'_>]) -> Resolved<CellFormula> {
     // What calamine gives for the parts of an `.xls` formula that it cannot decode.
-    if formula.starts_with("=Unrecognised formula") || formula.contains("[PtgNameX]") {
-        let problem = Diagnostic::at(formula.span, "this formula is stored in a form that cannot be read");
+    if written.starts_with("=Unrecognised formula") || written.contains("[PtgNameX]") {
+        let problem = Diagnostic::at(written.span, "this formula is stored in a form that cannot be read");
         return Err(problem.help("save the workbook as .xlsx"));
     }
-    let resolver = Resolver::new(book, formula.span.file, stats);
-    let mut rewriter = Rewriter { formula, rest: &formula[1..], resolver };
-    let pieces = rewriter.pieces(0)?;
-    if !rewriter.rest.is_empty() {
-        return Err(rewriter.unreadable(rewriter.rest));
-    }
-    let text = format!("={}", rewriter.value(&pieces)?);
-    Ok(Formula { text: Snippet::standing_for(text, formula.span), reads: rewriter.resolver.reads })
+    let resolver = Resolver::new(book, written.span.file, stats);
+    let mut tree = parse_tokens(written, lexer::tokens(written, &resolver.tab_names)?, Dialect::OnlyPercent);
+    let mut translator = Translator { resolver, span: written.span, named_bytes: 0 };
+    translator.value(&mut tree)?;
+    let text = Snippet::standing_for(format!("={tree}"), written.span);
+    Ok(CellFormula { formula: Formula { text, tree: Arc::new(tree) }, reads: translator.resolver.reads })
 }
 
-/// What a range means depends on the function that it is passed to, so it waits for that.
-enum Piece {
-    Text(String),
-    Cells(Reference, Span),
-}
-
-struct Rewriter<'f, 'a> {
-    formula: &'f Snippet<'f>,
-    rest: &'f str,
+struct Translator<'f, 'a> {
     resolver: Resolver<'f, 'a>,
+    /// Of the whole formula.
+    span: Span,
+    /// The length of the names that have taken the place of cells.
+    named_bytes: usize,
 }
 
-impl<'f> Rewriter<'f, '_> {
-    /// The span of what has been taken since `start` was the rest.
-    fn since(&self, start: &str) -> Span {
-        self.formula.slice(self.formula.len() - start.len()..self.formula.len() - self.rest.len()).span
-    }
-
-    fn take(&mut self, length: usize) -> &'f str {
-        let taken;
-        (taken, self.rest) = self.rest.split_at(length);
-        taken
-    }
-
-    fn unreadable(&self, start: &str) -> Diagnostic {
-        let span = self.formula.after(self.formula.len() - start.len()).span;
-        if start.contains("#REF!") {
-            return Diagnostic::at(span, "this formula refers to a cell that was deleted");
-        }
-        Diagnostic::at(span, "this part of a cell formula cannot be compiled").help(resolve::ALLOWED)
-    }
-
-    /// Reads up to the end of an argument.
-    fn pieces(&mut self, depth: usize) -> Rewritten<Vec<Piece>> {
-        let mut pieces = Vec::new();
-        loop {
-            self.rest = self.rest.trim_start();
-            let start = self.rest;
-            let Some(first) = start.chars().next().filter(|first| !",;)".contains(*first)) else { return Ok(pieces) };
-            if let Some((reference, rest)) = reference::parse(start, &self.resolver.tab_names) {
-                self.rest = rest;
-                pieces.push(Piece::Cells(reference, self.since(start)));
-                continue;
+impl Translator<'_, '_> {
+    /// Translates an expression that must be one value.
+    fn value(&mut self, expr: &mut Expr) -> Resolved<()> {
+        let span = expr.span;
+        match (self.meaning(expr)?, &mut expr.kind) {
+            (Some(Meaning::Number(number)), kind) => *kind = ExprKind::Number(number),
+            (Some(Meaning::Cells(cell)), _) if cell.single().is_some() => *expr = self.stats(&cell, span)?.remove(0),
+            (Some(Meaning::Cells(_)), _) => {
+                return Err(Diagnostic::at(span, "a range of cells cannot be used here").help(resolve::ALLOWED));
             }
-            pieces.push(match first {
-                // A doubled quote makes two texts that touch, which join up again.
-                '"' => Piece::Text(self.take(start[1..].find('"').map_or(start.len(), |end| end + 2)).to_owned()),
-                '(' => Piece::Text(self.call("", start, depth)?),
-                '0'..='9' | '.' => Piece::Text(self.take(number_length(start)).to_owned()),
-                '+' | '-' | '*' | '/' | '^' | '&' | '%' | '=' | '<' | '>' => Piece::Text(self.take(1).to_owned()),
-                _ if is_wordy(first) => self.word(depth)?,
-                _ => return Err(self.unreadable(start)),
-            });
+            (None, ExprKind::Name(name)) if name.is_empty() => {
+                return Err(Diagnostic::at(span, "an argument is left out here").help("write its value"));
+            }
+            (None, ExprKind::Call(callee, arguments)) => {
+                expr.kind = self.call(callee.clone(), std::mem::take(arguments), span)?;
+            }
+            // Any other name is left to the checker, so that a formula can also name a stat outright.
+            (None, _) => expr.parts_mut().into_iter().try_for_each(|part| self.value(part))?,
+        }
+        Ok(())
+    }
+
+    /// What `expr` stands for, if it is a reference or a defined name.
+    fn meaning(&self, expr: &Expr) -> Resolved<Option<Meaning>> {
+        let ExprKind::Name(name) = &expr.kind else { return Ok(None) };
+        match reference::parse(name, &self.resolver.tab_names) {
+            Some((cells, "")) => Ok(Some(Meaning::Cells(cells))),
+            _ => self.resolver.defined(name, expr.span),
         }
     }
 
-    fn word(&mut self, depth: usize) -> Rewritten<Piece> {
-        let start = self.rest;
-        // `.xls` stores a newer function as `User(_xlfn.NAME,…)`.
-        let wrapped = start.strip_prefix("User(").filter(|inside| inside.starts_with(FUNCTION_PREFIXES[0]));
-        self.rest = wrapped.unwrap_or(start);
-        let word = self.take(leading(self.rest, is_wordy).0.len());
-        if self.rest.starts_with('(') || wrapped.is_some() {
-            let name = FUNCTION_PREFIXES.iter().find_map(|prefix| word.strip_prefix(prefix)).unwrap_or(word);
-            return self.call(&name.to_uppercase(), start, depth).map(Piece::Text);
-        }
-        if self.rest.starts_with(['!', '[', ':']) {
-            return Err(self.unreadable(start));
-        }
-        let span = self.since(start);
-        // Any other name is left to the checker, so that a formula can also name a stat outright.
-        Ok(self.resolver.defined(word, span)?.unwrap_or_else(|| Piece::Text(format!("{word} "))))
-    }
-
-    /// Reads the brackets after `function`, which is empty for plain brackets.
-    fn call(&mut self, function: &str, start: &str, depth: usize) -> Rewritten<String> {
-        if depth >= limits::NESTING {
-            return Err(Diagnostic::at(
-                self.formula.span,
-                format!("this formula nests deeper than {}", limits::NESTING),
-            ));
-        }
-        let mut arguments = Vec::new();
-        while self.rest.starts_with(['(', ',', ';']) {
-            self.take(1);
-            arguments.push(self.pieces(depth + 1)?);
-        }
-        self.rest = self.rest.strip_prefix(')').ok_or_else(|| self.unreadable(start))?;
-        let span = self.since(start);
-        if function == "VLOOKUP" {
-            return self.vlookup(&arguments, span);
-        }
-        let name = SYNONYMS.iter().find(|(synonym, _)| *synonym == function).map_or(function, |(_, name)| name);
-        if name.contains('.') {
-            return Err(Diagnostic::at(span, format!("there is no function called `{name}`")));
-        }
-        let arguments = arguments.iter().enumerate().map(|(position, argument)| match &argument[..] {
-            // LibreOffice may save the `TRUE` of a last case as 1.
-            [Piece::Text(one)] if name == "IFS" && position % 2 == 0 && one == "1" => Ok("TRUE()".to_owned()),
-            [Piece::Cells(range, span)] if TAKE_RANGES.contains(&function) || TAKE_RANGES.contains(&name) => {
-                self.resolver.stats(range, *span)
-            }
-            [Piece::Cells(range, span)] if range.single().is_none() && !name.is_empty() => {
-                let problem = Diagnostic::at(*span, format!("`{name}` cannot be compiled with a range of cells"));
-                Err(problem.help(resolve::ALLOWED))
-            }
-            _ => self.value(argument),
-        });
-        Ok(format!("{name}({})", arguments.collect::<Rewritten<Vec<_>>>()?.join(",")))
-    }
-
-    fn value(&mut self, pieces: &[Piece]) -> Rewritten<String> {
-        let texts = pieces.iter().map(|piece| match piece {
-            Piece::Text(text) => Ok(text.clone()),
-            Piece::Cells(cell, span) if cell.single().is_some() => Ok(self.resolver.stats(cell, *span)? + " "),
-            Piece::Cells(_, span) => {
-                Err(Diagnostic::at(*span, "a range of cells cannot be used here").help(resolve::ALLOWED))
-            }
-        });
-        let text: String = texts.collect::<Rewritten<_>>()?;
-        if text.len() > limits::FORMULA_BYTES {
+    /// The stats in `cells`, of which there is at least one.
+    fn stats(&mut self, cells: &Reference, span: Span) -> Resolved<Vec<Expr>> {
+        let names = self.resolver.stats(cells, span)?;
+        self.named_bytes += names.iter().map(|name| name.len() + 1).sum::<usize>();
+        if self.named_bytes > limits::FORMULA_BYTES {
             let message = format!("with its ranges written out, this formula passes {} bytes", limits::FORMULA_BYTES);
-            return Err(Diagnostic::at(self.formula.span, message));
+            return Err(Diagnostic::at(self.span, message));
         }
-        Ok(text.trim_end().to_owned())
+        Ok(names.into_iter().map(|name| Expr { kind: ExprKind::Name(name), span }).collect())
     }
 
-    fn vlookup(&mut self, arguments: &[Vec<Piece>], span: Span) -> Rewritten<String> {
+    fn call(&mut self, mut callee: Name, mut arguments: Vec<Expr>, span: Span) -> Resolved<ExprKind> {
+        // `.xls` stores a newer function as `User(_xlfn.NAME,…)`.
+        if let Some(Expr { kind: ExprKind::Name(wrapped), .. }) = arguments.first()
+            && callee.text == "User"
+            && without_prefix(wrapped).is_some()
+        {
+            callee.text = wrapped.clone();
+            arguments.remove(0);
+        }
+        let written = without_prefix(&callee.text).unwrap_or(&callee.text).to_uppercase();
+        if written == "VLOOKUP" {
+            return self.vlookup(callee, arguments, span);
+        }
+        let name = SYNONYMS.iter().find(|(synonym, _)| *synonym == written).map_or(&*written, |(_, name)| name);
+        let takes_ranges = TAKE_RANGES.contains(&&*written) || TAKE_RANGES.contains(&name);
+        let mut values = Vec::new();
+        for (position, mut argument) in arguments.into_iter().enumerate() {
+            match self.meaning(&argument)? {
+                Some(Meaning::Cells(range)) if takes_ranges => values.extend(self.stats(&range, argument.span)?),
+                Some(Meaning::Cells(range)) if range.single().is_none() => {
+                    let message = format!("`{name}` cannot be compiled with a range of cells");
+                    return Err(Diagnostic::at(argument.span, message).help(resolve::ALLOWED));
+                }
+                // LibreOffice may save the `TRUE` of a last case as 1.
+                None if name == "IFS" && position % 2 == 0 && matches!(argument.kind, ExprKind::Number(1.0)) => {
+                    let always = Name { text: "TRUE".to_owned(), span: argument.span };
+                    values.push(Expr { kind: ExprKind::Call(always, Vec::new()), ..argument });
+                }
+                _ => {
+                    self.value(&mut argument)?;
+                    values.push(argument);
+                }
+            }
+        }
+        Ok(ExprKind::Call(Name { text: name.to_owned(), ..callee }, values))
+    }
+
+    fn vlookup(&mut self, callee: Name, mut arguments: Vec<Expr>, span: Span) -> Resolved<ExprKind> {
         let misuse = || {
             Diagnostic::at(span, "this `VLOOKUP` cannot be compiled")
                 .help("give it a key, a table's range, a column's number written out, and `FALSE`, `TRUE` or nothing")
         };
-        let ([key, range, column] | [key, range, column, _]) = arguments else { return Err(misuse()) };
-        let [Piece::Cells(range, range_span)] = &range[..] else { return Err(misuse()) };
-        let column = self.value(column)?.trim_matches(['(', ')']).parse().map_err(|_| misuse())?;
-        let is_sorted = arguments.get(3).map(|is_sorted| self.value(is_sorted)).transpose()?;
-        let mode = match is_sorted.as_deref().map(|is_sorted| is_sorted.trim_end_matches("()")) {
-            None | Some("TRUE" | "1") => "LASTLTEQ",
-            Some("FALSE" | "0" | "") => "EXACT",
-            Some(_) => return Err(misuse()),
+        let is_sorted = arguments.get(3).map_or(Some(true), written_truth).ok_or_else(misuse)?;
+        let ([key, range, column] | [key, range, column, _]) = &mut arguments[..] else { return Err(misuse()) };
+        let Some(Meaning::Cells(cells)) = self.meaning(range)? else { return Err(misuse()) };
+        self.value(column)?;
+        let number = match column.kind {
+            ExprKind::Number(number) if number.fract() == 0.0 && number >= 0.0 => number as usize,
+            _ => return Err(misuse()),
         };
-        let [table, column] = self.resolver.column(range, column, *range_span)?.map(|name| name.replace('"', "\"\""));
-        Ok(format!("lookup(\"{table}\",{},\"{column}\",\"{mode}\")", self.value(key)?))
+        let [table_name, column_name] = self.resolver.column(&cells, number, range.span)?;
+        self.value(key)?;
+        let text = |text: &str, span| Expr { kind: ExprKind::Text(text.to_owned()), span };
+        let mode = text(if is_sorted { "LASTLTEQ" } else { "EXACT" }, span);
+        let arguments = vec![text(table_name, range.span), key.clone(), text(column_name, column.span), mode];
+        Ok(ExprKind::Call(Name { text: "lookup".to_owned(), ..callee }, arguments))
     }
 }
 
-fn is_wordy(character: char) -> bool {
-    unicode_ident::is_xid_continue(character) || character == '.'
-}
-
-/// Splits `text` after the characters at its start that `fit`.
-fn leading(text: &str, fit: impl Fn(char) -> bool) -> (&str, &str) {
-    text.split_at(text.find(|next| !fit(next)).unwrap_or(text.len()))
-}
-
-/// Taking `1E5` whole keeps its `E5` from being read as a cell.
-fn number_length(text: &str) -> usize {
-    leading(text, |next| next.is_ascii_digit() || matches!(next, '.' | 'e' | 'E')).0.len()
+/// Whether `expr` is true, if that is written out. An argument that is left out is false.
+fn written_truth(expr: &Expr) -> Option<bool> {
+    let word = match &expr.kind {
+        ExprKind::Number(number @ (0.0 | 1.0)) => return Some(*number == 1.0),
+        ExprKind::Name(word) => word,
+        ExprKind::Call(callee, arguments) if arguments.is_empty() => &callee.text,
+        _ => return None,
+    };
+    match &*word.to_uppercase() {
+        "TRUE" => Some(true),
+        "FALSE" | "" => Some(false),
+        _ => None,
+    }
 }
 
 #[cfg(test)]

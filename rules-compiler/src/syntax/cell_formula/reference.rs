@@ -1,5 +1,6 @@
 //! References to cells, as `.xlsx`, `.xls` and `.ods` each spell them.
 
+use super::lexer::{is_wordy, leading};
 use crate::source::Address;
 use std::ops::RangeInclusive;
 
@@ -26,7 +27,7 @@ pub(super) fn parse<'t>(text: &'t str, tabs: &[&str]) -> Option<(Reference, &'t 
         return Some((reference, rest.strip_prefix(']')?));
     }
     // `LOG10(` and `HP1_Max` only start like cells.
-    unbracketed(text, tabs).filter(|(_, rest)| !rest.starts_with(|next| super::is_wordy(next) || next == '('))
+    unbracketed(text, tabs).filter(|(_, rest)| !rest.starts_with(|next| is_wordy(next) || next == '('))
 }
 
 fn unbracketed<'t>(text: &'t str, tabs: &[&str]) -> Option<(Reference, &'t str)> {
@@ -58,12 +59,12 @@ fn leading_tab<'t>(text: &'t str, tabs: &[&str]) -> (Option<String>, &'t str) {
 
 /// The column and row of `$B$2`, or only the column of `B`.
 fn corner(text: &str) -> Option<(usize, Option<usize>, &str)> {
-    let (letters, rest) = super::leading(text.strip_prefix('$').unwrap_or(text), |next| next.is_ascii_uppercase());
+    let (letters, rest) = leading(text.strip_prefix('$').unwrap_or(text), |next| next.is_ascii_uppercase());
     if !(1..=3).contains(&letters.len()) {
         return None;
     }
     let column = letters.bytes().fold(0, |column, letter| column * 26 + usize::from(letter - b'A') + 1) - 1;
-    match super::leading(rest.strip_prefix('$').unwrap_or(rest), |next| next.is_ascii_digit()) {
+    match leading(rest.strip_prefix('$').unwrap_or(rest), |next| next.is_ascii_digit()) {
         ("", _) => Some((column, None, rest)),
         (digits, rest) => Some((column, Some(digits.parse::<usize>().ok()?.checked_sub(1)?), rest)),
     }

@@ -1,12 +1,11 @@
 //! What the references of a cell formula stand for: stats, or a table's column.
 
+use super::Resolved;
 use super::reference::{self, Reference};
-use super::{Piece, Rewritten};
 use crate::base::Span;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::id::FileId;
 use crate::source::{Address, Snippet, Sources};
-use crate::syntax::formula::spelt;
 use crate::syntax::model::table::Table;
 use crate::syntax::table::key;
 use rules_runtime::case;
@@ -16,7 +15,7 @@ pub(super) const ALLOWED: &str = "a cell formula can read the stats of its own t
     like `SUM`, defined names, and a table on another tab through `VLOOKUP`";
 
 /// A workbook and its plain tables.
-pub(in crate::syntax) struct Book<'b, 'a> {
+pub(in crate::syntax) struct Workbook<'b, 'a> {
     pub(in crate::syntax) sources: &'a Sources,
     file: FileId,
     tables: &'b [Table<'a>],
@@ -24,7 +23,7 @@ pub(in crate::syntax) struct Book<'b, 'a> {
     keys: Vec<OnceCell<Vec<usize>>>,
 }
 
-impl<'b, 'a> Book<'b, 'a> {
+impl<'b, 'a> Workbook<'b, 'a> {
     pub(in crate::syntax) fn new(sources: &'a Sources, file: FileId, tables: &'b [Table<'a>]) -> Self {
         Self { sources, file, tables, keys: vec![OnceCell::new(); tables.len()] }
     }
@@ -38,8 +37,14 @@ pub(in crate::syntax) struct StatCells<'a> {
     pub(in crate::syntax) columns: [Option<usize>; 2],
 }
 
+/// What a reference or a defined name stands for.
+pub(super) enum Meaning {
+    Cells(Reference),
+    Number(f64),
+}
+
 pub(super) struct Resolver<'r, 'a> {
-    book: &'r Book<'r, 'a>,
+    book: &'r Workbook<'r, 'a>,
     /// The tab of the formula.
     tab: FileId,
     /// By row.
@@ -49,7 +54,7 @@ pub(super) struct Resolver<'r, 'a> {
 }
 
 impl<'r, 'a> Resolver<'r, 'a> {
-    pub(super) fn new(book: &'r Book<'r, 'a>, tab: FileId, stats: &'r [StatCells<'r>]) -> Self {
+    pub(super) fn new(book: &'r Workbook<'r, 'a>, tab: FileId, stats: &'r [StatCells<'r>]) -> Self {
         let tab_names = book.sources.tabs_of(book.file).map(|(_, tab)| tab.name.as_str()).collect();
         Self { book, tab, stats, tab_names, reads: Vec::new() }
     }
@@ -60,14 +65,14 @@ impl<'r, 'a> Resolver<'r, 'a> {
     }
 
     /// What `name` stands for, if the workbook defines it.
-    pub(super) fn defined(&self, name: &str, span: Span) -> Rewritten<Option<Piece>> {
+    pub(super) fn defined(&self, name: &str, span: Span) -> Resolved<Option<Meaning>> {
         let Some(tab) = &self.book.sources.files[self.tab].tab else { return Ok(None) };
         let read = |meaning: &str| {
             let meaning = meaning.trim_start_matches("of:").trim_start_matches('=');
             match reference::parse(meaning, &self.tab_names) {
                 // Without `$`, the cell that it means depends on where the name is used.
-                Some((cells, "")) if is_absolute(meaning) => Some(Piece::Cells(cells, span)),
-                _ => meaning.parse::<f64>().ok().map(|_| Piece::Text(format!("({meaning})"))),
+                Some((cells, "")) if is_absolute(meaning) => Some(Meaning::Cells(cells)),
+                _ => meaning.parse::<f64>().ok().filter(|number| number.is_finite()).map(Meaning::Number),
             }
         };
         let meanings_for = |tab: Option<&String>| -> Vec<&String> {
@@ -80,9 +85,9 @@ impl<'r, 'a> Resolver<'r, 'a> {
             Some(meanings_for(Some(&tab.name))).filter(|own| !own.is_empty()).unwrap_or_else(|| meanings_for(None));
         // `.xls` does not tell whose a name is, but each copy of a tab has its own copy of the names that point into it.
         if meanings.len() > 1 {
-            let are_all_cells = meanings.iter().all(|text| matches!(read(text), Some(Piece::Cells(..))));
+            let are_all_cells = meanings.iter().all(|text| matches!(read(text), Some(Meaning::Cells(_))));
             meanings
-                .retain(|text| matches!(read(text), Some(Piece::Cells(cells, _)) if self.tab_of(&cells) == self.tab));
+                .retain(|text| matches!(read(text), Some(Meaning::Cells(cells)) if self.tab_of(&cells) == self.tab));
             if meanings.len() != 1 || !are_all_cells {
                 let problem = Diagnostic::at(span, format!("the workbook defines `{name}` more than once"));
                 return Err(problem.help("keep one definition, for the whole workbook"));
@@ -95,8 +100,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
         })
     }
 
-    /// The names of the stats in `cells`, with commas between them.
-    pub(super) fn stats(&mut self, cells: &Reference, span: Span) -> Rewritten<String> {
+    /// The names of the stats in `cells`.
+    pub(super) fn stats(&mut self, cells: &Reference, span: Span) -> Resolved<Vec<String>> {
         let column = *cells.columns.start();
         let from = self.stats.partition_point(|stat| stat.row < *cells.rows.start());
         let within = self.stats[from..].iter().take_while(|stat| cells.rows.contains(&stat.row));
@@ -109,7 +114,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
             format!("the cell {stray} is not the value of a stat")
         } else {
             self.reads.extend(found.iter().map(|stat| stat.name.span));
-            return Ok(found.iter().map(|stat| spelt(&stat.name)).collect::<Vec<_>>().join(","));
+            return Ok(found.iter().map(|stat| stat.name.to_string()).collect());
         };
         Err(Diagnostic::at(span, problem).help(ALLOWED))
     }
@@ -128,7 +133,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
     }
 
     /// The names of the table in `range`, and of the column that has `number` within it.
-    pub(super) fn column(&self, range: &Reference, number: usize, span: Span) -> Rewritten<[&'r str; 2]> {
+    pub(super) fn column(&self, range: &Reference, number: usize, span: Span) -> Resolved<[&'r str; 2]> {
         let sources = self.book.sources;
         let row_of = |row: &Span| sources.address(*row).row;
         let refuse = |message: String, help: &str| Err(Diagnostic::at(span, message).help(help));

@@ -12,13 +12,15 @@ use nom::{IResult, Parser};
 use rules_runtime::Dice;
 use std::ops::Range;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) enum Kind {
     Number(f64),
     Dice(Dice),
     Text(String),
     Name,
     Symbol(&'static str),
+    /// What is no token at all.
+    Stray(Box<Diagnostic>),
     End,
 }
 
@@ -30,14 +32,25 @@ pub(crate) struct Token {
     pub(crate) span: Span,
 }
 
+impl Token {
+    pub(super) fn is_end(&self) -> bool {
+        matches!(self.kind, Kind::End)
+    }
+
+    /// The name that it is, in a formula of this `text`.
+    pub(super) fn name(&self, text: &str) -> String {
+        text[self.range.clone()].trim_matches('`').to_owned()
+    }
+}
+
 /// Longest first, so that `<=` is not read as `<`.
 const SYMBOLS: [&str; 25] = [
     "&&", "||", "==", "!=", "<>", "<=", ">=", "=", "<", ">", "&", "+", "-", "*", "/", "%", "\\", "^", "!", "(", ")",
     "[", "]", ",", ".",
 ];
 
-/// The tokens of `formula`, ending with [`Kind::End`].
-pub(crate) fn tokens(formula: &Snippet<'_>) -> Result<Vec<Token>, Diagnostic> {
+/// The tokens of `formula` up to the first stray one, and then [`Kind::End`].
+pub(super) fn tokens(formula: &Snippet<'_>) -> Vec<Token> {
     let locate = formula.locator();
     let mut tokens = Vec::new();
     let mut rest = formula.trim_start();
@@ -46,33 +59,34 @@ pub(crate) fn tokens(formula: &Snippet<'_>) -> Result<Vec<Token>, Diagnostic> {
         let (length, kind) = token(rest);
         let range = start..start + length;
         let span = locate(range.clone());
-        tokens.push(Token { kind: kind.map_err(|problem| problem.placed(span))?, range, span });
-        rest = rest[length..].trim_start();
+        rest = if matches!(kind, Kind::Stray(_)) { "" } else { rest[length..].trim_start() };
+        tokens.push(Token { kind, range, span });
     }
     let end = formula.trim_end().len();
     tokens.push(Token { kind: Kind::End, range: end..end, span: locate(end..end) });
-    Ok(tokens)
+    tokens
 }
 
 /// The length and meaning of the token that starts `rest`.
-fn token(rest: &str) -> (usize, Result<Kind, Diagnostic>) {
+pub(crate) fn token(rest: &str) -> (usize, Kind) {
     // Symbols go first, because a parser that fails is slow in the unoptimised macro.
     if let Some(symbol) = symbol(rest) {
-        return (symbol.len(), Ok(Kind::Symbol(symbol)));
+        return (symbol.len(), Kind::Symbol(symbol));
     }
     if let Ok((_, name)) = name(rest) {
-        return (name.len(), Ok(Kind::Name));
+        return (name.len(), Kind::Name);
     }
     if let Ok((after, literal)) = alt((dice, number)).parse(rest) {
         let run_on = after.len() - after.trim_start_matches(|next| continues_name(next) || next == '.').len();
-        return (literal.len() + run_on, numeric(&rest[..literal.len() + run_on], run_on));
+        let length = literal.len() + run_on;
+        return (length, numeric(&rest[..length], run_on).unwrap_or_else(|problem| Kind::Stray(problem.into())));
     }
     if let Ok((_, quoted)) = text(rest) {
-        return (quoted.len(), Ok(Kind::Text(quoted[1..quoted.len() - 1].replace("\"\"", "\""))));
+        return (quoted.len(), Kind::Text(quoted[1..quoted.len() - 1].replace("\"\"", "\"")));
     }
 
     let stray = rest.chars().next().unwrap_or_default();
-    (stray.len_utf8(), Err(unexpected(stray)))
+    (stray.len_utf8(), Kind::Stray(unexpected(stray).into()))
 }
 
 fn symbol(rest: &str) -> Option<&'static str> {

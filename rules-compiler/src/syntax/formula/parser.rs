@@ -1,7 +1,7 @@
 //! Precedence, and the spellings that mean one thing in a spreadsheet and another elsewhere.
 
 use super::lexer::{self, Kind, Token};
-use super::{Expr, ExprKind, Infix, Link, Prefix, Word};
+use super::{Expr, ExprKind, Infix, Link, Name, Prefix, salvage};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{Span, limits};
 use crate::source::Snippet;
@@ -14,7 +14,7 @@ const PLAIN_NUMBERS: &str = "a formula's numbers have a decimal point, and no se
 const WORDS: [(&str, &str); 5] = [("and", "&&"), ("or", "||"), ("not", "!"), ("mod", "%"), ("x", "*")];
 
 /// Each operator with its level, loosest first. Prefix operators and `^` bind tighter than all.
-const OPERATORS: [(&str, Infix, u8); 17] = [
+pub(super) const OPERATORS: [(&str, Infix, u8); 17] = [
     ("&&", Infix::And, 0),
     ("||", Infix::Or, 0),
     ("==", Infix::Identical, 1),
@@ -34,25 +34,56 @@ const OPERATORS: [(&str, Infix, u8); 17] = [
     ("\\", Infix::Quotient, 5),
 ];
 
-pub(crate) fn parse(formula: &Snippet<'_>) -> Parsed<Expr> {
+pub(super) const POWER_LEVEL: u8 = 6;
+
+/// The spellings of formulas differ in what `%` means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// It is a remainder if a value follows it, and else a percent sign.
+    Common,
+    OnlyPercent,
+    OnlyRemainder,
+}
+
+/// The tree of `formula`, which is an [`ExprKind::Error`] if it is not one.
+pub(crate) fn parse(formula: &Snippet<'_>, dialect: Dialect) -> Expr {
     if formula.len() > limits::FORMULA_BYTES {
         let message = format!("this formula is longer than {} bytes", limits::FORMULA_BYTES);
-        return Err(Diagnostic::at(formula.slice(0..formula.ceil_char_boundary(1)).span, message));
+        let start = formula.slice(0..formula.ceil_char_boundary(1));
+        return Expr::error(Diagnostic::at(start.span, message), formula.span);
     }
-    let mut parser = Parser { text: formula, tokens: lexer::tokens(formula)?, next: 0, depth: 0 };
-    parser.eat("=");
-    let expr = parser.expression(0)?;
-    if parser.peek().kind == Kind::End { Ok(expr) } else { Err(parser.expected("an operator")) }
+    parse_tokens(formula, lexer::tokens(formula), dialect)
+}
+
+/// [`parse`], for a reader that finds the tokens itself.
+pub(crate) fn parse_tokens(formula: &Snippet<'_>, tokens: Vec<Token>, dialect: Dialect) -> Expr {
+    let mut parser = Parser { text: formula, dialect, tokens, next: 0, depth: 0 };
+    parser.whole().unwrap_or_else(|problem| {
+        // A stray token is the likelier cause of whatever else went wrong.
+        let stray = parser.tokens.iter().find_map(|token| match &token.kind {
+            Kind::Stray(stray) => Some(stray.clone().placed(token.span)),
+            _ => None,
+        });
+        let names = salvage::names(formula, &parser.tokens, parser.next);
+        Expr { kind: ExprKind::Error(Box::new(stray.unwrap_or(problem)), names), span: formula.span }
+    })
 }
 
 struct Parser<'t> {
     text: &'t str,
+    dialect: Dialect,
     tokens: Vec<Token>,
     next: usize,
     depth: usize,
 }
 
 impl Parser<'_> {
+    fn whole(&mut self) -> Parsed<Expr> {
+        self.eat("=");
+        let expr = self.expression(0)?;
+        if self.peek().is_end() { Ok(expr) } else { Err(self.expected("an operator")) }
+    }
+
     fn peek(&self) -> &Token {
         &self.tokens[self.next]
     }
@@ -170,45 +201,50 @@ impl Parser<'_> {
         }
     }
 
-    /// The name after a `.`. That of a local of an item's part is written `Part[1].Damage`.
-    fn member(&mut self) -> Parsed<Word> {
+    /// The name after a `.`. It may have a numbered group before it, as in `Group[1].Name`.
+    fn member(&mut self) -> Parsed<Name> {
         let first = self.next;
-        let word = self.word().ok_or_else(|| self.expected("a name after `.`"))?;
-        if !word.text.eq_ignore_ascii_case("Part") || !self.eat("[") {
-            return Ok(word);
+        let group = self.word().ok_or_else(|| self.expected("a name after `.`"))?;
+        if !self.eat("[") {
+            return Ok(group);
         }
-        let Kind::Number(part) = self.peek().kind else { return Err(self.expected("the number of a part")) };
+        let Kind::Number(number) = self.peek().kind else { return Err(self.expected("a plain number")) };
         self.next += 1;
         self.close(first + 1, "]")?;
-        let local = self.eat(".").then(|| self.word()).flatten();
-        let local = local.ok_or_else(|| self.expected("`.` and a local of the part"))?;
-        Ok(Word { text: super::of_part(part, &local.text), span: self.span_from(first) })
+        let name = self.eat(".").then(|| self.word()).flatten().ok_or_else(|| self.expected("`.` and a name"))?;
+        Ok(Name { text: format!("{}[{number}].{}", group.text, name.text), span: self.span_from(first) })
     }
 
     /// Whether the next `%` is a percent sign and not a remainder. Its operand starts at `first`.
     fn is_percent(&mut self, first: usize) -> Parsed<bool> {
         let after_literal = matches!(self.tokens[self.next - 1].kind, Kind::Number(_));
-        match self.tokens[self.next + 1].kind {
-            Kind::Symbol("-") if !after_literal => Err(self.percent_before_minus(first)),
-            Kind::Symbol("(" | "!") => Ok(false),
-            Kind::Symbol(_) | Kind::End => Ok(true),
+        match (self.dialect, &self.tokens[self.next + 1].kind) {
+            (Dialect::OnlyPercent, _) => Ok(true),
+            (Dialect::OnlyRemainder, Kind::Symbol("-" | "+")) | (_, Kind::Symbol("(" | "!")) => Ok(false),
+            (Dialect::OnlyRemainder, Kind::Symbol(_) | Kind::End) => {
+                let message = "in this kind of file `%` is a remainder, so a value must follow it";
+                Err(Diagnostic::at(self.peek().span, message).help("for a percentage, divide by 100"))
+            }
+            (_, Kind::Symbol("-")) if !after_literal => Err(self.percent_before_minus(first)),
+            (_, Kind::Symbol(_) | Kind::End) => Ok(true),
             _ => Ok(false),
         }
     }
 
-    fn word(&mut self) -> Option<Word> {
-        let Token { kind: Kind::Name, range, span } = self.peek().clone() else { return None };
+    fn word(&mut self) -> Option<Name> {
+        let token @ Token { kind: Kind::Name, .. } = self.peek() else { return None };
+        let name = Name { text: token.name(self.text), span: token.span };
         self.next += 1;
-        Some(Word { text: self.text[range].trim_matches('`').to_owned(), span })
+        Some(name)
     }
 
     /// The name of a function like `FLOOR.MATH`, before its opening bracket.
-    fn dotted_function(&mut self) -> Option<Word> {
+    fn dotted_function(&mut self) -> Option<Name> {
         let first = self.next;
         let kinds = self.tokens[first..].first_chunk::<4>()?.each_ref().map(|token| &token.kind);
         let [Kind::Name, Kind::Symbol("."), Kind::Name, Kind::Symbol("(")] = kinds else { return None };
         self.next += 3;
-        Some(Word { text: self.written(first, self.next).to_owned(), span: self.span_from(first) })
+        Some(Name { text: self.written(first, self.next).to_owned(), span: self.span_from(first) })
     }
 
     fn atom(&mut self) -> Parsed<Expr> {
@@ -271,7 +307,7 @@ impl Parser<'_> {
     fn close(&mut self, opening: usize, closing: &str) -> Parsed<()> {
         if self.eat(closing) {
             Ok(())
-        } else if self.peek().kind == Kind::End {
+        } else if self.peek().is_end() {
             let problem = Diagnostic::at(self.tokens[opening].span, "this bracket is never closed");
             Err(problem.help(format!("add `{closing}`")))
         } else {
@@ -281,18 +317,18 @@ impl Parser<'_> {
 
     fn expected(&self, wanted: &str) -> Diagnostic {
         let found = self.peek();
-        if found.kind == Kind::End {
+        if found.is_end() {
             return Diagnostic::at(found.span, format!("expected {wanted}, but the formula ends"));
         }
         let text = self.written(self.next, self.next + 1);
         let problem = Diagnostic::at(found.span, format!("expected {wanted}, but found `{text}`"));
-        if found.kind == Kind::Symbol("[") {
+        if self.symbol_at(self.next) == Some("[") {
             return problem.help("brackets that group are round, and a name with spaces is written without them");
         }
         let Some(previous) = self.next.checked_sub(1) else { return problem };
         let is_written = |word: &str| match word {
             "not" => self.written(previous, self.next).eq_ignore_ascii_case(word),
-            _ => text.eq_ignore_ascii_case(word) && self.tokens[self.next + 1].kind != Kind::End,
+            _ => text.eq_ignore_ascii_case(word) && !self.tokens[self.next + 1].is_end(),
         };
         if let Some((word, symbol)) = WORDS.into_iter().find(|(word, _)| is_written(word)) {
             return problem.help(format!("in place of `{word}`, write `{symbol}`"));

@@ -3,6 +3,8 @@
 use super::words::formula_length;
 use crate::base::diagnostic::Diagnostic;
 use crate::source::Snippet;
+use crate::syntax::formula::Dialect;
+use crate::syntax::model::formula::Formula;
 use crate::syntax::model::list::{Amount, Quantity};
 use rules_runtime::Dice;
 use rules_runtime::list::UNIT;
@@ -12,9 +14,9 @@ type Read<T> = Result<T, Diagnostic>;
 const BRACKETS: &str = "a formula goes in brackets, like `(1+luck)`";
 
 /// What is between the brackets, if `value` starts with one.
-pub(super) fn formula<'a>(value: &Snippet<'a>) -> Option<Read<Snippet<'a>>> {
+pub(super) fn formula<'a>(value: &Snippet<'a>) -> Option<Read<Formula<'a>>> {
     Some(match formula_length(value)? {
-        length if length == value.len() => Ok(value.slice(1..length - 1)),
+        length if length == value.len() => Ok(Formula::read(value.slice(1..length - 1), Dialect::Common)),
         _ => Err(Diagnostic::at(value.span, "this goes on after its closing bracket")
             .help("put the whole formula in one pair of brackets, or put text in quotes")),
     })

@@ -6,6 +6,9 @@ use crate::base::diagnostic::{Diagnostic, closest, is_one_edit};
 use crate::base::names::significant;
 use crate::base::{Span, limits};
 use crate::source::Snippet;
+use crate::syntax::formula::Dialect;
+use crate::syntax::model::cell::Cell;
+use crate::syntax::model::formula::Amount;
 use crate::syntax::model::{Modifier, Object, Operation};
 use rules_runtime::case;
 use std::collections::HashMap;
@@ -72,20 +75,22 @@ impl<'a> Reader<'a, '_> {
                 self.mismatch(value, &format!("the modifier `{variable}`"), "a number");
                 continue;
             };
-            let amount = Snippet::standing_for(amount.to_string(), value.span);
+            let amount = Amount::read(Cell::of_number(amount, value.span), Dialect::Common);
             object.modifiers.push(Modifier::new(variable.clone(), Operation::Add, amount));
         }
     }
 
     /// A table gives a property for each entry: `beam = {damage = 5}` is `beam_damage`, and `tint = {1}` is `tint_1`.
     fn property(&mut self, item: &mut Item<'a>, name: Snippet<'a>, value: &Value<'a>, depth: usize) {
-        let written = |text: String| Snippet::standing_for(text, value.span);
         let format = |name| Some(Snippet::new(name, value.span));
         let (cell, kind, format) = match &value.data {
             Data::Nil | Data::Reported => return,
-            Data::Number(number) => (written(number.to_string()), "a number".to_owned(), None),
-            Data::Boolean(boolean) => (written(boolean.to_string()), "a boolean".to_owned(), format("BOOLEAN")),
-            Data::Text(text) => (text.clone(), "a string".to_owned(), format("STRING")),
+            Data::Number(number) => (Cell::of_number(*number, value.span), "a number".to_owned(), None),
+            Data::Boolean(boolean) => {
+                let word = Snippet::new(if *boolean { "true" } else { "false" }, value.span);
+                (word.into(), "a boolean".to_owned(), format("BOOLEAN"))
+            }
+            Data::Text(text) => (Cell::of_property(text.clone()), "a string".to_owned(), format("STRING")),
             Data::Path(path) if matches!(&path[..], [word] if matches!(&**word, "True" | "TRUE" | "False" | "FALSE")) =>
             {
                 return self.mismatch(value, &format!("`{name}`"), "`true` or `false`, in small letters");
@@ -94,7 +99,7 @@ impl<'a> Reader<'a, '_> {
                 let Some((key, prefix)) = path.split_last() else { return };
                 let scope = prefix.last().cloned().unwrap_or_else(|| Snippet::new(DEFAULT_SCOPE, key.span));
                 self.needs.scopes.push(scope.clone());
-                (key.clone(), format!("an item of `{}`", significant(&scope)), Some(scope))
+                (Cell::of_property(key.clone()), format!("an item of `{}`", significant(&scope)), Some(scope))
             }
             Data::Item(_) => return self.mismatch(value, &format!("`{name}`"), "a constant, or the name of an item"),
             Data::Table(_) if depth == limits::NESTING => {

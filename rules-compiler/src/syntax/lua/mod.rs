@@ -10,6 +10,8 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics, closest};
 use crate::base::id::with_ids;
 use crate::base::names::significant;
 use crate::source::{FileKind, Snippet, Sources};
+use crate::syntax::formula::Dialect;
+use crate::syntax::model::formula::Formula;
 use crate::syntax::model::{Model, Slot};
 use parser::{Assignment, Data, Entry, Value, needs_running};
 use rules_runtime::case;
@@ -41,8 +43,7 @@ struct Reader<'a, 'r> {
 
 /// Reads every Lua file. That comes first, so that any other file can use their scopes.
 pub(super) fn read<'a>(sources: &'a Sources, model: &mut Model<'a>, diagnostics: &mut Diagnostics) -> Needs<'a> {
-    let (needs, kinds, sheets) = Default::default();
-    let mut reader = Reader { model, diagnostics, needs, kinds, sheets };
+    let mut reader = Reader { model, diagnostics, needs: Needs::default(), kinds: HashMap::new(), sheets: Vec::new() };
     for (id, file) in with_ids(&sources.files).filter(|(_, file)| file.kind == FileKind::Lua) {
         reader.file(&sources.whole(id), file.stem());
     }
@@ -73,22 +74,14 @@ impl<'a> Needs<'a> {
                 model.scopes.iter_mut().for_each(|scope| scope.formats.retain(|(_, format)| !is_unknown(format)));
             }
         }
-        self.damaged.iter().for_each(|sheet| excuse(sheet, model));
+        self.damaged.iter().for_each(|sheet| suppress_unknown_names(sheet, model));
     }
 }
 
 /// Keeps the stats, items and slots that were not read from seeming unknown.
-fn excuse<'a>(sheet: &Snippet<'a>, model: &mut Model<'a>) {
+fn suppress_unknown_names<'a>(sheet: &Snippet<'a>, model: &mut Model<'a>) {
     model.scopes.iter_mut().for_each(|scope| scope.damaged = true);
-    let objects = model.scopes.iter().flat_map(|scope| &scope.objects);
-    let wanted: Vec<Snippet<'a>> = objects.flat_map(|object| object.slots.clone()).collect();
-    let sheet = model.sheet(sheet);
-    sheet.damaged = true;
-    for name in wanted {
-        if !sheet.slots.iter().any(|slot| case::same_name(&slot.name, &name)) {
-            sheet.slots.push(Slot { size: Snippet::new("1", name.span), name });
-        }
-    }
+    model.sheet(sheet).damaged = true;
 }
 
 impl<'a> Reader<'a, '_> {
@@ -157,11 +150,11 @@ impl<'a> Reader<'a, '_> {
 
     fn slot(&mut self, name: &Snippet<'a>, size: &Value<'a>) {
         let size = match &size.data {
-            Data::Text(formula) => formula.clone(),
-            Data::Number(number) => Snippet::standing_for(number.to_string(), size.span),
+            Data::Text(formula) => Formula::read(formula.clone(), Dialect::Common),
+            Data::Number(number) => Formula::of_number(*number, size.span),
             _ => {
                 self.mismatch(size, &format!("the size of `{name}`"), "a number, or a formula in quotes");
-                Snippet::new("1", size.span)
+                Formula::of_number(1.0, size.span)
             }
         };
         for sheet in &self.sheets {

@@ -1,5 +1,6 @@
 //! One cell of a table, or a token's value, which is written like one.
 
+use crate::base::Span;
 use crate::lang::unit::{GREATEST_LIKELY_SHARE, Unit};
 use crate::source::Snippet;
 
@@ -73,7 +74,22 @@ pub(crate) enum Shape {
     TooLong,
 }
 
-impl Cell<'_> {
+impl<'a> Cell<'a> {
+    /// A number that a reader has worked out from what stands at `span`.
+    pub(crate) fn of_number(value: f64, span: Span) -> Self {
+        let number = Number { value, shown: Shown::Plain, shape: Shape::Digits };
+        Self { text: Snippet::standing_for(value.to_string(), span), content: Content::Number(number) }
+    }
+
+    /// The value of a property, which is empty or a dash as a quoted cell would be.
+    pub(crate) fn of_property(text: Snippet<'a>) -> Self {
+        match &*text {
+            "" => Self { text, content: Content::Empty },
+            "-" => Self { text, content: Content::QuotedDash },
+            _ => text.into(),
+        }
+    }
+
     /// Whether it holds anything but a dash.
     #[inline]
     pub(crate) fn is_filled(&self) -> bool {

@@ -1,5 +1,6 @@
 //! A random list as it was written.
 
+use super::formula::Formula;
 use crate::base::Span;
 use crate::source::Snippet;
 use rules_runtime::Dice;
@@ -14,7 +15,7 @@ pub(crate) struct List<'a> {
     pub(crate) groups: Vec<Group<'a>>,
     /// Whether a problem was reported that may have hidden a line.
     pub(crate) damaged: bool,
-    /// Or a parameter.
+    /// Whether a problem was reported that may have hidden a parameter.
     pub(crate) lacks_parameters: bool,
 }
 
@@ -42,7 +43,7 @@ pub(crate) struct Line<'a> {
     pub(crate) span: Span,
     /// Its `chance` or `percent`.
     pub(crate) chance: Option<Quantity<'a>>,
-    pub(crate) condition: Option<Snippet<'a>>,
+    pub(crate) condition: Option<Formula<'a>>,
     pub(crate) settings: Vec<Setting<'a>>,
 }
 
@@ -69,7 +70,7 @@ pub(crate) fn joined(path: &[Word]) -> String {
 #[derive(Debug)]
 pub(crate) enum Quantity<'a> {
     Fixed(f64, Span),
-    Formula(Snippet<'a>),
+    Formula(Formula<'a>),
 }
 
 #[derive(Debug)]

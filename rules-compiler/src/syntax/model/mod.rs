@@ -1,6 +1,7 @@
 //! The rules as they were written. Every kind of file is read into this one model.
 
 pub(crate) mod cell;
+pub(crate) mod formula;
 pub(crate) mod limits;
 pub(crate) mod list;
 pub(crate) mod stored;
@@ -11,6 +12,7 @@ use crate::base::limits::KINDS;
 use crate::base::names::significant;
 use crate::source::Snippet;
 use cell::{Cell, Number};
+use formula::{Amount, Formula};
 pub(crate) use rules_runtime::Operation;
 use rules_runtime::case;
 use std::collections::HashMap;
@@ -26,7 +28,9 @@ pub(crate) struct Model<'a> {
     pub(crate) format_defaults: Vec<FormatDefault<'a>>,
     /// Slots that must get the first numbers, because a running game knows them by those.
     pub(crate) slot_order: Vec<String>,
-    pub(crate) stored: Vec<crate::syntax::model::stored::StoredValue>,
+    /// Whether some sheets were left out, whose stats a function may read.
+    pub(crate) is_excerpt: bool,
+    pub(crate) stored: Vec<stored::StoredValue>,
     /// By their significant names, while files are being read.
     sheet_positions: HashMap<String, usize>,
     scope_positions: HashMap<String, usize>,
@@ -46,8 +50,7 @@ impl<'a> Model<'a> {
     pub(crate) fn scope(&mut self, name: &Snippet<'a>) -> &mut Scope<'a> {
         let position = position_of(name, &mut self.scope_positions);
         if position == self.scopes.len() {
-            let (is_exclusive, sheets, locals, objects, formats, damaged) = Default::default();
-            self.scopes.push(Scope { name: name.clone(), is_exclusive, sheets, locals, objects, formats, damaged });
+            self.scopes.push(Scope::new(name.clone()));
         }
         &mut self.scopes[position]
     }
@@ -71,7 +74,7 @@ pub(crate) struct Sheet<'a> {
     /// Those that are always active.
     pub(crate) modifiers: Vec<Modifier<'a>>,
     pub(crate) grants: Vec<Grant<'a>>,
-    pub(crate) limits: Vec<Snippet<'a>>,
+    pub(crate) limits: Vec<Formula<'a>>,
     pub(crate) slots: Vec<Slot<'a>>,
     /// Whether a problem was reported that may have hidden some of its variables.
     pub(crate) damaged: bool,
@@ -79,15 +82,22 @@ pub(crate) struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     fn new(name: Snippet<'a>) -> Self {
-        let (variables, modifiers, grants, limits, slots) = Default::default();
-        Self { name, variables, modifiers, grants, limits, slots, damaged: false }
+        Self {
+            name,
+            variables: Vec::new(),
+            modifiers: Vec::new(),
+            grants: Vec::new(),
+            limits: Vec::new(),
+            slots: Vec::new(),
+            damaged: false,
+        }
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Slot<'a> {
     pub(crate) name: Snippet<'a>,
-    pub(crate) size: Snippet<'a>,
+    pub(crate) size: Formula<'a>,
 }
 
 /// A kind of object.
@@ -105,18 +115,34 @@ pub(crate) struct Scope<'a> {
     pub(crate) damaged: bool,
 }
 
+impl<'a> Scope<'a> {
+    fn new(name: Snippet<'a>) -> Self {
+        Self {
+            name,
+            is_exclusive: false,
+            sheets: Vec::new(),
+            locals: Vec::new(),
+            objects: Vec::new(),
+            formats: Vec::new(),
+            damaged: false,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Object<'a> {
     pub(crate) name: Snippet<'a>,
+    /// Another name by which the rules can refer to it.
+    pub(crate) other_key: Option<String>,
     /// The sheets that this declaration is for. None means all that have its scope.
     pub(crate) sheets: Vec<Snippet<'a>>,
     /// Constant properties by name, which become columns of the scope's table.
-    pub(crate) properties: Vec<(Snippet<'a>, Snippet<'a>)>,
+    pub(crate) properties: Vec<(Snippet<'a>, Cell<'a>)>,
     pub(crate) modifiers: Vec<Modifier<'a>>,
     pub(crate) grants: Vec<Grant<'a>>,
     pub(crate) groups: Vec<Snippet<'a>>,
     pub(crate) aliases: Vec<Snippet<'a>>,
-    pub(crate) requirements: Vec<Snippet<'a>>,
+    pub(crate) requirements: Vec<Formula<'a>>,
     pub(crate) slots: Vec<Snippet<'a>>,
     pub(crate) stacks: Option<Cell<'a>>,
     pub(crate) duration: Option<Cell<'a>>,
@@ -125,23 +151,20 @@ pub(crate) struct Object<'a> {
 
 impl<'a> Object<'a> {
     pub(crate) fn new(name: Snippet<'a>, sheets: Vec<Snippet<'a>>) -> Self {
-        let (properties, modifiers, grants, groups, aliases, requirements, slots) = Default::default();
-        let stacks = None;
-        let duration = None;
-        let size = None;
         Self {
             name,
+            other_key: None,
             sheets,
-            properties,
-            modifiers,
-            grants,
-            groups,
-            aliases,
-            requirements,
-            slots,
-            stacks,
-            duration,
-            size,
+            properties: Vec::new(),
+            modifiers: Vec::new(),
+            grants: Vec::new(),
+            groups: Vec::new(),
+            aliases: Vec::new(),
+            requirements: Vec::new(),
+            slots: Vec::new(),
+            stacks: None,
+            duration: None,
+            size: None,
         }
     }
 
@@ -162,8 +185,8 @@ pub(crate) struct Variable<'a> {
     pub(crate) format: Option<Snippet<'a>>,
     pub(crate) start: Start<'a>,
     pub(crate) default: Option<Cell<'a>>,
-    pub(crate) min: Option<Cell<'a>>,
-    pub(crate) max: Option<Cell<'a>>,
+    pub(crate) min: Option<Amount<'a>>,
+    pub(crate) max: Option<Amount<'a>>,
     pub(crate) description: Option<Snippet<'a>>,
     /// Its former names, which saves may hold.
     pub(crate) aliases: Vec<Snippet<'a>>,
@@ -197,7 +220,7 @@ impl<'a> Variable<'a> {
 #[derive(Clone, Debug)]
 pub(crate) enum Start<'a> {
     Input,
-    Formula(Cell<'a>),
+    Formula(Amount<'a>),
     Default,
 }
 
@@ -207,21 +230,20 @@ pub(crate) struct Modifier<'a> {
     pub(crate) others: Option<(Snippet<'a>, Snippet<'a>)>,
     pub(crate) variable: Snippet<'a>,
     pub(crate) operation: Operation,
-    pub(crate) amount: Cell<'a>,
+    pub(crate) amount: Amount<'a>,
     pub(crate) priority: i32,
     /// The place that breaks its ties with other modifiers.
     pub(crate) declared: Span,
     /// Its `TYPE`.
     pub(crate) kind: Option<Snippet<'a>>,
-    pub(crate) condition: Option<Snippet<'a>>,
+    pub(crate) condition: Option<Formula<'a>>,
 }
 
 impl<'a> Modifier<'a> {
-    pub(crate) fn new(variable: Snippet<'a>, operation: Operation, amount: impl Into<Cell<'a>>) -> Self {
-        let amount = amount.into();
+    pub(crate) fn new(variable: Snippet<'a>, operation: Operation, amount: Amount<'a>) -> Self {
         Self {
             others: None,
-            declared: amount.text.span,
+            declared: amount.cell.text.span,
             variable,
             operation,
             amount,
@@ -238,7 +260,7 @@ pub(crate) struct Function<'a> {
     /// Names and formats. A function that has this list is exported; any other uses `arg(n)`.
     pub(crate) parameters: Option<Vec<(Snippet<'a>, Snippet<'a>)>>,
     /// `None` after a reported problem.
-    pub(crate) body: Option<Snippet<'a>>,
+    pub(crate) body: Option<Formula<'a>>,
     pub(crate) description: Option<Snippet<'a>>,
 }
 

@@ -15,6 +15,8 @@ pub(crate) struct Table<'a> {
     pub(crate) rows: Vec<Span>,
     /// The positions of the key's columns, of which a table that can only be iterated has none. Merging settles it.
     pub(crate) key: Option<Vec<usize>>,
+    /// Further names by which the rules can refer to rows, each with its row.
+    pub(crate) other_keys: Vec<(String, usize)>,
     /// The key of a `STARTTABLE` block is its first column.
     pub(crate) is_block: bool,
     /// Whether its rows are the objects of a scope. Its first column then holds their names.
@@ -42,6 +44,7 @@ impl<'a> Table<'a> {
             notes: Vec::new(),
             rows: Vec::new(),
             key: None,
+            other_keys: Vec::new(),
             is_block: false,
             is_scope: false,
             damaged: false,

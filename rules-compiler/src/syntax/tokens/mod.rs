@@ -4,6 +4,7 @@ mod indent;
 mod statement;
 
 use super::fields::{self, Piece};
+use super::formula::Dialect;
 use super::literal::built_in_format;
 use super::name;
 use super::object::{self, scope_name};
@@ -13,6 +14,7 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, closest};
 use crate::base::limits::{KINDS, SHARING_SHEETS};
 use crate::source::Snippet;
 use crate::syntax::model::cell::Cell;
+use crate::syntax::model::formula::{Amount, Formula};
 use crate::syntax::model::{FormatDefault, Function, Model, Object, Scope, Sheet, Slot, Start, Variable};
 use rules_runtime::case;
 
@@ -51,12 +53,14 @@ fn own_scope_name<'a>(written: &Snippet<'a>, diagnostics: &mut Diagnostics) -> S
 
 pub(super) fn read<'a>(
     text: &Snippet<'a>,
+    dialect: Dialect,
     names: &TableNames<'_>,
     model: &mut Model<'a>,
     diagnostics: &mut Diagnostics,
 ) {
     let mut reader = Reader {
         text,
+        dialect,
         model,
         diagnostics,
         sheets: Vec::new(),
@@ -95,6 +99,7 @@ pub(super) fn declared<'a>(declaration: &Snippet<'a>, start: Start<'a>) -> Varia
 
 struct Reader<'a, 'r> {
     text: &'r Snippet<'a>,
+    dialect: Dialect,
     model: &'r mut Model<'a>,
     diagnostics: &'r mut Diagnostics,
     /// The names after the last `SHEET`.
@@ -120,7 +125,7 @@ impl<'a> Reader<'a, '_> {
             }
             Token::Modify | Token::ModifyOther => {
                 if let Ok(modifier) =
-                    object::modifier(*token, &value.parts(b'|'), &value.clone().into(), self.diagnostics)
+                    object::modifier(*token, &value.parts(b'|'), &value.clone().into(), self.dialect, self.diagnostics)
                 {
                     self.each_sheet(value, |sheet| sheet.modifiers.push(modifier.clone()));
                 }
@@ -129,7 +134,10 @@ impl<'a> Reader<'a, '_> {
                 let grants = object::grants(&value.parts(b'|'), value.span, self.diagnostics);
                 self.each_sheet(value, |sheet| sheet.grants.extend_from_slice(&grants));
             }
-            Token::Limit => self.each_sheet(value, |sheet| sheet.limits.push(value.clone())),
+            Token::Limit => {
+                let limit = Formula::read(value.clone(), self.dialect);
+                self.each_sheet(value, |sheet| sheet.limits.push(limit.clone()));
+            }
             Token::Slot => self.slot(value),
             Token::Function => self.function(value, &mut options),
             Token::FormatDefault => self.format_default(value),
@@ -232,7 +240,9 @@ impl<'a> Reader<'a, '_> {
     /// Reads `SCOPE|FORMAT|Name`, `SCOPE|FORMAT=Name` or `SCOPE|Name`.
     fn local(&mut self, text: &Snippet<'a>, options: &mut Options<'_, 'a>) {
         let mut parts = text.parts(b'|');
-        parts.last_mut().into_iter().for_each(|last| *last = name::own(last, self.diagnostics));
+        if let Some(last) = parts.last_mut() {
+            *last = name::own(last, self.diagnostics);
+        }
         let variable = match &parts[..] {
             [_, declaration] => declared(declaration, Start::Default),
             [_, format, name] => Variable::new(name.clone(), Some(format.clone()), Start::Default),
@@ -243,7 +253,9 @@ impl<'a> Reader<'a, '_> {
             }
         };
         let variable = self.variable(variable, options);
-        self.declared_scope(&scope_name(&parts[0])).into_iter().for_each(|scope| scope.locals.push(variable.clone()));
+        if let Some(scope) = self.declared_scope(&scope_name(&parts[0])) {
+            scope.locals.push(variable);
+        }
     }
 
     fn object(&mut self, scope: &Snippet<'a>, name: &Snippet<'a>, options: &mut Options<'_, 'a>) {
@@ -273,6 +285,7 @@ impl<'a> Reader<'a, '_> {
     fn slot(&mut self, text: &Snippet<'a>) {
         let (name, size) = text.split_around("|").unwrap_or_else(|| (text.clone(), Snippet::new("1", text.span)));
         let name = name::without(&[':', '=', ','], &name, ("slot", "write it like `SLOT:hand|2`"), self.diagnostics);
+        let size = Formula::read(size, self.dialect);
         self.each_sheet(text, |sheet| sheet.slots.push(Slot { name: name.clone(), size: size.clone() }));
     }
 
@@ -291,7 +304,9 @@ impl<'a> Reader<'a, '_> {
         if let Some(range) = options.take(Token::Range) {
             match range.split_around("..").filter(|(_, max)| !max.starts_with('.')) {
                 Some((min, max)) => {
-                    [variable.min, variable.max] = [min, max].map(|end| (!end.is_empty()).then(|| end.into()))
+                    let bound = |end: Snippet<'a>| (!end.is_empty()).then(|| Amount::read(end.into(), self.dialect));
+                    variable.min = bound(min);
+                    variable.max = bound(max);
                 }
                 None => {
                     let problem = Diagnostic::at(range.span, format!("`{range}` is not a range"));
@@ -315,7 +330,7 @@ impl<'a> Reader<'a, '_> {
             let problem = Diagnostic::at(name.span, format!("the function `{name}` has no `VALUE`"));
             self.diagnostics.report(problem.help("add a tab or two spaces, then `VALUE:` and its formula"));
         }
-        let body = body.filter(|_| parameters.is_ok());
+        let body = body.filter(|_| parameters.is_ok()).map(|body| Formula::read(body, self.dialect));
         let description = options.take(Token::Explanation);
         self.model.functions.push(Function { name, parameters: parameters.unwrap_or_default(), body, description });
     }

@@ -190,7 +190,7 @@ impl Live {
             let sources = Arc::new(sources);
             let mut written = Written::read(&sources);
             written.model.slot_order = running.compiled.slot_names.iter().map(str::to_owned).collect();
-            let rules = Rules::of(written, &sources, Purpose::Any)?;
+            let rules = Rules::of(&mut written, &sources, Purpose::Any)?;
             let next = Generation::new(&rules, &running.compiled, Some(&previous))?;
             *running.current.write().unwrap_or_else(PoisonError::into_inner) = next.into();
         }

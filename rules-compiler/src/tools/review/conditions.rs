@@ -3,15 +3,16 @@
 use super::cases::Setting;
 use super::{Aspect, Verdicts};
 use crate::base::Span;
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::id::TermId;
-use crate::check::Requirement;
+use crate::check::Condition;
 use crate::check::term::{Formula, Node, Term};
 use crate::check::{Sheet, Start};
 use crate::lang::{Datum, Format};
-use crate::pipeline::Rules;
+use crate::middle::lower;
+use crate::middle::optimize::optimize_with_probes;
+use crate::pipeline::{Rules, Tuning};
 use crate::program::Body;
-use crate::source::Sources;
 use std::ops::ControlFlow;
 
 /// Branches to examine in one formula.
@@ -28,28 +29,24 @@ struct Probe {
 
 pub(super) fn judge(rules: &Rules, verdicts: &mut Verdicts) {
     let checked = &rules.checked();
-    let known = &mut Diagnostics::default();
-    let model = rules.model();
-    let bodies = model.functions.iter().filter_map(|function| Some(function.body.as_ref()?.span));
-    let functions = &bodies.collect::<Vec<Span>>();
-    let probes: Vec<Vec<Probe>> = checked.sheets.iter().map(|sheet| probes(sheet, functions, rules)).collect();
+    let probes: Vec<Vec<Probe>> = checked.sheets.iter().map(|sheet| probes(sheet, rules)).collect();
     if probes.iter().all(Vec::is_empty) {
         return;
     }
-    let Ok(mut program) = crate::middle::lower::lower(checked, known) else { return };
-    // The optimiser rewrites a breakdown with all that it has proved about the sheet's stats, which a probe needs too.
-    for ((sheet, code), probes) in checked.sheets.iter().zip(&mut program.sheets).zip(&probes) {
-        let lower = |formula: &Formula| crate::middle::lower::query(formula, &checked.tables, Some((sheet, code))).ok();
+    let plain = rules.code(Tuning::Plain);
+    let mut bodies: Vec<Vec<Body>> = Vec::new();
+    for ((sheet, code), probes) in checked.sheets.iter().zip(&plain.sheets).zip(&probes) {
+        let lower = |formula: &Formula| lower::query(formula, &checked.tables, Some((sheet, code))).ok();
         // One that reads `value()` or its owner cannot stand alone, and is taken to hold.
         let holds = Formula::constant(Datum::Boolean(true), Format::Boolean, sheet.span);
-        let bodies = probes.iter().filter_map(|probe| lower(&probe.formula).or_else(|| lower(&holds)));
-        code.breakdowns = bodies.map(|body| (0.into(), body)).collect();
+        bodies.push(probes.iter().filter_map(|probe| lower(&probe.formula).or_else(|| lower(&holds))).collect());
     }
-    let program = crate::middle::optimize::optimize(&program, rules.schema(), known);
-    for ((sheet, code), probes) in rules.schema().sheets.iter().zip(&program.sheets).zip(probes) {
+    let program = optimize_with_probes(plain, rules.schema(), &mut bodies);
+    for (((sheet, code), probes), bodies) in rules.schema().sheets.iter().zip(&program.sheets).zip(probes).zip(&bodies)
+    {
         let setting = Setting::of_sheet(sheet, code, &checked.tables, &program.names);
         let mut idle = Vec::new();
-        for (probe, (_, body)) in probes.into_iter().zip(&code.breakdowns) {
+        for (probe, body) in probes.into_iter().zip(bodies) {
             let is_unreached = probe.parent.is_some_and(|parent| idle[parent]);
             let is_idle = !is_unreached && never_holds(body, &setting);
             idle.push(is_unreached || is_idle);
@@ -68,7 +65,7 @@ fn never_holds(probe: &Body, setting: &Setting<'_>) -> bool {
     is_false
 }
 
-fn probes(sheet: &Sheet, functions: &[Span], rules: &Rules) -> Vec<Probe> {
+fn probes(sheet: &Sheet, rules: &Rules) -> Vec<Probe> {
     let mut probes = Vec::new();
     let whole = |formula: &Formula, span, message| Probe {
         formula: formula.clone(),
@@ -79,18 +76,18 @@ fn probes(sheet: &Sheet, functions: &[Span], rules: &Rules) -> Vec<Probe> {
     };
     for variable in &sheet.variables {
         if let Start::Formula(formula) = &variable.start {
-            branches(formula, functions, rules.sources(), &mut probes);
+            branches(formula, &mut probes);
         }
-        for modifier in &variable.modifiers {
-            branches(&modifier.amount, functions, rules.sources(), &mut probes);
-            probes.extend(modifier.condition.as_deref().map(|(written, condition)| {
+        for modifier in variable.stack.modifiers() {
+            branches(&modifier.amount, &mut probes);
+            probes.extend(modifier.condition.as_deref().map(|Condition { written, formula: condition }| {
                 let message = format!("this modifier of `{}` never applies: `{written}` cannot hold", variable.name);
                 whole(condition, modifier.span, message)
             }));
         }
     }
     for (&id, requirements) in &sheet.requirements {
-        probes.extend(requirements.iter().map(|Requirement { written, formula: requirement }| {
+        probes.extend(requirements.iter().map(|Condition { written, formula: requirement }| {
             let name = sheet.stats.scopes.object_name(id, &rules.checked().tables);
             let message = format!("the game can never add `{name}`: `{written}` cannot hold");
             whole(requirement, requirement.span, message)
@@ -103,21 +100,13 @@ fn probes(sheet: &Sheet, functions: &[Span], rules: &Rules) -> Vec<Probe> {
 type Route = Vec<(TermId, bool)>;
 
 /// Adds a probe for each side of each `if`, `ifs` and `switch` that is not in a function.
-fn branches(formula: &Formula, functions: &[Span], sources: &Sources, probes: &mut Vec<Probe>) {
+fn branches(formula: &Formula, probes: &mut Vec<Probe>) {
     if formula.nodes.len() == 1 {
         return;
     }
     let parts = |node: &Node| node.term.operands().into_iter().chain(node.term.branches().into_iter().flatten());
     let mut uses = vec![0_usize; formula.nodes.len()];
     formula.nodes.iter().flat_map(parts).for_each(|part| uses[part] += 1);
-    let is_written = |node: &Node| {
-        let name = text(node.span, sources).split('(').next().unwrap_or_default().trim();
-        // A `&&` is a choice too, and its left side may be an `if`.
-        let starts_with_condition = matches!(node.term, Term::If { condition, .. } if formula.nodes[condition].span.start == node.span.start && formula.nodes[condition].span != node.span);
-        !starts_with_condition
-            && ["if", "ifs", "switch"].iter().any(|known| name.eq_ignore_ascii_case(known))
-            && !functions.iter().any(|&function| is_within(node.span, function))
-    };
     let mut is_seen = vec![false; uses.len()];
     let last = probes.len() + MOST_BRANCHES;
     let mut pending: Vec<(TermId, Route, Option<usize>)> = vec![(formula.root, Route::new(), None)];
@@ -128,11 +117,11 @@ fn branches(formula: &Formula, functions: &[Span], sources: &Sources, probes: &m
         // Another route may lead to a shared term.
         let (route, parent) = if uses[id] > 1 { Default::default() } else { (route, parent) };
         let node = &formula.nodes[id];
-        let (&Term::If { condition, then, otherwise }, true) = (&node.term, is_written(node)) else {
+        let (&Term::If { condition, then, otherwise }, true) = (&node.term, node.is_written_case) else {
             pending.extend(parts(node).map(|part| (part, route.clone(), parent)));
             continue;
         };
-        let span = Some(formula.nodes[condition].span).filter(|&span| is_within(span, node.span)).unwrap_or(node.span);
+        let span = Some(formula.nodes[condition].span).filter(|&span| node.span.contains(span)).unwrap_or(node.span);
         let when = if route.is_empty() { "" } else { " when it is reached" };
         for (branch, holds, aspect, verdict) in [
             (then, true, Aspect::Holds, format!("never holds{when}, so its value is never used")),
@@ -153,14 +142,7 @@ fn takes(formula: &Formula, route: &Route) -> Formula {
     let mut nodes = formula.nodes.clone();
     let span = formula.span;
     let mut push = |term| {
-        nodes.push(Node {
-            unit: Default::default(),
-            term,
-            format: Format::Boolean,
-            span,
-            texts: Vec::new(),
-            branch_depth: 0,
-        });
+        nodes.push(Node::plain(term, Format::Boolean, span));
         TermId::from(nodes.len() - 1)
     };
     let [no, yes] = [false, true].map(|answer| push(Term::Constant(Datum::Boolean(answer))));
@@ -168,13 +150,5 @@ fn takes(formula: &Formula, route: &Route) -> Formula {
         let [then, otherwise] = if holds { [rest, no] } else { [no, rest] };
         push(Term::If { condition, then, otherwise })
     });
-    Formula { nodes, root, span }
-}
-
-fn text(span: Span, sources: &Sources) -> &str {
-    &sources.files[span.file].text[span.range()]
-}
-
-fn is_within(inner: Span, outer: Span) -> bool {
-    inner.file == outer.file && outer.start <= inner.start && inner.end <= outer.end
+    Formula { nodes, root, span, value: None }
 }

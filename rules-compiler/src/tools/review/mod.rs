@@ -14,9 +14,8 @@ pub use risk::Risk;
 
 use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::pipeline::{Rules, Written};
+use crate::pipeline::Rules;
 use crate::source::Report;
-use crate::syntax::model::Model;
 use std::collections::BTreeMap;
 
 impl Rules {
@@ -25,16 +24,11 @@ impl Rules {
         let mut verdicts = Verdicts::default();
         let mut diagnostics = Diagnostics::default();
         for sheet in &self.checked().sheets {
-            sheet.variables.iter().for_each(|variable| overridden::judge(variable, sheet, &mut verdicts));
+            sheet.variables.iter().for_each(|variable| overridden::judge(variable, &mut verdicts));
         }
         conditions::judge(self, &mut verdicts);
         verdicts.0.into_values().flatten().for_each(|warning| diagnostics.warn(warning));
         diagnostics.into_report(self.sources())
-    }
-
-    /// The rules as they were written, which compiling does not keep.
-    fn model(&self) -> Model<'_> {
-        Written::read(self.sources()).model
     }
 }
 

@@ -3,13 +3,14 @@
 use super::domain::{Domain, Free};
 use crate::check::{Sheet, Start};
 use crate::lang::operation::Op;
-use crate::pipeline::{Rules, Tuning};
+use crate::pipeline::{Purpose, Rules, Tuning, Written};
 use crate::program::{Instruction, SheetProgram};
-use crate::source::Snippet;
+use crate::source::{Report, Snippet, Sources};
 use crate::syntax::model::{self, Model};
 use rules_runtime::{Value, case};
 use serde::Serialize;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// Everything but the tables, which [`Rules::tables`] has.
 #[derive(Clone, Debug)]
@@ -97,9 +98,19 @@ fn written(text: Option<&Snippet<'_>>) -> Option<String> {
 }
 
 impl Rules {
-    /// The sheets, objects, functions and lists, for a tool to show.
-    pub fn outline(&self) -> Outline {
-        let model = self.model();
+    /// [`Rules::compile`], which also gives the sheets, objects, functions and lists for a tool to show.
+    ///
+    /// # Errors
+    /// With every mistake in `sources`.
+    pub fn compile_with_outline(sources: Sources) -> Result<(Self, Outline), Report> {
+        let sources = Arc::new(sources);
+        let mut written = Written::read(&sources);
+        let rules = Self::of(&mut written, &sources, Purpose::Any)?;
+        let outline = rules.outline(&written.model);
+        Ok((rules, outline))
+    }
+
+    fn outline(&self, model: &Model<'_>) -> Outline {
         let checked = &self.checked();
         let sheets = checked.sheets.iter().zip(&model.sheets).zip(&self.code(Tuning::Plain).sheets);
         let lists = checked.lists.all.iter().map(|list| {
@@ -108,7 +119,7 @@ impl Rules {
             ListOutline { name: list.name.clone(), parameters: parameters.collect() }
         });
         Outline {
-            sheets: sheets.map(|((sheet, own), program)| self.sheet_outline(sheet, own, program, &model)).collect(),
+            sheets: sheets.map(|((sheet, own), program)| self.sheet_outline(sheet, own, program, model)).collect(),
             functions: model.functions.iter().map(function_outline).collect(),
             lists: lists.collect(),
         }
@@ -145,8 +156,8 @@ impl Rules {
             ScopeOutline { name, is_exclusive: scope.is_exclusive, objects }
         });
         let scopes = scopes.collect();
-        let slots = own.slots.iter().map(|slot| format!("has the slot {} of size {}", slot.name, slot.size));
-        let limits = own.limits.iter().map(|limit| format!("must keep {limit}"));
+        let slots = own.slots.iter().map(|slot| format!("has the slot {} of size {}", slot.name, slot.size.text));
+        let limits = own.limits.iter().map(|limit| format!("must keep {}", limit.text));
         let terms = slots.chain(limits).chain(own.grants.iter().map(granting)).collect();
         SheetOutline { name: sheet.name.clone(), stats, scopes, terms }
     }
@@ -183,14 +194,14 @@ impl Rules {
             place: self.sources().place(variable.span),
             description: variable.description.clone(),
             formula: match (&own.start, &variable.start) {
-                (model::Start::Formula(formula), _) => Some(formula.text.to_string()),
+                (model::Start::Formula(formula), _) => Some(formula.cell.text.to_string()),
                 (_, Start::Formula(default)) => {
                     let value = default.as_constant().and_then(|default| tables.value(default, variable.format));
                     Some(value.map(|value| value.to_string()).unwrap_or_default())
                 }
                 (_, Start::Input(_)) => None,
             },
-            bounds: [&own.min, &own.max].map(|bound| written(bound.as_ref().map(|bound| &bound.text))),
+            bounds: [&own.min, &own.max].map(|bound| written(bound.as_ref().map(|bound| &bound.cell.text))),
             input: Free::input(stat)
                 .and_then(|free| Some((tables.value(variable.input_default()?, free.format)?, free.domain(tables)))),
             modifiers: Vec::new(),
@@ -208,7 +219,7 @@ fn function_outline(function: &model::Function<'_>) -> FunctionOutline {
     });
     FunctionOutline {
         signature: format!("{}{}", function.name, parameters.unwrap_or_default()),
-        formula: written(function.body.as_ref()).unwrap_or_default(),
+        formula: written(function.body.as_ref().map(|body| &body.text)).unwrap_or_default(),
         description: written(function.description.as_ref()),
     }
 }
@@ -216,10 +227,10 @@ fn function_outline(function: &model::Function<'_>) -> FunctionOutline {
 /// "ADD 2 (Morale) if Level>3"
 fn modification(modifier: &model::Modifier<'_>) -> String {
     let parts = [
-        Some(format!("{} {}", modifier.operation, modifier.amount.text)),
+        Some(format!("{} {}", modifier.operation, modifier.amount.cell.text)),
         modifier.kind.as_ref().map(|kind| format!("({kind})")),
         (modifier.priority != 0).then(|| format!("at priority {}", modifier.priority)),
-        modifier.condition.as_ref().map(|condition| format!("if {condition}")),
+        modifier.condition.as_ref().map(|condition| format!("if {}", condition.text)),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
@@ -240,7 +251,7 @@ fn effects(object: &model::Object<'_>) -> Vec<String> {
         object.stacks.as_ref().map(|most| format!("stacks up to {}", most.text)),
         object.duration.as_ref().map(|ticks| format!("lasts {} ticks", ticks.text)),
     ];
-    let requirements = object.requirements.iter().map(|requirement| format!("requires {requirement}"));
+    let requirements = object.requirements.iter().map(|requirement| format!("requires {}", requirement.text));
     modifiers
         .chain(object.grants.iter().map(granting))
         .chain(requirements)

@@ -7,6 +7,7 @@ use super::text::{name, scope};
 use crate::generated::Generated;
 use crate::{Action, Backend, Change, Moved, Subject, on_each_backend};
 use fastrand::Rng;
+use rules_compiler::Role;
 use rules_runtime::explain::Explanation;
 use rules_runtime::{Error, ErrorKind, Operation, Value};
 use std::collections::HashMap;
@@ -89,7 +90,7 @@ fn adds_up(explanation: &Explanation, value: f64) -> bool {
             Operation::Add => before + amount,
             Operation::Max => before.max(amount),
             Operation::Min => before.min(amount),
-            _ if step.source.as_str() == "Rounded down" => (before + 1e-9).floor(),
+            _ if step.role == Role::Rounding => (before + 1e-9).floor(),
             _ => amount,
         };
         is_close(running, expected)

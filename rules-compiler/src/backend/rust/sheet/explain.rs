@@ -14,10 +14,12 @@ impl Emitter<'_> {
             let notes = self.reading(id, "", body);
             quote!(#position => { #notes })
         });
-        let Breakdowns { stacks, lines } = &self.layouts[id].breakdowns;
+        let Breakdowns { stacks, lines, pairs } = &self.layouts[id].breakdowns;
         let stacks = blob::raw("STACKS", stacks);
         let lines = blob::raw("LINES", lines);
+        let pairs = blob::raw("PAIRS", pairs);
         quote! {
+            #pairs
             #stacks
             #lines
 
@@ -26,7 +28,7 @@ impl Emitter<'_> {
                 pub(super) fn explain(values: &Values, position: usize) -> rt::Option<rt::explain::Explanation> {
                     let notes: &mut rt::explain::Notes = &mut rt::Default::default();
                     match position { #(#arms)* _ => {} }
-                    let breakdowns = rt::objects::catalog::Breakdowns::<&[u8]> { stacks: &STACKS, lines: &LINES };
+                    let breakdowns = rt::objects::catalog::Breakdowns::<&[u8]> { stacks: &STACKS, lines: &LINES, pairs: &PAIRS };
                     let name = rt::Text::from_static(NAMES[position]);
                     rt::Some(rt::explain::explain(values, &breakdowns, position, name, value(values, position), notes))
                 }

@@ -2,9 +2,12 @@
 
 use super::{Writer, write};
 use crate::base::id::{VariableId, with_ids};
+use crate::check::stack::PartKind;
 use crate::check::{Modifier, Start, Variable};
 use crate::lang::{Datum, Format};
-use rules_runtime::objects::catalog::{Amount, Line, NONE, Role, halves};
+use rules_runtime::dice;
+use rules_runtime::explain::Role;
+use rules_runtime::objects::catalog::{Amount, Line, NONE, halves};
 use rules_runtime::{Operation, Value};
 
 /// The positions of a variable's lines in its breakdown.
@@ -16,7 +19,7 @@ pub(crate) mod line {
     }
 
     pub(crate) fn bound(variable: &crate::check::Variable, which: usize) -> u32 {
-        modifier(variable.modifiers.len() + variable.bounds[..which].iter().flatten().count())
+        modifier(variable.stack.members.len() + variable.bounds[..which].iter().flatten().count())
     }
 }
 
@@ -32,36 +35,34 @@ impl Writer<'_> {
         write(&mut self.layout.breakdowns.stacks, &[count]);
     }
 
-    fn line(
-        &mut self,
-        role: Role,
-        operation: Operation,
-        source: Option<&str>,
-        amount: Option<&Datum>,
-        format: Format,
-    ) -> Line {
-        let (amount, [low, high]) =
-            match amount.and_then(|amount| self.checked.tables.value(amount, format.in_formulas())) {
-                None => (Amount::Noted, [0; 2]),
-                Some(Value::Number(number)) => (Amount::Number, halves(number.to_bits())),
-                // With all its digits, since it is read back.
-                Some(Value::Pair(pair)) => (Amount::Label, [self.label(&format!("{},{}", pair.x, pair.y)), 0]),
-                Some(other) => (Amount::Label, [self.label(&other.to_string()), 0]),
-            };
-        let role = role as u32;
-        let operation = operation as u32;
-        let amount = amount as u32;
-        let source = source.map_or(NONE, |source| self.label(source));
+    /// A line without an `amount` has it noted by code.
+    fn line(&mut self, role: Role, operation: Operation, amount: Option<&Datum>, format: Format) -> Line {
+        let (amount, bits) = match amount.and_then(|amount| self.checked.tables.value(amount, format.in_formulas())) {
+            None => (Amount::Noted, 0),
+            Some(Value::Number(number)) => (Amount::Number, number.to_bits()),
+            Some(Value::Boolean(boolean)) => (Amount::Boolean, boolean.into()),
+            Some(Value::Dice(roll)) => (Amount::Dice, dice::pack(roll) as u64),
+            Some(Value::Pair(pair)) => {
+                let pairs = &mut self.layout.breakdowns.pairs;
+                let position = pairs.len() / size_of_val(&pair);
+                pairs.extend([pair.x, pair.y].into_iter().flat_map(f64::to_le_bytes));
+                (Amount::Pair, position as u64)
+            }
+            Some(text) => (Amount::Text, self.label(&text.to_string()).into()),
+        };
+        let [low, high] = halves(bits);
         Line {
-            role,
+            role: role as u32,
             object: NONE,
             owner: NONE,
-            source,
+            source: NONE,
             condition: NONE,
             kind: NONE,
-            operation,
+            operation: operation as u32,
             priority: 0,
-            amount,
+            part: NONE,
+            scale: 0,
+            amount: amount as u32,
             low,
             high,
         }
@@ -84,40 +85,34 @@ impl Writer<'_> {
     /// In the order that [`mod@line`] gives.
     fn lines(&mut self, variable: &Variable) -> Vec<Line> {
         let format = variable.format;
-        let (source, start) = if let Start::Formula(formula) = &variable.start {
-            ("Base", formula.as_constant())
-        } else {
-            ("Input", None)
-        };
-        let mut lines = vec![self.line(Role::Start, Operation::Set, Some(source), start, format)];
-        for modifier in &variable.modifiers {
-            let place = self.source_of(modifier);
-            lines.push(Line {
-                object: modifier.source.unwrap_or(NONE),
-                owner: modifier.owner.map_or(NONE, |owner| owner.object),
-                condition: modifier.condition.as_ref().map_or(NONE, |condition| self.label(&condition.0)),
-                kind: modifier.kind.as_ref().map_or(NONE, |kind| self.label(kind)),
-                priority: modifier.priority as u32,
-                ..self.line(Role::Modifier, modifier.operation, place.as_deref(), modifier.as_constant(), format)
-            });
+        let mut lines = vec![match &variable.start {
+            Start::Formula(formula) => self.line(Role::Base, Operation::Set, formula.as_constant(), format),
+            Start::Input(_) => self.line(Role::Input, Operation::Set, None, format),
+        }];
+        for part in variable.stack.parts() {
+            let applies_as_one = matches!(part.kind, PartKind::Gathered { .. } | PartKind::Rivals);
+            let scale = if let PartKind::Gathered { scale } = part.kind { scale } else { None };
+            for member in &variable.stack.members[part.members.clone()] {
+                let modifier = &member.modifier;
+                lines.push(Line {
+                    object: modifier.source.unwrap_or(NONE),
+                    owner: modifier.owner.map_or(NONE, |owner| owner.object),
+                    source: self.source_of(modifier).map_or(NONE, |source| self.label(&source)),
+                    condition: modifier.condition.as_ref().map_or(NONE, |condition| self.label(&condition.written)),
+                    kind: modifier.kind.as_ref().map_or(NONE, |kind| self.label(kind)),
+                    priority: modifier.priority as u32,
+                    part: if applies_as_one { line::modifier(part.members.start) } else { NONE },
+                    scale: scale.unwrap_or(0),
+                    ..self.line(Role::Modifier, modifier.operation, member.constant(), format)
+                });
+            }
         }
-        for (bound, (source, operation)) in
-            variable.clamps().iter().zip([("Minimum", Operation::Max), ("Maximum", Operation::Min)])
-        {
-            lines.extend(
-                bound
-                    .as_ref()
-                    .map(|bound| self.line(Role::Bound, operation, Some(source), bound.as_constant(), format)),
-            );
+        let ends = [(Role::Minimum, Operation::Max), (Role::Maximum, Operation::Min)];
+        for (bound, (role, operation)) in variable.clamps().iter().zip(ends) {
+            lines.extend(bound.as_ref().map(|bound| self.line(role, operation, bound.as_constant(), format)));
         }
         if format == Format::Integer {
-            lines.push(self.line(
-                Role::RoundDown,
-                Operation::Set,
-                Some("Rounded down"),
-                Some(&Datum::Number(0.0)),
-                format,
-            ));
+            lines.push(self.line(Role::Rounding, Operation::Set, Some(&Datum::Number(0.0)), format));
         }
         lines
     }

@@ -6,7 +6,6 @@ mod targets;
 
 pub(crate) use breakdown::line;
 
-use crate::base::names::significant;
 use crate::check::{Checked, Sheet};
 use crate::lang::Format;
 use crate::lang::operation::Reason;
@@ -16,7 +15,6 @@ use crate::source::Sources;
 use rules_runtime::Text;
 use rules_runtime::error::Cause;
 use rules_runtime::objects::catalog::{Breakdowns, Catalog, InputRange, Rivalry, halves};
-use std::collections::HashSet;
 use std::ops::Range;
 
 fn write(bytes: &mut Vec<u8>, words: &[u32]) {
@@ -67,19 +65,18 @@ impl Writer<'_> {
 
     fn rivalries(&mut self) {
         for (open, variable) in self.sheet.open().zip(0..) {
-            let mut seen = HashSet::new();
-            for (position, modifier) in self.sheet.variables[open].modifiers.iter().enumerate() {
-                let Some(kind) = &modifier.kind else { continue };
-                if seen.insert((modifier.priority, modifier.operation, significant(kind))) {
-                    let rivalry = Rivalry {
-                        variable,
-                        operation: modifier.operation as u32,
-                        priority: modifier.priority as u32,
-                        kind: self.label(kind),
-                        number: line::modifier(position),
-                    };
-                    write(&mut self.layout.catalog.rivalries, &rivalry.words());
-                }
+            let stack = &self.sheet.variables[open].stack;
+            for part in stack.parts() {
+                let first = &stack.members[part.members.start].modifier;
+                let Some(kind) = &first.kind else { continue };
+                let rivalry = Rivalry {
+                    variable,
+                    operation: first.operation as u32,
+                    priority: first.priority as u32,
+                    kind: self.label(kind),
+                    number: line::modifier(part.members.start),
+                };
+                write(&mut self.layout.catalog.rivalries, &rivalry.words());
             }
         }
     }
