@@ -123,7 +123,7 @@ pub fn pack(dice: Dice) -> i64 {
 
 /// The inverse of [`pack`].
 #[inline]
-pub fn unpack(word: i64) -> Dice {
+pub const fn unpack(word: i64) -> Dice {
     Dice { count: (word >> 16) as u16, sides: word as u16, bonus: (word >> 32) as i32 }
 }
 

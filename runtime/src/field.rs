@@ -34,13 +34,6 @@ pub fn fit<F: Field<Stat>, Stat: Field<Stat>>(stat: Stat, site: &'static Site) -
     F::from_stat(stat).ok_or_else(|| site.error(&[stat.shown()]))
 }
 
-/// Keeps the general path out of the tuned one's way.
-#[cold]
-#[inline(never)]
-pub fn rarely(calculate: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
-    calculate()
-}
-
 /// `x` rounded down, unless it is huge. A huge one converts wrongly, but still to a huge integer.
 #[inline(always)]
 fn small_floor(x: f64) -> Option<i64> {

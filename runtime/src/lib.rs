@@ -14,47 +14,41 @@ mod api;
 pub mod batch;
 pub mod case;
 pub mod cpu;
-pub mod criterion;
 pub mod dice;
 pub mod error;
 #[cfg(feature = "alloc")]
 pub mod explain;
 pub mod field;
+pub mod functions;
 pub mod list;
 pub mod modifier;
 pub mod number;
 pub mod objects;
 pub mod pair;
+pub mod path;
+pub mod prelude;
 pub mod random;
 #[cfg(feature = "alloc")]
 pub mod save;
 pub mod sheet;
-pub mod statistics;
 pub mod table;
-pub mod text;
+mod text;
 pub mod value;
 
 pub use dice::Dice;
 pub use error::{Error, ErrorKind};
 pub use modifier::Operation;
 pub use pair::Pair;
-pub use random::draw;
+pub use random::{Generator, draw};
 pub use sheet::{Names, Objects, Sheet};
 pub use table::Rows;
 pub use text::Text;
-pub use value::Value;
+pub use value::{FromValue, Value};
 
 #[cfg(feature = "alloc")]
 pub use alloc::vec::Vec;
 #[cfg(feature = "serde")]
 pub use serde;
-
-// Generated code reaches these through the runtime, because a table may be called `Option`.
-pub use core::clone::Clone;
-pub use core::default::Default;
-pub use core::hint::select_unpredictable as select;
-pub use core::option::Option::{self, None, Some};
-pub use core::result::Result::{self, Err, Ok};
 
 /// Stops the build of code that a different version of the compiler generated.
 pub const fn require_version(compiler: &str) {

@@ -85,6 +85,38 @@ conversions!(Text => Text, Dice => Dice, Pair => Pair);
 #[cfg(feature = "alloc")]
 conversions!(&str => Text, alloc::string::String => Text);
 
+/// The type of an input, which the game can also give by name.
+pub trait FromValue: Sized {
+    /// `None` if `value` has another format.
+    fn from_value(value: &Value) -> Option<Self>;
+}
+
+/// Stores `value` in `place`, unless it has another format.
+#[inline]
+pub fn put<T: FromValue>(place: &mut T, value: &Value) -> Option<()> {
+    T::from_value(value).map(|typed| *place = typed)
+}
+
+/// A text of generated code.
+#[inline]
+pub const fn text(text: &'static str) -> Value {
+    Value::Text(Text::from_static(text))
+}
+
+macro_rules! from_values {
+    ($($target:ty: $read:expr),*) => {$(
+        impl FromValue for $target {
+            #[inline]
+            fn from_value(value: &Value) -> Option<Self> {
+                $read(value)
+            }
+        }
+    )*};
+}
+
+from_values!(f64: Value::as_number, i32: Value::as_integer, bool: Value::as_boolean, Dice: Value::as_dice);
+from_values!(Pair: Value::as_pair, Text: |value: &Value| value.as_text().cloned());
+
 /// Numbers show 15 significant digits, and text is bare.
 impl Display for Value {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -94,3 +94,10 @@ fn main() { show!(expanded); show!(built); }"#;
     let page = std::fs::read_to_string(Host::target().join("doc/hostile/built/struct.Hero.html")).unwrap();
     assert!(page.contains("{0}{}`c```*/ /*\\n\\ &lt;script&gt;&amp;amp;[d](e) $f"), "{page}");
 }
+
+#[test]
+fn types_called_like_those_that_generated_code_uses() {
+    let sheet = rules::Crowded::new(Default::default()).unwrap();
+    assert_eq!(rules::site(rules::Value::ONE, &sheet), Ok(rules::Path::ONE));
+    assert_eq!(format!("{:?}", sheet.held()), "Value(\"one\")");
+}

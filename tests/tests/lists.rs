@@ -312,7 +312,7 @@ fn each_random_call_takes_one_word_in_the_order_written() {
             chosen.into(),
         );
     }
-    // The second is too large for the tuned path, so the formula runs twice.
+    // The second is too large for the fast path, so the formula runs twice.
     for scale in [8.0, 8e200] {
         check(
             "Scaled",

@@ -1,8 +1,8 @@
 //! The part of the checked rules that the game sees.
 
 use super::list::{Line, Lists};
-use super::{Checked, Export, Sheet, Variable};
-use crate::program::schema::{self, Schema, Signature};
+use super::{Checked, Export, Sheet, Start, Variable};
+use crate::program::schema::{self, Recipe, Schema, Signature};
 use std::sync::Arc;
 
 impl Checked {
@@ -40,6 +40,21 @@ fn variable(variable: &Variable) -> schema::Variable {
         bounds: variable.bounds.each_ref().map(|bound| bound.as_ref()?.as_constant()?.as_number()),
         constant_start: variable.constant_start(),
         is_open: variable.is_open,
+        recipe: recipe(variable),
+    }
+}
+
+fn recipe(variable: &Variable) -> Recipe {
+    const MOST_QUOTED: usize = 3;
+    let start = if let Start::Formula(formula) = &variable.start { Some(formula) } else { None };
+    // A default that nobody wrote has the place of the name.
+    let start = start.filter(|start| start.written != variable.span || start.as_constant().is_none());
+    let coded = variable.stack.members.iter().filter(|member| !member.is_data).map(|member| &member.modifier);
+    let modifiers: Vec<_> = coded.take(MOST_QUOTED).map(|modifier| (modifier.operation, modifier.span)).collect();
+    Recipe {
+        start: start.map(|start| start.written),
+        other_modifiers: variable.stack.members.len() - modifiers.len(),
+        modifiers,
     }
 }
 
@@ -49,6 +64,7 @@ fn signature(export: &Export) -> Signature {
         span: export.span,
         description: export.description.clone(),
         parameters: export.parameters.clone(),
+        formula: export.formula.written,
         result: export.formula.result().format,
         draws: export.formula.draws(),
     }

@@ -14,6 +14,8 @@ pub(crate) struct Formula {
     pub(crate) root: TermId,
     /// Where its result is written. The root itself may be in a function that it calls.
     pub(crate) span: Span,
+    /// Where all of it is written.
+    pub(crate) written: Span,
     /// Its result, if it is always worked out and reads nothing that changes.
     pub(crate) value: Option<Datum>,
 }
@@ -23,13 +25,13 @@ impl Formula {
         let texts =
             if let Some(text) = datum.as_text() { vec![Origin::Literal(text.clone(), span, None)] } else { Vec::new() };
         let node = Node { texts, ..Node::plain(Term::Constant(datum.clone()), format, span) };
-        Self { nodes: vec![node], root: 0.into(), span, value: Some(datum) }
+        Self { nodes: vec![node], root: 0.into(), span, written: span, value: Some(datum) }
     }
 
     /// A formula of these `terms`, whose result is the last.
     pub(super) fn of_numbers(terms: impl IntoIterator<Item = Term>, span: Span) -> Self {
         let nodes: Vec<Node> = terms.into_iter().map(|term| Node::plain(term, Format::Number, span)).collect();
-        Self { root: (nodes.len() - 1).into(), nodes, span, value: None }
+        Self { root: (nodes.len() - 1).into(), nodes, span, written: span, value: None }
     }
 
     pub(super) fn in_unit(mut self, unit: Unit) -> Self {

@@ -12,7 +12,7 @@ pub(crate) enum Datum {
     Pair(Pair),
     Row(usize),
     /// What one call of a random function gets from the generator.
-    Word(u64),
+    RandomBits(u64),
 }
 
 impl Datum {

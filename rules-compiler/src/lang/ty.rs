@@ -15,8 +15,8 @@ pub(crate) enum Type {
     Dice,
     Pair,
     Row(TableId),
-    /// 64 random bits.
-    Word,
+    /// One draw of 64 bits.
+    RandomBits,
 }
 
 impl Type {
@@ -33,7 +33,7 @@ impl Type {
 
     pub(crate) fn format(self) -> Format {
         match self {
-            Self::Number | Self::Whole | Self::Word => Format::Number,
+            Self::Number | Self::Whole | Self::RandomBits => Format::Number,
             Self::Boolean => Format::Boolean,
             Self::Text | Self::Name => Format::Text,
             Self::Dice => Format::Dice,

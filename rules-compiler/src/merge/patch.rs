@@ -56,7 +56,7 @@ fn patch<'a>(base: &mut Table<'a>, later: &Table<'a>, diagnostics: &mut Diagnost
     };
     base.key = Some(key.clone());
     let targets = match_columns(base, later, diagnostics);
-    let in_patch = key_in_patch(base, later, &targets, (&key, &marked), diagnostics)?;
+    let in_patch = key_in_patch(base, later, &targets, &key, &marked, diagnostics)?;
     if (base.rows.len() + later.rows.len()) * base.columns.len() > limits::CELLS {
         return diagnostics.fail(crate::syntax::model::limits::too_many_cells(later.name.span));
     }
@@ -124,7 +124,8 @@ fn key_in_patch(
     base: &Table<'_>,
     later: &Table<'_>,
     targets: &[usize],
-    (key, marked): (&[usize], &[usize]),
+    key: &[usize],
+    marked: &[usize],
     diagnostics: &mut Diagnostics,
 ) -> Outcome<Vec<usize>> {
     let mut refuse = |fault: String, column: Option<&usize>| {

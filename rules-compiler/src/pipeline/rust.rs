@@ -16,8 +16,7 @@ impl Rules {
     /// # Errors
     /// If two of their names would be one in Rust.
     pub fn to_tokens(&self, output: &Output) -> Result<TokenStream, Report> {
-        // rustc does not lint a macro's output for being unused, and `allow` would clash with `forbid`.
-        Ok(self.emitter(output)?.items(&TokenStream::new()))
+        Ok(self.emitter(output)?.items())
     }
 
     pub(super) fn emitter<'e>(&'e self, output: &'e Output) -> Result<Emitter<'e>, Report> {

@@ -26,7 +26,7 @@ pub(crate) enum Instruction {
     Constant(Datum),
     Read(Place),
     Apply(Op, Vec<Reg>),
-    /// An operation that can fail. Inside `Recover` and on the tuned path, nobody asks why.
+    /// An operation that can fail. Inside `Recover` and on the fast path, nobody asks why.
     Attempt(Op, Vec<Reg>, Option<Fault>),
     If(Reg, Box<[Block; 2]>),
     /// The first block, or the second if an attempt in the first fails.

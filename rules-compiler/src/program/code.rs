@@ -1,6 +1,6 @@
 //! The bodies of the rules, and what each is for.
 
-use super::{Body, Names};
+use super::{Body, KnownTexts};
 use crate::base::id::{ObjectId, VariableId};
 use crate::lang::operation::Constants;
 use crate::lang::{Datum, Type};
@@ -11,15 +11,15 @@ use std::sync::Arc;
 /// Every body of the rules.
 #[derive(Debug)]
 pub(crate) struct Code {
-    pub(crate) sheets: Vec<SheetProgram>,
+    pub(crate) sheets: Vec<SheetCode>,
     pub(crate) exports: Vec<Routine>,
     pub(crate) list_formulas: Vec<Routine>,
     /// The texts that [`Type::Name`] indexes.
-    pub(crate) names: Names,
+    pub(crate) names: KnownTexts,
 }
 
 #[derive(Debug)]
-pub(crate) struct SheetProgram {
+pub(crate) struct SheetCode {
     /// In dependency order.
     pub(crate) steps: Vec<Step>,
     /// For each variable.
@@ -33,7 +33,7 @@ pub(crate) struct SheetProgram {
     pub(crate) breakdowns: Vec<(VariableId, Body)>,
 }
 
-impl SheetProgram {
+impl SheetCode {
     pub(crate) fn bodies(&self) -> impl Iterator<Item = &Body> {
         let others = self.requirements.iter().map(|(_, body)| body).chain(self.breakdowns.iter().map(|(_, body)| body));
         self.steps.iter().flat_map(|step| step.routine.bodies()).chain(others)
@@ -62,16 +62,16 @@ pub(crate) struct Step {
 pub(crate) struct Routine {
     pub(crate) general: Body,
     /// Gives the same result or none at all: it also fails if a value is not small.
-    pub(crate) tuned: Option<Body>,
+    pub(crate) fast: Option<Body>,
 }
 
 impl Routine {
     pub(crate) fn fastest(&self) -> &Body {
-        self.tuned.as_ref().unwrap_or(&self.general)
+        self.fast.as_ref().unwrap_or(&self.general)
     }
 
     pub(crate) fn bodies(&self) -> impl Iterator<Item = &Body> {
-        [&self.general].into_iter().chain(&self.tuned)
+        [&self.general].into_iter().chain(&self.fast)
     }
 }
 

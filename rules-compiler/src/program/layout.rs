@@ -4,6 +4,7 @@ use super::Schedule;
 use rules_runtime::Text;
 use rules_runtime::error::OwnedSite;
 use rules_runtime::objects::catalog::{Breakdowns, Catalog};
+use rules_runtime::save::{Alias, Input};
 
 #[derive(Debug)]
 pub(crate) struct Layout {
@@ -12,6 +13,8 @@ pub(crate) struct Layout {
     pub(crate) breakdowns: Breakdowns<Vec<u8>>,
     pub(crate) cell_count: usize,
     pub(crate) labels: Vec<Text>,
+    pub(crate) inputs: Vec<Input>,
+    pub(crate) aliases: Vec<Alias>,
     /// For each limit, and then each slot.
     pub(crate) limit_sites: Vec<OwnedSite>,
 }

@@ -4,7 +4,7 @@ use crate::base::id::Reg;
 use crate::lang::Datum;
 use crate::lang::operation::Op;
 use crate::lang::table::Tables;
-use crate::program::{Block, Body, Fault, Instruction, Names, Place, Routine};
+use crate::program::{Block, Body, Fault, Instruction, KnownTexts, Place, Routine};
 use crate::source::Sources;
 use rules_runtime::error::Cause;
 use rules_runtime::{Error, Value};
@@ -28,7 +28,7 @@ pub(crate) fn constant(body: &Body, tables: &Tables) -> Option<Datum> {
     if body.instructions().any(reads) {
         return None;
     }
-    Machine::new(tables, &Names::default(), &mut Vec::new(), &no_places).run(body).ok()
+    Machine::new(tables, &KnownTexts::default(), &mut Vec::new(), &no_places).run(body).ok()
 }
 
 /// What reads places for a body that has none.
@@ -38,7 +38,7 @@ pub(crate) fn no_places(_: Place) -> Datum {
 
 pub(crate) struct Machine<'m> {
     tables: &'m Tables,
-    names: &'m Names,
+    names: &'m KnownTexts,
     registers: &'m mut Vec<Datum>,
     read: &'m dyn Fn(Place) -> Datum,
     /// Does what only a sheet can.
@@ -48,7 +48,7 @@ pub(crate) struct Machine<'m> {
 impl<'m> Machine<'m> {
     pub(crate) fn new(
         tables: &'m Tables,
-        names: &'m Names,
+        names: &'m KnownTexts,
         registers: &'m mut Vec<Datum>,
         read: &'m dyn Fn(Place) -> Datum,
     ) -> Self {
@@ -66,9 +66,9 @@ impl<'m> Machine<'m> {
         self.block(body, &body.root)
     }
 
-    /// The result of the tuned body if that gives one, or else of the general one.
+    /// The result of the fast body if that gives one, or else of the general one.
     pub(crate) fn run_routine(&mut self, routine: &Routine) -> Result<Datum, Failure> {
-        routine.tuned.as_ref().and_then(|tuned| self.run(tuned).ok()).map_or_else(|| self.run(&routine.general), Ok)
+        routine.fast.as_ref().and_then(|fast| self.run(fast).ok()).map_or_else(|| self.run(&routine.general), Ok)
     }
 
     fn block(&mut self, body: &Body, block: &Block) -> Result<Datum, Failure> {

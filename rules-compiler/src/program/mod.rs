@@ -4,8 +4,8 @@ mod body;
 mod builder;
 mod code;
 mod layout;
+mod list_bytes;
 pub(crate) mod machine;
-mod pages;
 #[cfg(feature = "interpreter")]
 pub(crate) mod print;
 mod schedule;
@@ -15,12 +15,12 @@ mod texts;
 
 pub(crate) use body::{Block, Body, Fault, Instruction, Place};
 pub(crate) use builder::Builder;
-pub(crate) use code::{Accumulator, Code, Routine, SheetProgram, Step, Storage};
+pub(crate) use code::{Accumulator, Code, Routine, SheetCode, Step, Storage};
 pub(crate) use layout::Layout;
-pub(crate) use pages::Pages;
+pub(crate) use list_bytes::ListBytes;
 pub(crate) use schedule::Schedule;
 pub(crate) use site::{site, wrong_format_site};
-pub(crate) use texts::Names;
+pub(crate) use texts::KnownTexts;
 
 use crate::base::id::VariableId;
 use crate::source::Sources;
@@ -36,7 +36,7 @@ pub(crate) struct Program {
     /// For each sheet.
     pub(crate) layouts: Vec<Layout>,
     /// The random lists.
-    pub(crate) pages: Pages,
+    pub(crate) list_bytes: ListBytes,
 }
 
 /// Each variable of a sheet with a body that has no branch, in the order of the steps.

@@ -1,6 +1,6 @@
 //! A sheet's steps in chunks, where each has a bit in a mask.
 
-use super::{Body, SheetProgram, Step, Storage};
+use super::{Body, SheetCode, Step, Storage};
 use crate::base::id::VariableId;
 
 /// A chunk ends after about this many instructions, even if it has bits to spare.
@@ -13,7 +13,7 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    pub(crate) fn new(program: &SheetProgram) -> Self {
+    pub(crate) fn new(program: &SheetCode) -> Self {
         let mut schedule = Self { chunks: vec![Vec::new()] };
         let mut size = 0;
         for (position, step) in program.steps.iter().enumerate() {
@@ -41,7 +41,7 @@ impl Schedule {
     }
 
     /// For each of `changed`, the mask of its own step and those that depend on it. A full chunk has every bit set.
-    pub(crate) fn masks(&self, program: &SheetProgram, changed: &[VariableId]) -> Vec<Vec<u64>> {
+    pub(crate) fn masks(&self, program: &SheetCode, changed: &[VariableId]) -> Vec<Vec<u64>> {
         let reads = |step: &Step| step.routine.bodies().flat_map(Body::variables_read).collect();
         let reads: Vec<Vec<VariableId>> = program.steps.iter().map(reads).collect();
         let mut masks = vec![vec![0_u64; self.chunks.len()]; changed.len()];

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 
 /// The texts that are known at build time, each with its index.
 #[derive(Debug, Default)]
-pub(crate) struct Names {
+pub(crate) struct KnownTexts {
     texts: Vec<Text>,
     indices: HashMap<Text, usize>,
 }
 
-impl Names {
+impl KnownTexts {
     pub(crate) fn intern(&mut self, text: &Text) -> usize {
         *self.indices.entry(text.clone()).or_insert_with(|| {
             self.texts.push(text.clone());
@@ -23,7 +23,7 @@ impl Names {
     }
 }
 
-impl std::ops::Deref for Names {
+impl std::ops::Deref for KnownTexts {
     type Target = [Text];
 
     fn deref(&self) -> &[Text] {

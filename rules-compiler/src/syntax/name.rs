@@ -21,7 +21,8 @@ pub(super) fn own<'a>(name: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Snip
 pub(super) fn without<'a>(
     signs: &[char],
     name: &Snippet<'a>,
-    (noun, usage): (&str, &str),
+    noun: &str,
+    usage: &str,
     diagnostics: &mut Diagnostics,
 ) -> Snippet<'a> {
     let name = own(name, diagnostics);

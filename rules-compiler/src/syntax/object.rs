@@ -126,7 +126,7 @@ pub(super) fn describe_own<'a>(
 ) {
     if let Token::Group = field.token {
         for group in &mut parts {
-            *group = name::without(&[',', ';'], group, ("group", "put `|` between names"), diagnostics);
+            *group = name::without(&[',', ';'], group, "group", "put `|` between names", diagnostics);
         }
     }
     describe(object, field, &parts, value, Dialect::Common, diagnostics);
@@ -222,7 +222,7 @@ pub(super) fn modifier<'a>(
         }
     }
     let [priority, kind, condition] = values;
-    let kind = kind.map(|kind| name::without(&['='], &kind, ("type", "put `|` before each option"), diagnostics));
+    let kind = kind.map(|kind| name::without(&['='], &kind, "type", "put `|` before each option", diagnostics));
     let priority = priority.map_or(Ok(0), |text| {
         let problem =
             || Diagnostic::at(text.span, format!("the priority `{text}` is not a whole number that fits 32 bits"));

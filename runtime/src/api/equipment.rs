@@ -7,9 +7,9 @@ macro_rules! equipment_methods {
         /// # Errors
         /// With the reason why not all of them fit. The sheet is then unchanged.
         #[inline(always)]
-        pub fn install<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, count: u32) -> $crate::Result<(), $crate::Error> {
+        pub fn install<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, count: u32) -> $crate::prelude::Result<(), $crate::Error> {
             let item = $crate::objects::known(item, self)?;
-            self.state.install(item, $crate::None, count)
+            self.state.install(item, $crate::prelude::None, count)
         }
 
         /// Installs all `count` pieces of an item in one slot.
@@ -17,9 +17,9 @@ macro_rules! equipment_methods {
         /// # Errors
         /// With the reason why not all of them fit. The sheet is then unchanged.
         #[inline(always)]
-        pub fn install_in<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O, count: u32) -> $crate::Result<(), $crate::Error> {
+        pub fn install_in<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O, count: u32) -> $crate::prelude::Result<(), $crate::Error> {
             let item = $crate::objects::known(item, self)?;
-            self.state.install(item, $crate::Some(slot.number), count)
+            self.state.install(item, $crate::prelude::Some(slot.number), count)
         }
 
         /// Installs as many pieces as slots and limits allow, up to `most`, and tells how many.
@@ -27,15 +27,15 @@ macro_rules! equipment_methods {
         /// # Errors
         /// With the reason why none fits.
         #[inline]
-        pub fn install_up_to<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, most: u32) -> $crate::Result<u32, $crate::Error> {
+        pub fn install_up_to<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, most: u32) -> $crate::prelude::Result<u32, $crate::Error> {
             let item = $crate::objects::known(item, self)?;
-            self.state.install_up_to(item, $crate::None, most)
+            self.state.install_up_to(item, $crate::prelude::None, most)
         }
 
         /// How many more pieces of an item [`Self::install`] would accept.
         #[inline]
         pub fn fits<O: $crate::objects::ScopeOf<Self>>(&self, item: O) -> u32 {
-            O::number(item, self).map_or(0, |item| self.state.fits(item, $crate::None, u32::MAX).unwrap_or(0))
+            O::number(item, self).map_or(0, |item| self.state.fits(item, $crate::prelude::None, u32::MAX).unwrap_or(0))
         }
 
         /// Takes out up to `most` pieces of an item, from its last slot first, and tells how many came out.
@@ -43,9 +43,9 @@ macro_rules! equipment_methods {
         /// # Errors
         /// If a slot would shrink below its contents, a limit would break, or a rule faults.
         #[inline(always)]
-        pub fn uninstall<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, most: u32) -> $crate::Result<u32, $crate::Error> {
+        pub fn uninstall<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, most: u32) -> $crate::prelude::Result<u32, $crate::Error> {
             let item = $crate::objects::known(item, self)?;
-            self.state.uninstall(item, $crate::None, most)
+            self.state.uninstall(item, $crate::prelude::None, most)
         }
 
         /// Takes up to `most` pieces of an item out of one slot, and tells how many came out.
@@ -53,9 +53,9 @@ macro_rules! equipment_methods {
         /// # Errors
         /// As for [`Self::uninstall`], or if the item does not go in that slot.
         #[inline(always)]
-        pub fn uninstall_from<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O, most: u32) -> $crate::Result<u32, $crate::Error> {
+        pub fn uninstall_from<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O, most: u32) -> $crate::prelude::Result<u32, $crate::Error> {
             let item = $crate::objects::known(item, self)?;
-            self.state.uninstall(item, $crate::Some(slot.number), most)
+            self.state.uninstall(item, $crate::prelude::Some(slot.number), most)
         }
 
         /// Installs one piece of an item, and hands back the items that had to make way for it.
@@ -63,9 +63,9 @@ macro_rules! equipment_methods {
         /// # Errors
         /// With the reason why it does not fit even so. The sheet is then unchanged.
         #[inline]
-        pub fn swap<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O) -> $crate::Result<$crate::objects::Removed<$values>, $crate::Error> {
+        pub fn swap<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O) -> $crate::prelude::Result<$crate::objects::Removed<$values>, $crate::Error> {
             let item = $crate::objects::known(item, self)?;
-            self.state.swap(item, $crate::None)
+            self.state.swap(item, $crate::prelude::None)
         }
 
         /// [`Self::swap`] in one slot.
@@ -73,21 +73,21 @@ macro_rules! equipment_methods {
         /// # Errors
         /// With the reason why it does not fit even so. The sheet is then unchanged.
         #[inline]
-        pub fn swap_in<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O) -> $crate::Result<$crate::objects::Removed<$values>, $crate::Error> {
+        pub fn swap_in<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O) -> $crate::prelude::Result<$crate::objects::Removed<$values>, $crate::Error> {
             let item = $crate::objects::known(item, self)?;
-            self.state.swap(item, $crate::Some(slot.number))
+            self.state.swap(item, $crate::prelude::Some(slot.number))
         }
 
         /// How many pieces of an item are installed.
         #[inline]
         pub fn count<O: $crate::objects::ScopeOf<Self>>(&self, item: O) -> u32 {
-            O::number(item, self).map_or(0, |item| self.state.count(item, $crate::None))
+            O::number(item, self).map_or(0, |item| self.state.count(item, $crate::prelude::None))
         }
 
         /// How many pieces of an item are in one slot.
         #[inline]
         pub fn count_in<O: $crate::objects::ScopeOf<Self>>(&self, slot: $slot, item: O) -> u32 {
-            O::number(item, self).map_or(0, |item| self.state.count(item, $crate::Some(slot.number)))
+            O::number(item, self).map_or(0, |item| self.state.count(item, $crate::prelude::Some(slot.number)))
         }
 
         /// How many positions a slot has.
@@ -119,8 +119,8 @@ macro_rules! equipment_methods {
                 &mut self,
                 piece: &P,
                 most: u32,
-            ) -> $crate::Result<$crate::objects::InstalledPiece<$slot>, $crate::Error> {
-                self.state.install_piece(piece, $crate::None, most)
+            ) -> $crate::prelude::Result<$crate::objects::InstalledPiece<$slot>, $crate::Error> {
+                self.state.install_piece(piece, $crate::prelude::None, most)
             }
 
             /// [`Self::install_piece`] in one slot.
@@ -133,8 +133,8 @@ macro_rules! equipment_methods {
                 slot: $slot,
                 piece: &P,
                 most: u32,
-            ) -> $crate::Result<$crate::objects::InstalledPiece<$slot>, $crate::Error> {
-                self.state.install_piece(piece, $crate::Some(slot), most)
+            ) -> $crate::prelude::Result<$crate::objects::InstalledPiece<$slot>, $crate::Error> {
+                self.state.install_piece(piece, $crate::prelude::Some(slot), most)
             }
 
             /// Takes out as many of a piece as its hook gives up, up to `most`. Gives the piece and their number.
@@ -146,7 +146,7 @@ macro_rules! equipment_methods {
                 &mut self,
                 id: $crate::objects::PieceId,
                 most: u32,
-            ) -> $crate::Result<(P, u32), $crate::Error> {
+            ) -> $crate::prelude::Result<(P, u32), $crate::Error> {
                 self.state.uninstall_piece(id, most)
             }
 
@@ -159,13 +159,13 @@ macro_rules! equipment_methods {
                 &mut self,
                 id: $crate::objects::PieceId,
                 change: impl ::core::ops::FnOnce(&mut P),
-            ) -> $crate::Result<(), $crate::Error> {
+            ) -> $crate::prelude::Result<(), $crate::Error> {
                 self.state.update_piece(id, change)
             }
 
             /// An installed piece, if it is a `P`.
             #[inline]
-            pub fn piece<P: $crate::objects::Piece<Slot = $slot>>(&self, id: $crate::objects::PieceId) -> $crate::Option<&P> {
+            pub fn piece<P: $crate::objects::Piece<Slot = $slot>>(&self, id: $crate::objects::PieceId) -> $crate::prelude::Option<&P> {
                 self.state.piece(id)
             }
 

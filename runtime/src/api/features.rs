@@ -43,9 +43,18 @@ macro_rules! require_alloc {
 macro_rules! require_alloc {
     ($rt:ident, $reason:literal) => {
         // rustc says nothing of a name that comes from a module with an error in it.
+        // So the parts of the runtime that need an allocator come from this one, and the error stays the only one.
         mod no_allocator {
             ::core::compile_error! { ::core::concat!($reason, ", which needs the `alloc` feature of include-rules") }
         }
-        use no_allocator::$rt;
+        mod $rt {
+            pub use super::no_allocator::batch;
+            pub use $crate::*;
+
+            pub mod prelude {
+                pub use super::super::no_allocator::make_text;
+                pub use $crate::prelude::*;
+            }
+        }
     };
 }

@@ -7,7 +7,10 @@ macro_rules! object_methods {
         /// # Errors
         /// If its `REQUIRES` does not hold, a limit would break, or a rule faults. The sheet is then unchanged.
         #[inline]
-        pub fn grant<O: $crate::objects::ScopeOf<Self>>(&mut self, object: O) -> $crate::Result<(), $crate::Error> {
+        pub fn grant<O: $crate::objects::ScopeOf<Self>>(
+            &mut self,
+            object: O,
+        ) -> $crate::prelude::Result<(), $crate::Error> {
             let object = $crate::objects::known(object, self)?;
             self.state.grant(object)
         }
@@ -17,7 +20,10 @@ macro_rules! object_methods {
         /// # Errors
         /// If a limit would break, or a rule faults. The sheet is then unchanged.
         #[inline]
-        pub fn revoke<O: $crate::objects::ScopeOf<Self>>(&mut self, object: O) -> $crate::Result<(), $crate::Error> {
+        pub fn revoke<O: $crate::objects::ScopeOf<Self>>(
+            &mut self,
+            object: O,
+        ) -> $crate::prelude::Result<(), $crate::Error> {
             let object = $crate::objects::known(object, self)?;
             self.state.revoke(object)
         }
@@ -38,7 +44,7 @@ macro_rules! object_methods {
 
         /// How many ticks an object has left, if its `DURATION` is running.
         #[inline]
-        pub fn ticks_left<O: $crate::objects::ScopeOf<Self>>(&self, object: O) -> $crate::Option<u32> {
+        pub fn ticks_left<O: $crate::objects::ScopeOf<Self>>(&self, object: O) -> $crate::prelude::Option<u32> {
             $crate::objects::Contents::view(self.state.values()).ticks_left(O::number(object, self)?)
         }
 
@@ -53,8 +59,8 @@ macro_rules! object_methods {
 
         /// The local variables of an object, if it is granted.
         #[inline]
-        pub fn of<O: $crate::objects::ScopeOf<Self>>(&self, object: O) -> $crate::Option<O::Locals<'_>> {
-            if Self::has(self, object) { $crate::Some(O::locals(object, self)) } else { $crate::None }
+        pub fn of<O: $crate::objects::ScopeOf<Self>>(&self, object: O) -> $crate::prelude::Option<O::Locals<'_>> {
+            if Self::has(self, object) { $crate::prelude::Some(O::locals(object, self)) } else { $crate::prelude::None }
         }
 
         /// Lets time pass, and tells what expired. No limit holds that back.
@@ -62,7 +68,10 @@ macro_rules! object_methods {
         /// # Errors
         /// If a rule faults once something has expired. No time has then passed.
         #[inline]
-        pub fn tick(&mut self, ticks: u32) -> $crate::Result<$crate::objects::Removed<$values>, $crate::Error> {
+        pub fn tick(
+            &mut self,
+            ticks: u32,
+        ) -> $crate::prelude::Result<$crate::objects::Removed<$values>, $crate::Error> {
             self.state.tick(ticks)
         }
     };
@@ -94,7 +103,7 @@ macro_rules! open_methods {
                 &mut self,
                 source: impl ::core::convert::Into<$crate::Text>,
                 modifier: $crate::objects::Modifier,
-            ) -> $crate::Result<(), $crate::Error> {
+            ) -> $crate::prelude::Result<(), $crate::Error> {
                 self.state.add_modifier(::core::convert::Into::into(source), &modifier)
             }
 
@@ -103,35 +112,9 @@ macro_rules! open_methods {
             /// # Errors
             /// If a limit would break, or a rule faults. The sheet is then unchanged.
             #[inline]
-            pub fn remove_modifiers(&mut self, source: &str) -> $crate::Result<u32, $crate::Error> {
+            pub fn remove_modifiers(&mut self, source: &str) -> $crate::prelude::Result<u32, $crate::Error> {
                 self.state.remove_modifiers(source)
             }
-        }
-    };
-}
-
-/// The functions through which a sheet's steps read its holdings. Short calls are the least work for rustc.
-#[macro_export]
-macro_rules! holdings_readers {
-    ($values:ty) => {
-        #[inline(always)]
-        fn tally(values: &$values, accumulator: usize) -> i64 {
-            $crate::objects::tally(&values.holdings.words, accumulator)
-        }
-
-        #[inline]
-        fn gathered(values: &$values, accumulator: usize, operation: $crate::Operation) -> f64 {
-            $crate::objects::Contents::view(values).gathered(accumulator, operation)
-        }
-
-        #[inline]
-        fn has(values: &$values, first_of_scope: u32, row: usize) -> bool {
-            $crate::objects::Contents::view(values).has(first_of_scope + row as u32)
-        }
-
-        #[inline]
-        fn stacks(values: &$values, first_of_scope: u32, row: usize) -> i64 {
-            $crate::objects::Contents::view(values).stacks(first_of_scope + row as u32) as i64
         }
     };
 }

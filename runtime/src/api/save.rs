@@ -1,8 +1,10 @@
-/// Saving and loading, for a sheet called `$name`. `$blank` gives one with default inputs and nothing worked out.
-/// `$loaded` brings whatever else it holds in line with a state that was loaded.
+/// Saving and loading, for a sheet called `$name`. `$values` makes its values from its inputs.
+///
+/// A live sheet gives `$blank`, which has default inputs and nothing worked out, and `$loaded`, which brings the rest
+/// of it in line with a state that was loaded.
 #[macro_export]
 macro_rules! saves {
-    ($sheet:ty, $name:literal, $blank:expr $(, $loaded:expr)?) => {
+    ($sheet:ty, $name:literal, blank: $blank:expr $(, $loaded:expr)?) => {
         impl $sheet {
             fn __blank() -> Self {
                 $blank
@@ -15,7 +17,7 @@ macro_rules! saves {
             /// # Errors
             /// If a piece is not a `P`, and so would be lost.
             #[inline]
-            pub fn to_save<P: $crate::save::Saveable>(&self) -> $crate::Result<$crate::save::Save<P>, $crate::Error> {
+            pub fn to_save<P: $crate::save::Saveable>(&self) -> $crate::prelude::Result<$crate::save::Save<P>, $crate::Error> {
                 self.state.save($name)
             }
 
@@ -27,11 +29,11 @@ macro_rules! saves {
             #[inline]
             pub fn from_save<P: $crate::save::Saveable>(
                 save: &$crate::save::Save<P>,
-            ) -> $crate::Result<Self, $crate::save::LoadError> {
+            ) -> $crate::prelude::Result<Self, $crate::save::LoadError> {
                 let mut sheet = Self::__blank();
                 $crate::save::load(&mut sheet.state, $name, save, false)?;
                 $($loaded(&mut sheet);)?
-                $crate::Ok(sheet)
+                $crate::prelude::Ok(sheet)
             }
 
             /// The sheet that was saved as far as the present rules allow, and each part that was left out or changed.
@@ -41,11 +43,11 @@ macro_rules! saves {
             #[inline]
             pub fn from_save_lenient<P: $crate::save::Saveable>(
                 save: &$crate::save::Save<P>,
-            ) -> $crate::Result<(Self, $crate::Vec<$crate::save::LeftOut>), $crate::save::LoadError> {
+            ) -> $crate::prelude::Result<(Self, $crate::Vec<$crate::save::LeftOut>), $crate::save::LoadError> {
                 let mut sheet = Self::__blank();
                 let changes = $crate::save::load(&mut sheet.state, $name, save, true)?;
                 $($loaded(&mut sheet);)?
-                $crate::Ok((sheet, changes))
+                $crate::prelude::Ok((sheet, changes))
             }
         }
 
@@ -53,7 +55,7 @@ macro_rules! saves {
             fn serialize<__S: $crate::serde::Serializer>(
                 &self,
                 serializer: __S,
-            ) -> $crate::Result<__S::Ok, __S::Error> {
+            ) -> $crate::prelude::Result<__S::Ok, __S::Error> {
                 let save = Self::to_save::<$crate::save::NoPieces>(self).map_err($crate::serde::ser::Error::custom)?;
                 $crate::serde::Serialize::serialize(&save, serializer)
             }
@@ -62,10 +64,13 @@ macro_rules! saves {
         impl<'de> $crate::serde::Deserialize<'de> for $sheet {
             fn deserialize<__D: $crate::serde::Deserializer<'de>>(
                 deserializer: __D,
-            ) -> $crate::Result<Self, __D::Error> {
+            ) -> $crate::prelude::Result<Self, __D::Error> {
                 let save: $crate::save::Save = $crate::serde::Deserialize::deserialize(deserializer)?;
                 Self::from_save(&save).map_err($crate::serde::de::Error::custom)
             }
         }
+    };
+    ($sheet:ty, $name:literal, $values:path) => {
+        $crate::saves!($sheet, $name, blank: Self { state: $crate::sheet::State::blank($values($crate::prelude::Default::default())) });
     };
 }

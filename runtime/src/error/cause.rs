@@ -1,6 +1,7 @@
 //! Everything that can go wrong, each with its kind and its wording. No other file has the English of an error.
 
 use super::ErrorKind;
+use crate::functions::text;
 
 macro_rules! causes {
     ($($cause:ident: $kind:ident $wording:literal;)*) => {
@@ -118,4 +119,4 @@ causes! {
     Unforeseen: NotFinite "an operation that cannot fail has failed";
 }
 
-const _: () = assert!(crate::text::LIMIT == 65_536 && crate::text::PATTERN_LIMIT == 255, "the wordings state these");
+const _: () = assert!(text::LIMIT == 65_536 && text::PATTERN_LIMIT == 255, "the wordings state these");

@@ -1,7 +1,7 @@
 //! The places in the rules that can fault.
 
 use super::{Cause, Error, MAX_VALUES};
-use crate::Value;
+use crate::{FromValue, Value};
 #[cfg(feature = "alloc")]
 use alloc::{string::String, sync::Arc, vec::Vec};
 
@@ -33,6 +33,12 @@ impl Site {
     #[inline(never)]
     pub fn error(&'static self, offending: &[Value]) -> Error {
         Error::new(self.cause, Origin::Static(self), offending)
+    }
+
+    /// `value` as a `T`, or else the error here.
+    #[inline(always)]
+    pub fn typed<T: FromValue>(&'static self, value: Value) -> Result<T, Error> {
+        T::from_value(&value).ok_or_else(|| self.error(&[value]))
     }
 
     /// [`Site::error`], where all offending values are numbers. Those need no dropping, which spares rustc much work.

@@ -34,7 +34,7 @@ pub fn explain<Values: Contents>(
     value: Value,
     notes: &Notes,
 ) -> Explanation {
-    let [first, end] = catalog::words(&breakdowns.stacks, position);
+    let [first, end] = if breakdowns.stacks.is_empty() { [0; 2] } else { catalog::words(&breakdowns.stacks, position) };
     if first == end {
         let only = Step { value: value.clone(), ..Step::new(Role::Base, Operation::Set, Some(value)) };
         return Explanation { stat, steps: Vec::from([only]) };
@@ -48,10 +48,10 @@ pub fn explain<Values: Contents>(
             plan.extend(declared(&line, number, amount, values));
         }
     }
-    if let Some(extras) = values.extras().filter(|extras| extras.has_modifiers())
+    if let Some(additions) = values.additions().filter(|additions| additions.has_modifiers())
         && let Some(variable) = values.view().catalog.open.clone().position(|label| values.label(label) == stat)
     {
-        plan.extend(extras.on(variable as u32).map(added_by_game));
+        plan.extend(additions.on(variable as u32).map(added_by_game));
         plan.sort_by_key(|planned| (planned.step.stage(), planned.rank));
     }
     if plan.iter().any(|planned| planned.step.kind.is_some()) {

@@ -1,6 +1,6 @@
 //! One drop, and its properties.
 
-use super::Book;
+use super::ListData;
 use super::record::{Given, Setting, Target};
 use crate::{Dice, Value, case};
 use core::fmt::{self, Formatter};
@@ -26,58 +26,58 @@ pub enum Property<'b> {
 impl<const N: usize> Loot<N> {
     /// What dropped.
     #[inline]
-    pub fn archetype(self, book: &Book<'_>) -> u32 {
-        match book.lines.at(self.line).target {
+    pub fn archetype(self, data: &ListData<'_>) -> u32 {
+        match data.lines.at(self.line).target {
             Target::Archetype(archetype) => archetype,
             _ => unreachable!("only archetypes drop"),
         }
     }
 
     #[inline]
-    fn settings<'b>(self, book: &Book<'b>) -> impl ExactSizeIterator<Item = Setting> + Clone + use<'b, N> {
-        book.settings.part(book.lines.at(self.line).settings).iter()
+    fn settings<'b>(self, data: &ListData<'b>) -> impl ExactSizeIterator<Item = Setting> + Clone + use<'b, N> {
+        data.settings.part(data.lines.at(self.line).settings).iter()
     }
 
     #[inline]
-    fn resolve<'b>(self, book: &Book<'b>, given: Given) -> Property<'b> {
+    fn resolve<'b>(self, data: &ListData<'b>, given: Given) -> Property<'b> {
         match given {
             Given::Integer(value) => Property::Integer(value),
             Given::Number(value) => Property::Number(value),
             Given::Boolean(value) => Property::Boolean(value),
-            Given::Text(text) => Property::Text(book.text(text)),
+            Given::Text(text) => Property::Text(data.text(text)),
             Given::Dice(dice) => Property::Dice(dice),
             Given::Rolled(position, _) => Property::Integer(self.amounts[usize::from(position)]),
         }
     }
 
-    /// The value of the book's property at `index`, if this drop has it.
+    /// The value of the list data's property at `index`, if this drop has it.
     #[inline]
-    pub fn property<'b>(self, book: &Book<'b>, index: u32) -> Option<Property<'b>> {
-        Some(self.resolve(book, self.settings(book).find(|setting| setting.property == index)?.value))
+    pub fn property<'b>(self, data: &ListData<'b>, index: u32) -> Option<Property<'b>> {
+        Some(self.resolve(data, self.settings(data).find(|setting| setting.property == index)?.value))
     }
 
     /// The name and value of each property, in the order they were written.
-    pub fn properties<'b>(self, book: Book<'b>) -> impl ExactSizeIterator<Item = (&'b str, Value)> + Clone {
-        self.settings(&book).map(move |setting| {
-            let value = match self.resolve(&book, setting.value) {
+    pub fn properties<'b>(self, data: ListData<'b>) -> impl ExactSizeIterator<Item = (&'b str, Value)> + Clone {
+        self.settings(&data).map(move |setting| {
+            let value = match self.resolve(&data, setting.value) {
                 Property::Integer(value) => value.into(),
                 Property::Number(value) => value.into(),
                 Property::Boolean(value) => value.into(),
-                Property::Text(text) => (book.keep)(text).into(),
+                Property::Text(text) => (data.keep)(text).into(),
                 Property::Dice(dice) => dice.into(),
             };
-            (book.text(book.properties.at(setting.property)), value)
+            (data.text(data.properties.at(setting.property)), value)
         })
     }
 
     /// The value of the property called `name`.
-    pub fn get(self, book: Book<'_>, name: &str) -> Option<Value> {
-        self.properties(book).find(|(known, _)| case::same_name(known, name)).map(|(_, value)| value)
+    pub fn get(self, data: ListData<'_>, name: &str) -> Option<Value> {
+        self.properties(data).find(|(known, _)| case::same_name(known, name)).map(|(_, value)| value)
     }
 
     /// Writes it as [`show`] does.
-    pub fn show(self, book: Book<'_>, f: &mut Formatter<'_>) -> fmt::Result {
-        show(book.archetype_name(self.archetype(&book)), self.properties(book), f)
+    pub fn show(self, data: ListData<'_>, f: &mut Formatter<'_>) -> fmt::Result {
+        show(data.archetype_name(self.archetype(&data)), self.properties(data), f)
     }
 
     /// Its line, and the amounts that were rolled.

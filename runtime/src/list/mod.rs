@@ -1,14 +1,14 @@
-//! Random lists. The compiler writes all of them into one [`Book`], which this module rolls for
+//! Random lists. The compiler writes all of them into one [`ListData`], which this module rolls for
 //! generated code and for the interpreter alike. They differ only in how they work out [`Formulas`].
 
-mod book;
+mod data;
 mod loot;
 mod odds;
 pub mod pick;
 pub mod record;
 mod roll;
 
-pub use book::{Book, without_extension};
+pub use data::{ListData, without_extension};
 pub use loot::{Loot, Property, show};
 pub use odds::{Exact, Odds, odds};
 pub use roll::{STEPS, generate, roll};
@@ -21,10 +21,10 @@ pub const UNIT: i64 = 10_000_000;
 /// The `percent` of a line that always drops, likewise.
 pub const CERTAIN: u32 = 1_000_000_000;
 
-/// The formulas of a book's lists, with values for their parameters.
+/// The formulas of the lists, with values for their parameters.
 pub trait Formulas<'b> {
-    /// The book that they belong to.
-    fn book(&self) -> &Book<'b>;
+    /// The list data that they belong to.
+    fn data(&self) -> &ListData<'b>;
 
     /// The value of a formula, which is whole and in range for its place.
     fn evaluate<R: Generator + ?Sized>(&self, formula: u32, rng: &mut R) -> Result<i64, Error>;

@@ -91,7 +91,7 @@ impl Debug for Odds {
     }
 }
 
-/// Visits each archetype that `list` can drop. `shares` is a `None` for each group of the book.
+/// Visits each archetype that `list` can drop. `shares` is a `None` for each group of the list data.
 ///
 /// Each line is read once, however many routes lead to it.
 pub fn odds<'b, T: Exact>(
@@ -100,21 +100,21 @@ pub fn odds<'b, T: Exact>(
     shares: &mut [Option<T>],
     mut visit: impl FnMut(u32, T),
 ) -> Result<(), Error> {
-    let book = formulas.book();
-    let mut tally = Tally { formulas, list, shares };
-    tally.reach(list, &T::ratio(1, 1))?;
-    let mut lines = book.by_target.iter().map(|line| book.lines.at(line)).peekable();
+    let data = formulas.data();
+    let mut reach = Reach { formulas, list, shares };
+    reach.reach(list, &T::ratio(1, 1))?;
+    let mut lines = data.by_target.iter().map(|line| data.lines.at(line)).peekable();
     while let Some(target) = lines.peek().map(|line| line.target) {
         let mut sum: Option<T> = None;
         while let Some(line) = lines.next_if(|line| line.target == target) {
-            let Some(share) = &tally.shares[line.group as usize] else { continue };
-            let chance @ 1.. = tally.settled(line.chance)? else { continue };
+            let Some(share) = &reach.shares[line.group as usize] else { continue };
+            let chance @ 1.. = reach.settled(line.chance)? else { continue };
             let part = share.times(&T::ratio(chance, UNIT as u64));
             sum =
-                Some(tally.fitting(if let Some(sum) = sum { part.and_then(|part| sum.plus(&part)) } else { part })?);
+                Some(reach.fitting(if let Some(sum) = sum { part.and_then(|part| sum.plus(&part)) } else { part })?);
         }
         match (target, sum) {
-            (Target::List(list), Some(sum)) => tally.reach(list, &sum)?,
+            (Target::List(list), Some(sum)) => reach.reach(list, &sum)?,
             (Target::Archetype(archetype), Some(sum)) => visit(archetype, sum),
             _ => {}
         }
@@ -122,19 +122,19 @@ pub fn odds<'b, T: Exact>(
     Ok(())
 }
 
-struct Tally<'t, F, T> {
+struct Reach<'t, F, T> {
     formulas: &'t F,
     list: u32,
     /// For each group that is rolled at all, the odds of a line for each unit of its chance.
     shares: &'t mut [Option<T>],
 }
 
-impl<'b, F: Formulas<'b>, T: Exact> Tally<'_, F, T> {
+impl<'b, F: Formulas<'b>, T: Exact> Reach<'_, F, T> {
     /// Notes that `list` is rolled this many `times` on average.
     fn reach(&mut self, list: u32, times: &T) -> Result<(), Error> {
-        let book = self.formulas.book();
-        for index in book.lists.at(list).groups.indices() {
-            let group = book.groups.at(index);
+        let data = self.formulas.data();
+        for index in data.lists.at(list).groups.indices() {
+            let group = data.groups.at(index);
             let twice_rolls @ 1.. = self.twice_mean(group.rolls)? else { continue };
             let total @ 1.. = self.total(&group)? else { continue };
             self.shares[index as usize] =
@@ -154,7 +154,7 @@ impl<'b, F: Formulas<'b>, T: Exact> Tally<'_, F, T> {
     fn total(&self, group: &Group) -> Result<u64, Error> {
         match group.method {
             Method::Each => Ok(CERTAIN.into()),
-            _ => self.formulas.book().lines.part(group.lines).iter().map(|line| self.settled(line.chance)).sum(),
+            _ => self.formulas.data().lines.part(group.lines).iter().map(|line| self.settled(line.chance)).sum(),
         }
     }
 
@@ -177,7 +177,7 @@ impl<'b, F: Formulas<'b>, T: Exact> Tally<'_, F, T> {
     }
 
     fn refusal(&self, cause: Cause) -> Error {
-        let book = self.formulas.book();
-        cause.error(&[book.kept(book.lists.at(self.list).name).into()])
+        let data = self.formulas.data();
+        cause.error(&[data.kept(data.lists.at(self.list).name).into()])
     }
 }

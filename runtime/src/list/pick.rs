@@ -3,6 +3,7 @@
 use super::UNIT;
 use super::record::{Column, Records, RunningTotal};
 use crate::random::{Generator, below, fair_word, split};
+use core::hint::select_unpredictable;
 
 /// Up to this many lines, comparing with all beats a search.
 const SHORT: u32 = 16;
@@ -18,7 +19,7 @@ pub(super) fn alias(columns: Records<'_, Column>, total: u32, rng: &mut (impl Ge
     let total = u64::from(total);
     let (position, rest) = split(fair_word(rng, count * total), count);
     let Column { threshold, alias } = columns.at(position as u32);
-    crate::select(split(rest, total).0 < threshold.into(), position as u32, alias)
+    select_unpredictable(split(rest, total).0 < threshold.into(), position as u32, alias)
 }
 
 /// Picks among lines of which some have formulas. `weights` holds a zero, and then the values of those.
@@ -50,7 +51,7 @@ pub fn weighed(
     let mut count = last + 1;
     while count > 1 {
         let half = count / 2;
-        first = crate::select(up_to(first + half - 1) <= ticket, first + half, first);
+        first = select_unpredictable(up_to(first + half - 1) <= ticket, first + half, first);
         count -= half;
     }
     Some(first)

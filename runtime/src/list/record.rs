@@ -1,4 +1,4 @@
-//! What a book holds, and its form as bytes, which rustc compiles far faster than struct literals.
+//! The records of lists, and their form as bytes, which rustc compiles far faster than struct literals.
 
 use crate::{Dice, dice};
 use core::marker::PhantomData;
@@ -169,7 +169,7 @@ const fn largest(sizes: &[usize]) -> usize {
 }
 
 structs! {
-    /// Consecutive records, or bytes of the book's text.
+    /// Consecutive records, or bytes of the list data's text.
     Run { start: u32, count: u32, }
 
     /// One file.

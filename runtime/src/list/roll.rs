@@ -45,27 +45,27 @@ struct Roll<'r, F, R: ?Sized> {
 impl<'b, F: Formulas<'b>, R: Generator + ?Sized> Roll<'_, F, R> {
     #[inline(always)]
     fn list<const N: usize>(&mut self, list: u32, sink: &mut (impl FnMut(Loot<N>) + ?Sized)) -> Result<(), Error> {
-        let book = self.formulas.book();
-        for index in book.lists.at(list).groups.indices() {
-            let group = book.groups.at(index);
+        let data = self.formulas.data();
+        for index in data.lists.at(list).groups.indices() {
+            let group = data.groups.at(index);
             for _ in 0..self.rolls(&group)? {
                 let picked = match group.method {
                     Method::Each => self.each(&group, sink).map(|()| None)?,
-                    Method::Tickets(tickets) => Some(pick::ticket(book.tickets.part(tickets), self.rng)),
-                    Method::Alias(columns, total) => Some(pick::alias(book.columns.part(columns), total, self.rng)),
+                    Method::Tickets(tickets) => Some(pick::ticket(data.tickets.part(tickets), self.rng)),
+                    Method::Alias(columns, total) => Some(pick::alias(data.columns.part(columns), total, self.rng)),
                     Method::Weighed(_) => self.formulas.weigh(index, self.rng)?,
                 };
                 let Some(position) = picked else { continue };
                 let line = group.lines.start + position;
                 let shortcut = match group.depth {
                     Depth::Plain => Shortcut::Itself,
-                    Depth::Shallow(first) | Depth::Deep(first) => book.shortcuts.at(first + position),
+                    Depth::Shallow(first) | Depth::Deep(first) => data.shortcuts.at(first + position),
                 };
                 let line = match shortcut {
                     Shortcut::Itself => line,
-                    Shortcut::Tickets(tickets, first) => first + pick::ticket(book.tickets.part(tickets), self.rng),
+                    Shortcut::Tickets(tickets, first) => first + pick::ticket(data.tickets.part(tickets), self.rng),
                     Shortcut::Alias(columns, total, first) => {
-                        first + pick::alias(book.columns.part(columns), total, self.rng)
+                        first + pick::alias(data.columns.part(columns), total, self.rng)
                     }
                     // Without this call, the generator and the sink stay in registers.
                     Shortcut::None if matches!(group.depth, Depth::Deep(_)) => {
@@ -84,7 +84,7 @@ impl<'b, F: Formulas<'b>, R: Generator + ?Sized> Roll<'_, F, R> {
     fn rolls(&mut self, group: &Group) -> Result<i64, Error> {
         let rolls = self.amount(group.rolls)?;
         *self.steps = u32::try_from(i64::from(*self.steps) - rolls * i64::from(group.steps))
-            .map_err(|_| self.formulas.book().sites.error(group.too_many as usize, &[Value::Number(rolls as f64)]))?;
+            .map_err(|_| self.formulas.data().sites.error(group.too_many as usize, &[Value::Number(rolls as f64)]))?;
         Ok(rolls)
     }
 
@@ -104,7 +104,7 @@ impl<'b, F: Formulas<'b>, R: Generator + ?Sized> Roll<'_, F, R> {
     #[inline]
     fn each<const N: usize>(&mut self, group: &Group, sink: &mut (impl FnMut(Loot<N>) + ?Sized)) -> Result<(), Error> {
         for line in group.lines.indices() {
-            let chance = self.formulas.book().lines.at(line).chance.get(self.formulas, self.rng)? as u64;
+            let chance = self.formulas.data().lines.at(line).chance.get(self.formulas, self.rng)? as u64;
             if chance == CERTAIN.into() || chance > 0 && random::below(self.rng, CERTAIN.into()) < chance {
                 self.line(line, sink)?;
             }
@@ -114,14 +114,14 @@ impl<'b, F: Formulas<'b>, R: Generator + ?Sized> Roll<'_, F, R> {
 
     #[inline]
     fn line<const N: usize>(&mut self, index: u32, mut sink: &mut (impl FnMut(Loot<N>) + ?Sized)) -> Result<(), Error> {
-        let book = self.formulas.book();
-        let line = book.lines.at(index);
+        let data = self.formulas.data();
+        let line = data.lines.at(index);
         match line.target {
             Target::Nothing => {}
             Target::List(list) => self.nested(list, &mut sink)?,
             Target::Archetype(_) => {
                 let mut amounts = [0; N];
-                for setting in book.settings.part(line.settings).iter() {
+                for setting in data.settings.part(line.settings).iter() {
                     if let Given::Rolled(position, amount) = setting.value {
                         amounts[usize::from(position)] = self.amount(amount)? as i32;
                     }

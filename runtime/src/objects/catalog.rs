@@ -21,15 +21,13 @@ pub struct Catalog<Bytes> {
     pub traits: Bytes,
     /// [`Rivalry`] records.
     pub rivalries: Bytes,
-    /// [`InputRange`] records.
-    pub ranges: Bytes,
     /// Lists of objects and slots, which other records hold ranges of.
     pub links: Bytes,
     /// How many objects there are.
     pub object_count: u32,
     /// How many accumulators there are.
     pub accumulators: u32,
-    /// Set where [`Catalog::has_only_tallies`] is known to hold, so that code for other folds is left out.
+    /// Whether every effect goes to a [`Fold::Tally`], so that code for other folds can be left out.
     pub only_tallies: bool,
     /// The links to the objects that the rules themselves grant.
     pub always: Range<u32>,
@@ -41,16 +39,33 @@ pub struct Catalog<Bytes> {
     pub slots: Range<u32>,
     /// The labels that name the `OPEN` variables.
     pub open: Range<u32>,
-    /// The labels that name the inputs.
-    pub inputs: Range<u32>,
-    /// Three labels for each alias: its scope or input, the old name and the present one.
-    pub aliases: Range<u32>,
+}
+
+impl Catalog<&[u8]> {
+    /// That of a sheet that can hold nothing.
+    pub const EMPTY: Self = Self {
+        objects: &[],
+        effects: &[],
+        targets: &[],
+        steps: &[],
+        traits: &[],
+        rivalries: &[],
+        links: &[],
+        object_count: 0,
+        accumulators: 0,
+        only_tallies: false,
+        always: 0..0,
+        timers: 0..0,
+        timed: 0..0,
+        slots: 0..0,
+        open: 0..0,
+    };
 }
 
 /// What `explain` replays. It is apart from the catalogue, so that a game that explains nothing does not hold it.
 #[derive(Clone, Debug, Default)]
 pub struct Breakdowns<Bytes> {
-    /// For each stat, its first [`Line`], and one more to end them.
+    /// For each stat, its first [`Line`], and one more to end them. It is empty if no stat has any.
     pub stacks: Bytes,
     /// [`Line`] records.
     pub lines: Bytes,
@@ -179,20 +194,6 @@ records! {
         number
     }
 
-    /// The constant ends of an input's range, as the halves of two `f64`s.
-    InputRange in Catalog.ranges {
-        /// The input.
-        input,
-        /// The low half of the least value.
-        least_low,
-        /// Its high half.
-        least_high,
-        /// The low half of the greatest value.
-        greatest_low,
-        /// Its high half.
-        greatest_high
-    }
-
     /// One step of a breakdown, if its object is active.
     Line in Breakdowns.lines {
         /// What it stands for: an `explain::Role`.
@@ -236,6 +237,14 @@ impl Traits {
     pub(crate) fn stands_alone(&self) -> bool {
         self.grantors_cell == NONE && self.choice_cell == NONE && self.grants == self.grants_end
     }
+}
+
+/// A slot that an item fits.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub(crate) slot: u32,
+    /// Counts the item's pieces there.
+    pub(crate) cell: usize,
 }
 
 /// How a [`Target`] gathers amounts.
@@ -296,13 +305,6 @@ impl<Bytes: Deref<Target = [u8]>> Catalog<Bytes> {
         self.first_summary_word() + self.object_count.div_ceil(64 * 64) as usize
     }
 
-    /// Whether every effect goes to a [`Fold::Tally`].
-    pub fn has_only_tallies(&self) -> bool {
-        Effect::all(self)
-            .map(|effect| Target::read(self, effect.target))
-            .all(|target| target.fold == Fold::Tally as u32)
-    }
-
     /// After the accumulators comes a bit for each object, then a bit for each word of those that is not zero.
     #[inline(always)]
     pub(crate) fn first_summary_word(&self) -> usize {
@@ -331,13 +333,15 @@ impl<Bytes: Deref<Target = [u8]>> Catalog<Bytes> {
         words::<1>(&self.links, link as usize)[0]
     }
 
-    /// The slots that an object fits, each with the cell that counts its pieces there.
+    /// Where an object can be installed.
     #[inline(always)]
     pub(crate) fn places(
         &self,
         traits: &Traits,
-    ) -> impl DoubleEndedIterator<Item = (u32, usize)> + ExactSizeIterator + Clone + use<'_, Bytes> {
+    ) -> impl DoubleEndedIterator<Item = Place> + ExactSizeIterator + Clone + use<'_, Bytes> {
         let first_cell = traits.own_cell.wrapping_add(1) as usize;
-        self.linked(traits.slots..traits.slots_end).enumerate().map(move |(place, slot)| (slot, first_cell + place))
+        self.linked(traits.slots..traits.slots_end)
+            .enumerate()
+            .map(move |(place, slot)| Place { slot, cell: first_cell + place })
     }
 }

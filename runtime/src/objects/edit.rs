@@ -4,8 +4,9 @@
 //! restores every bit.
 
 use super::Contents;
+use super::catalog::Place;
 use super::catalog::{self, Catalog, Effect, Fold, NONE, Steps, Target, Traits, joined};
-use super::holdings::{View, origin};
+use super::holdings::{Parts, View, origin};
 use crate::modifier::{self, Operation};
 use crate::sheet::State;
 use crate::{Error, number};
@@ -35,8 +36,8 @@ impl Claim {
 impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
     #[inline(always)]
     pub(crate) fn new<Values: Contents<Bytes = Bytes>>(values: &'a mut Values, dirty: &'a mut Values::Dirty) -> Self {
-        let (catalog, holdings) = values.parts();
-        Self { catalog, words: holdings.words.as_mut(), cells: holdings.cells.as_mut(), dirty: dirty.as_mut() }
+        let Parts { catalog, words, cells } = values.parts();
+        Self { catalog, words, cells, dirty: dirty.as_mut() }
     }
 
     #[inline(always)]
@@ -84,18 +85,18 @@ impl<'a, Bytes: Deref<Target = [u8]>> Edit<'a, Bytes> {
     }
 
     /// Adds pieces of an item to one of its [places](Catalog::places), or takes some out if `count` has wrapped around.
-    pub(crate) fn place(&mut self, item: u32, traits: &Traits, place: (u32, usize), count: u32) {
+    pub(crate) fn place(&mut self, item: u32, traits: &Traits, place: Place, count: u32) {
         let (before, after) = self.count_pieces(traits, place, count);
         self.shift(item, traits, before, after);
     }
 
     /// The bookkeeping of [`Edit::place`]. Gives the item's count before and after.
     #[inline(always)]
-    pub(crate) fn count_pieces(&mut self, traits: &Traits, (slot, cell): (u32, usize), count: u32) -> (u32, u32) {
+    pub(crate) fn count_pieces(&mut self, traits: &Traits, place: Place, count: u32) -> (u32, u32) {
         let before = self.cells[traits.own_cell as usize];
         let after = before.wrapping_add(count);
-        self.cells[cell] = self.cells[cell].wrapping_add(count);
-        self.occupy(slot, count.wrapping_mul(traits.size));
+        self.cells[place.cell] = self.cells[place.cell].wrapping_add(count);
+        self.occupy(place.slot, count.wrapping_mul(traits.size));
         self.cells[traits.own_cell as usize] = after;
         (before, after)
     }
@@ -234,7 +235,7 @@ fn gather<Bytes: Deref<Target = [u8]>>(view: View<'_, Bytes>, effect: Effect, jo
 }
 
 impl<Values: Contents> State<Values> {
-    /// Makes a change of any size, on the strength of a copy to return to. Also gives that copy.
+    /// Makes a change of any size. It keeps a copy of the values, and goes back to that if the change is refused. Also gives that copy.
     #[inline(never)]
     pub(crate) fn transact<T>(
         &mut self,

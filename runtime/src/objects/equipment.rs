@@ -1,6 +1,6 @@
 //! Installing catalogue items in slots.
 
-use super::catalog::Traits;
+use super::catalog::{Place, Traits};
 use super::edit::Edit;
 use super::{Contents, Object, Removed, View};
 use crate::error::Cause;
@@ -61,8 +61,8 @@ impl<Values: Contents> State<Values> {
         let traits = self.values.view().catalog.traits_of(item);
         view.catalog
             .places(&traits)
-            .filter(|&(place, _)| slot.is_none_or(|slot| slot == place))
-            .map(|(_, cell)| view.cells[cell])
+            .filter(|place| slot.is_none_or(|slot| slot == place.slot))
+            .map(|place| view.cells[place.cell])
             .sum()
     }
 
@@ -79,7 +79,7 @@ impl<Values: Contents> State<Values> {
         let traits = self.values.view().catalog.traits_of(item);
         if let Some(place) = first_place(view, &traits, slot)
             && traits.grants == traits.grants_end
-            && u64::from(count) * u64::from(traits.size) <= self.free_space(place.0).into()
+            && u64::from(count) * u64::from(traits.size) <= self.free_space(place.slot).into()
             && count <= MOST_PIECES - view.cells[traits.own_cell as usize]
         {
             self.values.requirement(item)?;
@@ -122,9 +122,9 @@ impl<Values: Contents> State<Values> {
         let traits = self.values.view().catalog.traits_of(item);
         if let Some(place) = first_place(view, &traits, slot)
             && traits.grants == traits.grants_end
-            && (slot.is_some() || view.cells[place.1] == view.cells[traits.own_cell as usize])
+            && (slot.is_some() || view.cells[place.cell] == view.cells[traits.own_cell as usize])
         {
-            let count = most.min(view.cells[place.1]);
+            let count = most.min(view.cells[place.cell]);
             return self.change_place(item, &traits, place, count.wrapping_neg()).map(|()| count);
         }
         self.uninstall_across(item, slot, most)
@@ -137,7 +137,7 @@ impl<Values: Contents> State<Values> {
         let view = self.values.view();
         let mut counts = [0; MOST_ALTERNATIVES];
         let mut left = most;
-        for (place, (slot, cell)) in view.catalog.places(&request.traits).enumerate().rev() {
+        for (place, Place { slot, cell }) in view.catalog.places(&request.traits).enumerate().rev() {
             let taken = if request.allows(slot) { left.min(view.cells[cell]) } else { 0 };
             counts[place] = taken.wrapping_neg();
             left -= taken;
@@ -155,13 +155,13 @@ impl<Values: Contents> State<Values> {
         }
         let lacking = |slot| view.taken(slot) + i64::from(request.traits.size) - self.values.slot_size(slot);
         // The game's own pieces stay, because only their hooks can let them go.
-        let can_clear = |&(slot, _): &(u32, usize)| {
+        let can_clear = |&Place { slot, .. }: &Place| {
             let movable = occupants(view, slot).map(|(_, size, count)| i64::from(size) * i64::from(count));
             request.allows(slot) && movable.sum::<i64>() >= lacking(slot)
         };
         let place = view.catalog.places(&request.traits).find(can_clear).ok_or_else(|| self.no_room(&request, 1))?;
-        let slot = place.0;
-        let mut lacking = lacking(place.0);
+        let slot = place.slot;
+        let mut lacking = lacking(place.slot);
         let (mut cleared, before) = self.transact(|values, dirty| {
             while lacking > 0
                 && let Some((occupant, size, count)) = occupants(values.view(), slot).last()
@@ -193,7 +193,7 @@ impl<Values: Contents> State<Values> {
     fn request(&self, item: u32, slot: Option<u32>) -> Result<Request, Error> {
         let catalog = self.values.view().catalog;
         let request = Request { item, traits: catalog.traits_of(item), slot };
-        if catalog.places(&request.traits).any(|(slot, _)| request.allows(slot)) {
+        if catalog.places(&request.traits).any(|Place { slot, .. }| request.allows(slot)) {
             return Ok(request);
         }
         Err(match slot {
@@ -206,9 +206,9 @@ impl<Values: Contents> State<Values> {
     #[inline]
     fn room(&self, request: &Request) -> u32 {
         let view = self.values.view();
-        let slots = view.catalog.places(&request.traits).filter(|&(slot, _)| request.allows(slot));
-        let room =
-            slots.fold(0_u32, |room, (slot, _)| room.saturating_add(self.free_space(slot) / request.traits.size));
+        let slots = view.catalog.places(&request.traits).filter(|&Place { slot, .. }| request.allows(slot));
+        let room = slots
+            .fold(0_u32, |room, Place { slot, .. }| room.saturating_add(self.free_space(slot) / request.traits.size));
         room.min(MOST_PIECES - view.cell(request.traits.own_cell))
     }
 
@@ -217,7 +217,7 @@ impl<Values: Contents> State<Values> {
         let view = self.values.view();
         let mut counts = [0; MOST_ALTERNATIVES];
         let mut left = count;
-        for (place, (slot, _)) in view.catalog.places(&request.traits).enumerate() {
+        for (place, Place { slot, .. }) in view.catalog.places(&request.traits).enumerate() {
             let added = if request.allows(slot) { left.min(self.free_space(slot) / request.traits.size) } else { 0 };
             counts[place] = added;
             left -= added;
@@ -230,14 +230,14 @@ impl<Values: Contents> State<Values> {
 
     /// [`State::change_places`] for one place of an item that grants nothing, with no call to hide the catalogue.
     #[inline(always)]
-    fn change_place(&mut self, item: u32, traits: &Traits, place: (u32, usize), count: u32) -> Result<(), Error> {
+    fn change_place(&mut self, item: u32, traits: &Traits, place: Place, count: u32) -> Result<(), Error> {
         let mut dirty = self.values.clean();
         let mut edit = Edit::new(&mut self.values, &mut dirty);
         let (before, after) = edit.count_pieces(traits, place, count);
         edit.act(item, before, after);
         self.commit(dirty.as_ref(), move |values| {
             let mut dirty = values.clean();
-            change_count(&mut Edit::new(values, &mut dirty), item, place.0, -i64::from(count));
+            change_count(&mut Edit::new(values, &mut dirty), item, place.slot, -i64::from(count));
         })
     }
 
@@ -261,7 +261,7 @@ impl<Values: Contents> State<Values> {
             .view()
             .catalog
             .places(&request.traits)
-            .map(|(slot, _)| slot)
+            .map(|Place { slot, .. }| slot)
             .filter(|&slot| request.allows(slot));
         let first = slots.next().unwrap_or(0);
         let has_others = slots.next().is_some();
@@ -290,15 +290,15 @@ fn first_place<Bytes: Deref<Target = [u8]>>(
     view: View<'_, Bytes>,
     traits: &Traits,
     slot: Option<u32>,
-) -> Option<(u32, usize)> {
-    view.catalog.places(traits).find(|&(place, _)| slot.is_none_or(|slot| slot == place))
+) -> Option<Place> {
+    view.catalog.places(traits).find(|place| slot.is_none_or(|slot| slot == place.slot))
 }
 
 /// The items in a slot, each with its size and its count there.
 fn occupants<Bytes: Deref<Target = [u8]>>(view: View<'_, Bytes>, slot: u32) -> impl Iterator<Item = (u32, u32, u32)> {
     view.active().filter_map(move |item| {
         let traits = view.catalog.traits_of(item);
-        let (_, cell) = first_place(view, &traits, Some(slot))?;
+        let cell = first_place(view, &traits, Some(slot))?.cell;
         (view.cells[cell] > 0).then(|| (item, traits.size, view.cells[cell]))
     })
 }

@@ -37,16 +37,61 @@ impl<Words: AsRef<[u64]>, Cells: AsRef<[u32]>> Holdings<Words, Cells> {
     }
 }
 
+/// Holdings with their catalogue, for changing.
+#[derive(Debug)]
+pub struct Parts<'a, Bytes> {
+    pub(crate) catalog: &'a Catalog<Bytes>,
+    pub(crate) words: &'a mut [u64],
+    pub(crate) cells: &'a mut [u32],
+}
+
+impl<Words: AsMut<[u64]>, Cells: AsMut<[u32]>> Holdings<Words, Cells> {
+    /// These holdings, for changing.
+    #[inline(always)]
+    pub fn parts<'a, Bytes>(&'a mut self, catalog: &'a Catalog<Bytes>) -> Parts<'a, Bytes> {
+        Parts { catalog, words: self.words.as_mut(), cells: self.cells.as_mut() }
+    }
+}
+
 /// What an accumulator of floats is stored relative to, so that it starts as zero.
 #[inline(always)]
 pub(crate) fn origin(operation: Operation) -> f64 {
     modifier::neutral(operation).unwrap_or(0.0)
 }
 
-/// [`View::tally`] without a view, which a debug build would take time to make.
+/// Generated steps read these directly, since a debug build would take time to make a [`View`].
+impl<const WORDS: usize, const CELLS: usize> Holdings<[u64; WORDS], [u32; CELLS]> {
+    /// What a new sheet holds.
+    pub const NOTHING: Self = Self { words: [0; _], cells: [0; _] };
+
+    /// [`View::tally`].
+    #[inline(always)]
+    pub fn tally(&self, accumulator: usize) -> i64 {
+        self.words[accumulator] as i64
+    }
+
+    /// [`View::taken`].
+    #[inline(always)]
+    pub fn taken(&self, slot: usize) -> i64 {
+        self.cells[slot].into()
+    }
+
+    /// [`View::gathered`], for any operation but `MULTIPLY` and `DIVIDE`.
+    #[inline]
+    pub fn gathered(&self, accumulator: usize) -> f64 {
+        gathered(self.words[accumulator], Operation::Add)
+    }
+
+    /// [`View::gathered`], for those two.
+    #[inline]
+    pub fn factor(&self, accumulator: usize) -> f64 {
+        gathered(self.words[accumulator], Operation::Multiply)
+    }
+}
+
 #[inline(always)]
-pub fn tally(words: &[u64], accumulator: usize) -> i64 {
-    words[accumulator] as i64
+fn gathered(word: u64, operation: Operation) -> f64 {
+    f64::from_bits(word ^ origin(operation).to_bits())
 }
 
 /// Takes the lowest set bit out of a word, and gives its position.
@@ -61,13 +106,13 @@ impl<'a, Bytes: Deref<Target = [u8]>> View<'a, Bytes> {
     /// An accumulator that is a tally.
     #[inline(always)]
     pub fn tally(self, accumulator: usize) -> i64 {
-        tally(self.words, accumulator)
+        self.words[accumulator] as i64
     }
 
     /// Any other accumulator.
     #[inline(always)]
     pub fn gathered(self, accumulator: usize, operation: Operation) -> f64 {
-        f64::from_bits(self.words[accumulator] ^ origin(operation).to_bits())
+        gathered(self.words[accumulator], operation)
     }
 
     /// How many positions of a slot are taken.

@@ -4,38 +4,40 @@
 //! fixed arrays, its [`Holdings`]. Constant modifiers are gathered in *accumulators* among those,
 //! which the sheet's steps read as they read inputs.
 
+mod additions;
 mod by_name;
 pub mod catalog;
 mod edit;
 mod equipment;
-mod extras;
 mod grants;
 mod holdings;
+mod nothing;
 #[cfg(feature = "alloc")]
 mod pieces;
 mod report;
 mod timers;
 
-pub use catalog::Catalog;
+#[cfg(feature = "alloc")]
+pub use additions::Modifier;
+pub use additions::{Additions, stage};
+#[cfg(feature = "alloc")]
+pub(crate) use additions::{Applied, Standing};
+pub use catalog::{Breakdowns, Catalog};
 pub use equipment::{MOST_ALTERNATIVES, MOST_PIECES};
-#[cfg(feature = "alloc")]
-pub use extras::Modifier;
-#[cfg(feature = "alloc")]
-pub(crate) use extras::{Applied, Standing};
-pub use extras::{Extras, stage};
-pub use holdings::{Holdings, View, tally};
+pub use holdings::{Holdings, Parts, View};
+pub use nothing::HoldsNothing;
 #[cfg(feature = "alloc")]
 pub use pieces::{InstalledPiece, Piece, PieceId};
 pub use report::{Object, Removed};
 
 #[cfg(feature = "alloc")]
 pub(crate) use {
-    edit::Claim, edit::Edit, equipment::change_count, extras::insert as insert_modifier, pieces::put as put_piece,
+    additions::insert as insert_modifier, edit::Claim, edit::Edit, equipment::change_count, pieces::put as put_piece,
 };
 
 use crate::error::Cause;
 use crate::sheet::Recompute;
-use crate::{Error, Text};
+use crate::{Error, Text, case};
 use core::ops::{Deref, Range};
 
 /// What a sheet with these values holds.
@@ -52,11 +54,17 @@ pub trait Contents: Recompute {
     /// A mask of steps.
     type Dirty: AsRef<[u64]> + AsMut<[u64]>;
 
+    /// The scopes of generated code. Rules that are read at run time answer the methods that use these by themselves.
+    const SCOPES: &'static [HeldScope] = &[];
+
     /// What is held, for reading.
     fn view(&self) -> View<'_, Self::Bytes>;
 
     /// What is held, for changing.
-    fn parts(&mut self) -> (&Catalog<Self::Bytes>, &mut HoldingsOf<Self>);
+    fn parts(&mut self) -> Parts<'_, Self::Bytes>;
+
+    /// A copy of what is held.
+    fn holdings(&self) -> HoldingsOf<Self>;
 
     /// The mask that a change starts from. It has no step in it, unless the sheet is so short that all always run.
     fn clean(&self) -> Self::Dirty;
@@ -65,18 +73,25 @@ pub trait Contents: Recompute {
     fn label(&self, label: u32) -> Text;
 
     /// The scope and key of an object.
-    fn object(&self, _object: u32) -> Object {
-        Object::of("", "")
+    #[inline]
+    fn object(&self, object: u32) -> Object {
+        let scope = Self::SCOPES.iter().find(|scope| object < scope.objects.end);
+        scope.map_or(Object::of("", ""), |scope| {
+            Object::of(scope.name, (scope.key)((object - scope.objects.start) as usize))
+        })
     }
 
     /// The objects of a scope.
-    fn scope(&self, _scope: &str) -> Option<Range<u32>> {
-        None
+    #[inline]
+    fn scope(&self, scope: &str) -> Option<Range<u32>> {
+        Self::SCOPES.iter().find(|known| case::same_name(known.name, scope)).map(|scope| scope.objects.clone())
     }
 
     /// The object with this scope and key.
-    fn find(&self, _scope: &str, _key: &str) -> Option<u32> {
-        None
+    #[inline]
+    fn find(&self, scope: &str, key: &str) -> Option<u32> {
+        let scope = Self::SCOPES.iter().find(|known| case::same_name(known.name, scope))?;
+        (scope.row)(key).map(|row| scope.objects.start + row as u32)
     }
 
     /// Checks an object's `REQUIRES`.
@@ -90,12 +105,12 @@ pub trait Contents: Recompute {
     }
 
     /// The game's own pieces and modifiers, if the sheet can hold any.
-    fn extras(&self) -> Option<&Extras> {
+    fn additions(&self) -> Option<&Additions> {
         None
     }
 
-    /// [`Contents::extras`] for changing.
-    fn extras_mut(&mut self) -> Option<&mut Extras> {
+    /// [`Contents::additions`] for changing.
+    fn additions_mut(&mut self) -> Option<&mut Additions> {
         None
     }
 
@@ -112,6 +127,21 @@ pub trait Contents: Recompute {
     /// Replaces [`Contents::withheld`].
     #[cfg(feature = "live")]
     fn withhold(&mut self, _withheld: crate::save::Withheld) {}
+}
+
+/// One scope of a generated sheet.
+#[derive(Debug)]
+pub struct HeldScope {
+    /// As it was declared.
+    pub name: &'static str,
+    /// The numbers of its objects.
+    pub objects: Range<u32>,
+    /// The names of its locals.
+    pub locals: &'static [&'static str],
+    /// Gives the key in a row.
+    pub key: fn(usize) -> &'static str,
+    /// Finds the row with a key.
+    pub row: fn(&str) -> Option<usize>,
 }
 
 /// A change to the game's own grants.
@@ -134,6 +164,12 @@ pub trait Scope: Copy {
 
     /// The object with this key, ignoring case.
     fn get(key: &str) -> Option<Self>;
+
+    #[doc(hidden)]
+    fn __row(self) -> u32;
+
+    #[doc(hidden)]
+    fn __from_row(row: u32) -> Self;
 }
 
 /// A scope whose objects the sheet `S` can hold.
@@ -155,10 +191,16 @@ pub trait ScopeOf<S>: Scope {
 
     /// `None` if the sheet's live rules lack this object.
     #[doc(hidden)]
-    fn number(self, sheet: &S) -> Option<u32>;
+    #[inline(always)]
+    fn number(self, sheet: &S) -> Option<u32> {
+        Some(Self::objects(sheet).start + self.__row())
+    }
 
     #[doc(hidden)]
-    fn from_number(number: u32, sheet: &S) -> Self;
+    #[inline(always)]
+    fn from_number(number: u32, sheet: &S) -> Self {
+        Self::__from_row(number - Self::objects(sheet).start)
+    }
 
     #[doc(hidden)]
     fn locals(self, sheet: &S) -> Self::Locals<'_>;

@@ -1,7 +1,7 @@
 //! The game's own equipment: pieces with their own state, in the same slots as catalogue items.
 
+use super::additions::{self, Modifier};
 use super::equipment::greatest_accepted;
-use super::extras::{self, Modifier};
 use super::{Contents, Edit, MOST_PIECES, SlotHandle};
 use crate::error::{Cause, name_value};
 use crate::sheet::State;
@@ -108,7 +108,7 @@ impl<Values: Contents> State<Values> {
         if room == 0 {
             return Err(self.no_room_in(name_value(piece.name()), slot.number(), most, false));
         }
-        let id = self.values.extras().map_or(0, |extras| extras.next_piece);
+        let id = self.values.additions().map_or(0, |additions| additions.next_piece);
         let offered = greatest_accepted(room, |count| self.clone().put_piece(id, piece, slot.number(), count))?;
         let mut piece = piece.clone();
         let count = piece.install(offered, slot).min(offered);
@@ -149,7 +149,7 @@ impl<Values: Contents> State<Values> {
     }
 
     pub(crate) fn held_pieces(&self) -> &[Held] {
-        self.values.extras().map_or(&[], |extras| &extras.pieces)
+        self.values.additions().map_or(&[], |additions| &additions.pieces)
     }
 
     fn held_piece(&self, id: PieceId) -> Option<&Held> {
@@ -201,12 +201,12 @@ pub(crate) fn put<Values: Contents, P: Piece>(
     let held =
         (count > 0).then(|| Held { id, name: name.clone(), slot, count, positions, piece: Arc::new(piece.clone()) });
     let modifiers = if count > 0 { piece.modifiers() } else { Vec::new() };
-    let extras = values.extras_mut().ok_or_else(no_room)?;
-    extras.next_piece = extras.next_piece.max(id + 1);
-    let place = extras.pieces.partition_point(|held| held.id < id);
-    let old = extras.pieces.extract_if(.., |held| held.id == id).next().map_or(0, |old| old.positions);
-    extras.pieces.splice(place..place, held);
+    let additions = values.additions_mut().ok_or_else(no_room)?;
+    additions.next_piece = additions.next_piece.max(id + 1);
+    let place = additions.pieces.partition_point(|held| held.id < id);
+    let old = additions.pieces.extract_if(.., |held| held.id == id).next().map_or(0, |old| old.positions);
+    additions.pieces.splice(place..place, held);
     Edit::new(values, dirty).occupy(slot, positions.wrapping_sub(old));
-    extras::remove(values, dirty, |held| held.piece == Some(id));
-    modifiers.iter().try_for_each(|modifier| extras::insert(values, dirty, name.clone(), modifier, count, Some(id)))
+    additions::remove(values, dirty, |held| held.piece == Some(id));
+    modifiers.iter().try_for_each(|modifier| additions::insert(values, dirty, name.clone(), modifier, count, Some(id)))
 }

@@ -71,8 +71,8 @@ impl<Values: Contents> Removed<Values> {
     pub(crate) const NOTHING: Self = Self { change: None, next: 0 };
 
     #[inline(always)]
-    pub(crate) fn between(before: Values, after: &mut Values) -> Self {
-        Self { change: Some((before, after.parts().1.clone())), next: 0 }
+    pub(crate) fn between(before: Values, after: &Values) -> Self {
+        Self { change: Some((before, after.holdings())), next: 0 }
     }
 
     /// Whether nothing is left to iterate over.

@@ -56,9 +56,8 @@ impl<Values: Contents> State<Values> {
     #[inline]
     fn count_down(&mut self, ticks: u32) {
         self.values.follow(Change::Ticked(ticks));
-        let (catalog, holdings) = self.values.parts();
-        let view = View { catalog, words: holdings.words.as_ref(), cells: &[] };
-        let cells = holdings.cells.as_mut();
+        let super::Parts { catalog, words, cells } = self.values.parts();
+        let view = View { catalog, words, cells: &[] };
         if let Some(timers) = few_timers(catalog) {
             return cells[timers].iter_mut().for_each(|left| *left = left.saturating_sub(ticks));
         }

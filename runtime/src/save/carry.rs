@@ -14,7 +14,8 @@ impl<Values: Inputs> State<Values> {
     /// `defaults` are blank values of its own.
     pub fn carried_into(&self, blank: Values, defaults: Values) -> Result<Self, Error> {
         let mut bare = self.clone();
-        let extras = bare.values.extras_mut().map(|extras| (core::mem::take(&mut extras.pieces), extras.next_piece));
+        let additions =
+            bare.values.additions_mut().map(|additions| (core::mem::take(&mut additions.pieces), additions.next_piece));
         let save = bare.save::<NoPieces>("")?;
         let defaults = Self::blank(defaults).save::<NoPieces>("")?;
         let mut carried = Self::blank(blank);
@@ -31,9 +32,12 @@ impl<Values: Inputs> State<Values> {
 
         let mut dirty = values.clean();
         self.held_pieces().iter().for_each(|held| Edit::new(values, &mut dirty).occupy(held.slot, held.positions));
-        values.extras_mut().zip(extras).into_iter().for_each(|(new, old)| (new.pieces, new.next_piece) = old);
+        if let Some((new, (pieces, next_piece))) = values.additions_mut().zip(additions) {
+            new.pieces = pieces;
+            new.next_piece = next_piece;
+        }
         let first_open = self.values.view().catalog.open.start;
-        let applied = self.values.extras().map_or(&[][..], |extras| &extras.modifiers);
+        let applied = self.values.additions().map_or(&[][..], |additions| &additions.modifiers);
         for applied in applied.iter().filter(|applied| applied.piece.is_some()) {
             let stat = self.values.label(first_open + applied.variable);
             let mut modifier = Modifier::new(stat, applied.operation, applied.amount).with_priority(applied.priority);

@@ -1,9 +1,9 @@
 //! A save → a sheet, under rules that may have changed since.
 
-use super::names::{self, Names};
+use super::names::{self, NameIndex};
 use super::{Exact, Inputs, Save, Saveable, SavedModifier, SavedObject, SavedPiece, SavedValue};
 use crate::number::{self, Digits};
-use crate::objects::catalog::{InputRange, NONE, Traits, joined};
+use crate::objects::catalog::{NONE, Traits};
 use crate::objects::{Claim, Edit, MOST_PIECES, Modifier, change_count, insert_modifier};
 use crate::sheet::State;
 use crate::{Error, Pair, Text, Value, case};
@@ -97,8 +97,8 @@ pub(super) fn compute<Values: Inputs>(state: &mut State<Values>) -> Result<(), E
 
 /// Puts in blank `values` each part of `save` that has a place there, and lists those that did not stay as they were.
 pub(super) fn place<Values: Inputs, P: Saveable>(values: &mut Values, save: &Save<P>) -> Vec<LeftOut> {
-    let inputs_seen = vec![false; values.view().catalog.inputs.len()];
-    let mut loader = Loader { values, names: Names::default(), inputs_seen };
+    let inputs_seen = vec![false; values.declared().len()];
+    let mut loader = Loader { values, names: NameIndex::default(), inputs_seen };
     let mut changes = Vec::new();
     let mut note = |name: &dyn Display, placed: Placed| {
         let is_fitted = placed.is_ok();
@@ -116,8 +116,8 @@ pub(super) fn place<Values: Inputs, P: Saveable>(values: &mut Values, save: &Sav
     for piece in &save.pieces {
         note(&format_args!("a piece in {}", piece.slot), loader.piece(piece));
     }
-    if let Some(extras) = loader.values.extras_mut() {
-        extras.next_piece = extras.next_piece.max(save.next_piece.min(MOST_IDS));
+    if let Some(additions) = loader.values.additions_mut() {
+        additions.next_piece = additions.next_piece.max(save.next_piece.min(MOST_IDS));
     }
     changes
 }
@@ -126,19 +126,18 @@ pub(super) fn place<Values: Inputs, P: Saveable>(values: &mut Values, save: &Sav
 const MOST_IDS: u64 = u64::MAX / 2;
 
 fn bring_into_range<Values: Inputs>(values: &mut Values) -> Vec<LeftOut> {
-    let ranges: Vec<InputRange> = InputRange::all(values.view().catalog).collect();
-    let bring = |range: InputRange| {
-        let least = f64::from_bits(joined(range.least_low, range.least_high));
-        let greatest = f64::from_bits(joined(range.greatest_low, range.greatest_high));
+    let count = values.declared().len() as u32;
+    let bring = |input: u32| {
+        let [least, greatest] = values.declared()[input as usize].range?;
         let saved =
-            values.input(range.input)?.as_number().filter(|&saved| number::within(saved, least, greatest).is_none())?;
+            values.input(input)?.as_number().filter(|&saved| number::within(saved, least, greatest).is_none())?;
         let nearest = saved.max(least).min(greatest);
-        values.put_input(range.input, &nearest.into())?;
-        let name = values.label(values.view().catalog.inputs.start + range.input).to_string();
+        values.put_input(input, &nearest.into())?;
+        let name = values.declared()[input as usize].name.to_string();
         let reason = format!("{} is outside its range, and became {}", Digits(saved), Digits(nearest));
         Some(LeftOut { name, reason, is_fitted: true })
     };
-    ranges.into_iter().filter_map(bring).collect()
+    (0..count).filter_map(bring).collect()
 }
 
 fn check(holds: bool, reason: impl Display) -> Result<(), String> {
@@ -167,7 +166,7 @@ fn difference(saved: &SavedObject, claim: Claim) -> Option<String> {
 
 struct Loader<'v, Values> {
     values: &'v mut Values,
-    names: Names,
+    names: NameIndex,
     inputs_seen: Vec<bool>,
 }
 
@@ -192,7 +191,7 @@ impl<Values: Inputs> Loader<'_, Values> {
             SavedValue::Pair(Exact(x), Exact(y)) => Value::Pair(Pair { x, y }),
         };
         let placed = self.values.put_input(input, &value).or_else(|| {
-            let name = self.values.label(self.values.view().catalog.inputs.start + input);
+            let name = self.values.declared()[input as usize].name.clone();
             let row = self.renamed(&name, value.as_text()?)?;
             self.values.put_input(input, &Value::Text(row))
         });
@@ -213,7 +212,7 @@ impl<Values: Inputs> Loader<'_, Values> {
     fn item(&mut self, item: u32, slot: u32, count: u32) -> Placed {
         let view = self.values.view();
         let traits = view.catalog.traits_of(item);
-        check(view.catalog.places(&traits).any(|(place, _)| place == slot), "it does not go in that slot")?;
+        check(view.catalog.places(&traits).any(|place| place.slot == slot), "it does not go in that slot")?;
         let total = count.saturating_add(view.own(item, &traits));
         check(total <= traits.most, format_args!("a sheet cannot hold {total} of it"))?;
         let positions = view.taken(slot) + i64::from(count) * i64::from(traits.size);
@@ -251,7 +250,7 @@ impl<Values: Inputs> Loader<'_, Values> {
     fn piece<P: Saveable>(&mut self, saved: &SavedPiece<P>) -> Placed {
         let slot = self.slot(&saved.slot)?;
         check((1..=MOST_PIECES).contains(&saved.count), "its count is impossible")?;
-        let next_id = self.values.extras().map_or(0, |extras| extras.next_piece);
+        let next_id = self.values.additions().map_or(0, |additions| additions.next_piece);
         check((next_id..MOST_IDS).contains(&saved.id), "its id is impossible")?;
         saved.piece.restore(self.values, saved.id, slot, saved.count).map(|()| None).map_err(|error| error.to_string())
     }

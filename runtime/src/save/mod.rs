@@ -21,7 +21,7 @@ pub use withheld::Withheld;
 use crate::error::Cause;
 use crate::modifier::Operation;
 use crate::objects::{Contents, Piece, SlotHandle};
-use crate::{Error, Value};
+use crate::{Error, Text, Value};
 use alloc::borrow::Cow;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -32,8 +32,46 @@ pub const VERSION: u32 = 2;
 /// Saving borrows the names that the rules hold.
 type Name = Cow<'static, str>;
 
-/// The inputs of a sheet, numbered as the catalogue names them.
+/// What a save must know of an input.
+#[derive(Debug)]
+pub struct Input {
+    /// As it was declared.
+    pub name: Text,
+    /// The least and the greatest value, if either is a constant.
+    pub range: Option<[f64; 2]>,
+}
+
+/// An input of generated code.
+pub const fn input(name: &'static str, range: Option<[f64; 2]>) -> Input {
+    Input { name: Text::from_static(name), range }
+}
+
+/// A former name.
+#[derive(Debug)]
+pub struct Alias {
+    /// The scope or input that it belongs to. It is empty for a stat's own name.
+    pub context: Text,
+    /// What saves may hold.
+    pub old: Text,
+    /// What that is called now.
+    pub present: Text,
+}
+
+/// An alias of generated code.
+pub const fn alias(context: &'static str, old: &'static str, present: &'static str) -> Alias {
+    Alias { context: Text::from_static(context), old: Text::from_static(old), present: Text::from_static(present) }
+}
+
+/// The inputs of a sheet, by their positions.
 pub trait Inputs: Contents {
+    /// Each of them.
+    fn declared(&self) -> &[Input];
+
+    /// The former names of stats, objects and rows.
+    fn aliases(&self) -> &[Alias] {
+        &[]
+    }
+
     /// An input as it was set.
     fn input(&self, input: u32) -> Option<Value>;
 

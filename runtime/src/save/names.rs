@@ -1,5 +1,6 @@
 //! What the names in a save stand for in the present rules.
 
+use super::{Alias, Inputs};
 use crate::objects::Contents;
 use crate::{Text, case};
 use alloc::collections::BTreeMap;
@@ -9,7 +10,7 @@ use core::ops::Range;
 
 /// A save of unchanged rules needs neither of these maps, so each is made when it is first needed.
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct NameIndex {
     inputs: OnceCell<BTreeMap<String, u32>>,
     /// From a context and a former name to the present name.
     aliases: OnceCell<BTreeMap<[String; 2], Text>>,
@@ -29,23 +30,22 @@ pub(super) fn position(values: &impl Contents, mut labels: Range<u32>, name: &st
     labels.position(|label| case::same_name(&values.label(label), name)).map(|position| position as u32)
 }
 
-impl Names {
+impl NameIndex {
     /// The input that is or was called `name`. It is most `likely` where it was in the save.
-    pub(super) fn input(&self, values: &impl Contents, name: &str, likely: u32) -> Option<u32> {
-        let labels = values.view().catalog.inputs.clone();
-        if likely < labels.len() as u32 && values.label(labels.start + likely) == name {
+    pub(super) fn input(&self, values: &impl Inputs, name: &str, likely: u32) -> Option<u32> {
+        let declared = values.declared();
+        if declared.get(likely as usize).is_some_and(|input| input.name == name) {
             return Some(likely);
         }
         let inputs =
-            self.inputs.get_or_init(|| labels.map(|label| significant(&values.label(label))).zip(0..).collect());
+            self.inputs.get_or_init(|| declared.iter().map(|input| significant(&input.name)).zip(0..).collect());
         inputs.get(&significant(name)).or_else(|| inputs.get(&significant(&self.renamed(values, "", name)?))).copied()
     }
 
     /// What `old` is now called within `context`: a scope, an input, or nothing for inputs themselves.
-    pub(super) fn renamed(&self, values: &impl Contents, context: &str, old: &str) -> Option<Text> {
-        let entry = |first: u32| (alias_key(&values.label(first), &values.label(first + 1)), values.label(first + 2));
-        let aliases =
-            self.aliases.get_or_init(|| values.view().catalog.aliases.clone().step_by(3).map(entry).collect());
+    pub(super) fn renamed(&self, values: &impl Inputs, context: &str, old: &str) -> Option<Text> {
+        let entry = |alias: &Alias| (alias_key(&alias.context, &alias.old), alias.present.clone());
+        let aliases = self.aliases.get_or_init(|| values.aliases().iter().map(entry).collect());
         let with_plain_spaces =
             || old.contains(case::FIXED_SPACES).then(|| old.replace(case::FIXED_SPACES, " ").into());
         aliases.get(&alias_key(context, old)).cloned().or_else(with_plain_spaces)

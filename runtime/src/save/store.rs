@@ -1,6 +1,6 @@
 //! A sheet → a save.
 
-use super::{Exact, Inputs, Name, Save, Saveable, SavedModifier, SavedObject, SavedPiece, VERSION};
+use super::{Exact, Input, Inputs, Name, Save, Saveable, SavedModifier, SavedObject, SavedPiece, VERSION};
 use crate::Error;
 use crate::error::Cause;
 use crate::sheet::State;
@@ -13,16 +13,15 @@ impl<Values: Inputs> State<Values> {
     /// # Errors
     /// If it holds a piece that is not a `P`, which would be lost.
     pub fn save<P: Saveable>(&self, sheet: &str) -> Result<Save<P>, Error> {
-        let catalog = self.values.view().catalog;
-        let input = |input| Some((self.saved_name(catalog.inputs.start, input), self.values.input(input)?.into()));
+        let input = |(declared, input): (&Input, u32)| Some((declared.name.to_cow(), self.values.input(input)?.into()));
         Ok(Save {
             version: VERSION,
             sheet: Cow::Owned(sheet.into()),
-            inputs: (0..catalog.inputs.len() as u32).filter_map(input).collect(),
+            inputs: self.values.declared().iter().zip(0..).filter_map(input).collect(),
             objects: self.saved_objects(),
             modifiers: self.saved_modifiers(),
             pieces: self.saved_pieces()?,
-            next_piece: self.values.extras().map_or(0, |extras| extras.next_piece),
+            next_piece: self.values.additions().map_or(0, |additions| additions.next_piece),
         })
     }
 
@@ -44,7 +43,7 @@ impl<Values: Inputs> State<Values> {
             let traits = view.catalog.traits_of(number);
             let (scope, name) = object.parts();
             let granted = (!traits.is_item()).then(|| (None, view.own(number, &traits)));
-            let installed = view.catalog.places(&traits).map(|(slot, cell)| (Some(slot), view.cells[cell]));
+            let installed = view.catalog.places(&traits).map(|place| (Some(place.slot), view.cells[place.cell]));
             let held = granted.into_iter().chain(installed).filter(|&(_, count)| count > 0);
             objects.extend(held.map(|(slot, count)| SavedObject {
                 scope: scope.to_cow(),
@@ -59,7 +58,7 @@ impl<Values: Inputs> State<Values> {
 
     /// Those of pieces come back with their pieces.
     fn saved_modifiers(&self) -> Vec<SavedModifier> {
-        let all = self.values.extras().map_or(&[][..], |extras| &extras.modifiers);
+        let all = self.values.additions().map_or(&[][..], |additions| &additions.modifiers);
         let saved = all.iter().filter(|modifier| modifier.piece.is_none()).map(|modifier| SavedModifier {
             source: modifier.source.to_cow(),
             stat: self.saved_name(self.values.view().catalog.open.start, modifier.variable),

@@ -1,20 +1,17 @@
+//! Long sheets are split into chunks of steps, because rustc is slow on long functions.
+
 use crate::Error;
 use crate::cpu::{self, Cpu, Kernel, Portable};
+use crate::path::{Fast, General, Path};
 use core::ops::Range;
 
-/// Up to 64 steps of a sheet. Long sheets are split, because rustc is slow on long functions.
-pub trait Chunk {
-    /// The sheet's values.
-    type Values;
-
+/// Up to 64 of the steps of a sheet with these values.
+pub trait Chunk<const NUMBER: usize> {
     /// Whether the general path rounds, and so gains from CPU dispatch.
-    const ROUNDS: bool;
+    const ROUNDS: bool = false;
 
-    /// This chunk's part of [`Recompute::tuned`](super::Recompute::tuned).
-    fn tuned(values: &mut Self::Values, dirty: u64) -> Option<()>;
-
-    /// This chunk's part of [`Recompute::general`](super::Recompute::general).
-    fn general(cpu: impl Cpu, values: &mut Self::Values, dirty: u64) -> Result<(), Error>;
+    /// Runs each step that has its bit in `dirty`.
+    fn run<P: Path>(&mut self, path: P, dirty: u64) -> Result<(), P::Stop>;
 }
 
 /// The mask that has each word of `runs` for the chunks of its range.
@@ -25,45 +22,55 @@ pub fn mask<const CHUNKS: usize>(runs: &[(Range<usize>, u64)]) -> [u64; CHUNKS] 
     mask
 }
 
-/// Runs the tuned path of one chunk among several, as a function of its own.
+/// Runs the fast path of a chunk within the caller, where a constant mask leaves only the steps that it names.
 #[inline(always)]
-pub fn tuned<C: Chunk>(values: &mut C::Values, dirty: u64) -> Option<()> {
+pub fn inlined<const NUMBER: usize>(values: &mut impl Chunk<NUMBER>, dirty: u64) -> Option<()> {
+    values.run(Fast, dirty).ok()
+}
+
+/// Runs the fast path of one chunk among several, as a function of its own.
+#[inline(always)]
+pub fn fast<const NUMBER: usize>(values: &mut impl Chunk<NUMBER>, dirty: u64) -> Option<()> {
     #[inline(never)]
-    fn all<C: Chunk>(values: &mut C::Values) -> Option<()> {
-        C::tuned(values, u64::MAX)
+    fn all<const NUMBER: usize>(values: &mut impl Chunk<NUMBER>) -> Option<()> {
+        inlined(values, u64::MAX)
     }
     match dirty {
         0 => Some(()),
-        u64::MAX => all::<C>(values),
-        _ => called::<C>(values, dirty),
+        u64::MAX => all(values),
+        _ => called(values, dirty),
     }
 }
 
-/// [`Chunk::tuned`] behind a call, which keeps its code out of the caller.
+/// [`inlined`] behind a call, which keeps its code out of the caller.
 #[inline(never)]
-pub fn called<C: Chunk>(values: &mut C::Values, dirty: u64) -> Option<()> {
-    C::tuned(values, dirty)
+pub fn called<const NUMBER: usize>(values: &mut impl Chunk<NUMBER>, dirty: u64) -> Option<()> {
+    inlined(values, dirty)
 }
 
 /// Runs the general path of a chunk with the best instructions of this CPU.
 #[inline(never)]
-pub fn general<C: Chunk>(values: &mut C::Values, dirty: u64) -> Result<(), Error> {
-    struct General<'a, C: Chunk>(&'a mut C::Values, u64);
+pub fn general<const NUMBER: usize>(values: &mut impl Chunk<NUMBER>, dirty: u64) -> Result<(), Error> {
+    if dirty == 0 { Ok(()) } else { Steps { values, dirty }.dispatch() }
+}
 
-    impl<C: Chunk> Kernel for General<'_, C> {
-        type Output = Result<(), Error>;
+struct Steps<'v, Values, const NUMBER: usize> {
+    values: &'v mut Values,
+    dirty: u64,
+}
 
-        #[inline(always)]
-        fn run<P: Cpu>(self, cpu: P) -> Self::Output {
-            C::general(cpu, self.0, self.1)
-        }
+impl<Values: Chunk<NUMBER>, const NUMBER: usize> Steps<'_, Values, NUMBER> {
+    #[inline(always)]
+    fn dispatch(self) -> Result<(), Error> {
+        if Values::ROUNDS { cpu::dispatch(self) } else { self.run(Portable) }
     }
+}
 
-    if dirty == 0 {
-        Ok(())
-    } else if C::ROUNDS {
-        cpu::dispatch(General::<C>(values, dirty))
-    } else {
-        C::general(Portable, values, dirty)
+impl<Values: Chunk<NUMBER>, const NUMBER: usize> Kernel for Steps<'_, Values, NUMBER> {
+    type Output = Result<(), Error>;
+
+    #[inline(always)]
+    fn run<C: Cpu>(self, cpu: C) -> Self::Output {
+        self.values.run(General(cpu), self.dirty)
     }
 }

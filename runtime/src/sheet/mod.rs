@@ -1,10 +1,12 @@
 //! What all sheets have in common.
 
+mod by_name;
 mod chunk;
 mod numbers;
 mod state;
 
-pub use chunk::{Chunk, called, general, mask, tuned};
+pub use by_name::{Generated, Stats, WithScopes};
+pub use chunk::{Chunk, called, fast, general, inlined, mask};
 pub use numbers::{Numbers, number_at};
 pub use state::{Recompute, State};
 

@@ -1,7 +1,8 @@
 //! Reading a number by its index, without a branch that the CPU would mispredict.
 
+use crate::Value;
 use crate::number::{self, unsigned_zero, whole};
-use crate::{Value, select};
+use core::hint::select_unpredictable as select;
 
 /// Three arrays, whose indices follow each other.
 #[derive(Clone, Copy, Debug)]

@@ -9,7 +9,7 @@ use core::mem::replace;
 pub trait Recompute: Clone {
     /// The fast path, which assumes that all values are small. It gives up if one is not, or on a
     /// fault, and may leave the dirty values half written.
-    fn tuned(&mut self, dirty: &[u64]) -> Option<()>;
+    fn fast(&mut self, dirty: &[u64]) -> Option<()>;
 
     /// The path for any values, which also says what a fault was.
     fn general(&mut self, dirty: &[u64]) -> Result<(), Error>;
@@ -49,18 +49,19 @@ pub trait Recompute: Clone {
 /// Values that always follow from their inputs and what they hold.
 #[derive(Clone, Debug)]
 pub struct State<Values> {
-    pub(crate) values: Values,
-    range: Range,
+    /// Generated code reads them directly, and never writes them.
+    pub values: Values,
+    path: PathInUse,
 }
 
-/// Whether every value is known to be as small as the tuned path assumes.
+/// The fast path stays in use while every value is known to be as small as it assumes.
 ///
 /// A `bool` would leave seven bytes of padding, whose copy stalls the CPU for longer than a short sheet takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(u32)]
-enum Range {
-    Any,
-    Small,
+enum PathInUse {
+    General,
+    Fast,
 }
 
 impl<Values: Recompute> State<Values> {
@@ -69,11 +70,11 @@ impl<Values: Recompute> State<Values> {
     pub fn build<S>(blank: impl Fn() -> Values, all: &[u64], wrap: impl FnOnce(Self) -> S) -> Result<S, Error> {
         // The cold path shares no memory with the hot one, which can then stay in registers.
         let mut values = blank();
-        if values.tuned(all).is_some() && values.is_within_limits() {
-            return Ok(wrap(Self { values, range: Range::Small }));
+        if values.fast(all).is_some() && values.is_within_limits() {
+            return Ok(wrap(Self { values, path: PathInUse::Fast }));
         }
         core::hint::cold_path();
-        let mut state = Self { values: blank(), range: Range::Any };
+        let mut state = Self { values: blank(), path: PathInUse::General };
         state.values.general(all)?;
         state.violations().next().map_or(Ok(()), Err)?;
         Ok(wrap(state))
@@ -82,7 +83,7 @@ impl<Values: Recompute> State<Values> {
     /// A state whose values are yet to be derived.
     #[inline(always)]
     pub fn blank(values: Values) -> Self {
-        Self { values, range: Range::Small }
+        Self { values, path: PathInUse::Fast }
     }
 
     /// Derives all values of a state that is not the game's to choose.
@@ -110,76 +111,71 @@ impl<Values: Recompute> State<Values> {
     /// Changes one input and runs the `dirty` steps, which are those that depend on it.
     #[inline(always)]
     pub fn set<T>(&mut self, input: impl Fn(&mut Values) -> &mut T, value: T, dirty: &[u64]) -> Result<(), Error> {
-        self.set_with(input, value, dirty, |values| values.tuned(dirty))
+        self.set_with(input, value, dirty, |values| values.fast(dirty))
     }
 
-    /// [`State::set`], where `tuned` is the tuned path of just those steps.
+    /// [`State::set`], where `fast` is the fast path of just those steps.
     #[inline(always)]
     pub fn set_with<T>(
         &mut self,
         input: impl Fn(&mut Values) -> &mut T,
         value: T,
         dirty: &[u64],
-        tuned: impl FnOnce(&mut Values) -> Option<()>,
+        fast: impl FnOnce(&mut Values) -> Option<()>,
     ) -> Result<(), Error> {
         let old = replace(input(&mut self.values), value);
-        let is_tuned = self.range == Range::Small && tuned(&mut self.values).is_some();
-        self.conclude(dirty, is_tuned, |values| *input(values) = old)
+        let is_fast = self.path == PathInUse::Fast && fast(&mut self.values).is_some();
+        self.conclude(dirty, is_fast, |values| *input(values) = old)
     }
 
-    /// Changes all inputs and runs `all` steps, so a sheet can return to the tuned path.
+    /// Changes all inputs and runs `all` steps, so a sheet can return to the fast path.
     #[inline(always)]
     pub fn set_all<T>(&mut self, inputs: impl Fn(&mut Values) -> &mut T, value: T, all: &[u64]) -> Result<(), Error> {
         let old = replace(inputs(&mut self.values), value);
-        let is_tuned = self.values.tuned(all).is_some();
-        if is_tuned && self.values.is_within_limits() {
-            self.range = Range::Small;
+        let is_fast = self.values.fast(all).is_some();
+        if is_fast && self.values.is_within_limits() {
+            self.path = PathInUse::Fast;
             return Ok(());
         }
-        self.settle(all, is_tuned, |values| *inputs(values) = old)
+        self.settle(all, is_fast, |values| *inputs(values) = old)
     }
 
     /// Runs the `dirty` steps after a change, or else takes the change back with `undo`.
     #[inline(always)]
     pub(crate) fn commit(&mut self, dirty: &[u64], undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
-        let is_tuned = self.range == Range::Small && self.values.tuned(dirty).is_some();
-        self.conclude(dirty, is_tuned, undo)
+        let is_fast = self.path == PathInUse::Fast && self.values.fast(dirty).is_some();
+        self.conclude(dirty, is_fast, undo)
     }
 
     #[inline(always)]
-    fn conclude(&mut self, dirty: &[u64], is_tuned: bool, undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
-        if is_tuned && self.values.is_within_limits() { Ok(()) } else { self.settle(dirty, is_tuned, undo) }
+    fn conclude(&mut self, dirty: &[u64], is_fast: bool, undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
+        if is_fast && self.values.is_within_limits() { Ok(()) } else { self.settle(dirty, is_fast, undo) }
     }
 
     /// Runs the `dirty` steps whatever the limits say. After an error, the values must be replaced.
     #[inline]
     pub(crate) fn recompute(&mut self, dirty: &[u64]) -> Result<(), Error> {
-        if self.range == Range::Any || self.values.tuned(dirty).is_none() {
+        if self.path == PathInUse::General || self.values.fast(dirty).is_none() {
             self.values.general(dirty)?;
-            self.range = Range::Any;
+            self.path = PathInUse::General;
         }
         Ok(())
     }
 
     #[cold]
     #[inline(never)]
-    fn settle(&mut self, dirty: &[u64], is_tuned: bool, undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
+    fn settle(&mut self, dirty: &[u64], is_fast: bool, undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
         // All changes to a sheet share one copy of the rest.
         let mut undo = Some(undo);
-        self.settle_or_undo(dirty, is_tuned, &mut |values| undo.take().map_or((), |undo| undo(values)))
+        self.settle_or_undo(dirty, is_fast, &mut |values| undo.take().map_or((), |undo| undo(values)))
     }
 
     /// Values depend on the present state alone, so undoing a change and running the same steps
     /// again restores them. That spares every successful change a copy of the sheet.
     #[cold]
     #[inline(never)]
-    fn settle_or_undo(
-        &mut self,
-        dirty: &[u64],
-        is_tuned: bool,
-        undo: &mut dyn FnMut(&mut Values),
-    ) -> Result<(), Error> {
-        let computed = if is_tuned { Ok(()) } else { self.values.general(dirty) };
+    fn settle_or_undo(&mut self, dirty: &[u64], is_fast: bool, undo: &mut dyn FnMut(&mut Values)) -> Result<(), Error> {
+        let computed = if is_fast { Ok(()) } else { self.values.general(dirty) };
         if computed.is_err() || !self.values.is_within_limits() {
             let changed = computed.map(|()| self.values.clone());
             undo(&mut self.values);
@@ -191,7 +187,7 @@ impl<Values: Recompute> State<Values> {
             worse.map_or(Ok(()), |limit| Err(changed.violation(limit)))?;
             self.values = changed;
         }
-        self.range = if is_tuned { Range::Small } else { Range::Any };
+        self.path = if is_fast { PathInUse::Fast } else { PathInUse::General };
         Ok(())
     }
 }

@@ -4,6 +4,8 @@
 //! times the table's multiplier is the hash. Its top bits pick a bucket, and the next ones a slot,
 //! which the bucket's *pilot* moves so that every key has a slot of its own.
 
+use super::column::{Integers, Texts};
+use super::offset;
 use crate::case;
 
 /// The fingerprint of no key at all.
@@ -11,6 +13,8 @@ pub const EMPTY: u64 = 0x243f_6a88_85a3_08d3;
 pub(super) const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 /// Setting this bit in every byte makes ASCII letters lower-case.
 pub(super) const LOWER: u64 = 0x2020_2020_2020_2020;
+/// Up to this many keys, 16 bits leave room for a useful tag.
+const MOST_KEYS_IN_NARROW_SLOTS: usize = 1 << 12;
 const NOT_ASCII: u64 = 0x8080_8080_8080_8080;
 
 #[inline(always)]
@@ -104,11 +108,45 @@ pub fn same_text(stored: &[u8], key: &str) -> bool {
     identical || same_but_for_case(stored, key)
 }
 
-/// The bits of a hash that `mask` has room for beside a key's number. With those of another hash,
+/// The multiplier, the pilots, and the key in each slot.
+#[derive(Debug)]
+pub struct PerfectHash<Pilots, Slots>(pub u64, pub Pilots, pub Slots);
+
+impl<Pilots: Integers, Slots: Integers> PerfectHash<Pilots, Slots> {
+    #[inline(always)]
+    fn in_slot(&self, hash: u64) -> i64 {
+        let bucket_bits = const { Pilots::LEN.ilog2() };
+        let pilot = self.1.get(bucket(hash, bucket_bits));
+        self.2.get(slot(hash, pilot, bucket_bits, const { Slots::LEN.ilog2() }))
+    }
+
+    /// The only key that can have this fingerprint.
+    #[inline(always)]
+    pub fn candidate(&self, fingerprint: u64) -> usize {
+        self.in_slot(fingerprint.wrapping_mul(self.0)) as usize
+    }
+
+    /// [`PerfectHash::candidate`] among `count` keys whose slots have [tags](tag).
+    #[inline(always)]
+    pub fn tagged_candidate(&self, fingerprint: u64, count: usize) -> Option<usize> {
+        let hash = fingerprint.wrapping_mul(self.0);
+        offset(self.in_slot(hash) ^ tag(hash, count), 0, count)
+    }
+
+    /// The position of `key` among `keys`, ignoring case.
+    #[inline(always)]
+    pub fn find<Starts: Integers>(&self, keys: &Texts<Starts>, key: &str) -> Option<usize> {
+        let candidate = self.tagged_candidate(text(EMPTY, key), Starts::LEN - 1)?;
+        if keys.matches(candidate, key) { Some(candidate) } else { None }
+    }
+}
+
+/// The bits of a hash that a slot has room for beside the number of one of `count` keys. With those of another hash,
 /// the number is too large, which ends most searches for a missing key before it is compared.
 #[inline(always)]
-pub fn tag(hash: u64, mask: u32) -> i64 {
-    (hash as u32 & mask).into()
+pub fn tag(hash: u64, count: usize) -> i64 {
+    let width = if count <= MOST_KEYS_IN_NARROW_SLOTS { u16::MAX.into() } else { u32::MAX };
+    (hash as u32 & width & !(count.next_power_of_two() - 1) as u32).into()
 }
 
 /// The bucket of a hash, among 2 to the `bucket_bits`.

@@ -1,6 +1,6 @@
 //! Reading static tables and finding their rows.
 
-pub mod blob;
+pub mod column;
 pub mod hash;
 pub mod search;
 pub mod spelling;

@@ -3,7 +3,7 @@
 //! Each closure compares the row at a position with the key that is sought: `group` in the leading
 //! key columns, and `last` in the final one.
 
-use super::blob::f64_at;
+use super::column::F64s;
 use crate::number;
 use core::cmp::Ordering;
 use core::hint::select_unpredictable;
@@ -61,10 +61,10 @@ pub fn bucket(key: f64, low: f64, scale: f64, buckets: u32) -> usize {
 ///
 /// The rows before `first` are known to be below it, and those from `first + width` on to be above it.
 #[inline(always)]
-pub fn count_near(keys: &[u8], first: usize, width: usize, key: f64) -> usize {
-    let near = &keys[first * 8..][..width * 8];
-    let mut count = first + count_while(width, |position| f64_at(near, position) <= key);
-    while number::equal(f64_at(keys, count), key) {
+pub fn count_near<const BYTES: usize>(keys: &F64s<BYTES>, first: usize, width: usize, key: f64) -> usize {
+    let near = &keys.0.as_chunks().0[first..][..width];
+    let mut count = first + count_while(width, |position| f64::from_le_bytes(near[position]) <= key);
+    while number::equal(keys.at(count), key) {
         core::hint::cold_path();
         count += 1;
     }
@@ -73,12 +73,13 @@ pub fn count_near(keys: &[u8], first: usize, width: usize, key: f64) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::count_near;
+    use super::{F64s, count_near};
 
     #[test]
     fn a_row_within_noise_counts_even_beyond_the_window() {
         let keys = [-2.5, 0.3, 115.0, 400.0, f64::NAN].map(f64::to_le_bytes);
-        let count = |first, width, key| count_near(keys.as_flattened(), first, width, key);
+        let keys = F64s::<40>(keys.as_flattened().try_into().unwrap());
+        let count = |first, width, key| count_near(&keys, first, width, key);
         assert_eq!([-3.0, -2.5, 114.999, 400.0, f64::MAX].map(|key| count(0, 4, key)), [0, 1, 2, 4, 4]);
         assert_eq!(count(1, 1, 100.0 * 1.15), 3);
     }

@@ -1,7 +1,8 @@
 //! Finding a name that is spelt as it was declared, but for the case of ASCII letters. Most are.
 
-use super::blob::i64_at;
-use super::hash::{EMPTY, LOWER, ODD, scramble, words};
+use super::column::Integers;
+use super::hash::{self, EMPTY, LOWER, ODD, PerfectHash, scramble, words};
+use crate::case;
 
 /// A name of up to 16 bytes for each of its `PAIRS` of words, which are 1 or 2.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +15,7 @@ impl<const PAIRS: usize> Spelling<PAIRS> {
     /// The most bytes in a name.
     pub const LONGEST: usize = PAIRS * 16;
 
-    /// The words in a record: the length, and then each word with the mask of its bits that count.
+    /// The words in a record: the length, and then each word in lower case, with the bits that make its letters so.
     pub const RECORD: usize = 1 + PAIRS * 4;
 
     /// `None` if the name is too long.
@@ -34,9 +35,10 @@ impl<const PAIRS: usize> Spelling<PAIRS> {
 
     /// The record that [`Spelling::matches`] reads.
     pub fn record(self) -> impl Iterator<Item = u64> {
-        let mask = |byte: u8| if byte.is_ascii_alphabetic() { !0x20 } else { u8::MAX };
-        let words = self.pairs.into_iter().flatten();
-        let masked = words.flat_map(move |word| [word, u64::from_le_bytes(word.to_le_bytes().map(mask))]);
+        let case_bits = |word: u64| {
+            u64::from_le_bytes(word.to_le_bytes().map(|byte| if byte.is_ascii_alphabetic() { 0x20 } else { 0 }))
+        };
+        let masked = self.pairs.into_iter().flatten().flat_map(move |word| [word | case_bits(word), case_bits(word)]);
         [self.len as u64].into_iter().chain(masked)
     }
 
@@ -44,11 +46,38 @@ impl<const PAIRS: usize> Spelling<PAIRS> {
     #[inline(always)]
     pub fn matches(self, records: &[u8], index: usize) -> bool {
         let record = &records[index * Self::RECORD * 8..][..Self::RECORD * 8];
-        let stored = |at: usize| i64_at(record, at) as u64;
+        let stored = |at: usize| u64::from_le_bytes(record.as_chunks().0[at]);
         let words = self.pairs.as_flattened();
-        let difference = |at: usize| (words[at] ^ stored(1 + at * 2)) & stored(2 + at * 2);
+        let difference = |at: usize| (words[at] | stored(2 + at * 2)) ^ stored(1 + at * 2);
         (0..words.len()).fold(stored(0) ^ self.len as u64, |bits, at| bits | difference(at)) == 0
     }
+}
+
+/// The position of `name` among those that have these `records`.
+#[inline(always)]
+pub fn as_declared<const PAIRS: usize>(
+    name: &str,
+    index: &PerfectHash<impl Integers, impl Integers>,
+    records: &[u8],
+) -> Option<usize> {
+    let spelling = Spelling::<PAIRS>::of(name)?;
+    let candidate = index.candidate(spelling.fingerprint());
+    spelling.matches(records, candidate).then_some(candidate)
+}
+
+/// The slower search, which also ignores spaces, `-`, `_` and the case of any script.
+#[cold]
+#[inline]
+pub fn respelt(name: &str, index: &PerfectHash<impl Integers, impl Integers>, names: &[&str]) -> Option<usize> {
+    let candidate = index.candidate(hash::name(EMPTY, name));
+    case::same_name(names[candidate], name).then_some(candidate)
+}
+
+/// Both searches, for so few `names` that each can be tried.
+#[inline(always)]
+pub fn among_few(name: &str, names: &[&str]) -> Option<usize> {
+    let as_declared = names.iter().position(|&known| known == name);
+    as_declared.or_else(|| super::pick(name, names).map(|position| position as usize))
 }
 
 #[cfg(test)]

@@ -2,10 +2,11 @@
 
 use super::Values;
 use crate::lang::Datum;
-use crate::lang::operation::Ask;
+use crate::lang::operation::Question;
 use crate::lang::table::Search;
 use crate::program::schema::Scope;
-use rules_runtime::objects::{Catalog, Contents, Extras, Holdings, Object, View};
+use rules_runtime::objects::{Additions, Contents, Holdings, Object, Parts, View};
+use rules_runtime::save::{Alias, Input, Inputs};
 use rules_runtime::{Error, Text, Value};
 use std::ops::Range;
 
@@ -16,20 +17,20 @@ impl Values {
     }
 
     /// Answers an [`Op::Ask`](crate::lang::operation::Op::Ask).
-    pub(super) fn answer(&self, question: &Ask, operand: &Datum) -> Option<Datum> {
+    pub(super) fn answer(&self, question: &Question, operand: &Datum) -> Option<Datum> {
         Some(match *question {
-            Ask::Has(ref objects) => Datum::Boolean(self.view().has(objects.start + operand.as_row()? as u32)),
-            Ask::Stacks(ref objects) => {
+            Question::Has(ref objects) => Datum::Boolean(self.view().has(objects.start + operand.as_row()? as u32)),
+            Question::Stacks(ref objects) => {
                 Datum::Number(self.view().stacks(objects.start + operand.as_row()? as u32).into())
             }
-            Ask::Apply { open, stages: [first, last] } => {
-                Datum::Number(self.extras.apply(open, first, last, operand.as_number()?))
+            Question::Apply { open, stages: [first, last] } => {
+                Datum::Number(self.additions.apply(open, first, last, operand.as_number()?))
             }
-            Ask::Strongest { open, rivalry, is_bonus } => {
-                Datum::Number(self.extras.strongest(open, rivalry, is_bonus, operand.as_number()?))
+            Question::Strongest { open, rivalry, is_bonus } => {
+                Datum::Number(self.additions.strongest(open, rivalry, is_bonus, operand.as_number()?))
             }
-            Ask::AddPercent { open, priority } => {
-                Datum::Number(self.extras.add_percent(open, priority, operand.as_number()?))
+            Question::AddPercent { open, priority } => {
+                Datum::Number(self.additions.add_percent(open, priority, operand.as_number()?))
             }
         })
     }
@@ -61,8 +62,12 @@ impl Contents for Values {
         self.holdings.view(&self.plan.layout().catalog)
     }
 
-    fn parts(&mut self) -> (&Catalog<Vec<u8>>, &mut Holdings<Vec<u64>, Vec<u32>>) {
-        (&self.plan.layout().catalog, &mut self.holdings)
+    fn parts(&mut self) -> Parts<'_, Vec<u8>> {
+        self.holdings.parts(&self.plan.layout().catalog)
+    }
+
+    fn holdings(&self) -> Holdings<Vec<u64>, Vec<u32>> {
+        self.holdings.clone()
     }
 
     fn clean(&self) -> Vec<u64> {
@@ -99,16 +104,24 @@ impl Contents for Values {
         self.number(self.schema().holdable.slots.get(slot as usize).copied().flatten()) as i64
     }
 
-    fn extras(&self) -> Option<&Extras> {
-        Some(&self.extras)
+    fn additions(&self) -> Option<&Additions> {
+        Some(&self.additions)
     }
 
-    fn extras_mut(&mut self) -> Option<&mut Extras> {
-        Some(&mut self.extras)
+    fn additions_mut(&mut self) -> Option<&mut Additions> {
+        Some(&mut self.additions)
     }
 }
 
-impl rules_runtime::save::Inputs for Values {
+impl Inputs for Values {
+    fn declared(&self) -> &[Input] {
+        &self.plan.layout().inputs
+    }
+
+    fn aliases(&self) -> &[Alias] {
+        &self.plan.layout().aliases
+    }
+
     fn input(&self, input: u32) -> Option<Value> {
         let id = *self.plan.inputs.get(input as usize)?;
         self.tables().value(&self.inputs[id], self.schema().variables[id].format)

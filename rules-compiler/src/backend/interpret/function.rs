@@ -75,7 +75,7 @@ impl Interpreter {
         let words: Option<Vec<u64>> = (0..export.draws).map(|_| Some(rng.as_mut()?.next_u64())).collect();
         let words = words.ok_or_else(|| Cause::NeedsGenerator.error(&[name_value(&export.name)]))?;
         let read = |place| match place {
-            Place::Draw(position) => Datum::Word(words[position]),
+            Place::Draw(position) => Datum::RandomBits(words[position]),
             Place::StatOf(position, _, stat) if let Passed::Sheet(sheet) = &arguments[position] => sheet.stored(stat),
             Place::Parameter(position) if let Passed::Datum(datum) = &arguments[position] => datum.clone(),
             _ => unreachable!("a function reads only its parameters"),

@@ -8,7 +8,7 @@ use crate::program::Place;
 use crate::program::Program;
 use crate::source::Report;
 use rules_runtime::list::record::{Method, Quantity};
-use rules_runtime::list::{self, Book, Exact, Formulas, pick};
+use rules_runtime::list::{self, Exact, Formulas, ListData, pick};
 use rules_runtime::random::Generator;
 use rules_runtime::{Error, Value};
 use std::cell::RefCell;
@@ -38,7 +38,7 @@ pub struct Loot<'i> {
 impl Interpreter {
     /// Every list, in the order of their names.
     pub fn lists(&self) -> impl ExactSizeIterator<Item = List<'_>> {
-        (0..self.program.pages.book().lists.count()).map(|index| List { interpreter: self, index })
+        (0..self.program.list_bytes.data().lists.count()).map(|index| List { interpreter: self, index })
     }
 
     /// The list called `name`, with or without `.list`.
@@ -46,7 +46,7 @@ impl Interpreter {
     /// # Errors
     /// If there is none.
     pub fn list(&self, name: &str) -> Result<List<'_>, Report> {
-        let index = self.program.pages.book().find_list(name).ok_or_else(|| {
+        let index = self.program.list_bytes.data().find_list(name).ok_or_else(|| {
             let problem = Diagnostic::general(format!("there is no list called `{name}`"));
             Diagnostics::only(problem.suggest(name, self.lists().map(List::name)), &self.program.sources)
         })?;
@@ -55,12 +55,12 @@ impl Interpreter {
 
     /// Everything that any list can drop, in the order of their names.
     pub fn archetypes(&self) -> impl ExactSizeIterator<Item = Archetype<'_>> {
-        (0..self.program.pages.book().archetypes.count()).map(|index| Archetype { program: &self.program, index })
+        (0..self.program.list_bytes.data().archetypes.count()).map(|index| Archetype { program: &self.program, index })
     }
 
     /// The archetype with exactly this name.
     pub fn archetype(&self, name: &str) -> Option<Archetype<'_>> {
-        self.program.pages.book().find_archetype(name).map(|index| Archetype { program: &self.program, index })
+        self.program.list_bytes.data().find_archetype(name).map(|index| Archetype { program: &self.program, index })
     }
 }
 
@@ -76,7 +76,7 @@ impl<'i> List<'i> {
 
     /// The names of its parameters.
     pub fn parameters(self) -> impl ExactSizeIterator<Item = &'i str> {
-        self.interpreter.program.pages.book().parameter_names(self.index)
+        self.interpreter.program.list_bytes.data().parameter_names(self.index)
     }
 
     /// Whether its generated type has `generate`.
@@ -108,7 +108,7 @@ impl<'i> List<'i> {
         mut visit: impl FnMut(Archetype<'i>, T),
     ) -> Result<(), Error> {
         let program = &self.interpreter.program;
-        let mut shares: Vec<_> = (0..program.pages.book().groups.count()).map(|_| None).collect();
+        let mut shares: Vec<_> = (0..program.list_bytes.data().groups.count()).map(|_| None).collect();
         list::odds(&self.bind(arguments)?, self.index, &mut shares, |index, odds| {
             visit(Archetype { program, index }, odds)
         })
@@ -116,27 +116,27 @@ impl<'i> List<'i> {
 
     fn bind(self, arguments: &[(&str, Value)]) -> Result<Bound<'i>, Error> {
         let schema = &self.interpreter.program.schema;
-        let book = self.interpreter.program.pages.book();
+        let data = self.interpreter.program.list_bytes.data();
         let zeros: Vec<Datum> = schema.lists.slots.iter().map(|(_, format)| format.zero()).collect();
-        let slots = book.bind(self.index, arguments, zeros, |slots, slot, value| {
+        let slots = data.bind(self.index, arguments, zeros, |slots, slot, value| {
             slots[slot as usize] = schema.tables.datum(value, schema.lists.slots[slot as usize].1)?;
             Some(())
         })?;
-        Ok(Bound { interpreter: self.interpreter, book, slots, registers: RefCell::default() })
+        Ok(Bound { interpreter: self.interpreter, data, slots, registers: RefCell::default() })
     }
 }
 
 /// The lists, with values for the parameters of one.
 struct Bound<'i> {
     interpreter: &'i Interpreter,
-    book: Book<'i>,
+    data: ListData<'i>,
     slots: Vec<Datum>,
     registers: RefCell<Vec<Datum>>,
 }
 
 impl<'i> Formulas<'i> for Bound<'i> {
-    fn book(&self) -> &Book<'i> {
-        &self.book
+    fn data(&self) -> &ListData<'i> {
+        &self.data
     }
 
     fn evaluate<R: Generator + ?Sized>(&self, index: u32, rng: &mut R) -> Result<i64, Error> {
@@ -145,7 +145,7 @@ impl<'i> Formulas<'i> for Bound<'i> {
         let words: Vec<u64> = (0..export.draws).map(|_| rng.next_u64()).collect();
         let read = |place| match place {
             Place::Parameter(position) => self.slots[program.schema.lists.all[*list].slots[position]].clone(),
-            Place::Draw(position) => Datum::Word(words[position]),
+            Place::Draw(position) => Datum::RandomBits(words[position]),
             _ => unreachable!("a list reads only its parameters"),
         };
         let routine = &self.interpreter.program.code.list_formulas[index as usize];
@@ -155,22 +155,22 @@ impl<'i> Formulas<'i> for Bound<'i> {
     }
 
     fn weigh<R: Generator + ?Sized>(&self, group: u32, rng: &mut R) -> Result<Option<u32>, Error> {
-        let group = self.book.groups.at(group);
+        let group = self.data.groups.at(group);
         let mut weights = vec![0];
         let Method::Weighed(totals) = group.method else { return Ok(None) };
-        for line in self.book.lines.part(group.lines).iter() {
+        for line in self.data.lines.part(group.lines).iter() {
             if let Quantity::Formula(formula) = line.chance {
                 weights.push(self.evaluate(formula, rng)?);
             }
         }
-        Ok(pick::weighed(self.book.totals.part(totals), &mut weights, rng))
+        Ok(pick::weighed(self.data.totals.part(totals), &mut weights, rng))
     }
 }
 
 impl<'i> Archetype<'i> {
     /// Its path or class name, as it was written.
     pub fn name(self) -> &'i str {
-        self.program.pages.book().archetype_name(self.index)
+        self.program.list_bytes.data().archetype_name(self.index)
     }
 
     /// The table and the number, from 0, of the row that it stands for.
@@ -189,23 +189,23 @@ impl Debug for Archetype<'_> {
 impl<'i> Loot<'i> {
     /// What dropped.
     pub fn archetype(self) -> Archetype<'i> {
-        Archetype { program: self.program, index: self.loot.archetype(&self.program.pages.book()) }
+        Archetype { program: self.program, index: self.loot.archetype(&self.program.list_bytes.data()) }
     }
 
     /// The name and value of each property, in the order they were written.
     pub fn properties(self) -> impl ExactSizeIterator<Item = (&'i str, Value)> {
-        self.loot.properties(self.program.pages.book())
+        self.loot.properties(self.program.list_bytes.data())
     }
 
     /// The value of the property called `name`.
     pub fn get(self, name: &str) -> Option<Value> {
-        self.loot.get(self.program.pages.book(), name)
+        self.loot.get(self.program.list_bytes.data(), name)
     }
 }
 
 impl Display for Loot<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.loot.show(self.program.pages.book(), f)
+        self.loot.show(self.program.list_bytes.data(), f)
     }
 }
 

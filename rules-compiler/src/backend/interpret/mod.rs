@@ -1,10 +1,10 @@
 //! Runs the IR without compiling it, for the CLI, for live rules and for tests of generated code.
 
 mod contents;
+mod flat;
 mod function;
 mod list;
 mod plan;
-mod quick;
 mod sheet;
 mod stats;
 mod values;

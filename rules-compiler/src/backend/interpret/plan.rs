@@ -1,17 +1,17 @@
 //! What all interpreted sheets of one kind share.
 
-use super::quick::Quick;
+use super::flat::Flat;
 use crate::base::id::{SheetId, VariableId};
 use crate::lang::Datum;
-use crate::program::{Layout, Program, SheetProgram};
+use crate::program::{Layout, Program, SheetCode};
 use std::sync::{Arc, OnceLock};
 
 #[derive(Debug)]
 pub(super) struct Plan {
     pub(super) program: Arc<Program>,
     pub(super) sheet: SheetId,
-    /// The tuned path, which plain rules do not have.
-    pub(super) quick: Option<Quick>,
+    /// The fast path, which plain rules do not have.
+    pub(super) flat: Option<Flat>,
     /// The variable of each input.
     pub(super) inputs: Vec<VariableId>,
     /// An entry for each variable up to the last input.
@@ -31,7 +31,7 @@ impl Plan {
         Self {
             program: Arc::clone(program),
             sheet,
-            quick: code.steps.iter().any(|step| step.routine.tuned.is_some()).then(|| Quick::new(code)),
+            flat: code.steps.iter().any(|step| step.routine.fast.is_some()).then(|| Flat::new(code)),
             inputs,
             default_inputs: defaults.map(|default| default.unwrap_or(Datum::Boolean(false))).collect(),
             all_steps: vec![u64::MAX; program.layouts[sheet].schedule.chunks.len()],
@@ -40,7 +40,7 @@ impl Plan {
     }
 
     #[inline]
-    pub(super) fn code(&self) -> &SheetProgram {
+    pub(super) fn code(&self) -> &SheetCode {
         &self.program.code.sheets[self.sheet]
     }
 

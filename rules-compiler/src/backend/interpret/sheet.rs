@@ -21,7 +21,7 @@ impl PartialEq for Instance {
     fn eq(&self, other: &Self) -> bool {
         let a = self.values();
         let b = other.values();
-        (self.sheet(), &a.inputs, &a.holdings, &a.extras) == (other.sheet(), &b.inputs, &b.holdings, &b.extras)
+        (self.sheet(), &a.inputs, &a.holdings, &a.additions) == (other.sheet(), &b.inputs, &b.holdings, &b.additions)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::program::{Body, Place, Step, Storage};
 use rules_runtime::error::Sites;
 use rules_runtime::explain::Notes;
 use rules_runtime::objects::catalog::Fold;
-use rules_runtime::objects::{Contents, Extras, Holdings};
+use rules_runtime::objects::{Additions, Contents, Holdings};
 use rules_runtime::sheet::{Recompute, State};
 use rules_runtime::{Error, number};
 use std::cell::RefCell;
@@ -26,10 +26,10 @@ pub struct Values {
     /// An entry for each variable up to the last input.
     pub(crate) inputs: Vec<Datum>,
     pub(super) stats: Stats,
-    /// What the quick path works on.
+    /// What the flat form works on.
     frame: Vec<u64>,
     pub(super) holdings: Holdings<Vec<u64>, Vec<u32>>,
-    pub(super) extras: Extras,
+    pub(super) additions: Additions,
     #[cfg(feature = "live")]
     pub(super) withheld: rules_runtime::save::Withheld,
 }
@@ -47,9 +47,9 @@ impl Values {
             plan: Arc::clone(plan),
             inputs: plan.default_inputs.clone(),
             stats: Stats::new(variables),
-            frame: plan.quick.as_ref().map_or_else(Vec::new, |quick| quick.frame.clone()),
+            frame: plan.flat.as_ref().map_or_else(Vec::new, |flat| flat.frame.clone()),
             holdings: Holdings { words: vec![0; layout.catalog.word_count()], cells: vec![0; layout.cell_count] },
-            extras: Extras::default(),
+            additions: Additions::default(),
             #[cfg(feature = "live")]
             withheld: Default::default(),
         };
@@ -144,14 +144,14 @@ impl Values {
         })
     }
 
-    fn run_tuned(&mut self, frame: &mut [u64], dirty: &[u64]) -> Option<()> {
+    fn run_fast(&mut self, frame: &mut [u64], dirty: &[u64]) -> Option<()> {
         let plan = &*self.plan;
-        let quick = self.plan.quick.as_ref()?;
-        for &(input, ty) in &quick.inputs {
+        let flat = self.plan.flat.as_ref()?;
+        for &(input, ty) in &flat.inputs {
             frame[input.index()] = to_word(&self.inputs[input], ty).unwrap_or(0);
         }
         for position in plan.layout().schedule.steps(dirty) {
-            if let Some((ref calls, stat, ty)) = quick.steps[position] {
+            if let Some((ref calls, stat, ty)) = flat.steps[position] {
                 let word = calls.run(frame, self)?;
                 frame[stat.index()] = word;
                 self.stats.set_word(stat, word, ty);
@@ -164,7 +164,7 @@ impl Values {
     }
 }
 
-/// Keeps the result of a step that the machine has run. `frame` is empty where there is no quick path.
+/// Keeps the result of a step that the machine has run. `frame` is empty where there is no flat form.
 fn keep(step: &Step, result: Datum, stats: &mut Stats, frame: &mut [u64]) {
     if let Some(word) = frame.get_mut(step.variable.index()) {
         *word = to_word(&result, step.routine.fastest().result_type()).unwrap_or(0);
@@ -179,9 +179,9 @@ fn unsigned(stat: Datum) -> Datum {
 }
 
 impl Recompute for Values {
-    fn tuned(&mut self, dirty: &[u64]) -> Option<()> {
+    fn fast(&mut self, dirty: &[u64]) -> Option<()> {
         let mut frame = std::mem::take(&mut self.frame);
-        let outcome = self.run_tuned(&mut frame, dirty);
+        let outcome = self.run_fast(&mut frame, dirty);
         self.frame = frame;
         outcome
     }

@@ -1,27 +1,90 @@
 //! Bulk data as byte strings and string pools. As tokens, it would cost rustc ten times as much.
-//!
-//! Each function gives the statics, and an expression that reads them at the `usize` `index`.
 
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use super::expression::plain;
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
 
-/// Just the static.
-pub(super) fn raw(name: &str, bytes: &[u8]) -> TokenStream {
-    let name = format_ident!("{name}");
-    let length = Literal::usize_unsuffixed(bytes.len());
+/// A value of one of the runtime's column types, which is read with `.at(index)`.
+pub(super) struct Blob {
+    pub(super) ty: TokenStream,
+    pub(super) value: TokenStream,
+}
+
+impl Blob {
+    pub(super) fn named(&self, name: &impl ToTokens) -> TokenStream {
+        let Self { ty, value } = self;
+        quote!(pub static #name: #ty = #value;)
+    }
+
+    /// The same numbers, as the runtime's type `wrapper` reads them.
+    pub(super) fn wrapped(self, wrapper: &TokenStream) -> Self {
+        let Self { ty, value } = self;
+        Self { ty: quote!(#wrapper<#ty>), value: quote!(#wrapper(#value)) }
+    }
+
+    fn of_bytes(kind: &str, bytes: &[u8]) -> Self {
+        let kind = format_ident!("{kind}");
+        let length = plain(bytes.len());
+        let literal = Literal::byte_string(bytes);
+        Self { ty: quote!(#kind<#length>), value: quote!(#kind(*#literal)) }
+    }
+}
+
+/// A static of plain bytes.
+pub(super) fn raw(name: &impl ToTokens, bytes: &[u8]) -> TokenStream {
+    let length = plain(bytes.len());
     let literal = Literal::byte_string(bytes);
     quote!(static #name: [u8; #length] = *#literal;)
 }
 
-fn bytes(name: &str, bytes: &[u8], reader: &str, index: &TokenStream) -> (TokenStream, TokenStream) {
-    let definition = raw(name, bytes);
-    let name = format_ident!("{name}");
-    let reader = format_ident!("{reader}");
-    (definition, quote!(rt::table::blob::#reader(&#name, #index)))
+/// Records of the runtime's, which are made of `u32`s.
+pub(super) struct Records<'r> {
+    /// The field that holds them.
+    pub(super) name: &'r str,
+    pub(super) bytes: &'r [u8],
+    /// How many words to write in a row.
+    pub(super) width: usize,
+}
+
+impl<'r> Records<'r> {
+    pub(super) fn of<Record>(name: &'r str, bytes: &'r [u8]) -> Self {
+        Self { name, bytes, width: size_of::<Record>() / size_of::<u32>() }
+    }
+
+    /// Words that form no records.
+    pub(super) fn flat(name: &'r str, bytes: &'r [u8]) -> Self {
+        Self { name, bytes, width: bytes.len() / size_of::<u32>() }
+    }
+
+    /// A few are written as the numbers that they are.
+    fn named(&self, name: &impl ToTokens) -> TokenStream {
+        const MOST_LITERALS: usize = 1024;
+        let words = self.bytes.as_chunks().0;
+        if words.len() > MOST_LITERALS {
+            return raw(name, self.bytes);
+        }
+        let word = |&word: &[u8; 4]| match u32::from_le_bytes(word) {
+            u32::MAX => quote!(!0),
+            word => plain(word),
+        };
+        let rows = words.chunks(self.width).map(|row| row.iter().map(word).collect::<Vec<_>>());
+        let length = plain(self.bytes.len());
+        quote!(static #name: [u8; #length] = bytes_of(&[#([#(#rows),*]),*]);)
+    }
+}
+
+/// A static for each of `lists` that holds anything, and the fields of a struct that refer to those.
+pub(super) fn fields(lists: &[Records<'_>]) -> (TokenStream, Vec<TokenStream>) {
+    let filled = lists.iter().filter(|records| !records.bytes.is_empty()).map(|records| {
+        let field = format_ident!("{}", records.name);
+        let data = format_ident!("{}", records.name.to_uppercase());
+        (records.named(&data), quote!(#field: &#data))
+    });
+    filled.unzip()
 }
 
 /// Integers, each in as few bytes as the largest needs. They read as `i64`.
-pub(super) fn integers(name: &str, values: &[i64], index: &TokenStream) -> (TokenStream, TokenStream) {
+pub(super) fn integers(values: &[i64]) -> Blob {
     let mut low = 0;
     let mut high = 0;
     for &value in values {
@@ -44,49 +107,37 @@ pub(super) fn integers(name: &str, values: &[i64], index: &TokenStream) -> (Toke
             at += 1;
         }
     }
-    bytes(name, &packed, &format!("{}{bits}_at", if low < 0 || bits == 64 { 'i' } else { 'u' }), index)
+    Blob::of_bytes(&format!("{}{bits}s", if low < 0 || bits == 64 { 'I' } else { 'U' }), &packed)
 }
 
-pub(super) fn floats(name: &str, values: &[f64], index: &TokenStream) -> (TokenStream, TokenStream) {
-    bytes(name, values.iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().as_flattened(), "f64_at", index)
+/// They read as `usize`.
+pub(super) fn indices(values: &[i64]) -> Blob {
+    integers(values).wrapped(&quote!(Indices))
 }
 
-pub(super) fn bits(name: &str, values: &[bool], index: &TokenStream) -> (TokenStream, TokenStream) {
+pub(super) fn floats(values: &[f64]) -> Blob {
+    Blob::of_bytes("F64s", values.iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().as_flattened())
+}
+
+pub(super) fn pairs(values: &[[f64; 2]]) -> Blob {
+    let length = plain(size_of_val(values));
+    let numbers = floats(values.as_flattened()).value;
+    Blob { ty: quote!(Pairs<#length>), value: quote!(Pairs(#numbers)) }
+}
+
+pub(super) fn bits(values: &[bool]) -> Blob {
     let packed: Vec<u8> =
         values.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | u8::from(bit))).collect();
-    bytes(name, &packed, "bit_at", index)
+    Blob::of_bytes("Bits", &packed)
 }
 
-pub(super) fn texts<'t>(
-    name: &str,
-    texts: impl Iterator<Item = &'t str>,
-    index: &TokenStream,
-) -> (TokenStream, TokenStream) {
+pub(super) fn texts<'t>(texts: impl Iterator<Item = &'t str>) -> Blob {
     let mut pool = String::new();
     let mut starts = vec![0];
     for text in texts {
         pool.push_str(text);
         starts.push(pool.len() as i64);
     }
-    let (starts, start) = integers(&format!("STARTS_OF_{name}"), &starts, &quote!(at));
-    let read = in_pool("text_at", name, index);
-    let start_of = start_function(name);
-    let name = format_ident!("{name}");
-    (quote!(static #name: &str = #pool; #starts #[inline(always)] fn #start_of(at: usize) -> i64 { #start }), read)
-}
-
-/// The bytes of a text in the pool that [`texts`] has called `name`.
-pub(super) fn text_bytes(name: &str, index: &TokenStream) -> TokenStream {
-    in_pool("bytes_at", name, index)
-}
-
-fn in_pool(reader: &str, name: &str, index: &TokenStream) -> TokenStream {
-    let reader = format_ident!("{reader}");
-    let pool = format_ident!("{name}");
-    let start_of = start_function(name);
-    quote!(rt::table::blob::#reader(#pool, #index, #start_of))
-}
-
-fn start_function(pool: &str) -> Ident {
-    format_ident!("start_in_{}", pool.to_lowercase())
+    let Blob { ty, value } = integers(&starts);
+    Blob { ty: quote!(Texts<#ty>), value: quote!(Texts(#pool, #value)) }
 }

@@ -1,13 +1,15 @@
 //! One body → statements and a result.
 
-use super::value::{self, Code, TextForm};
+use super::expression::{Expression, TextForm, plain};
+use super::sites::Sites;
 use super::{Emitter, name_search};
 use crate::base::id::Reg;
-use crate::lang::operation::{Ask, Builtin, Op, Syntax};
+use crate::lang::operation::{Builtin, Op, Question, Syntax};
 use crate::lang::{Datum, Type};
 use crate::program::{Block, Body, Fault, Instruction, Place};
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use std::collections::HashSet;
 use std::ops::Range;
 
 /// How deeply values that are used once are written into their users.
@@ -15,35 +17,44 @@ const INLINED_DEPTH: usize = 12;
 /// Each `let` opens a scope in the debug info, and a few thousand of those crash rustc.
 const MOST_LETS: usize = 100;
 
-/// The modules inside the runtime's `number`, which generated code imports along with that.
-pub(super) const ARITHMETIC: [&str; 4] = ["math", "round", "small", "whole"];
+/// Gives the value of a place, as a type.
+pub(super) type Reader<'r> = &'r dyn Fn(Place, Type) -> Expression;
 
 /// What a body is part of.
 pub(super) struct Context<'c> {
     /// The stat or function, for faults.
     pub(super) subject: &'c str,
-    /// The expression for the CPU that rounds.
-    pub(super) cpu: TokenStream,
-    pub(super) read: &'c dyn Fn(Place, Type) -> Code,
+    pub(super) role: Role,
+    pub(super) read: Reader<'c>,
+    pub(super) needs_result: bool,
+}
+
+/// What kind of function a body is in, which decides how it fails and how it rounds.
+pub(super) enum Role {
+    /// It has the path `P` in `path`. That makes the checks of these registers.
+    AnyPath { admissions: HashSet<Reg> },
+    /// It only runs where `P` is the fast path.
+    FastPath,
+    /// It has the type `P`, but no value of it.
+    Requirement,
+    /// It cannot fail.
+    Plain,
+    /// It hands amounts to `note`, and returns `None` if it fails.
+    Notes,
+    /// It is in the loop `'lanes`, which must not branch: a failure sets `strayed` and goes on with a blank value.
+    Lane,
 }
 
 impl Emitter<'_> {
-    /// Faults `return` an `Err`, and other failures `None`.
-    pub(super) fn body(&self, body: &Body, context: &Context<'_>) -> (TokenStream, Code) {
-        self.write(body, context, false)
-    }
-
-    /// For the loop `'lanes`, which must not branch: a failure sets `strayed` and goes on with a blank value.
-    pub(super) fn lane_body(&self, body: &Body, context: &Context<'_>) -> (TokenStream, Code) {
-        self.write(body, context, true)
-    }
-
-    fn write(&self, body: &Body, context: &Context<'_>, is_lane: bool) -> (TokenStream, Code) {
+    /// The statements of `body`, and its result.
+    pub(super) fn body(&self, body: &Body, context: &Context<'_>, sites: &mut Sites) -> (TokenStream, Expression) {
         let mut uses = vec![0_u32; body.registers.len()];
-        let results = body.instructions().flat_map(Instruction::blocks).chain([&body.root]).map(|block| block.result);
+        let root = context.needs_result.then_some(&body.root);
+        let results = body.instructions().flat_map(Instruction::blocks).chain(root).map(|block| block.result);
         body.instructions().flat_map(Instruction::operands).chain(results).for_each(|reg| uses[reg] += 1);
         let values = vec![None; body.registers.len()];
-        Writer { emitter: self, body, context, is_lane, uses, values, recovering: Vec::new(), variables: 0 }
+        let is_lane = matches!(context.role, Role::Lane);
+        Writer { emitter: self, body, context, sites, is_lane, uses, values, recovering: Vec::new(), variables: 0 }
             .block(&body.root)
     }
 }
@@ -58,25 +69,27 @@ pub(super) fn rounds(body: &Body) -> bool {
 struct Statement {
     /// None if nobody reads its value.
     variable: Option<Ident>,
-    code: Code,
+    code: Expression,
     /// If `code` is an `Option`, what to do about `None`.
     failure: Option<TokenStream>,
     /// That form is the least work for rustc.
     suits_let_else: bool,
+    is_note: bool,
 }
 
 impl Statement {
     fn tokens(&self, is_declared: bool) -> TokenStream {
-        let Self { variable, code, .. } = self;
+        let Self { variable, code, is_note, .. } = self;
         let pattern = variable.as_ref().map_or_else(|| quote!(_), ToTokens::to_token_stream);
         let keyword = (variable.is_some() && !is_declared).then(|| quote!(let));
         match &self.failure {
+            None if *is_note => quote!(#code;),
             None => quote!(#keyword #pattern = #code;),
             Some(failure) if self.suits_let_else && !is_declared => {
-                quote!(let rt::Some(#pattern) = #code else { #failure };)
+                quote!(let Some(#pattern) = #code else { #failure };)
             }
             Some(failure) => {
-                quote!(#keyword #pattern = match #code { rt::Some(value) => value, rt::None => #failure };)
+                quote!(#keyword #pattern = match #code { Some(value) => value, None => #failure };)
             }
         }
     }
@@ -86,21 +99,22 @@ struct Writer<'w> {
     emitter: &'w Emitter<'w>,
     body: &'w Body,
     context: &'w Context<'w>,
+    sites: &'w mut Sites,
     is_lane: bool,
     uses: Vec<u32>,
     /// The expression for each register, and how deep it is.
-    values: Vec<Option<(Code, usize)>>,
+    values: Vec<Option<(Expression, usize)>>,
     /// The labels of the enclosing attempts, and whether anything breaks to each.
     recovering: Vec<(TokenStream, bool)>,
     variables: usize,
 }
 
 impl Writer<'_> {
-    fn get(&self, reg: Reg) -> Code {
+    fn get(&self, reg: Reg) -> Expression {
         self.values[reg].clone().expect("a register is defined before it is used").0
     }
 
-    fn block(&mut self, block: &Block) -> (TokenStream, Code) {
+    fn block(&mut self, block: &Block) -> (TokenStream, Expression) {
         let mut statements: Vec<Statement> = Vec::new();
         for &reg in &block.order {
             let instruction = self.body.instruction(reg);
@@ -110,7 +124,7 @@ impl Writer<'_> {
                 .filter_map(|operand| Some(self.values[operand].as_ref()?.1 + 1))
                 .max()
                 .unwrap_or(0);
-            let code = self.instruction(instruction, ty);
+            let code = self.instruction(reg);
             let is_inlined = match instruction {
                 Instruction::Constant(_) | Instruction::Read(_) => true,
                 Instruction::Apply(..) => self.uses[reg] == 1 && depth < INLINED_DEPTH,
@@ -123,14 +137,19 @@ impl Writer<'_> {
             let variable = (self.uses[reg] > 0).then(|| format_ident!("v{}", self.variables));
             self.variables += usize::from(variable.is_some());
             let text = if code.text == TextForm::Owned { TextForm::Place } else { code.text };
-            self.values[reg] = Some((Code::atom(quote!(#variable), code.ty).with_text(text), 0));
-            let (failure, is_call) = match instruction {
-                Instruction::Attempt(op, _, fault) => {
-                    (Some(self.failure(fault.as_ref(), ty)), matches!(op, Op::Builtin(_)))
-                }
-                _ => (None, false),
+            self.values[reg] = Some((Expression::atom(quote!(#variable), code.ty).with_text(text), 0));
+            let failure = match instruction {
+                Instruction::Attempt(_, _, fault) => Some(self.failure(fault.as_ref(), ty)),
+                _ => None,
             };
-            statements.push(Statement { variable, code, failure, suits_let_else: is_call && !self.is_lane });
+            let is_note = variable.is_none() && matches!(instruction, Instruction::Apply(Op::Note(_), _));
+            statements.push(Statement {
+                variable,
+                suits_let_else: code.is_atom() && !self.is_lane,
+                code,
+                failure,
+                is_note,
+            });
         }
 
         let variables: Vec<&Ident> = statements.iter().filter_map(|statement| statement.variable.as_ref()).collect();
@@ -145,17 +164,26 @@ impl Writer<'_> {
     }
 
     /// The expression of an instruction. That of an attempt is an `Option`.
-    fn instruction(&mut self, instruction: &Instruction, ty: Type) -> Code {
-        match instruction {
+    fn instruction(&mut self, reg: Reg) -> Expression {
+        let ty = self.body.type_of(reg);
+        let is_admission = matches!(&self.context.role, Role::AnyPath { admissions } if admissions.contains(&reg));
+        match self.body.instruction(reg) {
             Instruction::Constant(Datum::Text(text)) if ty == Type::Name => {
-                let index = self.emitter.code.names.index_of(text);
-                Code::atom(quote!(#index), ty)
+                Expression::integer(self.emitter.code.names.index_of(text).unwrap_or(0) as i64, ty)
             }
-            Instruction::Constant(datum) => value::constant(datum, ty),
-            Instruction::Read(Place::Draw(position)) => Code::atom(quote!(_words[#position]), ty),
+            Instruction::Constant(datum) => Expression::constant(datum, ty),
+            Instruction::Read(Place::Draw(position)) => {
+                let position = plain(*position);
+                Expression::atom(quote!(_words[#position]), ty)
+            }
             Instruction::Read(place) => (self.context.read)(*place, ty),
             &Instruction::Attempt(Op::Cell(table, column), ref row, _) => {
-                self.emitter.optional_cell(table, column, &self.get(row[0]), ty)
+                let row = self.get(row[0]);
+                self.emitter.if_filled(table, column, &row, &self.emitter.cell_as(table, column, &row, ty))
+            }
+            Instruction::Attempt(_, operands, _) if is_admission => {
+                let number = self.get(operands[0]);
+                Expression::atom(quote!(P::admit(#number)), ty)
             }
             Instruction::Apply(op, operands) | Instruction::Attempt(op, operands, _) => {
                 self.apply(op, &operands.iter().map(|&operand| self.get(operand)).collect::<Vec<_>>(), ty)
@@ -164,7 +192,7 @@ impl Writer<'_> {
                 let condition = self.get(*condition);
                 let (first, then) = self.branch(&blocks[0]);
                 let (second, otherwise) = self.branch(&blocks[1]);
-                Code::compound(quote!(if #condition { #first #then } else { #second #otherwise }), ty)
+                Expression::compound(quote!(if #condition { #first #then } else { #second #otherwise }), ty)
             }
             Instruction::Recover(blocks) => {
                 let [done, failed] = ["done", "failed"].map(|name| label(&format!("{name}{}", self.variables)));
@@ -174,7 +202,7 @@ impl Writer<'_> {
                 let can_fail = self.recovering.pop().is_some_and(|(_, is_used)| is_used);
                 let (fallback, otherwise) = self.branch(&blocks[1]);
                 let keep_label = (!can_fail).then(|| quote!(if false { break #failed; }));
-                Code::compound(
+                Expression::compound(
                     quote!(#done: { #failed: { #keep_label #attempt break #done #result; } #fallback #otherwise }),
                     ty,
                 )
@@ -198,41 +226,50 @@ impl Writer<'_> {
                 }),
                 false => quote!({
                     strayed = 1;
-                    rt::Default::default()
+                    Default::default()
                 }),
             };
         }
-        let Some(fault) = fault else { return quote!(return rt::None) };
-        let site = value::site(&fault.site(self.context.subject, self.emitter.sources));
+        let Some(fault) = fault else {
+            return if matches!(self.context.role, Role::Notes) {
+                quote!(return None)
+            } else {
+                quote!(return P::give_up())
+            };
+        };
+        let site = self.sites.add(fault.site(self.context.subject, self.emitter.sources));
         let values = fault.values.iter().map(|&value| self.get(value));
         // Plain numbers need no dropping, which spares rustc much work.
-        let (function, values): (_, Vec<_>) =
-            match values.clone().all(|value| matches!(value.ty, Type::Number | Type::Whole)) {
-                true => (quote!(numeric_error), values.map(|value| value.into_type(Type::Number).borrowed()).collect()),
-                false => (quote!(error), values.map(|value| self.emitter.dynamic(value)).collect()),
-            };
-        quote!(return rt::Err(rt::error::Site::#function(&const { #site }, &[#(#values),*])))
+        if values.clone().all(|value| matches!(value.ty, Type::Number | Type::Whole)) {
+            let numbers = values.map(|value| value.cast_to_type(Type::Number));
+            return quote!(return P::fault(&#site, &[#(#numbers),*]));
+        }
+        let values = values.map(|value| self.emitter.dynamic(value));
+        quote!(return P::fault_with(&#site, &[#(#values),*]))
     }
 
-    fn apply(&self, op: &Op, operands: &[Code], ty: Type) -> Code {
+    fn apply(&self, op: &Op, operands: &[Expression], ty: Type) -> Expression {
         let first = &operands[0];
-        let arguments = operands.iter().map(Code::borrowed);
+        let arguments = operands.iter().map(Expression::argument);
         let call = match op {
-            Op::Builtin(Builtin::FromWhole) if self.is_lane => return first.clone().into_lane_type(ty),
+            Op::Builtin(Builtin::FromWhole) if self.is_lane => return first.clone().cast_to_type(ty),
             Op::Builtin(Builtin::FromWhole | Builtin::ToWhole) | Op::Spell => return first.clone().into_type(ty),
             Op::Builtin(builtin) => return builtin_call(*builtin, operands),
-            Op::Same => return infix("==", operands, ty),
-            &Op::Cell(table, column) if ty == Type::Name => return self.emitter.name_cell(table, column, first),
-            &Op::Cell(table, column) => return self.emitter.cell(table, column, first).into_type(ty),
+            Op::Same => return Expression::infix(first, "==", &operands[1], ty),
+            &Op::Cell(table, column) => return self.emitter.cell_as(table, column, first, ty),
             Op::Grid(table, columns) => return self.emitter.grid_cell(*table, columns, operands).into_type(ty),
-            &Op::Search(table, search) => self.emitter.search(table, search, operands),
-            &Op::Tally(tally) => self.emitter.tally(tally, operands),
+            &Op::Search(table, search) => return self.emitter.search(table, search, operands),
+            &Op::SumIf(sum_if) => self.emitter.sum_if(sum_if, operands),
             &Op::NextRow(table) => {
-                let module = self.emitter.table_module(table);
-                quote!(#module::next_row(#first))
+                let module = &self.emitter.idents.tables[table].module;
+                quote!(#module::next_row(#(#arguments),*))
             }
             Op::Round { rounding, is_bounded } => {
-                let cpu = if *is_bounded { &quote!(rt::cpu::Bounded) } else { &self.context.cpu };
+                let cpu = match self.context.role {
+                    _ if *is_bounded => quote!(Bounded),
+                    Role::AnyPath { .. } => quote!(path),
+                    _ => quote!(Portable),
+                };
                 let function = format_ident!("{}", rounding.function());
                 quote!(round::#function(#cpu, #first))
             }
@@ -240,50 +277,76 @@ impl Writer<'_> {
             Op::Element(list) if self.is_lane => {
                 let position = first.cast(&quote!(usize));
                 let last = list.values.cells.len() - 1;
-                let position = Code::atom(quote!(::core::cmp::min(#position, #last)), Type::Name);
+                let position = Expression::atom(quote!(::core::cmp::min(#position, #last)), Type::Name);
                 return Emitter::element(list, &position).into_type(ty);
             }
             Op::Element(list) => return Emitter::element(list, first).into_type(ty),
-            Op::Ask(question) => return ask(question, first, ty),
+            Op::Ask(question) => return ask(question, first, ty, &self.sheet()),
             Op::Note(line) => {
                 let amount = self.emitter.dynamic(first.clone());
-                quote!(notes.add(#line, #amount))
+                let line = plain(*line);
+                quote!(note(#line, #amount))
             }
             Op::FloorDivide => quote!(whole::floor_divide(#(#arguments),*)),
             Op::Select if ty == Type::Number && !self.is_lane => quote!(number::select(#(#arguments),*)),
-            Op::Select => quote!(rt::select(#(#arguments),*)),
+            Op::Select => {
+                let choices = operands.iter().map(Expression::borrowed);
+                quote!(select(#(#choices),*))
+            }
             Op::Pick { names, .. } => {
                 name_search::pick(&names.iter().map(|name| name.as_str()).collect::<Vec<_>>(), &first.borrowed())
             }
             Op::Translate(positions) => {
                 let arms = positions.iter().map(|&(name, position)| {
-                    let name = Literal::usize_unsuffixed(name);
-                    quote!(#name => rt::Some(#position),)
+                    let name = plain(name);
+                    let position = plain(position);
+                    quote!(#name => Some(#position),)
                 });
-                quote!(match #first { #(#arms)* _ => rt::None::<i64> })
+                return Expression::compound(quote!(match #first { #(#arms)* _ => None::<i64> }), ty);
             }
         };
-        Code::atom(call, ty)
+        Expression::atom(call, ty)
+    }
+
+    /// The variable that holds the sheet's values.
+    fn sheet(&self) -> TokenStream {
+        if matches!(self.context.role, Role::Lane | Role::Requirement) { quote!(values) } else { quote!(self) }
     }
 }
 
-/// A question to the sheet in the variable `values`, inside its private module.
-fn ask(question: &Ask, operand: &Code, ty: Type) -> Code {
-    match question {
-        Ask::Has(Range { start, .. }) => Code::atom(quote!(has(values, #start, #operand)), ty),
-        Ask::Stacks(Range { start, .. }) => {
-            Code::atom(quote!(stacks(values, #start, #operand)), Type::Whole).into_type(ty)
+/// A question to the sheet in `values`.
+fn ask(question: &Question, operand: &Expression, ty: Type, values: &TokenStream) -> Expression {
+    let object = |first: u32| match operand.as_integer() {
+        Some(row) => plain(i64::from(first) + row),
+        None => {
+            let first = plain(first);
+            let row = operand.narrowed();
+            quote!(#first + #row)
         }
-        Ask::Apply { open, stages: [first, last] } => {
-            Code::atom(quote!(values.extras.apply(#open, #first, #last, #operand)), ty)
+    };
+    let call = match *question {
+        Question::Has(Range { start, .. }) => {
+            let object = object(start);
+            quote!(#values.view().has(#object))
         }
-        Ask::Strongest { open, rivalry, is_bonus } => {
-            Code::atom(quote!(values.extras.strongest(#open, #rivalry, #is_bonus, #operand)), ty)
+        Question::Stacks(Range { start, .. }) => {
+            let object = object(start);
+            return Expression::atom(quote!(i64::from(#values.view().stacks(#object))), Type::Whole).into_type(ty);
         }
-        Ask::AddPercent { open, priority } => {
-            Code::atom(quote!(values.extras.add_percent(#open, #priority, #operand)), ty)
+        Question::Apply { open, stages: [first, last] } => {
+            let arguments = [i64::from(open), first, last].map(plain);
+            quote!(#values.additions.apply(#(#arguments,)* #operand))
         }
-    }
+        Question::Strongest { open, rivalry, is_bonus } => {
+            let arguments = [open, rivalry].map(plain);
+            quote!(#values.additions.strongest(#(#arguments,)* #is_bonus, #operand))
+        }
+        Question::AddPercent { open, priority } => {
+            let arguments = [plain(open), plain(priority)];
+            quote!(#values.additions.add_percent(#(#arguments,)* #operand))
+        }
+    };
+    Expression::atom(call, ty)
 }
 
 fn label(name: &str) -> TokenStream {
@@ -292,37 +355,17 @@ fn label(name: &str) -> TokenStream {
     quote!(#tick #name)
 }
 
-fn punctuation(operator: &str) -> TokenStream {
-    let last = operator.len() - 1;
-    let spacing = |at: usize| if at == last { proc_macro2::Spacing::Alone } else { proc_macro2::Spacing::Joint };
-    operator
-        .char_indices()
-        .map(|(at, mark)| proc_macro2::TokenTree::from(proc_macro2::Punct::new(mark, spacing(at))))
-        .collect()
-}
-
-fn infix(operator: &str, operands: &[Code], ty: Type) -> Code {
-    let left = operands[0].operand();
-    let operator = punctuation(operator);
-    let right = operands[1].operand();
-    Code::compound(quote!(#left #operator #right), ty)
-}
-
-fn builtin_call(builtin: Builtin, operands: &[Code]) -> Code {
+fn builtin_call(builtin: Builtin, operands: &[Expression]) -> Expression {
+    let ty = builtin.result();
     match builtin.syntax() {
-        Syntax::Infix(operator) => infix(operator, operands, builtin.result()),
-        Syntax::Prefix(operator) => {
-            let operator = punctuation(operator);
-            let operand = operands[0].operand();
-            Code::compound(quote!(#operator #operand), builtin.result())
-        }
+        Syntax::Infix(operator) => Expression::infix(&operands[0], operator, &operands[1], ty),
+        Syntax::Prefix(operator) => Expression::prefix(operator, &operands[0], ty),
         Syntax::Call(module, function) => {
-            let parent = (module != "number" && !ARITHMETIC.contains(&module)).then(|| quote!(rt::));
             let module = format_ident!("{module}");
             let function = format_ident!("{function}");
-            let arguments = operands.iter().map(Code::borrowed);
+            let arguments = operands.iter().map(Expression::argument);
             let arguments = if builtin.takes_list() { quote!([#(#arguments),*]) } else { quote!(#(#arguments),*) };
-            Code::atom(quote!(#parent #module::#function(#arguments)), builtin.result())
+            Expression::atom(quote!(#module::#function(#arguments)), ty)
         }
     }
 }

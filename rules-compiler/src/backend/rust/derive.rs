@@ -1,7 +1,7 @@
 //! The method that fills the game's own struct from a sheet's steps.
 
 use super::Emitter;
-use super::value::{Code, register_type};
+use super::expression::{Expression, register_type};
 use crate::base::id::{SheetId, VariableId};
 use crate::lang::Type;
 use crate::lang::operation::Reason;
@@ -69,7 +69,7 @@ impl Emitter<'_> {
             let ty = &field.ty;
             let stat = self.stat_type(sheet, id, field);
             let site = self.misfit_site(sheet, id, field);
-            quote!(#crate_path::__runtime::field::#function::<#ty, #stat>(#value, &const { use #crate_path::__runtime as rt; #site })?)
+            quote!(#crate_path::__runtime::field::#function::<#ty, #stat>(#value, &const { use #crate_path::__runtime::prelude::*; #site })?)
         };
         let reads = binding.inputs.iter().map(|input| {
             let member = &input.0.member;
@@ -78,21 +78,21 @@ impl Emitter<'_> {
         let fits =
             binding.results.iter().zip(&results).map(|(result, local)| convert(quote!(fit), result, quote!(#local)));
         let members = binding.results.iter().map(|(field, _)| &field.member);
-        let rules = self.module(&TokenStream::new(), &self.paths(sheet, binding, &inputs));
+        let rules = self.module(&self.paths(sheet, binding, &inputs));
         let reads = quote!(let (#(#inputs,)*) = (#(#reads,)*););
         let results = quote!((#(#results,)*));
         let store = quote!((#(self.#members,)*) = (#(#fits,)*); ::core::result::Result::Ok(()));
-        // The paths do not meet again, so that the tuned one can keep its values in registers.
+        // The paths do not meet again, so that the fast one can keep its values in registers.
         let body = quote! {
             mod __rules {
                 #rules
-                pub(super) use #module::{__general, __tuned};
+                pub(super) use #module::{__general, __fast};
             }
             #reads
-            if let ::core::option::Option::Some(#results) = __rules::__tuned(#(#inputs),*) {
+            if let ::core::option::Option::Some(#results) = __rules::__fast(#(#inputs),*) {
                 #store
             } else {
-                #crate_path::__runtime::field::rarely(move || {
+                #crate_path::__runtime::path::rarely(move || {
                     #reads
                     let #results = __rules::__general(#(#inputs),*)?;
                     #store
@@ -108,7 +108,7 @@ impl Emitter<'_> {
         Calculation { body, bounds: bounds.collect(), warnings }
     }
 
-    /// The sheet's two paths as functions from inputs to results. With no sheet to keep, the tuned
+    /// The sheet's two paths as functions from inputs to results. With no sheet to keep, the fast
     /// one needs no memory.
     fn paths(&self, sheet: SheetId, binding: &Binding<'_>, inputs: &[Ident]) -> TokenStream {
         let idents = &self.idents.sheets[sheet];
@@ -116,37 +116,37 @@ impl Emitter<'_> {
         let inputs_type = &idents.inputs;
         let fields = binding.inputs.iter().map(|&(_, id)| &idents.variables[id].field);
         let start = quote! {
-            let mut values = #module::Values::new(#inputs_type { #(#fields: #inputs,)* ..rt::Default::default() });
+            let mut values = #module::Values::new(#inputs_type { #(#fields: #inputs,)* ..Default::default() });
         };
         let [input_types, result_types] = [&binding.inputs, &binding.results]
             .map(|bound| bound.iter().map(|&(field, id)| self.stat_type(sheet, id, field)).collect::<Vec<_>>());
         let results = binding.results.iter().map(|&(field, id)| {
             let format = self.schema.sheets[sheet].variables[id].format;
             self.whole_result(sheet, id, field)
-                .unwrap_or_else(|| self.leaving(self.stat(sheet, id, &quote!(values)).unsigned(), format))
+                .unwrap_or_else(|| self.to_public_type(self.stat(sheet, id, &quote!(values)).unsigned(), format))
         });
         let parameters = quote!(#(#inputs: #input_types),*);
         let results = quote!((#(#results,)*));
         quote! {
             #[inline(always)]
-            pub fn __tuned(#parameters) -> rt::Option<(#(#result_types,)*)> {
+            pub fn __fast(#parameters) -> Option<(#(#result_types,)*)> {
                 #start
-                rt::sheet::Recompute::tuned(&mut values, #module::ALL)?;
-                rt::Some(#results)
+                sheet::Recompute::fast(&mut values, #module::ALL)?;
+                Some(#results)
             }
 
             #[inline(always)]
-            pub fn __general(#parameters) -> rt::Result<(#(#result_types,)*), rt::Error> {
+            pub fn __general(#parameters) -> Result<(#(#result_types,)*), Error> {
                 #start
-                rt::sheet::Recompute::general(&mut values, #module::ALL)?;
-                rt::Ok(#results)
+                sheet::Recompute::general(&mut values, #module::ALL)?;
+                Ok(#results)
             }
         }
     }
 
     /// A result that is held as an integer, unless its field's type may be generic: the method's
     /// bounds must not depend on the optimiser.
-    fn whole_result(&self, sheet: SheetId, id: VariableId, field: &HostField) -> Option<Code> {
+    fn whole_result(&self, sheet: SheetId, id: VariableId, field: &HostField) -> Option<Expression> {
         let stat = self.stat(sheet, id, &quote!(values));
         (stat.ty == Type::Whole && field.is_marked && field.format().is_some()).then_some(stat)
     }
@@ -167,6 +167,6 @@ impl Emitter<'_> {
         } else {
             Reason::naming(Cause::FieldMisfit, [&*field.name, &self.schema.tables.described(variable.format)])
         };
-        super::value::site(&program::site(&variable.name, variable.span, &reason, self.sources))
+        super::sites::definition(&program::site(&variable.name, variable.span, &reason, self.sources))
     }
 }

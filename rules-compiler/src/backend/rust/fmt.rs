@@ -5,9 +5,9 @@ use quote::{ToTokens, quote};
 
 fn implement(format: &TokenStream, ty: &impl ToTokens, body: &TokenStream) -> TokenStream {
     quote! {
-        impl ::core::fmt::#format for #ty {
+        impl #format for #ty {
             #[inline]
-            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #body }
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result { #body }
         }
     }
 }
@@ -18,7 +18,7 @@ pub(super) fn debug(ty: &impl ToTokens, body: &TokenStream) -> TokenStream {
 
 /// `Display` that shows `value`.
 pub(super) fn display(ty: &impl ToTokens, value: &TokenStream) -> TokenStream {
-    implement(&quote!(Display), ty, &quote!(::core::fmt::Display::fmt(&#value, f)))
+    implement(&quote!(Display), ty, &quote!(Display::fmt(&#value, f)))
 }
 
 /// Both, with one body.

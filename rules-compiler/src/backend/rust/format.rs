@@ -1,6 +1,7 @@
 //! Generated code as a readable file.
 
 use super::Emitter;
+use super::reflow::reflow;
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::HashMap;
@@ -23,38 +24,44 @@ impl Pieces {
 
 impl Emitter<'_> {
     /// `pieces` holds those of an earlier run, and then those of this one.
-    pub(crate) fn file(self, mut pieces: Option<&mut Pieces>) -> Result<String, String> {
-        let allow_unused = quote!(#[allow(dead_code, unused_imports, unreachable_pub, unused_qualifications)]);
-        if self.output.live {
-            return Ok(HEADING.to_owned() + &formatted(self.items(&allow_unused))?);
+    pub(crate) fn file(mut self, pieces: Option<&mut Pieces>) -> Result<String, String> {
+        self.is_file = true;
+        let native = self.formatted_module(pieces)?;
+        if !self.output.live {
+            return Ok(format!("{HEADING}{native}"));
         }
-        // A syntax tree takes a hundred times the memory of its text, so only one piece has one at a time.
-        let mut file = HEADING.to_owned() + &formatted(self.frame(&allow_unused, TokenStream::new()))?;
+        self.is_live = true;
+        let live = self.formatted_module(None)?;
+        Ok(format!("{HEADING}{}::__native_or_live! {{ {{\n{native}}} {{\n{live}}} }}\n", self.output.crate_path))
+    }
+
+    /// The one private module holds nearly all of the file, so its items are not indented.
+    fn formatted_module(&self, mut pieces: Option<&mut Pieces>) -> Result<String, String> {
+        let allow_unused = quote!(#[allow(dead_code, unused_imports, unreachable_pub, unused_qualifications)]);
+        let mut file = formatted(self.frame(&allow_unused, TokenStream::new()))?;
         file.truncate(file.len() - MODULE_END.len());
+        file.push('\n');
         let earlier = pieces.as_deref_mut().map(std::mem::take).unwrap_or_default();
         let earlier: HashMap<&str, &str> = earlier.entries().collect();
-        for piece in self.pieces().filter(|piece| !piece.is_empty()) {
+        // A syntax tree takes a hundred times the memory of its text, so only one piece has one at a time.
+        for piece in self.pieces() {
             let Some(pieces) = &mut pieces else {
-                file += &indented(&piece)?;
+                file += &formatted(piece)?;
+                file.push('\n');
                 continue;
             };
             let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(piece.to_string()).to_string();
-            let text = earlier.get(key.as_str()).map_or_else(|| indented(&piece), |&text| Ok(text.to_owned()))?;
+            let text = earlier.get(key.as_str()).map_or_else(|| formatted(piece), |&text| Ok(text.to_owned()))?;
             pieces.0.extend([&key, "\n", &text, "\0"]);
-            file += &text;
+            file.extend([&text, "\n"]);
         }
         Ok(file + MODULE_END)
     }
 }
 
-/// Items as they are written inside a module.
-fn indented(items: &TokenStream) -> Result<String, String> {
-    let module = formatted(quote!(mod indented { #items }))?;
-    Ok(module.split_once('\n').and_then(|(_, rest)| rest.strip_suffix(MODULE_END)).unwrap_or_default().to_owned())
-}
-
 fn formatted(tokens: TokenStream) -> Result<String, String> {
     let file =
         syn::parse2(tokens).map_err(|cause| format!("error: a crate path or a derive is not valid Rust: {cause}"))?;
-    Ok(prettyplease::unparse(&file))
+    // `Emitter::with_serde` wrote this macro as a module, to have its inside formatted. No text of the user's can start a line.
+    Ok(reflow(&prettyplease::unparse(&file).replace("\nmod with_serde {\n", "\nrt::with_serde! {\n")))
 }

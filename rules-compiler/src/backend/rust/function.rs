@@ -1,9 +1,10 @@
 //! Exported functions.
 
-use super::body::Context;
-use super::value::TextForm;
-use super::{Emitter, prose};
-use crate::lang::Type;
+use super::expression::{Expression, TextForm, plain, register_type};
+use super::sites::Sites;
+use super::value::entry_type;
+use super::{Emitter, prose, value};
+use crate::lang::{Format, Type};
 use crate::program::schema::ParameterKind;
 use crate::program::{Body, Instruction, Place};
 use proc_macro2::TokenStream;
@@ -15,95 +16,92 @@ impl Emitter<'_> {
         let idents = &self.idents.functions[index];
         let name = &idents.function;
         let parameters = &idents.parameters;
-        let types: Vec<TokenStream> = export
-            .parameters
-            .iter()
-            .map(|parameter| match parameter.kind {
-                ParameterKind::Value(format) => self.public_type(format, &quote!(&str)),
-                ParameterKind::Sheet(sheet) => {
-                    let sheet = &self.idents.sheets[sheet].sheet;
-                    quote!(&#sheet)
-                }
-            })
-            .collect();
+        let types = export.parameters.iter().map(|parameter| match parameter.kind {
+            ParameterKind::Value(format) => self.public_type(format, &quote!(&str)),
+            ParameterKind::Sheet(sheet) => {
+                let sheet = &self.idents.sheets[sheet].sheet;
+                quote!(&#sheet)
+            }
+        });
         let result = self.public_type(export.result, &quote!(rt::Text));
 
         let rng = (export.draws > 0).then(super::list::generator).map(|generator| quote!(rng: #generator,));
         let doc =
             self.doc(&format!("The function {}.", prose(&export.name)), export.description.as_deref(), export.span);
-        let (body, code) = match self.is_live {
-            true => (self.live_call(index), TokenStream::new()),
-            false => self.native_function(index, &types, &result),
-        };
+        let body = if self.is_live { self.live_call(index) } else { self.native_call(index) };
+        let module = (!self.is_live).then(|| self.function_module(index));
         quote! {
             #doc
-            ///
-            /// # Errors
-            /// If its formula faults.
             #[inline]
-            pub fn #name(#rng #(#parameters: #types),*) -> rt::Result<#result, rt::Error> {
+            pub fn #name(#rng #(#parameters: #types),*) -> Result<#result, Error> {
                 #body
             }
 
-            #code
+            #module
         }
     }
 
-    /// The body of a function, and the private functions of its two paths.
-    fn native_function(&self, index: usize, types: &[TokenStream], result: &TokenStream) -> (TokenStream, TokenStream) {
+    fn native_call(&self, index: usize) -> TokenStream {
+        let export = &self.schema.exports[index];
+        let idents = &self.idents.functions[index];
+        let module = &idents.module;
+        let arguments =
+            export.parameters.iter().zip(&idents.parameters).map(|(parameter, name)| match parameter.kind {
+                ParameterKind::Value(format) => {
+                    value::from_public_type(quote!(#name), format, TextForm::Borrowed).borrowed()
+                }
+                ParameterKind::Sheet(_) => quote!(&#name.state.values),
+            });
+        // The words are drawn once, for whichever path gives the result.
+        let words = (export.draws > 0).then(|| quote!(draw::words(rng),));
+        let call = quote!(rt::path::either(#module::run, #module::run, (#words #(#arguments,)*)));
+        if !matches!(export.result, Format::Integer | Format::Row(_)) {
+            return call;
+        }
+        let public = self.to_public_type(Expression::atom(quote!(result), entry_type(export.result)), export.result);
+        quote!(#call.map(|result| #public))
+    }
+
+    fn function_module(&self, index: usize) -> TokenStream {
         let export = &self.schema.exports[index];
         let routine = &self.code.exports[index];
-        let idents = &self.idents.functions[index];
-        let parameters = &idents.parameters;
-        let format = export.result;
-        // No name from the rules starts with `_` and a letter.
-        let [tuned_name, general_name] = ["_tuned_", "_general_"].map(|path| idents.function.prefixed(path));
-        // The words are drawn once, for whichever path gives the result.
-        let draws = Some(export.draws).filter(|&draws| draws > 0);
-        let [draw, words, words_parameter] = draws.map_or_else(Default::default, |draws| {
-            [quote!(let rng = rt::draw::words(rng);), quote!(rng,), quote!(_words: [u64; #draws],)]
-        });
         let private = |position: usize| format_ident!("p{position}");
         let read = |place: Place, ty: Type| match place {
             Place::StatOf(position, sheet, stat) => {
                 let parameter = private(position);
-                self.stat(sheet, stat, &quote!(#parameter.state.values())).into_type(ty)
+                self.stat(sheet, stat, &quote!(#parameter)).into_type(ty)
             }
             Place::Parameter(position) if let ParameterKind::Value(format) = export.parameters[position].kind => {
                 let parameter = private(position);
-                self.entering(quote!(#parameter), format, TextForm::Borrowed).into_type(ty)
+                Expression::atom(quote!(#parameter), entry_type(format)).with_text(TextForm::Borrowed).into_type(ty)
             }
             _ => unreachable!("a function reads only its parameters"),
         };
-        let context = Context { subject: &export.name, cpu: quote!(rt::cpu::Portable), read: &read };
-        let definition = |body: &Body, returns: TokenStream, wrap: TokenStream| {
-            let is_read = |position: usize| {
-                body.instructions().any(|read| matches!(read, Instruction::Read(Place::Parameter(read) | Place::StatOf(read, ..)) if *read == position))
-            };
-            let names =
-                (0..types.len()).map(|position| if is_read(position) { private(position) } else { format_ident!("_") });
-            let (statements, value) = self.body(body, &context);
-            let value = self.leaving(value, format).owned();
-            quote!((#words_parameter #(#names: #types),*) -> #returns { #statements #wrap(#value) })
+        let is_read = |position: usize| {
+            routine.bodies().flat_map(Body::instructions).any(|instruction| {
+                matches!(instruction, Instruction::Read(Place::Parameter(read) | Place::StatOf(read, ..)) if *read == position)
+            })
         };
-        let tuned =
-            routine.tuned.as_ref().map(|tuned| definition(tuned, quote!(rt::Option<#result>), quote!(rt::Some)));
-        let general = definition(&routine.general, quote!(rt::Result<#result, rt::Error>), quote!(rt::Ok));
-        let body = quote! {
-            #draw
-            match #tuned_name(#words #(#parameters),*) {
-                rt::Some(result) => rt::Ok(result),
-                rt::None => #general_name(#words #(#parameters),*),
+        let names = (0..export.parameters.len())
+            .map(|position| if is_read(position) { private(position) } else { format_ident!("_") });
+        let types = export.parameters.iter().map(|parameter| match parameter.kind {
+            ParameterKind::Value(Format::Text) => quote!(&str),
+            ParameterKind::Value(format) => register_type(entry_type(format)),
+            ParameterKind::Sheet(sheet) => {
+                let module = &self.idents.sheets[sheet].module;
+                quote!(&super::#module::Values)
             }
-        };
-        let paths = quote! {
-            #[inline(always)]
-            fn #tuned_name #tuned
+        });
+        let draws = plain(export.draws);
+        let (words, words_type) = (export.draws > 0).then(|| (quote!(_words,), quote!([u64; #draws],))).unzip();
+        let given = quote!((#words #(#names,)*): (#words_type #(#types,)*));
 
-            #[cold]
-            #[inline]
-            fn #general_name #general
-        };
-        (body, paths)
+        let mut sites = Sites::default();
+        let run = self.routine_function(routine, &export.name, &given, entry_type(export.result), &read, &mut sites);
+        let sites = sites.finish();
+        let module = &self.idents.functions[index].module;
+        let imports = self.imports(routine.bodies(), std::iter::empty());
+        let comment = self.comment(|| self.quoted(export.formula));
+        quote!(mod #module { #imports #sites #comment #[inline(always)] pub fn run #run })
     }
 }

@@ -20,6 +20,30 @@ const KEYWORDS: &[&str] = &[
 /// Keywords that cannot be raw identifiers.
 const PATH_KEYWORDS: &[&str] = &["crate", "self", "Self", "super"];
 
+/// The types and traits that the private module names without a path. An item of the game's that is called like one of
+/// them has a `_` after its name in there, and is exported without it.
+const PRELUDE: &[&str] = &[
+    "Clone",
+    "Debug",
+    "Default",
+    "Display",
+    "Eq",
+    "Error",
+    "Formatter",
+    "ExactSizeIterator",
+    "FnMut",
+    "FnOnce",
+    "From",
+    "Into",
+    "Iterator",
+    "Option",
+    "PartialEq",
+    "Result",
+    "Sized",
+    "TryFrom",
+    "Value",
+];
+
 const TABLE_METHODS: &[&str] = &["get", "iter", "clone"];
 const SHEET_METHODS: &[&str] = &[
     "new",
@@ -79,8 +103,13 @@ pub(crate) struct Name(String);
 impl quote::ToTokens for Name {
     fn to_tokens(&self, tokens: &mut proc_macro2::TokenStream) {
         let span = proc_macro2::Span::call_site();
-        let ident =
-            if KEYWORDS.contains(&self.0.as_str()) { Ident::new_raw(&self.0, span) } else { Ident::new(&self.0, span) };
+        let ident = match self.0.as_str() {
+            keyword if keyword.starts_with(char::is_lowercase) && KEYWORDS.contains(&keyword) => {
+                Ident::new_raw(keyword, span)
+            }
+            taken if PRELUDE.contains(&taken) => Ident::new(&format!("{taken}_"), span),
+            name => Ident::new(name, span),
+        };
         ident.to_tokens(tokens);
     }
 }
@@ -97,14 +126,20 @@ impl Name {
         Self(text)
     }
 
+    /// As a `use` writes it.
+    pub(super) fn exported(&self) -> proc_macro2::TokenStream {
+        let public = PRELUDE.contains(&self.as_str()).then(|| quote::format_ident!("{}", self.0)).into_iter();
+        quote::quote!(#self #(as #public)*)
+    }
+
     /// A private name that goes with this one.
     pub(super) fn prefixed(&self, prefix: &str) -> Self {
         Self(format!("{prefix}{}", self.0.trim_start_matches('_')))
     }
 
     /// A private constant that goes with this name. `number` tells it from others in upper case.
-    pub(super) fn numbered_constant(&self, number: usize) -> Self {
-        Self(format!("{}_{number}", self.0.to_uppercase()))
+    pub(super) fn numbered_constant(&self, number: usize, suffix: &str) -> Self {
+        Self(format!("{}_{number}{suffix}", self.0.trim_end_matches('_').to_uppercase()))
     }
 
     pub(super) fn as_str(&self) -> &str {
@@ -275,6 +310,7 @@ impl VariableIdents {
 #[derive(Debug)]
 pub(super) struct FunctionIdents {
     pub(super) function: Name,
+    pub(super) module: Name,
     pub(super) parameters: Vec<Name>,
 }
 
@@ -369,7 +405,11 @@ impl Idents {
                 .parameters
                 .iter()
                 .map(|parameter| names.claim(Name::new(snake(&parameter.name), reserved), parameter.span, diagnostics));
-            idents.functions.push(FunctionIdents { parameters: parameters.collect(), function });
+            idents.functions.push(FunctionIdents {
+                parameters: parameters.collect(),
+                module: Name(format!("function_{}", snake(&export.name))),
+                function,
+            });
         }
         idents
     }

@@ -1,23 +1,31 @@
 //! [`Program`] → Rust.
 //!
-//! Everything goes into one private module. It reaches the runtime as `rt`, and by a bare name only the
-//! runtime's arithmetic, so neither the game's items nor the rules' own can shadow what it uses.
+//! Everything goes into one private module, which holds the public items. Each table, sheet and function also gets an
+//! inner module for its data and code. All of them reach the runtime as `rt`, and by the names of its `prelude`.
 
 mod blob;
 mod body;
+mod comment;
 mod derive;
+mod expression;
 mod fmt;
 #[cfg(feature = "format")]
 mod format;
 mod function;
 mod ident;
+mod imports;
 mod list;
 mod live;
 mod name_search;
 mod perfect_hash;
+#[cfg(feature = "format")]
+mod reflow;
+mod routine;
 mod sheet;
+mod sites;
 mod slot;
 mod table;
+mod twins;
 mod value;
 
 pub(crate) use derive::Binding;
@@ -28,18 +36,16 @@ pub(crate) use ident::{Declared, Idents};
 #[cfg(feature = "live")]
 pub(crate) use table::constant_keys;
 
-use crate::base::Span;
-use crate::base::id::{TableId, with_ids};
+use crate::base::id::with_ids;
 use crate::lang::operation::Op;
 use crate::lang::{Format, Type};
 use crate::program::schema::{ParameterKind, Schema};
 use crate::program::{BatchCode, Program};
-use crate::program::{Body, Code, Instruction, Layout, Pages, Routine, SheetProgram};
+use crate::program::{Body, Code, Instruction, Layout, ListBytes, Routine, SheetCode};
 use crate::source::Sources;
+use comment::prose;
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::cell::RefCell;
-use std::collections::BTreeSet;
 
 /// How generated code fits into the crate that holds it.
 #[derive(Clone, Debug)]
@@ -77,55 +83,68 @@ pub(crate) struct Emitter<'e> {
     arrays: Vec<sheet::Arrays>,
     /// The steps of each sheet's batch, if there are batches.
     lanes: Vec<BatchCode>,
-    pages: &'e Pages,
+    list_bytes: &'e ListBytes,
     idents: Idents,
     output: &'e Output,
     /// Whether the public items call the interpreter, and not code of their own.
     is_live: bool,
-    /// The tables whose modules the code of the present sheet has named.
-    tables_read: RefCell<BTreeSet<TableId>>,
+    /// Whether the code is to be formatted, and so can have comments.
+    is_file: bool,
+    /// Whether there is a module `constants`.
+    has_constants: bool,
 }
 
 impl<'e> Emitter<'e> {
     pub(crate) fn new(program: &'e Program, lanes: Vec<BatchCode>, idents: Idents, output: &'e Output) -> Self {
-        Self {
+        let emitter = Self {
             sources: &program.sources,
             schema: &program.schema,
             code: &program.code,
             layouts: &program.layouts,
             arrays: program.code.sheets.iter().map(sheet::Arrays::new).collect(),
             lanes,
-            pages: &program.pages,
+            list_bytes: &program.list_bytes,
             idents,
             output,
             is_live: false,
-            tables_read: RefCell::default(),
-        }
+            is_file: false,
+            has_constants: false,
+        };
+        Self { has_constants: emitter.needs_constants(), ..emitter }
     }
 
-    pub(crate) fn items(mut self, allow_unused: &TokenStream) -> TokenStream {
-        let native = self.module(allow_unused, &TokenStream::new());
+    /// The items for a macro to expand to.
+    pub(crate) fn items(mut self) -> TokenStream {
+        let native = self.module(&TokenStream::new());
         if !self.output.live {
             return native;
         }
         self.is_live = true;
-        let live = self.module(allow_unused, &self.controls());
+        let live = self.module(&TokenStream::new());
         let crate_path = &self.output.crate_path;
         quote!(#crate_path::__native_or_live! { { #native } { #live } })
     }
 
-    fn module(&self, allow_unused: &TokenStream, more_items: &TokenStream) -> TokenStream {
-        self.frame(allow_unused, self.pieces().chain([more_items.clone()]).collect())
+    fn module(&self, more_items: &TokenStream) -> TokenStream {
+        // rustc does not lint a macro's output for being unused, and `allow` would clash with `forbid`.
+        self.frame(&TokenStream::new(), self.pieces().chain([more_items.clone()]).collect())
     }
 
     /// The items of the private module, a table or sheet at a time.
     fn pieces(&self) -> impl Iterator<Item = TokenStream> {
-        let uses = table::Uses::of(self.bodies());
-        let constants = (!self.is_live).then(|| [self.names(), self.constants_module()]).into_iter().flatten();
+        let uses = table::Uses::of(self.bodies(), self.schema);
+        let first =
+            if self.is_live { Some(self.controls()) } else { self.has_constants.then(|| self.constants_module()) };
         let tables = with_ids(&self.schema.tables.all).map(move |(table, _)| self.table(table, &uses));
         let sheets = with_ids(&self.schema.sheets).map(|(sheet, _)| self.sheet(sheet));
         let functions = (0..self.schema.exports.len()).map(|export| self.function(export));
-        constants.chain(self.slot_type()).chain(tables).chain(sheets).chain(functions).chain(self.random_lists())
+        first
+            .into_iter()
+            .chain(self.slot_type())
+            .chain(tables)
+            .chain(sheets)
+            .chain(functions)
+            .chain(self.random_lists())
     }
 
     /// The exports, and then the private module, which ends with `pieces`.
@@ -133,7 +152,8 @@ impl<'e> Emitter<'e> {
         let module = ident::module(&self.output.name);
         let crate_path = &self.output.crate_path;
         let version = env!("CARGO_PKG_VERSION");
-        let items = self.idents.public_items(self.output.batches);
+        let items =
+            self.idents.public_items(self.output.batches).into_iter().map(ident::Name::exported).collect::<Vec<_>>();
         // The game's names are in scope for its derives, and for nothing else.
         let (derives, aliases): (Vec<_>, Vec<_>) = self.derives().unzip();
         let derives_in_scope = (!derives.is_empty())
@@ -143,7 +163,6 @@ impl<'e> Emitter<'e> {
             Some(reason) => quote!(#crate_path::__runtime::require_alloc! { rt, #reason }),
             None => quote!(use #crate_path::__runtime as rt;),
         };
-        let arithmetic = arithmetic();
         let controls = self.is_live.then(|| quote!(#allow_unused pub use #module::__controls as live;));
         let exports = (!items.is_empty()).then(|| quote!(#allow_unused pub use #module::{#(#items),*};));
         quote! {
@@ -154,35 +173,26 @@ impl<'e> Emitter<'e> {
             mod #module {
                 #derives_in_scope
                 #runtime
-                use rt::number::{self, #arithmetic};
+                use self::rt::prelude::*;
+                // A glob would not win over the game's own derives of these names.
+                use ::core::{cmp::{Eq, PartialEq}, fmt::Debug};
                 const _: () = rt::require_version(#version);
                 #pieces
             }
         }
     }
 
-    fn table_module(&self, table: TableId) -> &ident::Name {
-        self.tables_read.borrow_mut().insert(table);
-        &self.idents.tables[table].module
-    }
-
-    /// What a sheet's private module needs of the outer one. A glob would cost rustc each name for each sheet.
-    fn sheet_imports(&self) -> TokenStream {
-        if self.is_live {
-            return quote!(
-                use super::{live, rt};
-            );
-        }
-        let tables = self.tables_read.take().into_iter().map(|table| &self.idents.tables[table].module);
-        let arithmetic = arithmetic();
-        quote!(use super::{constants, names, number, rt, #arithmetic #(#tables),*};)
+    /// `items` that only the `serde` feature keeps. A formatter leaves the inside of a macro as it is, so in a file they
+    /// are first written as a module.
+    fn with_serde(&self, items: &TokenStream) -> TokenStream {
+        if self.is_file { quote!(mod with_serde { #items }) } else { quote!(rt::with_serde! { #items }) }
     }
 
     fn bodies(&self) -> impl Iterator<Item = &Body> {
         self.code
             .sheets
             .iter()
-            .flat_map(SheetProgram::bodies)
+            .flat_map(SheetCode::bodies)
             .chain(self.code.exports.iter().chain(&self.code.list_formulas).flat_map(Routine::bodies))
             .chain(self.lanes.iter().flatten().map(|(_, body)| body))
     }
@@ -204,56 +214,4 @@ impl<'e> Emitter<'e> {
                 .zip(&self.code.exports)
                 .any(|(export, code)| takes_text(export) && may_copy_parameter(&code.general))
     }
-
-    /// The pool of the texts that the IR holds as indices.
-    fn names(&self) -> TokenStream {
-        let (statics, read) = blob::texts("NAMES", self.code.names.iter().map(|name| name.as_str()), &quote!(name));
-        quote! {
-            mod names {
-                use super::rt;
-                #statics
-                #[inline]
-                pub(super) fn text(name: usize) -> &'static str { #read }
-            }
-        }
-    }
-
-    /// Documentation: the user's description or else `summary`, and where the item comes from.
-    fn doc(&self, summary: &str, description: Option<&str>, span: Span) -> TokenStream {
-        let text = format!(
-            " {} ({})",
-            description.map_or_else(|| summary.to_owned(), prose),
-            prose(&self.sources.place(span))
-        );
-        quote!(#[doc = #text])
-    }
-}
-
-/// The names of [`body::ARITHMETIC`], each with a comma.
-fn arithmetic() -> TokenStream {
-    let modules = body::ARITHMETIC.map(|module| quote::format_ident!("{module}"));
-    quote!(#(#modules,)*)
-}
-
-/// The user's text as one line of Markdown that shows exactly that text.
-fn prose(text: &str) -> String {
-    let is_hidden = |character: char| {
-        character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    let mut escaped = String::new();
-    for (position, word) in text
-        .split(|character: char| character.is_whitespace() || is_hidden(character))
-        .filter(|word| !word.is_empty())
-        .enumerate()
-    {
-        escaped.extend((position > 0).then_some(' '));
-        for (at, character) in word.char_indices() {
-            let starts_block = position == 0 && matches!(character, '-' | '+' | '=' | ')')
-                || position == 0 && character == '.' && at + 1 == word.len();
-            let starts_link = character == ':' && word[at..].starts_with("://");
-            escaped.extend((starts_block || starts_link || "\\`*_[]<>#|~&!".contains(character)).then_some('\\'));
-            escaped.push(character);
-        }
-    }
-    escaped
 }

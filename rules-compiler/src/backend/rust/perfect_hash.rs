@@ -1,15 +1,12 @@
 //! Builds the perfect hash that the runtime's `table::hash` reads.
 
-use super::blob;
-use proc_macro2::{Literal, TokenStream};
+use super::blob::{self, Blob};
+use super::expression::hexadecimal;
 use quote::quote;
 use rules_runtime::table::hash;
 
 /// Each multiplier works with a chance of a quarter or more.
 const MULTIPLIERS: i64 = 64;
-
-/// Up to this many keys, 16 bits leave room for a useful tag.
-const MOST_KEYS_IN_NARROW_SLOTS: usize = 1 << 12;
 
 pub(super) struct PerfectHash {
     multiplier: u64,
@@ -17,8 +14,6 @@ pub(super) struct PerfectHash {
     /// The key in each slot. A spare slot holds the middle key, which only its own slot can match.
     /// Reading the first or last text of a pool takes another branch, which misses would mispredict.
     slots: Vec<i64>,
-    /// The bits of a slot that hold its key's tag.
-    tag_mask: u32,
     count: usize,
 }
 
@@ -56,39 +51,24 @@ impl PerfectHash {
             pilots[bucket] = pilot as i64;
         }
         let slots = slots.into_iter().map(|key| key.unwrap_or(count / 2) as i64).collect();
-        Some(Self { multiplier, pilots, slots, tag_mask: 0, count })
+        Some(Self { multiplier, pilots, slots, count })
     }
 
-    /// Makes the search `return None` for most missing keys, which pays where keys are slow to compare.
+    /// Lets a search end early for most missing keys, which pays where keys are slow to compare.
     pub(super) fn with_tags(mut self, fingerprints: &[u64]) -> Self {
-        let width = if self.count <= MOST_KEYS_IN_NARROW_SLOTS { u16::MAX.into() } else { u32::MAX };
-        self.tag_mask = width & !(self.count.next_power_of_two() - 1) as u32;
         for key in &mut self.slots {
-            *key ^= hash::tag(fingerprints[*key as usize].wrapping_mul(self.multiplier), self.tag_mask);
+            *key ^= hash::tag(fingerprints[*key as usize].wrapping_mul(self.multiplier), self.count);
         }
         self
     }
 
-    /// The statics, and statements that leave in `candidate` the only key that `fingerprint` can be.
-    pub(super) fn tokens(&self, fingerprint: &TokenStream) -> (TokenStream, TokenStream) {
-        let [bucket_bits, slot_bits] =
-            [&self.pilots, &self.slots].map(|list| Literal::u32_unsuffixed(list.len().ilog2()));
-        let (pilots, pilot) =
-            blob::integers("PILOTS", &self.pilots, &quote!(rt::table::hash::bucket(hash, #bucket_bits)));
-        let (keys, key) =
-            blob::integers("SLOTS", &self.slots, &quote!(rt::table::hash::slot(hash, pilot, #bucket_bits, #slot_bits)));
-        let multiplier = Literal::u64_unsuffixed(self.multiplier);
-        let mask = self.tag_mask;
-        let count = self.count;
-        let candidate = match mask {
-            0 => quote!(#key as usize),
-            _ => quote!(rt::table::offset(#key ^ rt::table::hash::tag(hash, #mask), 0, #count)?),
-        };
-        let search = quote! {
-            let hash = u64::wrapping_mul(#fingerprint, #multiplier);
-            let pilot = #pilot;
-            let candidate = #candidate;
-        };
-        (quote!(#pilots #keys), search)
+    pub(super) fn blob(&self) -> Blob {
+        let Blob { ty: pilots_type, value: pilots } = blob::integers(&self.pilots);
+        let Blob { ty: slots_type, value: slots } = blob::integers(&self.slots);
+        let multiplier = hexadecimal(self.multiplier);
+        Blob {
+            ty: quote!(PerfectHash<#pilots_type, #slots_type>),
+            value: quote!(PerfectHash(#multiplier, #pilots, #slots)),
+        }
     }
 }

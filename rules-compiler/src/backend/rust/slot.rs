@@ -1,5 +1,6 @@
 //! The `Slot` type, which all sheets share.
 
+use super::expression::plain;
 use super::{Emitter, ident, prose};
 use crate::backend::rust::fmt;
 use proc_macro2::TokenStream;
@@ -11,16 +12,15 @@ impl Emitter<'_> {
         let names: Vec<&str> = self.schema.slot_names.iter().collect();
         let constants = ident::constants(names.iter().copied()).map(|(number, key, name)| {
             let doc = format!(" {}", prose(key));
-            let number = number as u32;
+            let number = plain(number);
             quote!(#[doc = #doc] pub const #name: Self = Self { number: #number };)
         });
-        let count = names.len() as u32;
+        let count = plain(names.len());
         let display = fmt::display(slot, &quote!(Self::name(*self)));
         let debug = fmt::debug(&quote!(#slot), &quote!(f.debug_tuple("Slot").field(&Self::name(*self)).finish()));
         Some(quote! {
             /// A place for equipment.
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
-            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
+            #[derive(Clone, Copy, Hash, PartialEq, Eq, PartialOrd, Ord)]
             pub struct #slot {
                 number: u32,
             }
@@ -32,7 +32,7 @@ impl Emitter<'_> {
 
                 /// The slot with this name, ignoring case, spaces, `-` and `_`.
                 #[inline]
-                pub fn get(name: &str) -> rt::Option<Self> {
+                pub fn get(name: &str) -> Option<Self> {
                     rt::table::pick(name, SLOT_NAMES).map(|number| Self { number: number as u32 })
                 }
 

@@ -7,11 +7,12 @@ use crate::base::Span;
 use crate::base::diagnostic::{self, Diagnostic, Outcome};
 use crate::base::id::{ColumnId, TableId, TermId};
 use crate::check::term::Term;
-use crate::lang::operation::{Builtin, Op, Tally};
+use crate::lang::operation::{Builtin, Op, SumIf};
 use crate::lang::table::Column;
 use crate::lang::{Datum, Format};
 use crate::syntax::formula::{Expr, ExprKind, Name};
-use rules_runtime::{Text, criterion, statistics};
+use rules_runtime::Text;
+use rules_runtime::functions::{criterion, statistics};
 
 /// `Name.Name`
 fn dotted(expr: &Expr) -> Option<(&str, Span, &Name)> {
@@ -61,13 +62,13 @@ impl<'c> Checker<'c> {
     }
 
     /// `countif`, or `sumif` of the column `summed`.
-    pub(super) fn tally(&mut self, call: &Call<'_>, summed: Option<&Expr>) -> Typed {
+    pub(super) fn sum_if(&mut self, call: &Call<'_>, summed: Option<&Expr>) -> Typed {
         let tested = self.column_ids(&call.arguments[0]);
         let written = &call.arguments[1];
         let criterion = self.value(written, None);
         let summed = summed.map(|expr| self.summed(expr, tested));
         let (table, tested) = tested?;
-        let tally = Tally { table, tested, summed: summed.transpose()? };
+        let sum_if = SumIf { table, tested, summed: summed.transpose()? };
         let mut format = self.rules.tables[table].columns[tested].format.in_formulas();
         while let Some(key) = self.key_format(format) {
             format = key;
@@ -77,8 +78,8 @@ impl<'c> Checker<'c> {
         }
         let operands = self.criterion(criterion?, format, written.span)?;
         let fixed = if let [only] = operands[..] { self.as_constant(only).and_then(Datum::as_value) } else { None };
-        let total = self.operate(Op::Tally(tally), operands, Format::Number, written.span);
-        match fixed.zip(Op::Tally(tally).refusal(&self.rules.tables)) {
+        let total = self.operate(Op::SumIf(sum_if), operands, Format::Number, written.span);
+        match fixed.zip(Op::SumIf(sum_if).refusal(&self.rules.tables)) {
             Some((criterion, refusal)) if self.as_constant(total).is_none() => {
                 let message = refusal.reason.message(&[Some(criterion)]);
                 let help = "to compare with a stat, join it to the operator: `\">\" & Level`";
@@ -105,7 +106,7 @@ impl<'c> Checker<'c> {
         Ok(id)
     }
 
-    /// The operands of a [`Tally`] that tests cells of `format`.
+    /// The operands of a [`SumIf`] that tests cells of `format`.
     fn criterion(&mut self, term: TermId, format: Format, span: Span) -> Outcome<Vec<TermId>> {
         let mut term = term;
         let is_row = matches!(self.format(term), Format::Row(_));

@@ -43,8 +43,9 @@ impl Checker<'_> {
             return self.fail(problem.help("put the cases in a table, and look them up"));
         }
         self.nodes.shrink_to_fit();
+        let written = span;
         let span = Some(self.nodes[root].span).filter(|&result| span.contains(result)).unwrap_or(span);
-        Ok(Formula { nodes: self.nodes, root, span, value })
+        Ok(Formula { nodes: self.nodes, root, span, written, value })
     }
 
     /// Reports a certain fault, even in a formula that has other mistakes. Gives the result, if that never changes.

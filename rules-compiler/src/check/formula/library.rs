@@ -111,8 +111,8 @@ library! {
     "stdevpa(x, …)" 1..=MANY => |checker, call| checker.statistic_with_booleans(call, Statistic::Deviation(Of::Population));
     "counta(x, …)" 1..=MANY => |checker, call| checker.count_filled(call);
     "countblank(column, …)" 1..=MANY => |checker, call| checker.count_blank(call);
-    "countif(column, criterion)" 2..=2 => |checker, call| checker.tally(call, None);
-    "sumif(column, criterion, summed)" 2..=3 => |checker, call| checker.tally(call, call.arguments.get(2).or(call.arguments.first()));
+    "countif(column, criterion)" 2..=2 => |checker, call| checker.sum_if(call, None);
+    "sumif(column, criterion, summed)" 2..=3 => |checker, call| checker.sum_if(call, call.arguments.get(2).or(call.arguments.first()));
 
     "concatenate(text, …)" 1..=MANY => |checker, call| checker.concatenate(call);
     "len(text)" 1..=1 => |checker, call| checker.textual(call, Builtin::Length);

@@ -254,7 +254,7 @@ impl<'c> Checker<'c> {
         let right = &self.nodes[right].texts;
         let join = |a: &Origin, b: &Origin| match (a, b) {
             (Origin::Literal(a, ..), Origin::Literal(b, ..)) => {
-                Some(Origin::Literal(rules_runtime::text::join(a, b)?, span, None))
+                Some(Origin::Literal(rules_runtime::functions::text::make_text::join(a, b)?, span, None))
             }
             _ => None,
         };

@@ -6,7 +6,7 @@ use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Outcome};
 use crate::base::id::{TableId, TermId};
 use crate::check::term::{Formula, Term, Traits};
-use crate::lang::operation::{Ask, Builtin, Op};
+use crate::lang::operation::{Builtin, Op, Question};
 use crate::lang::{Datum, Format};
 use crate::syntax::formula::{Expr, ExprKind, Infix};
 
@@ -81,8 +81,11 @@ impl<'c> Checker<'c> {
                 problem.help("write it like `Buff[\"Rage\"]`, in a formula of a sheet that has that scope"),
             );
         };
-        let (ask, format) =
-            if counts { (Ask::Stacks(objects), Format::Number) } else { (Ask::Has(objects), Format::Boolean) };
+        let (ask, format) = if counts {
+            (Question::Stacks(objects), Format::Number)
+        } else {
+            (Question::Has(objects), Format::Boolean)
+        };
         Ok(self.push(Term::Apply(Op::Ask(ask), vec![object]), format, call.span))
     }
 

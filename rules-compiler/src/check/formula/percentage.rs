@@ -39,8 +39,10 @@ impl Checker<'_> {
     pub(super) fn unit_after(&self, op: &Op, operands: &[TermId]) -> Unit {
         let builtin = match *op {
             Op::Cell(table, column) => return self.rules.tables[table].columns[column].unit,
-            Op::Tally(tally) => {
-                return tally.summed.map_or(Unit::Plain, |summed| self.rules.tables[tally.table].columns[summed].unit);
+            Op::SumIf(sum_if) => {
+                return sum_if
+                    .summed
+                    .map_or(Unit::Plain, |summed| self.rules.tables[sum_if.table].columns[summed].unit);
             }
             Op::Builtin(builtin) if operands.iter().any(|&operand| self.unit(operand) != Unit::Plain) => builtin,
             _ => return Unit::Plain,

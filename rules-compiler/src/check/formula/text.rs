@@ -7,7 +7,7 @@ use crate::base::id::TermId;
 use crate::lang::operation::{Builtin, Op};
 use crate::lang::{Datum, Format, Type};
 use crate::syntax::formula::Expr;
-use rules_runtime::text;
+use rules_runtime::functions::text::make_text;
 
 impl Checker<'_> {
     /// An argument that is text, or that `&` would write as text.
@@ -71,7 +71,7 @@ impl Checker<'_> {
         let x = x?;
         let picture = picture?;
         if let Some(Datum::Text(picture)) = self.as_constant(picture)
-            && text::format(0.0, picture).is_none()
+            && make_text::format(0.0, picture).is_none()
         {
             let problem = Diagnostic::at(call.arguments[1].span, format!("`{picture}` is not a picture of a number"));
             return self

@@ -7,7 +7,7 @@ use crate::check::{literal, table};
 use crate::lang::table::Tables;
 use crate::lang::{Datum, Format};
 use crate::program::schema::Archetype;
-use crate::syntax::model::list::{Word, joined};
+use crate::syntax::model::list::{Phrase, joined};
 use rules_runtime::case;
 use std::collections::HashMap;
 
@@ -27,7 +27,7 @@ fn loosely(key: &str) -> String {
 impl Archetypes {
     pub(super) fn add(
         &mut self,
-        path: &[Word],
+        path: &[Phrase],
         span: Span,
         tables: &Tables,
         diagnostics: &mut Diagnostics,
@@ -56,7 +56,7 @@ impl Archetypes {
     fn row(
         &mut self,
         table: TableId,
-        key: &Word,
+        key: &Phrase,
         span: Span,
         tables: &Tables,
         diagnostics: &mut Diagnostics,
@@ -77,7 +77,7 @@ impl Archetypes {
     }
 
     /// The rows that `key` may stand for, with their keys.
-    pub(super) fn rows<'k>(&'k mut self, table: TableId, key: &'k Word, tables: &Tables) -> Vec<(usize, &'k str)> {
+    pub(super) fn rows<'k>(&'k mut self, table: TableId, key: &'k Phrase, tables: &Tables) -> Vec<(usize, &'k str)> {
         if let Some(Datum::Row(row)) = literal::parse(key.text.as_str().into(), Format::Row(table), tables) {
             return vec![(row, &key.text)];
         }

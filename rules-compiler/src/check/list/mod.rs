@@ -98,17 +98,16 @@ pub(super) fn check(written: &[model::List<'_>], checked: &Checked, diagnostics:
     written.retain(|list| names.declare(&list.name, list.name.span, diagnostics).is_ok());
     let parameters = written.iter().map(|list| parameters(list, checked, diagnostics)).collect();
     let properties = property::Properties::infer(&written, diagnostics);
-    let (archetypes, known, formulas) = Default::default();
     let checker = ListChecker {
         checked,
         diagnostics,
         written: &written,
         names,
         parameters,
-        archetypes,
-        known,
+        archetypes: archetype::Archetypes::default(),
+        known: slip::Known::default(),
         properties,
-        formulas,
+        formulas: Vec::new(),
     };
     checker.finish().unwrap_or_default()
 }

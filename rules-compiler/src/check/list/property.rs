@@ -7,7 +7,7 @@ use crate::lang::{Datum, Format};
 use crate::program::schema::Property;
 use crate::syntax::literal::Literal;
 use crate::syntax::model::cell::{Notation, Shape};
-use crate::syntax::model::list::{self as model, Word};
+use crate::syntax::model::list::{self as model, Phrase};
 use crate::syntax::number;
 use rules_runtime::list::record::Amount;
 use std::collections::HashMap;
@@ -69,7 +69,7 @@ impl Properties {
         self.indices[&significant(name)]
     }
 
-    pub(super) fn value(&self, property: usize, word: &Word) -> Outcome<Datum> {
+    pub(super) fn value(&self, property: usize, word: &Phrase) -> Outcome<Datum> {
         let format = self.all[property].as_ref().map_err(|&reported| reported)?.format;
         Ok(Literal::from(word.text.as_str()).value(format).expect("a property's format fits all its values"))
     }

@@ -6,7 +6,7 @@ use crate::base::diagnostic::{Diagnostic, Outcome, is_one_edit, slip};
 use crate::base::id::{TableId, with_ids};
 use crate::check::literal;
 use crate::lang::table::Column;
-use crate::syntax::model::list::{Line, List, Target, Word, joined};
+use crate::syntax::model::list::{Line, List, Phrase, Target, joined};
 use rules_runtime::case;
 use std::collections::HashMap;
 
@@ -21,7 +21,7 @@ pub(super) struct Known {
 
 impl ListChecker<'_> {
     /// Refuses a `path` on a line of `list` that is meant as a row, a list or a keyword.
-    pub(super) fn refuse_slip(&mut self, list: usize, path: &[Word], span: Span) -> Outcome<()> {
+    pub(super) fn refuse_slip(&mut self, list: usize, path: &[Phrase], span: Span) -> Outcome<()> {
         if path[0].is_quoted || matches!(path, [table, _] if self.checked.tables.names.get(&table.text).is_some()) {
             return Ok(());
         }
@@ -35,7 +35,7 @@ impl ListChecker<'_> {
         if let Some(meant) = keyword(&name).or_else(|| self.meant_list(&name)).or_else(|| self.meant_row(&name)) {
             return self.diagnostics.fail(did_you_mean(&meant));
         }
-        let has_sign = |part: &Word| !part.is_quoted && part.text.contains([',', ';']);
+        let has_sign = |part: &Phrase| !part.is_quoted && part.text.contains([',', ';']);
         if path.iter().any(has_sign) {
             return self
                 .diagnostics
@@ -52,11 +52,11 @@ impl ListChecker<'_> {
     }
 
     /// Refuses the text of a property that is nearly the path of a row, like `weapons/swrod`.
-    pub(super) fn refuse_misspelt_row(&mut self, value: &Word, span: Span) -> Outcome<()> {
+    pub(super) fn refuse_misspelt_row(&mut self, value: &Phrase, span: Span) -> Outcome<()> {
         let tables = &self.checked.tables;
         let Some((table, key)) = value.text.split_once('/').filter(|_| !value.is_quoted) else { return Ok(()) };
         let Some(table) = tables.names.get(table) else { return Ok(()) };
-        let key = Word { text: key.to_owned(), is_quoted: false };
+        let key = Phrase { text: key.to_owned(), is_quoted: false };
         let keys = tables[table].single_key().into_iter().flat_map(Column::texts);
         if !self.archetypes.rows(table, &key, tables).is_empty()
             || slip(&key.text, self.diagnostics.candidates(keys)).is_none()
@@ -93,7 +93,7 @@ impl ListChecker<'_> {
             let usable = with_ids(&tables.all).filter(|(_, table)| table.single_key().is_some() && !table.damaged);
             usable.filter(|(_, table)| is_alike(&table.name)).map(|(id, _)| id).collect()
         });
-        let word = Word { text: key.to_owned(), is_quoted: false };
+        let word = Phrase { text: key.to_owned(), is_quoted: false };
         let table = alike.iter().find(|&&table| !self.archetypes.rows(table, &word, tables).is_empty())?;
         Some(format!("{}/{key}", tables[*table].name))
     }

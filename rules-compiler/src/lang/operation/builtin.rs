@@ -3,8 +3,9 @@
 
 use super::{Word, WordFn};
 use crate::lang::{Datum, Type};
+use rules_runtime::functions::{statistics, text, text::make_text};
 use rules_runtime::number::{math, small, whole};
-use rules_runtime::{Dice, Pair, Text, case, dice, draw, number, pair, statistics, text};
+use rules_runtime::{Dice, Pair, Text, case, dice, draw, number, pair};
 
 /// How generated code writes an operation.
 pub(crate) enum Syntax {
@@ -110,29 +111,29 @@ builtins! {
     And(bool, bool) -> bool = [_ & _];
     Or(bool, bool) -> bool = [_ | _];
 
-    Join(&str, &str) -> Option<Text> = [text::join];
+    Join(&str, &str) -> Option<Text> = [make_text::join];
     TextIdentical(&str, &str) -> bool = [text::identical];
     TextEqual(&str, &str) -> bool = [case::equal];
-    NumberText(f64) -> Text = [text::from_number];
-    DiceText(Dice) -> Text = [text::from_dice];
-    FormatNumber(f64, &str) -> Option<Text> = [text::format];
+    NumberText(f64) -> Text = [make_text::from_number];
+    DiceText(Dice) -> Text = [make_text::from_dice];
+    FormatNumber(f64, &str) -> Option<Text> = [make_text::format];
     TextNumber(&str) -> Option<f64> = [text::to_number];
     Length(&str) -> f64 = [text::length];
     Code(&str) -> Option<f64> = [text::code];
-    Character(f64) -> Option<Text> = [text::character];
+    Character(f64) -> Option<Text> = [make_text::character];
     Find(&str, &str, f64) -> Option<f64> = [text::find];
     Search(&str, &str, f64) -> Option<f64> = [text::search];
-    Left(&str, f64) -> Option<Text> = [text::left];
-    Right(&str, f64) -> Option<Text> = [text::right];
-    Middle(&str, f64, f64) -> Option<Text> = [text::middle];
-    Replace(&str, f64, f64, &str) -> Option<Text> = [text::replace];
-    Substitute(&str, &str, &str) -> Option<Text> = [text::substitute];
-    SubstituteNth(&str, &str, &str, f64) -> Option<Text> = [text::substitute_nth];
-    Repeat(&str, f64) -> Option<Text> = [text::repeat];
-    Lower(&str) -> Option<Text> = [text::lower];
-    Upper(&str) -> Option<Text> = [text::upper];
-    Proper(&str) -> Option<Text> = [text::proper];
-    Trim(&str) -> Option<Text> = [text::trim];
+    Left(&str, f64) -> Option<Text> = [make_text::left];
+    Right(&str, f64) -> Option<Text> = [make_text::right];
+    Middle(&str, f64, f64) -> Option<Text> = [make_text::middle];
+    Replace(&str, f64, f64, &str) -> Option<Text> = [make_text::replace];
+    Substitute(&str, &str, &str) -> Option<Text> = [make_text::substitute];
+    SubstituteNth(&str, &str, &str, f64) -> Option<Text> = [make_text::substitute_nth];
+    Repeat(&str, f64) -> Option<Text> = [make_text::repeat];
+    Lower(&str) -> Option<Text> = [make_text::lower];
+    Upper(&str) -> Option<Text> = [make_text::upper];
+    Proper(&str) -> Option<Text> = [make_text::proper];
+    Trim(&str) -> Option<Text> = [make_text::trim];
 
     DicePlus(Dice, f64) -> Option<Dice> = [dice::plus];
     DiceMean(Dice) -> f64 = [dice::mean];
@@ -245,7 +246,7 @@ macro_rules! plain_types {
     )*};
 }
 
-plain_types!(f64: Number as Word, bool: Boolean as Word, Dice: Dice as Word, Pair: Pair, u64: Word);
+plain_types!(f64: Number as Word, bool: Boolean as Word, Dice: Dice as Word, Pair: Pair, u64: RandomBits);
 
 impl<'d> Operand<'d> for i64 {
     const TYPE: Type = Type::Whole;

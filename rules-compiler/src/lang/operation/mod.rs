@@ -2,12 +2,12 @@
 
 mod builtin;
 mod reason;
-mod tally;
+mod sum_if;
 mod word;
 
 pub(crate) use builtin::{Builtin, Syntax};
 pub(crate) use reason::{Reason, Refusal};
-pub(crate) use tally::Tally;
+pub(crate) use sum_if::SumIf;
 pub(crate) use word::{Word, WordFn};
 
 use crate::base::id::{ColumnId, ObjectId, TableId};
@@ -20,7 +20,7 @@ use rules_runtime::number::{round, whole};
 use std::ops::Range;
 use std::sync::Arc;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Op {
     Builtin(Builtin),
     /// Without a bound on its operand, rounding is worth the CPU's own instruction.
@@ -52,11 +52,11 @@ pub(crate) enum Op {
     /// The text of a name.
     Spell,
     /// It can fail.
-    Tally(Tally),
+    SumIf(SumIf),
     /// The constant at a position or row.
     Element(Arc<Constants>),
     /// Only the sheet can answer.
-    Ask(Ask),
+    Ask(Question),
     /// Gives a breakdown the amount of one of its lines.
     Note(u32),
 }
@@ -69,8 +69,14 @@ pub(crate) struct Constants {
     pub(crate) values: Column,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Ask {
+impl PartialEq for Constants {
+    fn eq(&self, other: &Self) -> bool {
+        self.number == other.number
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Question {
     /// Whether a row of the scope with these objects is active.
     Has(Range<ObjectId>),
     Stacks(Range<ObjectId>),
@@ -175,7 +181,7 @@ impl Op {
                     .clone()?
             }
             Self::Ask(_) | Self::Note(_) => return None,
-            Self::Tally(tally) => Datum::Number(tally.apply(operands.next()?, operands.next(), tables)?),
+            Self::SumIf(sum_if) => Datum::Number(sum_if.apply(operands.next()?, operands.next(), tables)?),
             Self::Spell => operands.next()?.clone(),
         })
     }

@@ -1,4 +1,4 @@
-//! Values without their tags, for the interpreter's quick path.
+//! Values without their tags, for the interpreter's flat form.
 
 use rules_runtime::{Dice, dice};
 

@@ -14,6 +14,6 @@ use std::sync::Arc;
 pub(crate) fn lay_out(code: Arc<Code>, checked: &Checked, schema: Arc<Schema>, sources: Arc<Sources>) -> Program {
     let sheets = code.sheets.iter().zip(&checked.sheets);
     let layouts = sheets.map(|(code, sheet)| catalog::layout(code, sheet, checked, &sources)).collect();
-    let pages = list::pages(checked, &sources);
-    Program { sources, schema, code, layouts, pages }
+    let list_bytes = list::list_bytes(checked, &sources);
+    Program { sources, schema, code, layouts, list_bytes }
 }

@@ -5,7 +5,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::id::{Reg, TermId};
 use crate::base::limits;
 use crate::check::term::{Formula, Term};
-use crate::lang::operation::{Ask, Builtin, Op};
+use crate::lang::operation::{Builtin, Op, Question};
 use crate::lang::{Datum, Type};
 use crate::program::{Block, Instruction, Place};
 
@@ -66,11 +66,13 @@ impl Lowering<'_, '_> {
             &Term::StatOf(parameter, sheet, variable) => Instruction::Read(Place::StatOf(parameter, sheet, variable)),
             Term::Owner => Instruction::Constant(Datum::Row(self.owner?.row)),
             &Term::Local { scope, local, .. } => return Some(self.local(scope, local, operands[0], ty)),
-            &Term::Draw(position) => return Some(self.code.push(Instruction::Read(Place::Draw(position)), Type::Word)),
+            &Term::Draw(position) => {
+                return Some(self.code.push(Instruction::Read(Place::Draw(position)), Type::RandomBits));
+            }
             Term::Running => return available.running,
             &Term::Parameter(position) | &Term::Sheet(position, _) => return self.parameters[position],
             Term::After { .. } => return Some(operands[1]),
-            Term::Apply(Op::Ask(Ask::Stacks(objects)), _) => return Some(self.stacks(objects, operands[0])),
+            Term::Apply(Op::Ask(Question::Stacks(objects)), _) => return Some(self.stacks(objects, operands[0])),
             Term::Apply(op, _) => return Some(self.operation(op, operands, ty, node.span)),
             Term::Require { reason, .. } => {
                 let fault = self.fault(reason.clone(), &operands[1..], node.span);

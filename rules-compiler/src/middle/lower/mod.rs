@@ -27,7 +27,7 @@ pub(crate) fn lower(checked: &Checked, diagnostics: &mut Diagnostics) -> Outcome
         checked.sheets.iter().map(|sheet| sheet::lower(sheet, &checked.tables, &mut lists, diagnostics)),
     );
     let mut routine = |export| match Lowering::new(&checked.tables).export(export) {
-        Ok(general) => Ok(Routine { general, tuned: None }),
+        Ok(general) => Ok(Routine { general, fast: None }),
         Err(problem) => diagnostics.fail(problem),
     };
     let exports = diagnostic::all(checked.exports.iter().map(&mut routine));
@@ -40,7 +40,7 @@ pub(crate) fn lower(checked: &Checked, diagnostics: &mut Diagnostics) -> Outcome
 pub(crate) fn query(
     formula: &Formula,
     tables: &Tables,
-    sheet: Option<(&Sheet, &crate::program::SheetProgram)>,
+    sheet: Option<(&Sheet, &crate::program::SheetCode)>,
 ) -> Result<Body, Diagnostic> {
     let mut data = sheet.map(|(sheet, program)| SheetData::finished(sheet, program));
     let mut lowering = Lowering { sheet: data.as_mut(), ..Lowering::new(tables) };

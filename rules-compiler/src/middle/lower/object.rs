@@ -6,7 +6,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::id::{ObjectId, Reg, VariableId};
 use crate::check::Condition;
 use crate::check::{Start, Variable};
-use crate::lang::operation::{Ask, Builtin, Op, Reason};
+use crate::lang::operation::{Builtin, Op, Question, Reason};
 use crate::lang::{Datum, Type};
 use crate::program::{Block, Body, Instruction, Place, Storage};
 use rules_runtime::error::Cause;
@@ -36,7 +36,7 @@ impl<'s> Lowering<'_, 's> {
         result
     }
 
-    pub(super) fn ask(&mut self, object: ObjectId, question: fn(Range<ObjectId>) -> Ask, ty: Type) -> Reg {
+    pub(super) fn ask(&mut self, object: ObjectId, question: fn(Range<ObjectId>) -> Question, ty: Type) -> Reg {
         let scope = self.data().checked.stats.scopes.of_object(object);
         let row = self.code.constant(Datum::Row((object - scope.objects.start) as usize), Type::Row(scope.table));
         self.code.push(Instruction::Apply(Op::Ask(question(scope.objects.clone())), vec![row]), ty)
@@ -45,7 +45,8 @@ impl<'s> Lowering<'_, 's> {
     /// The stacks of the one of `objects` in `row`. An object has at least one while its own modifiers apply.
     pub(super) fn stacks(&mut self, objects: &Range<ObjectId>, row: Reg) -> Reg {
         let object = self.code.as_constant(row).and_then(Datum::as_row).map(|row| objects.start + row as ObjectId);
-        let stacks = self.code.push(Instruction::Apply(Op::Ask(Ask::Stacks(objects.clone())), vec![row]), Type::Number);
+        let stacks =
+            self.code.push(Instruction::Apply(Op::Ask(Question::Stacks(objects.clone())), vec![row]), Type::Number);
         if !object.is_some_and(|object| self.acting.contains(&object)) {
             return stacks;
         }
@@ -55,7 +56,7 @@ impl<'s> Lowering<'_, 's> {
 
     /// Whether an object is active, unless that is certain.
     pub(super) fn is_active(&mut self, object: ObjectId) -> Option<Reg> {
-        self.active.is_none_or(|active| active.object != object).then(|| self.ask(object, Ask::Has, Type::Boolean))
+        self.active.is_none_or(|active| active.object != object).then(|| self.ask(object, Question::Has, Type::Boolean))
     }
 
     /// The step of a local that is not a constant. It has its default while its object is not active.
@@ -93,7 +94,7 @@ impl<'s> Lowering<'_, 's> {
             }
         }
         let is_active =
-            self.code.push(Instruction::Apply(Op::Ask(Ask::Has(held.objects.clone())), vec![row]), Type::Boolean);
+            self.code.push(Instruction::Apply(Op::Ask(Question::Has(held.objects.clone())), vec![row]), Type::Boolean);
         self.either(Some(is_active), value, default)
     }
 

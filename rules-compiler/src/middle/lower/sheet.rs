@@ -8,7 +8,7 @@ use crate::check::Sheet;
 use crate::lang::operation::Constants;
 use crate::lang::table::{Column, Tables};
 use crate::lang::{Datum, Format, Type};
-use crate::program::{Accumulator, Body, Routine, SheetProgram, Step, Storage};
+use crate::program::{Accumulator, Body, Routine, SheetCode, Step, Storage};
 use rules_runtime::objects::catalog::Fold;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -47,7 +47,7 @@ impl<'s> SheetData<'s> {
         Self { checked, storage, accumulators: Vec::new(), gathered: HashMap::new(), locals: HashMap::new(), lists }
     }
 
-    pub(super) fn finished(checked: &'s Sheet, program: &SheetProgram) -> Self {
+    pub(super) fn finished(checked: &'s Sheet, program: &SheetCode) -> Self {
         Self::new(checked, program.storage.clone(), 0)
     }
 
@@ -101,14 +101,14 @@ pub(super) fn lower(
     tables: &Tables,
     lists: &mut usize,
     diagnostics: &mut Diagnostics,
-) -> Outcome<SheetProgram> {
+) -> Outcome<SheetCode> {
     let storage = sheet.variables.iter().map(|variable| {
         if variable.is_plain_input() { Storage::Input } else { Storage::Field(Type::of(variable.format)) }
     });
     let mut data = SheetData::new(sheet, storage.collect(), *lists);
     let steps = diagnostic::all(sheet.order.iter().map(|&variable| {
         let body = data.step(variable, tables).map_err(|problem| diagnostics.report(problem))?;
-        Ok(body.map(|general| Step { variable, routine: Routine { general, tuned: None } }))
+        Ok(body.map(|general| Step { variable, routine: Routine { general, fast: None } }))
     }))?;
     let requirements = diagnostic::all(sheet.requirements.iter().map(|(&object, requirements)| {
         let body = data.lowering(tables).requirements(requirements).map_err(|problem| diagnostics.report(problem))?;
@@ -126,7 +126,7 @@ pub(super) fn lower(
     let locals = locals.collect();
     let steps = steps.into_iter().flatten().collect();
     *lists = data.lists;
-    let program = SheetProgram {
+    let program = SheetCode {
         steps,
         storage: data.storage,
         accumulators: data.accumulators.into(),

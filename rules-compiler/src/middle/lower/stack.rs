@@ -7,7 +7,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::id::{Reg, VariableId};
 use crate::check::stack::{Member, Part, PartKind, Stack, Stage};
 use crate::check::{Modifier, Variable};
-use crate::lang::operation::{Ask, Builtin, Op};
+use crate::lang::operation::{Builtin, Op, Question};
 use crate::lang::{Format, Type};
 use crate::middle::layout::line;
 use crate::program::Instruction;
@@ -81,7 +81,7 @@ impl Lowering<'_, '_> {
         let open = if variable.is_open { self.data().checked.open().position(|open| open == id) } else { None };
         let target = Target { id, variable, open: open.map(|number| number as u32) };
         // The game's modifiers follow the declared ones of their stage, but its percentages add up with them.
-        let mut first_waiting = i64::MIN + 1;
+        let mut first_waiting = i64::MIN;
         for planned @ &Stage { priority, operation, .. } in &variable.stack.stages {
             running = self.apply_games(target, [first_waiting, stage(priority, operation) - 1], running);
             first_waiting = stage(priority, operation) + i64::from(operation == Operation::Percent);
@@ -98,7 +98,7 @@ impl Lowering<'_, '_> {
         let hundred = self.code.number(100.0);
         let mut total = self.parts(target, stage, hundred, Some(running))?;
         if let Some(open) = target.open {
-            total = self.ask_game(Ask::AddPercent { open, priority: stage.priority }, total, target.variable.span);
+            total = self.ask_game(Question::AddPercent { open, priority: stage.priority }, total, target.variable.span);
         }
         let nothing = self.code.number(0.0);
         total = self.code.apply(Builtin::Max, &[total, nothing]);
@@ -139,12 +139,12 @@ impl Lowering<'_, '_> {
     /// Applies the game's own modifiers from one stage to another.
     fn apply_games(&mut self, target: Target<'_>, stages: [i64; 2], running: Reg) -> Reg {
         match target.open.filter(|_| stages[0] <= stages[1]) {
-            Some(open) => self.ask_game(Ask::Apply { open, stages }, running, target.variable.span),
+            Some(open) => self.ask_game(Question::Apply { open, stages }, running, target.variable.span),
             None => running,
         }
     }
 
-    fn ask_game(&mut self, question: Ask, before: Reg, span: Span) -> Reg {
+    fn ask_game(&mut self, question: Question, before: Reg, span: Span) -> Reg {
         let after = self.code.push(Instruction::Apply(Op::Ask(question), vec![before]), Type::Number);
         let fault = self.fault(Cause::ModifiersOverflow.into(), &[before], span);
         self.check(Builtin::Finite, &[after], fault)
@@ -204,7 +204,7 @@ impl Lowering<'_, '_> {
     fn with_stacks(&mut self, Member { modifier, most_stacks, .. }: &Member, amount: Reg) -> Reg {
         let source = modifier.source.filter(|_| *most_stacks > 1);
         let Some((source, neutral)) = source.zip(neutral(modifier.operation)) else { return amount };
-        let stacks = self.ask(source, Ask::Stacks, Type::Number);
+        let stacks = self.ask(source, Question::Stacks, Type::Number);
         let repeated = if neutral == 0.0 { Builtin::Multiply } else { Builtin::Power };
         self.arithmetic(repeated, &[amount, stacks], modifier.amount.span)
     }
@@ -223,7 +223,7 @@ impl Lowering<'_, '_> {
         }
         if let Some(open) = target.open {
             for (end, is_bonus) in ends.iter_mut().zip([true, false]) {
-                let question = Ask::Strongest { open, rivalry: line::modifier(rivals.start), is_bonus };
+                let question = Question::Strongest { open, rivalry: line::modifier(rivals.start), is_bonus };
                 *end = self.ask_game(question, *end, target.variable.span);
             }
         }

@@ -3,15 +3,15 @@
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::check::Sheet;
 use crate::lang::Datum;
-use crate::lang::operation::{Ask, Op};
+use crate::lang::operation::{Op, Question};
 use crate::lang::table::Tables;
 use crate::program::machine::Machine;
 use crate::program::schema::LimitKind;
-use crate::program::{Body, Instruction, Names, Place, SheetProgram, Storage};
+use crate::program::{Body, Instruction, KnownTexts, Place, SheetCode, Storage};
 use rules_runtime::modifier::neutral;
 use rules_runtime::number::{self, Digits};
 
-pub(super) fn check_defaults(sheet: &Sheet, program: &SheetProgram, tables: &Tables, diagnostics: &mut Diagnostics) {
+pub(super) fn check_defaults(sheet: &Sheet, program: &SheetCode, tables: &Tables, diagnostics: &mut Diagnostics) {
     let mut known = None;
     for limit in &sheet.holdable.limits {
         let LimitKind::RangeEnd { input, end, is_least } = limit.kind else { continue };
@@ -29,7 +29,7 @@ pub(super) fn check_defaults(sheet: &Sheet, program: &SheetProgram, tables: &Tab
 }
 
 /// The value that each variable has in every new sheet, if that owes nothing to inputs or to granted objects.
-fn fixed_at_start(sheet: &Sheet, program: &SheetProgram, tables: &Tables) -> Vec<Option<Datum>> {
+fn fixed_at_start(sheet: &Sheet, program: &SheetCode, tables: &Tables) -> Vec<Option<Datum>> {
     let constant = |storage: &Storage| if let Storage::Constant(datum) = storage { Some(datum.clone()) } else { None };
     let mut known: Vec<Option<Datum>> = program.storage.iter().map(constant).collect();
     for step in &program.steps {
@@ -49,16 +49,16 @@ fn fixed_at_start(sheet: &Sheet, program: &SheetProgram, tables: &Tables) -> Vec
     known
 }
 
-fn run_holding_nothing(body: &Body, known: &[Option<Datum>], program: &SheetProgram, tables: &Tables) -> Option<Datum> {
+fn run_holding_nothing(body: &Body, known: &[Option<Datum>], program: &SheetCode, tables: &Tables) -> Option<Datum> {
     let read = |place| match place {
         Place::Accumulator(position) => Datum::Number(neutral(program.accumulators[position].operation).unwrap_or(0.0)),
         Place::Stat(stat) => known[stat].clone().expect("it reads only what is known"),
         _ => unreachable!("it reads only what is known"),
     };
     let answer = |op: &Op, operand: &Datum| match op {
-        Op::Ask(Ask::Has(_)) => Some(Datum::Boolean(false)),
-        Op::Ask(Ask::Stacks(_)) => Some(Datum::Number(0.0)),
+        Op::Ask(Question::Has(_)) => Some(Datum::Boolean(false)),
+        Op::Ask(Question::Stacks(_)) => Some(Datum::Number(0.0)),
         _ => Some(operand.clone()),
     };
-    Machine::new(tables, &Names::default(), &mut Vec::new(), &read).with_host(&answer).run(body).ok()
+    Machine::new(tables, &KnownTexts::default(), &mut Vec::new(), &read).with_host(&answer).run(body).ok()
 }

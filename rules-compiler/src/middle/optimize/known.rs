@@ -6,7 +6,7 @@ use super::ratio::Ratio;
 use crate::base::id::Reg;
 use crate::lang::{Datum, Format, Type};
 use crate::program::schema::Sheet;
-use crate::program::{Accumulator, Place, SheetProgram, Storage};
+use crate::program::{Accumulator, Place, SheetCode, Storage};
 use rules_runtime::objects::catalog::Fold;
 
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +64,7 @@ impl Summary {
     }
 
     /// What a step of a sheet reads, given what is known of the stats so far.
-    pub(super) fn of_place(place: Place, stats: &[Self], program: &SheetProgram, sheet: &Sheet) -> Self {
+    pub(super) fn of_place(place: Place, stats: &[Self], program: &SheetCode, sheet: &Sheet) -> Self {
         match place {
             Place::Stat(stat) => stats[stat].clone(),
             Place::Accumulator(position) => Self::of_accumulator(&program.accumulators[position]),

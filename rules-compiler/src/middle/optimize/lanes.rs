@@ -7,14 +7,14 @@ use crate::lang::operation::{Builtin, Op, Rounding};
 use crate::lang::table::Tables;
 use crate::lang::{Datum, Type};
 use crate::program::schema::Sheet;
-use crate::program::{BatchCode, Instruction, Names, SheetProgram, Step, Storage};
+use crate::program::{BatchCode, Instruction, KnownTexts, SheetCode, Step, Storage};
 
 /// Each stat of an unoptimised sheet with its body, in the order of the steps.
-pub(crate) fn lanes(plain: &SheetProgram, sheet: &Sheet, tables: &Tables) -> BatchCode {
+pub(crate) fn lanes(plain: &SheetCode, sheet: &Sheet, tables: &Tables) -> BatchCode {
     let mut stats: Vec<Summary> = sheet.variables.iter().map(|variable| Summary::of_format(variable.format)).collect();
     let step = |&Step { variable, ref routine }: &Step| {
         let read = |place| Summary::of_place(place, &stats, plain, sheet);
-        let mut rewritten = Rewriter::run(&routine.general, Path::Lanes, tables, &mut Names::default(), &read);
+        let mut rewritten = Rewriter::run(&routine.general, Path::Lanes, tables, &mut KnownTexts::default(), &read);
         if plain.storage[variable] == Storage::Input {
             rewritten.guard_input();
         }

@@ -1,6 +1,6 @@
 //! [`Code`] → [`Code`], with the same results and faults.
 //!
-//! Each body is rewritten twice. The *general* form relies only on what can be proved. The *tuned*
+//! Each body is rewritten twice. The *general* form relies only on what can be proved. The *fast*
 //! form also guards that values are small, which proves far more, and gives up if they are not.
 
 mod compare;
@@ -18,7 +18,7 @@ pub(crate) use lanes::lanes;
 
 use crate::lang::{Format, Type};
 use crate::program::schema::{Parameter, ParameterKind, Schema, Sheet};
-use crate::program::{Body, Code, Instruction, Names, Place, Routine, SheetProgram, Step, Storage};
+use crate::program::{Body, Code, Instruction, KnownTexts, Place, Routine, SheetCode, Step, Storage};
 use known::Summary;
 use rewrite::{Path, Rewriter};
 
@@ -28,7 +28,7 @@ pub(crate) fn optimize(plain: &Code, schema: &Schema) -> Code {
 
 /// Also rewrites the `probes` of each sheet, which are bodies that read it, with all that is proved about its stats.
 pub(crate) fn optimize_with_probes(plain: &Code, schema: &Schema, probes: &mut [Vec<Body>]) -> Code {
-    let mut optimizer = Optimizer { schema, names: Names::default(), sheets: Vec::new() };
+    let mut optimizer = Optimizer { schema, names: KnownTexts::default(), sheets: Vec::new() };
     let mut sheets = Vec::new();
     for (position, (code, sheet)) in plain.sheets.iter().zip(&schema.sheets).enumerate() {
         sheets.push(optimizer.sheet(code, sheet, probes.get_mut(position).map_or(&mut [], Vec::as_mut_slice)));
@@ -43,13 +43,13 @@ pub(crate) fn optimize_with_probes(plain: &Code, schema: &Schema, probes: &mut [
 
 struct Optimizer<'o> {
     schema: &'o Schema,
-    names: Names,
+    names: KnownTexts,
     /// What holds for each variable of each finished sheet, on any path.
     sheets: Vec<Vec<Summary>>,
 }
 
 impl Optimizer<'_> {
-    fn sheet(&mut self, program: &SheetProgram, sheet: &Sheet, probes: &mut [Body]) -> SheetProgram {
+    fn sheet(&mut self, program: &SheetCode, sheet: &Sheet, probes: &mut [Body]) -> SheetCode {
         let variables = &sheet.variables;
         let summary = |place, stats: &[Summary]| Summary::of_place(place, stats, program, sheet);
         let unknown: Vec<Summary> = variables.iter().map(|variable| Summary::of_format(variable.format)).collect();
@@ -59,24 +59,24 @@ impl Optimizer<'_> {
         for &Step { variable: id, ref routine } in &program.steps {
             let variable = &variables[id];
             let is_input = storage[id] == Storage::Input;
-            let [general, mut tuned] = [Path::General, Path::Tuned].map(|path| {
+            let [general, mut fast] = [Path::General, Path::Fast].map(|path| {
                 let read = |place| summary(place, &summaries[path as usize]);
                 Rewriter::run(&routine.general, path, &self.schema.tables, &mut self.names, &read)
             });
             if is_input {
-                tuned.guard_input();
+                fast.guard_input();
             }
-            let is_name = !is_input && general.has_name() && tuned.has_name();
+            let is_name = !is_input && general.has_name() && fast.has_name();
             let prefers_whole = variable.format == Format::Integer;
-            let [(general, in_general), (tuned, in_tuned)] =
-                [general, tuned].map(|rewritten| rewritten.finish(is_name, prefers_whole));
+            let [(general, in_general), (fast, in_fast)] =
+                [general, fast].map(|rewritten| rewritten.finish(is_name, prefers_whole));
             if !is_input {
                 storage[id] = in_general.storage();
             }
-            summaries[Path::Tuned as usize][id] =
-                if in_general.constant.is_some() { in_general.clone() } else { in_tuned };
+            summaries[Path::Fast as usize][id] =
+                if in_general.constant.is_some() { in_general.clone() } else { in_fast };
             summaries[Path::General as usize][id] = in_general;
-            steps.push(Step { variable: id, routine: Routine { general, tuned: Some(tuned) } });
+            steps.push(Step { variable: id, routine: Routine { general, fast: Some(fast) } });
         }
         let [general, _] = summaries;
         let read = |place| summary(place, &general);
@@ -86,7 +86,7 @@ impl Optimizer<'_> {
         let requirements = program.requirements.iter().map(|(object, body)| (*object, rewrite(body))).collect();
         probes.iter_mut().for_each(|probe| *probe = rewrite(probe));
         self.sheets.push(general);
-        SheetProgram {
+        SheetCode {
             steps,
             storage,
             accumulators: program.accumulators.clone(),
@@ -98,10 +98,10 @@ impl Optimizer<'_> {
 
     /// The formulas of lists are small and many, so one without checks is not worth a second form.
     fn list_formula(&mut self, routine: &Routine, parameters: &[Parameter]) -> Routine {
-        let Routine { general, tuned } = self.export(routine, parameters);
+        let Routine { general, fast } = self.export(routine, parameters);
         let has_checks =
             general.instructions().any(|instruction| matches!(instruction, Instruction::Attempt(_, _, Some(_))));
-        Routine { general, tuned: tuned.filter(|_| has_checks) }
+        Routine { general, fast: fast.filter(|_| has_checks) }
     }
 
     fn export(&mut self, routine: &Routine, parameters: &[Parameter]) -> Routine {
@@ -112,8 +112,8 @@ impl Optimizer<'_> {
             }
             _ => Summary::of_format(Type::Number.format()),
         };
-        let [general, tuned] = [Path::General, Path::Tuned]
+        let [general, fast] = [Path::General, Path::Fast]
             .map(|path| Rewriter::run(&routine.general, path, &self.schema.tables, &mut self.names, &read));
-        Routine { general: general.into_body(), tuned: Some(tuned.into_body()) }
+        Routine { general: general.into_body(), fast: Some(fast.into_body()) }
     }
 }

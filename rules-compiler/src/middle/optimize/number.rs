@@ -12,11 +12,10 @@ use crate::program::{Fault, Instruction};
 use rules_runtime::cpu::Portable;
 use rules_runtime::number::math::MULTIPLIED_EXPONENTS;
 use rules_runtime::number::{TOLERANCE, round, whole};
+use rules_runtime::path::SMALL;
 
-/// The tuned path takes an `INTEGER` input without a declared range to be this small.
+/// The fast path takes an `INTEGER` input without a declared range to be this small.
 const SMALL_INPUT: i64 = 1 << 24;
-/// And any number that it has to check anyway to be this small.
-const SMALL_FLOAT: f64 = (1_u64 << 44) as f64;
 
 impl Arithmetic {
     pub(super) fn constant(&mut self, x: f64) -> Number {
@@ -269,9 +268,9 @@ impl Arithmetic {
         self.of_float(float, Facts { grain: Some(0), ..Facts::range(x.facts.low.floor(), x.facts.high.ceil()) })
     }
 
-    /// Leaves the tuned path unless `x` is small.
+    /// Leaves the fast path unless `x` is small.
     pub(super) fn small(&mut self, x: Number) -> Number {
-        self.at_most(x, SMALL_FLOAT)
+        self.at_most(x, SMALL)
     }
 
     fn at_most(&mut self, x: Number, size: f64) -> Number {
@@ -285,7 +284,7 @@ impl Arithmetic {
 
     /// Chooses between an operation that forgives noise and its form for small numbers, which needs no branch.
     pub(super) fn tolerant(&mut self, [any, small]: [Builtin; 2], operands: [Number; 2]) -> (Builtin, [Number; 2]) {
-        let is_small = |x: Number| x.facts.size() <= SMALL_FLOAT;
+        let is_small = |x: Number| x.facts.size() <= SMALL;
         let should_guard = self.path == Path::Lanes && self.can_guard();
         let operands = operands.map(|x| if should_guard { self.small(x) } else { x });
         (if operands.into_iter().all(is_small) { small } else { any }, operands)

@@ -2,7 +2,7 @@
 
 use crate::base::id::Reg;
 use crate::lang::Type;
-use crate::lang::operation::{Ask, Builtin, Op};
+use crate::lang::operation::{Builtin, Op, Question};
 use crate::program::{Block, Body, Instruction};
 
 /// Working out both sides beats a branch that the CPU mispredicts up to about this cost.
@@ -91,7 +91,10 @@ fn cost((instruction, ty): &(Instruction, Type)) -> usize {
             _ => 1,
         },
         Instruction::Apply(
-            Op::Note(_) | Op::Ask(Ask::Stacks(_) | Ask::Apply { .. } | Ask::Strongest { .. } | Ask::AddPercent { .. }),
+            Op::Note(_)
+            | Op::Ask(
+                Question::Stacks(_) | Question::Apply { .. } | Question::Strongest { .. } | Question::AddPercent { .. },
+            ),
             _,
         ) => COSTLY,
         Instruction::Apply(Op::Round { .. } | Op::FloorDivide, _) => 4,

@@ -6,10 +6,10 @@ use super::known::{Known, Number, Summary};
 use super::prune::prune;
 use super::whole::Whole;
 use crate::base::id::Reg;
-use crate::lang::operation::{Ask, Builtin, Op};
+use crate::lang::operation::{Builtin, Op, Question};
 use crate::lang::table::{Column, Tables};
 use crate::lang::{Datum, Type};
-use crate::program::{Block, Body, Builder, Fault, Instruction, Names, Place};
+use crate::program::{Block, Body, Builder, Fault, Instruction, KnownTexts, Place};
 use rules_runtime::objects::MOST_PIECES;
 use rules_runtime::{Text, table};
 
@@ -19,7 +19,7 @@ const MOST_NAMED_ROWS: usize = 1024;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Path {
     General,
-    Tuned,
+    Fast,
     /// Guarded too, but all in floats and without names, which is what vectorises.
     Lanes,
 }
@@ -35,7 +35,7 @@ pub(super) struct Arithmetic {
 }
 
 impl Arithmetic {
-    /// Whether a guard here would leave the tuned path.
+    /// Whether a guard here would leave the fast path.
     pub(super) fn can_guard(&self) -> bool {
         self.path != Path::General && self.recovering == 0
     }
@@ -73,7 +73,7 @@ impl Arithmetic {
 pub(super) struct Rewriter<'r> {
     old: &'r Body,
     tables: &'r Tables,
-    names: &'r mut Names,
+    names: &'r mut KnownTexts,
     read: &'r dyn Fn(Place) -> Summary,
     code: Arithmetic,
     known: Vec<Option<Known>>,
@@ -93,7 +93,7 @@ impl<'r> Rewriter<'r> {
         old: &'r Body,
         path: Path,
         tables: &'r Tables,
-        names: &'r mut Names,
+        names: &'r mut KnownTexts,
         read: &'r dyn Fn(Place) -> Summary,
     ) -> Rewritten {
         let code = Arithmetic { builder: Builder::default(), path, recovering: 0, last_quotient: None };
@@ -252,7 +252,9 @@ impl<'r> Rewriter<'r> {
                 let position = operands[0].as_number().and_then(|position| self.code.as_index(position));
                 (op.clone(), position.map_or_else(plain, |position| vec![position]), ty, facts)
             }
-            (Op::Ask(Ask::Stacks(_)), _) => (op.clone(), plain(), Type::Whole, Facts::whole(0.0, MOST_PIECES.into())),
+            (Op::Ask(Question::Stacks(_)), _) => {
+                (op.clone(), plain(), Type::Whole, Facts::whole(0.0, MOST_PIECES.into()))
+            }
             (Op::Search(..), _) => {
                 let keys = operands
                     .iter()

@@ -7,7 +7,7 @@ use crate::lang::{Datum, Type};
 use crate::program::Instruction;
 use rules_runtime::number::whole::LIMIT;
 
-/// What the tuned path guards a result to be. It leaves room to divide by a constant in 32 bits.
+/// What the fast path guards a result to be. It leaves room to divide by a constant in 32 bits.
 pub(super) const SMALL: i64 = 1 << 30;
 /// A result that can pass this is guarded, so that what follows from it needs no guard.
 const WORTH_A_GUARD: i128 = 1 << 40;
@@ -83,7 +83,7 @@ impl Arithmetic {
         self.exact(Builtin::WholeMultiply, a, factor)
     }
 
-    /// [`Arithmetic::exact`], but on the tuned path a result that could grow too large is guarded instead.
+    /// [`Arithmetic::exact`], but on the fast path a result that could grow too large is guarded instead.
     pub(super) fn exact_or_guarded(&mut self, builtin: Builtin, mut a: Whole, mut b: Whole) -> Option<Whole> {
         const FACTOR: i64 = 1 << 31;
         if size(builtin, a, b) <= WORTH_A_GUARD || !self.can_guard() {
@@ -97,7 +97,7 @@ impl Arithmetic {
         Some(self.guard(result, -SMALL, SMALL))
     }
 
-    /// Leaves the tuned path unless `a` is from `low` to `high`.
+    /// Leaves the fast path unless `a` is from `low` to `high`.
     pub(super) fn guard(&mut self, a: Whole, low: i64, high: i64) -> Whole {
         self.whole_within(a, low, high, None)
     }

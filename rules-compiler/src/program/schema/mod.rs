@@ -6,7 +6,7 @@ mod sheet;
 
 pub(crate) use lists::{Archetype, List, Lists, Property};
 pub(crate) use objects::{Alias, Holdable, Limit, LimitKind, Local, Object, Scope, Scopes};
-pub(crate) use sheet::{Sheet, Variable};
+pub(crate) use sheet::{Recipe, Sheet, Variable};
 
 use crate::base::Span;
 use crate::base::id::{SheetId, TableId};
@@ -36,6 +36,8 @@ pub(crate) struct Signature {
     pub(crate) span: Span,
     pub(crate) description: Option<String>,
     pub(crate) parameters: Vec<Parameter>,
+    /// Where its formula is written.
+    pub(crate) formula: Span,
     pub(crate) result: Format,
     /// How many words it takes from the generator.
     pub(crate) draws: usize,

@@ -5,6 +5,7 @@ use crate::base::Span;
 use crate::base::id::{VariableId, with_ids};
 use crate::base::names::Names;
 use crate::lang::{Datum, Format};
+use rules_runtime::Operation;
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -33,6 +34,17 @@ pub(crate) struct Variable {
     pub(crate) constant_start: Option<f64>,
     /// Whether the game can add modifiers to it.
     pub(crate) is_open: bool,
+    pub(crate) recipe: Recipe,
+}
+
+/// Where the rules for a variable are written, so that generated code can quote them.
+#[derive(Debug)]
+pub(crate) struct Recipe {
+    /// Its formula or its default, if either is written.
+    pub(crate) start: Option<Span>,
+    /// The first few modifiers that are code, each with its amount.
+    pub(crate) modifiers: Vec<(Operation, Span)>,
+    pub(crate) other_modifiers: usize,
 }
 
 impl Variable {
@@ -65,7 +77,7 @@ impl Sheet {
     }
 
     /// Whether the game can add pieces or modifiers of its own.
-    pub(crate) fn has_extras(&self) -> bool {
+    pub(crate) fn takes_additions(&self) -> bool {
         self.has_slots() || self.open().next().is_some()
     }
 }

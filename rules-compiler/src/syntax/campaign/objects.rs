@@ -44,7 +44,7 @@ impl<'a> Reader<'a, '_> {
             };
             let roster = &mut self.rosters[roster];
             let mut statement =
-                Statement::read(&roster.scope, (&head, &fields[1..]), &mut self.skipped, self.diagnostics);
+                Statement::read(&roster.scope, &head, &fields[1..], &mut self.skipped, self.diagnostics);
             statement.record.date = statement.record.date.or(date.clone());
             if listing.content == Content::Feats {
                 let feat = statement.target_category.get_or_insert(Snippet::new("FEAT", listing.span));

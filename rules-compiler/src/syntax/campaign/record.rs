@@ -108,7 +108,8 @@ impl<'a> Statement<'a> {
     /// Reads a line of `scope` that starts with `head`.
     pub(super) fn read(
         scope: &str,
-        (head, fields): (&Snippet<'a>, &[Snippet<'a>]),
+        head: &Snippet<'a>,
+        fields: &[Snippet<'a>],
         skipped: &mut Skipped,
         diagnostics: &mut Diagnostics,
     ) -> Self {

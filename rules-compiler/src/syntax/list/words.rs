@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::Diagnostic;
 use crate::source::Snippet;
-use crate::syntax::model::list::Word;
+use crate::syntax::model::list::Phrase;
 
 /// The words before any comment. White space in quotes or in a formula's brackets does not end one.
 pub(super) fn words<'a>(line: &Snippet<'a>) -> Result<Vec<Snippet<'a>>, Diagnostic> {
@@ -71,9 +71,9 @@ pub(super) fn split<'a>(word: &Snippet<'a>, separator: char) -> Option<(Snippet<
     Some((word.slice(0..at), word.slice(at + 1..word.len())))
 }
 
-pub(super) fn unquoted(word: &Snippet<'_>) -> Result<Word, Diagnostic> {
+pub(super) fn unquoted(word: &Snippet<'_>) -> Result<Phrase, Diagnostic> {
     if !word.starts_with('"') {
-        return Ok(Word { text: word.to_string(), is_quoted: false });
+        return Ok(Phrase { text: word.to_string(), is_quoted: false });
     }
     if quoted_length(word) != Some(word.len()) {
         let problem = Diagnostic::at(word.span, "this goes on after its closing quote");
@@ -90,5 +90,5 @@ pub(super) fn unquoted(word: &Snippet<'_>) -> Result<Word, Diagnostic> {
             _ => next,
         });
     }
-    Ok(Word { text, is_quoted: true })
+    Ok(Phrase { text, is_quoted: true })
 }

@@ -52,8 +52,15 @@ const CLOSERS: [&str; 5] = [")", "}", "]", "end", "until"];
 
 /// The assignments in `text`, and whether they are all of it. As in Lua, a syntax error ends the reading.
 pub(super) fn parse<'a>(text: &Snippet<'a>, diagnostics: &mut Diagnostics) -> (Vec<Assignment<'a>>, bool) {
-    let (at, depth, entries, assignments, constants) = Default::default();
-    let mut parser = Parser { tokens: tokens(text), at, depth, entries, assignments, constants, diagnostics };
+    let mut parser = Parser {
+        tokens: tokens(text),
+        at: 0,
+        depth: 0,
+        entries: 0,
+        assignments: Vec::new(),
+        constants: HashMap::new(),
+        diagnostics,
+    };
     let mut is_whole = true;
     while parser.peek().kind != Kind::End {
         let Ok(is_read) = parser.statement() else { return (parser.assignments, false) };

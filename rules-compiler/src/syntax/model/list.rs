@@ -52,18 +52,18 @@ pub(crate) enum Target {
     Nothing,
     List(String),
     /// The parts of its path.
-    Archetype(Vec<Word>),
+    Archetype(Vec<Phrase>),
 }
 
 /// Text that may have been in quotes.
 #[derive(Debug)]
-pub(crate) struct Word {
+pub(crate) struct Phrase {
     pub(crate) text: String,
     pub(crate) is_quoted: bool,
 }
 
 /// An archetype's name, without quotes.
-pub(crate) fn joined(path: &[Word]) -> String {
+pub(crate) fn joined(path: &[Phrase]) -> String {
     path.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join("/")
 }
 
@@ -90,6 +90,6 @@ pub(crate) struct Setting<'a> {
 
 #[derive(Debug)]
 pub(crate) enum Given<'a> {
-    Fixed(Word),
+    Fixed(Phrase),
     Rolled(Amount<'a>),
 }

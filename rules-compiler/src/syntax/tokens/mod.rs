@@ -48,7 +48,7 @@ pub(super) fn declare_scopes<'a>(text: &Snippet<'a>, model: &mut Model<'a>) {
 }
 
 fn own_scope_name<'a>(written: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Snippet<'a> {
-    name::without(&['|', ','], written, ("scope", "give each scope a `DYNAMICSCOPE` line of its own"), diagnostics)
+    name::without(&['|', ','], written, "scope", "give each scope a `DYNAMICSCOPE` line of its own", diagnostics)
 }
 
 pub(super) fn read<'a>(
@@ -166,7 +166,7 @@ impl<'a> Reader<'a, '_> {
         self.sheets.clear();
         let names = name::own(names, self.diagnostics);
         let has_commas =
-            name::without(&[','], &names, ("sheet", "put `|` between names"), self.diagnostics).len() < names.len();
+            name::without(&[','], &names, "sheet", "put `|` between names", self.diagnostics).len() < names.len();
         let names = names.parts(if has_commas { b',' } else { b'|' });
         if let Some(extra) = names.get(SHARING_SHEETS) {
             self.diagnostics
@@ -284,14 +284,14 @@ impl<'a> Reader<'a, '_> {
 
     fn slot(&mut self, text: &Snippet<'a>) {
         let (name, size) = text.split_around("|").unwrap_or_else(|| (text.clone(), Snippet::new("1", text.span)));
-        let name = name::without(&[':', '=', ','], &name, ("slot", "write it like `SLOT:hand|2`"), self.diagnostics);
+        let name = name::without(&[':', '=', ','], &name, "slot", "write it like `SLOT:hand|2`", self.diagnostics);
         let size = Formula::read(size, self.dialect);
         self.each_sheet(text, |sheet| sheet.slots.push(Slot { name: name.clone(), size: size.clone() }));
     }
 
     fn variable(&mut self, mut variable: Variable<'a>, options: &mut Options<'_, 'a>) -> Variable<'a> {
         let usage = "write `FORMAT=Name`, and put a tab or two spaces before each further token";
-        let own = name::without(&[':', '|', '=', '#'], &variable.name, ("variable", usage), self.diagnostics);
+        let own = name::without(&[':', '|', '=', '#'], &variable.name, "variable", usage, self.diagnostics);
         variable.damaged = own.len() < variable.name.len();
         variable.name = own;
         if let Some((problem, name)) = misdeclared(&variable) {

@@ -35,7 +35,9 @@ impl<'a> Reader<'a, '_> {
 
     fn declarations(&mut self, fields: &[Field<'a>]) {
         if let (Some(object), [modifier @ Field { token: Token::Modify, .. }, ..]) = (self.bare_object.take(), fields) {
-            indent::unindented(self.text, &object, modifier).into_iter().for_each(|doubt| self.diagnostics.warn(doubt));
+            if let Some(warning) = indent::unindented(self.text, &object, modifier) {
+                self.diagnostics.warn(warning);
+            }
         }
         if let [object @ Field { token: Token::Object, .. }] = fields {
             self.bare_object = Some(object.clone());
@@ -99,7 +101,9 @@ impl<'a> Reader<'a, '_> {
             token => self.model.find_scope(&word).map(|_| Token::Object).or(token),
         };
         if let Some(Token::Explanation) = token {
-            name::token_in_prose(&value).into_iter().for_each(|doubt| self.diagnostics.warn(doubt));
+            if let Some(warning) = name::token_in_prose(&value) {
+                self.diagnostics.warn(warning);
+            }
         }
         match token {
             Some(token) => Ok(Field { token, word, value }),

@@ -36,10 +36,10 @@ impl ListLinks {
         handle: impl Fn(TableId, usize) -> Option<(usize, u32)>,
     ) -> Self {
         let schema = &program.schema.lists;
-        let book = program.pages.book();
+        let data = program.list_bytes.data();
         let names = schema.all.iter().map(|list| key(&list.name));
         let lists = Ids::next(previous.map(|previous| &previous.lists), names);
-        let names = (0..book.archetypes.count()).map(|archetype| book.archetype_name(archetype).to_owned());
+        let names = (0..data.archetypes.count()).map(|archetype| data.archetype_name(archetype).to_owned());
         let archetypes = Ids::next(previous.map(|previous| &previous.archetypes), names);
         let mut rows = previous.map(|previous| previous.rows.clone()).unwrap_or_default();
         for (position, archetype) in schema.archetypes.iter().enumerate() {
@@ -47,7 +47,7 @@ impl ListLinks {
             rows.resize(rows.len().max(id + 1), None);
             rows[id] = archetype.row.and_then(|(table, row)| handle(table, row));
         }
-        Self { lists, archetypes, rows, shapes: vec![OnceLock::new(); book.lines.count() as usize] }
+        Self { lists, archetypes, rows, shapes: vec![OnceLock::new(); data.lines.count() as usize] }
     }
 }
 
@@ -55,11 +55,11 @@ impl ListLinks {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Shape {
     archetype: (u32, &'static str),
-    properties: Vec<(&'static str, Setting)>,
+    properties: Vec<(&'static str, PropertyValue)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Setting {
+enum PropertyValue {
     Number(u64),
     Boolean(bool),
     Text(&'static str),
@@ -71,22 +71,22 @@ impl Shape {
     fn of(line: u32, generation: &Generation) -> &'static Self {
         use list::record::{Given, Target};
         static SHAPES: Interner<Shape> = Interner::new();
-        let book = generation.interpreter.program.pages.book();
-        let line = book.lines.at(line);
+        let data = generation.interpreter.program.list_bytes.data();
+        let line = data.lines.at(line);
         let Target::Archetype(archetype) = line.target else { unreachable!("only archetypes drop") };
-        let properties = book.settings.part(line.settings).iter().map(|setting| {
+        let properties = data.settings.part(line.settings).iter().map(|setting| {
             let value = match setting.value {
-                Given::Integer(value) => Setting::Number(f64::from(value).to_bits()),
-                Given::Number(value) => Setting::Number(value.to_bits()),
-                Given::Boolean(value) => Setting::Boolean(value),
-                Given::Text(text) => Setting::Text(intern::text(book.text(text))),
-                Given::Dice(dice) => Setting::Dice(dice),
-                Given::Rolled(position, _) => Setting::Rolled(position.into()),
+                Given::Integer(value) => PropertyValue::Number(f64::from(value).to_bits()),
+                Given::Number(value) => PropertyValue::Number(value.to_bits()),
+                Given::Boolean(value) => PropertyValue::Boolean(value),
+                Given::Text(text) => PropertyValue::Text(intern::text(data.text(text))),
+                Given::Dice(dice) => PropertyValue::Dice(dice),
+                Given::Rolled(position, _) => PropertyValue::Rolled(position.into()),
             };
-            (intern::text(book.text(book.properties.at(setting.property))), value)
+            (intern::text(data.text(data.properties.at(setting.property))), value)
         });
         let archetype =
-            (generation.lists.archetypes.id(archetype as usize), intern::text(book.archetype_name(archetype)));
+            (generation.lists.archetypes.id(archetype as usize), intern::text(data.archetype_name(archetype)));
         SHAPES.keep(&Self { archetype, properties: properties.collect() })
     }
 }
@@ -106,11 +106,11 @@ impl Loot {
 
     pub fn properties(self) -> impl ExactSizeIterator<Item = (&'static str, Value)> {
         self.shape.properties.iter().map(move |&(name, setting)| match setting {
-            Setting::Number(bits) => (name, f64::from_bits(bits).into()),
-            Setting::Boolean(value) => (name, value.into()),
-            Setting::Text(text) => (name, Text::from_static(text).into()),
-            Setting::Dice(dice) => (name, dice.into()),
-            Setting::Rolled(position) => (name, self.amounts[position].into()),
+            PropertyValue::Number(bits) => (name, f64::from_bits(bits).into()),
+            PropertyValue::Boolean(value) => (name, value.into()),
+            PropertyValue::Text(text) => (name, Text::from_static(text).into()),
+            PropertyValue::Dice(dice) => (name, dice.into()),
+            PropertyValue::Rolled(position) => (name, self.amounts[position].into()),
         })
     }
 
@@ -191,7 +191,7 @@ impl Live {
 
     pub fn find_list(&self, name: &str) -> Option<u32> {
         let current = self.current();
-        Some(current.lists.lists.id(current.interpreter.program.pages.book().find_list(name)? as usize))
+        Some(current.lists.lists.id(current.interpreter.program.list_bytes.data().find_list(name)? as usize))
     }
 
     /// The list that a cell names. It may be gone, if the cell's row is too.

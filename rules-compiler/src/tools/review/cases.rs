@@ -6,8 +6,8 @@ use crate::lang::Datum;
 use crate::lang::table::Tables;
 use crate::program::schema::Parameter;
 use crate::program::schema::Sheet;
-use crate::program::{Body, Instruction, Names, Place, SheetProgram, Step};
-use crate::tools::review::partial::{self, Doubt, Faults, Guess};
+use crate::program::{Body, Instruction, KnownTexts, Place, SheetCode, Step};
+use crate::tools::review::partial::{self, Faults, MaybeKnown, PossibleFault};
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 
@@ -17,9 +17,9 @@ const EFFORT: usize = 1 << 17;
 const MOST_STEPS: usize = 128;
 
 /// Where the bodies of one sheet or function get their values.
-pub(super) struct Setting<'r> {
+pub(super) struct Environment<'r> {
     pub(super) tables: &'r Tables,
-    pub(super) names: &'r Names,
+    pub(super) names: &'r KnownTexts,
     sheet: Option<(&'r Sheet, &'r [Step])>,
     /// For each variable that has a step.
     positions: HashMap<VariableId, usize>,
@@ -28,17 +28,22 @@ pub(super) struct Setting<'r> {
 
 /// One value for each input that is tried, and the stats that follow from them.
 pub(super) struct Case<'c> {
-    setting: &'c Setting<'c>,
+    environment: &'c Environment<'c>,
     inputs: Vec<(Place, Free<'c>, &'c Datum)>,
     stats: HashMap<VariableId, Datum>,
 }
 
-impl<'r> Setting<'r> {
-    pub(super) fn of_function(parameters: &'r [Parameter], tables: &'r Tables, names: &'r Names) -> Self {
+impl<'r> Environment<'r> {
+    pub(super) fn of_function(parameters: &'r [Parameter], tables: &'r Tables, names: &'r KnownTexts) -> Self {
         Self { tables, names, sheet: None, positions: HashMap::new(), parameters }
     }
 
-    pub(super) fn of_sheet(sheet: &'r Sheet, program: &'r SheetProgram, tables: &'r Tables, names: &'r Names) -> Self {
+    pub(super) fn of_sheet(
+        sheet: &'r Sheet,
+        program: &'r SheetCode,
+        tables: &'r Tables,
+        names: &'r KnownTexts,
+    ) -> Self {
         let positions = program.steps.iter().enumerate().map(|(position, step)| (step.variable, position)).collect();
         Self { tables, names, sheet: Some((sheet, &program.steps)), positions, parameters: &[] }
     }
@@ -88,7 +93,7 @@ impl<'r> Setting<'r> {
                 number /= values.len();
                 (*place, *free, value)
             });
-            let mut case = Case { setting: self, inputs: inputs.collect(), stats: HashMap::new() };
+            let mut case = Case { environment: self, inputs: inputs.collect(), stats: HashMap::new() };
             for step in &steps {
                 let Ok(guess) = case.run(&step.routine.general, &mut |_| {}) else { return ControlFlow::Continue(()) };
                 case.stats.extend(guess.map(|datum| (step.variable, datum)));
@@ -99,21 +104,21 @@ impl<'r> Setting<'r> {
 }
 
 impl Case<'_> {
-    pub(super) fn read(&self, place: Place) -> Guess {
+    pub(super) fn read(&self, place: Place) -> MaybeKnown {
         match place {
             Place::Stat(stat) => self.stats.get(&stat).cloned(),
             _ => self.inputs.iter().find(|&&(known, ..)| known == place).map(|&(.., value)| value.clone()),
         }
     }
 
-    pub(super) fn run(&self, body: &Body, doubt: &mut dyn FnMut(Doubt<'_>)) -> Result<Guess, Faults> {
-        partial::run(body, (self.setting.tables, self.setting.names), &|place| self.read(place), doubt)
+    pub(super) fn run(&self, body: &Body, doubt: &mut dyn FnMut(PossibleFault<'_>)) -> Result<MaybeKnown, Faults> {
+        partial::run(body, self.environment.tables, self.environment.names, &|place| self.read(place), doubt)
     }
 
     /// "Level = 5, Weapon = Axe", unless no input is tried.
     pub(super) fn described(&self) -> Option<String> {
         let shown = |&(_, free, datum): &(Place, Free<'_>, &Datum)| {
-            Some(format!("{} = {}", free.name, self.setting.tables.value(datum, free.format)?))
+            Some(format!("{} = {}", free.name, self.environment.tables.value(datum, free.format)?))
         };
         let inputs: Vec<String> = self.inputs.iter().filter_map(shown).collect();
         (!inputs.is_empty()).then(|| inputs.join(", "))

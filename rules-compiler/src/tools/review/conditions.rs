@@ -1,6 +1,6 @@
 //! Conditions that the inputs' ranges decide. Each becomes a *probe*: a formula that is true where the rule acts.
 
-use super::cases::Setting;
+use super::cases::Environment;
 use super::{Aspect, Verdicts};
 use crate::base::Span;
 use crate::base::diagnostic::Diagnostic;
@@ -44,20 +44,20 @@ pub(super) fn judge(rules: &Rules, verdicts: &mut Verdicts) {
     let program = optimize_with_probes(plain, rules.schema(), &mut bodies);
     for (((sheet, code), probes), bodies) in rules.schema().sheets.iter().zip(&program.sheets).zip(probes).zip(&bodies)
     {
-        let setting = Setting::of_sheet(sheet, code, &checked.tables, &program.names);
+        let environment = Environment::of_sheet(sheet, code, &checked.tables, &program.names);
         let mut idle = Vec::new();
         for (probe, body) in probes.into_iter().zip(bodies) {
             let is_unreached = probe.parent.is_some_and(|parent| idle[parent]);
-            let is_idle = !is_unreached && never_holds(body, &setting);
+            let is_idle = !is_unreached && never_holds(body, &environment);
             idle.push(is_unreached || is_idle);
             verdicts.record(probe.span, probe.aspect, is_idle.then(|| Diagnostic::at(probe.span, probe.message)));
         }
     }
 }
 
-fn never_holds(probe: &Body, setting: &Setting<'_>) -> bool {
+fn never_holds(probe: &Body, environment: &Environment<'_>) -> bool {
     let mut is_false = false;
-    setting.cases(probe, |case| {
+    environment.cases(probe, |case| {
         let Ok(guess) = case.run(probe, &mut |_| {}) else { return ControlFlow::Continue(()) };
         is_false = guess == Some(Datum::Boolean(false));
         if is_false { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -150,5 +150,5 @@ fn takes(formula: &Formula, route: &Route) -> Formula {
         let [then, otherwise] = if holds { [rest, no] } else { [no, rest] };
         push(Term::If { condition, then, otherwise })
     });
-    Formula { nodes, root, span, value: None }
+    Formula { nodes, root, span, written: span, value: None }
 }

@@ -4,7 +4,7 @@ use super::domain::{Domain, Free};
 use crate::check::{Sheet, Start};
 use crate::lang::operation::Op;
 use crate::pipeline::{Purpose, Rules, Tuning, Written};
-use crate::program::{Instruction, SheetProgram};
+use crate::program::{Instruction, SheetCode};
 use crate::source::{Report, Snippet, Sources};
 use crate::syntax::model::{self, Model};
 use rules_runtime::{Value, case};
@@ -129,7 +129,7 @@ impl Rules {
         &self,
         sheet: &Sheet,
         own: &model::Sheet<'_>,
-        program: &SheetProgram,
+        program: &SheetCode,
         model: &Model<'_>,
     ) -> SheetOutline {
         let tables = &self.checked().tables;
@@ -162,7 +162,7 @@ impl Rules {
         SheetOutline { name: sheet.name.clone(), stats, scopes, terms }
     }
 
-    fn stat_outlines(&self, sheet: &Sheet, own: &model::Sheet<'_>, program: &SheetProgram) -> Vec<StatOutline> {
+    fn stat_outlines(&self, sheet: &Sheet, own: &model::Sheet<'_>, program: &SheetCode) -> Vec<StatOutline> {
         let tables = &self.checked().tables;
         let declared = sheet.declared();
         let mut sources: Vec<(BTreeSet<usize>, BTreeSet<String>)> = vec![Default::default(); sheet.variables.len()];

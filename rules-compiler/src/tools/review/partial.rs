@@ -4,18 +4,18 @@ use crate::base::id::Reg;
 use crate::lang::Datum;
 use crate::lang::operation::Op;
 use crate::lang::table::Tables;
-use crate::program::{Block, Body, Instruction, Names, Place};
+use crate::program::{Block, Body, Instruction, KnownTexts, Place};
 
 /// Every way through the body faults.
 pub(crate) struct Faults;
 
 /// A value, or `None` if it could be any.
-pub(crate) type Guess = Option<Datum>;
+pub(crate) type MaybeKnown = Option<Datum>;
 
 /// An attempt that was reached, and that failed or could have.
-pub(crate) struct Doubt<'d> {
+pub(crate) struct PossibleFault<'d> {
     pub(crate) reg: Reg,
-    pub(crate) registers: &'d [Guess],
+    pub(crate) registers: &'d [MaybeKnown],
     /// Whether it did fail, and nothing unknown decided that it was reached.
     pub(crate) is_certain: bool,
 }
@@ -23,30 +23,31 @@ pub(crate) struct Doubt<'d> {
 struct Run<'r> {
     body: &'r Body,
     tables: &'r Tables,
-    names: &'r Names,
-    read: &'r dyn Fn(Place) -> Guess,
-    doubt: &'r mut dyn FnMut(Doubt<'_>),
-    registers: Vec<Guess>,
-    doubts: usize,
+    names: &'r KnownTexts,
+    read: &'r dyn Fn(Place) -> MaybeKnown,
+    notice: &'r mut dyn FnMut(PossibleFault<'_>),
+    registers: Vec<MaybeKnown>,
+    possible_faults: usize,
 }
 
 pub(crate) fn run(
     body: &Body,
-    (tables, names): (&Tables, &Names),
-    read: &dyn Fn(Place) -> Guess,
-    doubt: &mut dyn FnMut(Doubt<'_>),
-) -> Result<Guess, Faults> {
+    tables: &Tables,
+    names: &KnownTexts,
+    read: &dyn Fn(Place) -> MaybeKnown,
+    notice: &mut dyn FnMut(PossibleFault<'_>),
+) -> Result<MaybeKnown, Faults> {
     let registers = vec![None; body.registers.len()];
-    Run { body, tables, names, read, doubt, registers, doubts: 0 }.block(&body.root, true)
+    Run { body, tables, names, read, notice, registers, possible_faults: 0 }.block(&body.root, true)
 }
 
 /// What holds whichever of two values it is.
-fn either(a: Guess, b: Guess) -> Guess {
+fn either(a: MaybeKnown, b: MaybeKnown) -> MaybeKnown {
     a.filter(|a| Some(a) == b.as_ref())
 }
 
 /// The result of a choice between two blocks that nothing known decides.
-fn join(a: Result<Guess, Faults>, b: Result<Guess, Faults>) -> Result<Guess, Faults> {
+fn join(a: Result<MaybeKnown, Faults>, b: Result<MaybeKnown, Faults>) -> Result<MaybeKnown, Faults> {
     match (a, b) {
         (Ok(a), Ok(b)) => Ok(either(a, b)),
         (a, b) => a.or(b),
@@ -54,14 +55,14 @@ fn join(a: Result<Guess, Faults>, b: Result<Guess, Faults>) -> Result<Guess, Fau
 }
 
 impl Run<'_> {
-    fn block(&mut self, block: &Block, is_certain: bool) -> Result<Guess, Faults> {
+    fn block(&mut self, block: &Block, is_certain: bool) -> Result<MaybeKnown, Faults> {
         for &reg in &block.order {
             self.registers[reg] = self.instruction(reg, is_certain)?;
         }
         Ok(self.registers[block.result].clone())
     }
 
-    fn instruction(&mut self, reg: Reg, is_certain: bool) -> Result<Guess, Faults> {
+    fn instruction(&mut self, reg: Reg, is_certain: bool) -> Result<MaybeKnown, Faults> {
         Ok(match self.body.instruction(reg) {
             Instruction::Constant(datum) => Some(datum.clone()),
             Instruction::Read(place) => (self.read)(*place),
@@ -79,8 +80,12 @@ impl Run<'_> {
                 if let Some(Some(datum)) = result {
                     return Ok(Some(datum));
                 }
-                self.doubts += 1;
-                (self.doubt)(Doubt { reg, registers: &self.registers, is_certain: is_certain && result.is_some() });
+                self.possible_faults += 1;
+                (self.notice)(PossibleFault {
+                    reg,
+                    registers: &self.registers,
+                    is_certain: is_certain && result.is_some(),
+                });
                 result.map_or(Ok(None), |_| Err(Faults))?
             }
             Instruction::If(condition, blocks) => match &self.registers[*condition] {
@@ -88,9 +93,9 @@ impl Run<'_> {
                 None => join(self.block(&blocks[0], false), self.block(&blocks[1], false))?,
             },
             Instruction::Recover(blocks) => {
-                let doubts = self.doubts;
+                let possible_faults = self.possible_faults;
                 match self.block(&blocks[0], is_certain) {
-                    Ok(guess) if self.doubts == doubts => guess,
+                    Ok(guess) if self.possible_faults == possible_faults => guess,
                     first => {
                         let is_certain = is_certain && first.is_err();
                         join(first, self.block(&blocks[1], is_certain))?

@@ -1,7 +1,7 @@
 //! The lookups and divisions that could fault: those whose checks the optimiser had to keep, less those that
 //! trying the cases rules out.
 
-use super::cases::{Case, Setting};
+use super::cases::{Case, Environment};
 use super::domain::wholes;
 use crate::base::Span;
 use crate::base::id::Reg;
@@ -10,7 +10,7 @@ use crate::lang::table::{Search, Tables};
 use crate::lang::{Datum, Type};
 use crate::pipeline::{Rules, Tuning};
 use crate::program::{Body, Fault, Instruction, Place};
-use crate::tools::review::partial::{self, Doubt, Guess};
+use crate::tools::review::partial::{self, MaybeKnown, PossibleFault};
 use rules_runtime::number::TOLERANCE;
 use rules_runtime::{ErrorKind, Value};
 use std::collections::{BTreeMap, BTreeSet};
@@ -41,8 +41,8 @@ impl Rules {
         let program = &self.code(Tuning::Optimized);
         let tables = &schema.tables;
         let mut risks = BTreeMap::new();
-        let mut examine = |subject: &str, body, setting: &Setting<'_>| {
-            for (span, (message, example)) in findings(body, setting) {
+        let mut examine = |subject: &str, body, environment: &Environment<'_>| {
+            for (span, (message, example)) in findings(body, environment) {
                 let subject = subject.to_owned();
                 let place = self.sources().place(span);
                 let key = (span, subject.clone());
@@ -50,31 +50,31 @@ impl Rules {
             }
         };
         for (sheet, code) in schema.sheets.iter().zip(&program.sheets) {
-            let setting = Setting::of_sheet(sheet, code, tables, &program.names);
+            let environment = Environment::of_sheet(sheet, code, tables, &program.names);
             for step in &code.steps {
-                examine(&sheet.variables[step.variable].name, &step.routine.general, &setting);
+                examine(&sheet.variables[step.variable].name, &step.routine.general, &environment);
             }
             for (object, body) in &code.requirements {
-                examine(sheet.scopes.object_name(*object, tables), body, &setting);
+                examine(sheet.scopes.object_name(*object, tables), body, &environment);
             }
         }
         let functions = schema.exports.iter().chain(schema.lists.formulas.iter().map(|(_, formula)| formula));
         for (function, routine) in functions.zip(program.exports.iter().chain(&program.list_formulas)) {
-            let setting = Setting::of_function(&function.parameters, tables, &program.names);
-            examine(&function.name, &routine.general, &setting);
+            let environment = Environment::of_function(&function.parameters, tables, &program.names);
+            examine(&function.name, &routine.general, &environment);
         }
         risks.into_values().collect()
     }
 }
 
 /// The message for each place in `body` that could fault, and perhaps an example.
-fn findings(body: &Body, setting: &Setting<'_>) -> BTreeMap<Span, (String, Option<String>)> {
+fn findings(body: &Body, environment: &Environment<'_>) -> BTreeMap<Span, (String, Option<String>)> {
     let mut findings = BTreeMap::new();
-    let mut open: BTreeSet<Reg> = suspects(body, setting.tables);
+    let mut open: BTreeSet<Reg> = suspects(body, environment.tables);
     if open.is_empty() {
         return findings;
     }
-    setting.cases(body, |case| {
+    environment.cases(body, |case| {
         _ = case.run(body, &mut |doubt| {
             let Instruction::Attempt(op, operands, Some(fault)) = body.instruction(doubt.reg) else { return };
             if !open.contains(&doubt.reg) {
@@ -82,10 +82,10 @@ fn findings(body: &Body, setting: &Setting<'_>) -> BTreeMap<Span, (String, Optio
             }
             let message = if operands.iter().all(|&operand| doubt.registers[operand].is_some()) {
                 filled_in(fault, doubt.registers)
-            } else if is_guarded(&doubt, body, case, setting) {
+            } else if is_guarded(&doubt, body, case, environment) {
                 return;
             } else {
-                general_message(op, setting.tables)
+                general_message(op, environment.tables)
             };
             if doubt.is_certain {
                 open.remove(&doubt.reg);
@@ -143,7 +143,7 @@ fn finds_every_key(op: &Op, operands: &[Reg], fault: &Fault, body: &Body, tables
 }
 
 /// Whether this divides by a plain name, and is not reached when that is zero, as in `if(x = 0, 0, 1/x)`.
-fn is_guarded(doubt: &Doubt<'_>, body: &Body, case: &Case<'_>, setting: &Setting<'_>) -> bool {
+fn is_guarded(doubt: &PossibleFault<'_>, body: &Body, case: &Case<'_>, environment: &Environment<'_>) -> bool {
     let Instruction::Attempt(Op::Builtin(Builtin::Nonzero | Builtin::WholeNonzero), operands, _) =
         body.instruction(doubt.reg)
     else {
@@ -152,7 +152,9 @@ fn is_guarded(doubt: &Doubt<'_>, body: &Body, case: &Case<'_>, setting: &Setting
     let Some(divisor) = source(operands[0], body) else { return false };
     let read = |place| if place == divisor { Some(Datum::Number(0.0)) } else { case.read(place) };
     let mut is_reached = false;
-    _ = partial::run(body, (setting.tables, setting.names), &read, &mut |other| is_reached |= other.reg == doubt.reg);
+    _ = partial::run(body, environment.tables, environment.names, &read, &mut |other| {
+        is_reached |= other.reg == doubt.reg
+    });
     !is_reached
 }
 
@@ -166,7 +168,7 @@ fn source(reg: Reg, body: &Body) -> Option<Place> {
     }
 }
 
-fn filled_in(fault: &Fault, registers: &[Guess]) -> String {
+fn filled_in(fault: &Fault, registers: &[MaybeKnown]) -> String {
     let values: Vec<Option<Value>> = fault.values.iter().map(|&reg| registers[reg].as_ref()?.as_value()).collect();
     fault.reason.message(&values).replace(char::is_control, " ")
 }

@@ -1,6 +1,7 @@
 //! The types of what lists drop.
 
 use super::handle_derives;
+use crate::backend::rust::expression::plain;
 use crate::backend::rust::fmt::shown;
 use crate::backend::rust::ident::ListIdents;
 use crate::backend::rust::{Emitter, prose};
@@ -15,30 +16,29 @@ impl Emitter<'_> {
         let ListIdents { loot, archetype, .. } = idents;
         let lists = &self.schema.lists;
         let amounts = Literal::usize_unsuffixed(lists.most_rolled);
-        let getters = lists.properties.iter().zip(&idents.properties).zip(0_u32..).map(|((property, name), index)| {
-            let Property { format, span, .. } = *property;
-            let doc = self.doc(&format!("The property {}, if this drop has it.", prose(&property.name)), None, span);
-            let ty = self.public_type(format, &quote!(&'static str));
-            let arms = property_arms(format);
-            let written = &property.name;
-            let typed = self.from_live(&quote!(value), format);
-            let value = match self.is_live {
-                true => quote!(self.loot.get(#written).map(|value| #typed)),
-                false => quote!(match self.loot.property(&random_lists::THE_BOOK, #index)? { #arms _ => rt::None }),
-            };
-            quote!(#doc #[inline] pub fn #name(self) -> rt::Option<#ty> { #value })
-        });
-        // A live drop needs no book, because it must outlive that.
-        let (inner, book, borrowed_book) = match self.is_live {
+        let getters = lists.properties.iter().zip(&idents.properties).zip((0_u32..).map(plain)).map(
+            |((property, name), index)| {
+                let Property { format, span, .. } = *property;
+                let doc =
+                    self.doc(&format!("The property {}, if this drop has it.", prose(&property.name)), None, span);
+                let ty = self.public_type(format, &quote!(&'static str));
+                let arms = property_arms(format);
+                let written = &property.name;
+                let typed = self.from_live(&quote!(value), format);
+                let value = match self.is_live {
+                    true => quote!(self.loot.get(#written).map(|value| #typed)),
+                    false => quote!(match self.loot.property(&lists::DATA, #index)? { #arms _ => None }),
+                };
+                quote!(#doc #[inline] pub fn #name(self) -> Option<#ty> { #value })
+            },
+        );
+        // A live drop needs no list data, because it must outlive that.
+        let (inner, data, borrowed_book) = match self.is_live {
             true => (quote!(live::Loot), None, None),
-            false => (
-                quote!(rt::list::Loot<#amounts>),
-                Some(quote!(random_lists::THE_BOOK,)),
-                Some(quote!(&random_lists::THE_BOOK)),
-            ),
+            false => (quote!(rt::list::Loot<#amounts>), Some(quote!(lists::DATA,)), Some(quote!(&lists::DATA))),
         };
         let derives = handle_derives();
-        let shown = shown(loot, &quote!(self.loot.show(#book f)));
+        let shown = shown(loot, &quote!(self.loot.show(#data f)));
         quote! {
             /// One drop from a random list.
             #derives
@@ -57,20 +57,20 @@ impl Emitter<'_> {
 
                 /// The row or object that dropped, if it is one of this type.
                 #[inline]
-                pub fn to<__T: ::core::convert::TryFrom<#archetype>>(self) -> rt::Option<__T> {
+                pub fn to<__T: TryFrom<#archetype>>(self) -> Option<__T> {
                     self.archetype().to()
                 }
 
                 /// The name and value of each property, in the order they were written.
                 #[inline]
-                pub fn properties(self) -> impl ::core::iter::ExactSizeIterator<Item = (&'static str, rt::Value)> {
-                    self.loot.properties(#book)
+                pub fn properties(self) -> impl ExactSizeIterator<Item = (&'static str, Value)> {
+                    self.loot.properties(#data)
                 }
 
                 /// The value of the property called `name`.
                 #[inline]
-                pub fn get(self, name: &str) -> rt::Option<rt::Value> {
-                    self.loot.get(#book name)
+                pub fn get(self, name: &str) -> Option<Value> {
+                    self.loot.get(#data name)
                 }
 
                 #(#getters)*
@@ -85,15 +85,15 @@ impl Emitter<'_> {
         let rows = self.schema.lists.archetypes.iter().filter_map(|archetype| archetype.row);
         let conversions = rows.map(|(table, _)| table).collect::<BTreeSet<_>>().into_iter().map(|table| {
             let handle = &self.idents.tables[table].handle;
-            let table = table.index() as u32;
+            let table = plain(table.index());
             let sources = [archetype, loot];
             let indices = [quote!(source.index), quote!(source.archetype().index)];
             quote! {#(
-                impl ::core::convert::TryFrom<#sources> for #handle {
+                impl TryFrom<#sources> for #handle {
                     type Error = #sources;
 
                     #[inline]
-                    fn try_from(source: #sources) -> rt::Result<Self, #sources> {
+                    fn try_from(source: #sources) -> Result<Self, #sources> {
                         #directory.row(#indices, #table).map(|row| Self { row }).ok_or(source)
                     }
                 }
@@ -104,7 +104,7 @@ impl Emitter<'_> {
         quote! {
             /// Something that a random list can drop.
             #derives
-            #[derive(::core::cmp::PartialOrd, ::core::cmp::Ord)]
+            #[derive(PartialOrd, Ord)]
             pub struct #archetype {
                 index: u32,
             }
@@ -114,7 +114,7 @@ impl Emitter<'_> {
             impl #archetype {
                 /// The archetype with exactly this name.
                 #[inline]
-                pub fn get(name: &str) -> rt::Option<Self> {
+                pub fn get(name: &str) -> Option<Self> {
                     #directory.find_archetype(name).map(|index| Self { index })
                 }
 
@@ -132,8 +132,8 @@ impl Emitter<'_> {
 
                 /// The row or object that it stands for, if that is one of this type.
                 #[inline]
-                pub fn to<__T: ::core::convert::TryFrom<Self>>(self) -> rt::Option<__T> {
-                    <__T as ::core::convert::TryFrom<Self>>::try_from(self).ok()
+                pub fn to<__T: TryFrom<Self>>(self) -> Option<__T> {
+                    <__T as TryFrom<Self>>::try_from(self).ok()
                 }
             }
 
@@ -151,7 +151,6 @@ fn property_arms(format: Format) -> TokenStream {
         Format::Dice => quote!(Dice),
         _ => quote!(Number),
     };
-    let rolled =
-        (format == Format::Number).then(|| quote!(rt::list::Property::Integer(value) => rt::Some(value as f64),));
-    quote!(rt::list::Property::#variant(value) => rt::Some(value), #rolled)
+    let rolled = (format == Format::Number).then(|| quote!(rt::list::Property::Integer(value) => Some(value as f64),));
+    quote!(rt::list::Property::#variant(value) => Some(value), #rolled)
 }

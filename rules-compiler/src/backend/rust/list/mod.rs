@@ -1,4 +1,4 @@
-//! Random lists: a type for each, and a private module with their book and their formulas.
+//! Random lists: a type for each, and a private module with their list data and their formulas.
 
 mod formulas;
 mod loot;
@@ -7,11 +7,12 @@ use super::fmt::shown;
 use super::ident::ListIdents;
 use super::live::to_live;
 use super::{Emitter, prose};
+use crate::program::Routine;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use rules_runtime::list::record::Depth;
 
-/// The pages that are constants, so that the optimiser can read them wherever a list is rolled.
+/// The kinds of record that are constants, so that the optimiser can read them wherever a list is rolled.
 const CONSTANT_PAGES: [&str; 3] = ["lists", "groups", "totals"];
 
 /// A copy of the code that rolls a list costs a release build about 30 ms.
@@ -19,12 +20,12 @@ const FEW_LISTS: u32 = 64;
 
 /// The type of a parameter that takes any generator.
 pub(super) fn generator() -> TokenStream {
-    quote!(&mut (impl rt::random::Generator + ?::core::marker::Sized))
+    quote!(&mut (impl rt::Generator + ?Sized))
 }
 
 fn handle_derives() -> TokenStream {
     quote! {
-        #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash, ::core::cmp::PartialEq, ::core::cmp::Eq)]
+        #[derive(Clone, Copy, Hash, PartialEq, Eq)]
     }
 }
 
@@ -40,44 +41,47 @@ impl Emitter<'_> {
     }
 
     fn private_lists(&self, idents: &ListIdents) -> TokenStream {
-        let book = self.book();
+        let data = self.data();
         let formulas = self.list_formulas();
+        let imports = self.imports(self.code.list_formulas.iter().flat_map(Routine::bodies), std::iter::empty());
         let loot = &idents.loot;
+        let loot = quote!(super::#loot);
         let generator = generator();
         let archetype_type = &idents.archetype;
-        let groups = Literal::u32_unsuffixed(self.pages.groups.count());
+        let archetype_type = quote!(super::#archetype_type);
+        let groups = Literal::u32_unsuffixed(self.list_bytes.groups.count());
         quote! {
-            mod random_lists {
-                use super::*;
-                #book
+            mod lists {
+                #imports
+                #data
                 #formulas
 
                 #[inline(always)]
-                pub(super) fn generate<const INLINED: bool>(
-                    arguments: &__Arguments<'_>,
+                pub fn generate<const INLINED: bool>(
+                    arguments: &Arguments<'_>,
                     list: u32,
                     rng: #generator,
-                ) -> rt::Result<rt::Option<#loot>, rt::Error> {
+                ) -> Result<Option<#loot>, Error> {
                     rt::list::generate::<_, INLINED>(arguments, list, rng).map(|loot| loot.map(|loot| #loot { loot }))
                 }
 
                 #[inline(always)]
-                pub(super) fn roll<const INLINED: bool>(
-                    arguments: &__Arguments<'_>,
+                pub fn roll<const INLINED: bool>(
+                    arguments: &Arguments<'_>,
                     list: u32,
                     rng: #generator,
-                    sink: &mut impl ::core::ops::FnMut(#loot),
-                ) -> rt::Result<(), rt::Error> {
+                    sink: &mut impl FnMut(#loot),
+                ) -> Result<(), Error> {
                     rt::list::roll::<_, INLINED>(arguments, list, rng, |loot| sink(#loot { loot }))
                 }
 
                 #[inline]
-                pub(super) fn odds(
-                    arguments: &__Arguments<'_>,
+                pub fn odds(
+                    arguments: &Arguments<'_>,
                     list: u32,
-                    visit: &mut dyn ::core::ops::FnMut(#archetype_type, rt::list::Odds),
-                ) -> rt::Result<(), rt::Error> {
-                    rt::list::odds(arguments, list, &mut [rt::None; #groups], |index, odds| visit(#archetype_type { index }, odds))
+                    visit: &mut dyn FnMut(#archetype_type, rt::list::Odds),
+                ) -> Result<(), Error> {
+                    rt::list::odds(arguments, list, &mut [None; #groups], |index, odds| visit(#archetype_type { index }, odds))
                 }
             }
         }
@@ -98,57 +102,56 @@ impl Emitter<'_> {
                 quote!(LIVE.odds(#list, #arguments, |index, odds| visit(#archetype { index }, odds))),
             ],
             false => [
-                quote!(random_lists::roll::<#is_inlined>(#arguments, #list, rng, &mut sink)),
-                quote!(random_lists::odds(#arguments, #list, &mut visit)),
+                quote!(lists::roll::<#is_inlined>(#arguments, #list, rng, &mut sink)),
+                quote!(lists::odds(#arguments, #list, &mut visit)),
             ],
         }
     }
 
     /// What finds lists and archetypes. Both kinds have the same methods.
     fn directory(&self) -> TokenStream {
-        if self.is_live { quote!(LIVE) } else { quote!(random_lists::THE_BOOK) }
+        if self.is_live { quote!(LIVE) } else { quote!(lists::DATA) }
     }
 
     /// Iterates over all `lists` or all `archetypes`.
     fn each(&self, kind: &TokenStream) -> TokenStream {
         match self.is_live {
             true => quote!(LIVE.#kind(|index| Self { index })),
-            false => quote!(rt::table::rows(random_lists::THE_BOOK.#kind.count(), |index| Self { index })),
+            false => quote!(rt::table::rows(lists::DATA.#kind.count(), |index| Self { index })),
         }
     }
 
-    fn book(&self) -> TokenStream {
+    fn data(&self) -> TokenStream {
         let (statics, fields): (TokenStream, Vec<TokenStream>) = self
-            .pages
+            .list_bytes
             .bytes()
             .map(|(name, bytes)| {
                 let field = format_ident!("{name}");
-                let data = format_ident!("PAGE_OF_{}", name.to_uppercase());
+                let data = format_ident!("{}", name.to_uppercase());
                 let length = Literal::usize_unsuffixed(bytes.len());
                 let bytes = Literal::byte_string(bytes);
                 let is_constant = CONSTANT_PAGES.contains(&name);
                 let keyword = if is_constant { quote!(const) } else { quote!(static) };
-                (
-                    quote!(#keyword #data: [u8; #length] = *#bytes;),
-                    quote!(#field: rt::list::record::Records::new(&#data)),
-                )
+                (quote!(#keyword #data: [u8; #length] = *#bytes;), quote!(#field: Records::new(&#data)))
             })
             .unzip();
-        let text = &self.pages.text;
-        let sites = self.pages.sites.iter().map(super::value::site);
+        let text = &self.list_bytes.text;
+        let sites = self.list_bytes.sites.iter().map(super::sites::definition);
         quote! {
+            use rt::list::record::Records;
             #statics
-            static TEXT_OF_LISTS: &str = #text;
-            pub(super) const THE_BOOK: rt::list::Book<'static> =
-                rt::list::Book { #(#fields,)* sites: rt::error::Sites::Static(&[#(#sites),*]), text: TEXT_OF_LISTS, keep: rt::Text::from_static };
+            const LIST_SITES: &[Site] = &[#(#sites),*];
+            static TEXT: &str = #text;
+            pub const DATA: rt::list::ListData<'static> =
+                rt::list::ListData { #(#fields,)* sites: rt::error::Sites::Static(LIST_SITES), text: TEXT, keep: rt::Text::from_static };
         }
     }
 
     /// Among many lists, only those that shrink to a pick or two get a copy of the code that rolls.
     fn is_inlined(&self, list: usize) -> bool {
-        let book = self.pages.book();
-        let mut groups = book.groups.part(book.lists.at(list as u32).groups).iter();
-        book.lists.count() <= FEW_LISTS
+        let data = self.list_bytes.data();
+        let mut groups = data.groups.part(data.lists.at(list as u32).groups).iter();
+        data.lists.count() <= FEW_LISTS
             || groups.len() == 1 && groups.all(|group| !matches!(group.depth, Depth::Deep(_)))
     }
 
@@ -174,27 +177,21 @@ impl Emitter<'_> {
             )
         } else {
             let arguments = match parameters.is_empty() {
-                true => quote!(&random_lists::no_arguments()),
-                false => quote!(&random_lists::__Arguments { #(#slots: #parameters,)* ..random_lists::no_arguments() }),
+                true => quote!(&lists::BLANK),
+                false => quote!(&lists::Arguments { #(#slots: #parameters,)* ..lists::BLANK }),
             };
-            (arguments.clone(), quote!(random_lists::generate::<#is_inlined>(#arguments, #index, rng)))
+            (arguments.clone(), quote!(lists::generate::<#is_inlined>(#arguments, #index, rng)))
         };
         let [roll, odds] = self.roll_and_odds(idents, &quote!(#index), &arguments, is_inlined);
 
         // The compiler has proved that a list without parameters cannot fault.
-        let (errors, generated, rolled, settle) = match parameters.is_empty() {
-            true => (None, quote!(rt::Option<#loot>), None, Some(quote!(.unwrap_or_default()))),
-            false => (
-                Some(quote!(#[doc = ""] #[doc = " # Errors"] #[doc = " If a formula faults."])),
-                quote!(rt::Result<rt::Option<#loot>, rt::Error>),
-                Some(quote!(-> rt::Result<(), rt::Error>)),
-                None,
-            ),
+        let (generated, rolled, settle) = match parameters.is_empty() {
+            true => (quote!(Option<#loot>), None, Some(quote!(.unwrap_or_default()))),
+            false => (quote!(Result<Option<#loot>, Error>), Some(quote!(-> Result<(), Error>)), None),
         };
         let generate = list.drops_at_most_one.then(|| {
             quote! {
                 /// Rolls the list, which drops at most one thing.
-                #errors
                 #[inline]
                 pub fn generate(rng: #generator, #(#parameters: #types),*) -> #generated {
                     #generating #settle
@@ -204,28 +201,24 @@ impl Emitter<'_> {
         let doc = self.doc(&format!("The random list {}.", prose(&list.name)), None, list.span);
         quote! {
             #doc
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
+            #[derive(Clone, Copy, Debug)]
             pub enum #name {}
 
             impl #name {
                 #generate
 
                 /// Rolls the list, and hands each drop to `sink`.
-                #errors
                 #[inline]
-                pub fn roll(rng: #generator, #(#parameters: #types,)* mut sink: impl ::core::ops::FnMut(#loot)) #rolled {
+                pub fn roll(rng: #generator, #(#parameters: #types,)* mut sink: impl FnMut(#loot)) #rolled {
                     #roll #settle
                 }
 
-                /// Visits each archetype that the list can drop, with how many one roll gives on average.
-                ///
-                /// # Errors
-                /// If a formula faults, or if there are no exact odds.
+                /// Visits each archetype with how many one roll drops on average. It fails without exact odds.
                 #[inline]
                 pub fn odds(
                     #(#parameters: #types,)*
-                    mut visit: impl ::core::ops::FnMut(#archetype, rt::list::Odds),
-                ) -> rt::Result<(), rt::Error> {
+                    mut visit: impl FnMut(#archetype, rt::list::Odds),
+                ) -> Result<(), Error> {
                     #odds
                 }
 
@@ -245,7 +238,7 @@ impl Emitter<'_> {
         let shown = shown(handle, &quote!(f.pad(self.name())));
         let arguments = match self.is_live {
             true => quote!(live::Arguments::Named(arguments)),
-            false => quote!(&random_lists::bind(self.index, arguments)?),
+            false => quote!(&lists::bind(self.index, arguments)?),
         };
         let [roll, odds] = self.roll_and_odds(idents, &quote!(self.index), &arguments, false);
         let directory = self.directory();
@@ -262,7 +255,7 @@ impl Emitter<'_> {
             impl #handle {
                 /// The list with this path, with or without `.list`.
                 #[inline]
-                pub fn get(name: &str) -> rt::Option<Self> {
+                pub fn get(name: &str) -> Option<Self> {
                     #directory.find_list(name).map(|index| Self { index })
                 }
 
@@ -280,34 +273,29 @@ impl Emitter<'_> {
 
                 /// The names of its parameters.
                 #[inline]
-                pub fn parameters(self) -> impl ::core::iter::ExactSizeIterator<Item = &'static str> {
+                pub fn parameters(self) -> impl ExactSizeIterator<Item = &'static str> {
                     #directory.parameter_names(self.index)
                 }
 
                 /// Rolls the list, and hands each drop to `sink`. It takes those of `arguments` that it names.
-                ///
-                /// # Errors
-                /// If an argument is missing or has the wrong format, or if a formula faults.
+                /// It fails if one is missing or has the wrong format, or if a formula faults.
                 #[inline]
                 pub fn roll(
                     self,
                     rng: #generator,
-                    arguments: &[(&str, rt::Value)],
-                    mut sink: impl ::core::ops::FnMut(#loot),
-                ) -> rt::Result<(), rt::Error> {
+                    arguments: &[(&str, Value)],
+                    mut sink: impl FnMut(#loot),
+                ) -> Result<(), Error> {
                     #roll
                 }
 
-                /// Visits each archetype that the list can drop, with how many one roll gives on average.
-                ///
-                /// # Errors
-                /// As for `roll`, and if there are no exact odds.
+                /// Visits each archetype with how many one roll drops on average. It fails without exact odds.
                 #[inline]
                 pub fn odds(
                     self,
-                    arguments: &[(&str, rt::Value)],
-                    mut visit: impl ::core::ops::FnMut(#archetype, rt::list::Odds),
-                ) -> rt::Result<(), rt::Error> {
+                    arguments: &[(&str, Value)],
+                    mut visit: impl FnMut(#archetype, rt::list::Odds),
+                ) -> Result<(), Error> {
                     #odds
                 }
             }

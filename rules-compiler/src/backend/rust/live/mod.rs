@@ -12,9 +12,9 @@ use quote::quote;
 /// A value of the public API as an `rt::Value`. Text is only borrowed.
 pub(super) fn to_live(value: &TokenStream, format: Format) -> TokenStream {
     match format {
-        Format::Text => quote!(rt::Value::Text(<rt::Text as ::core::convert::From<&str>>::from(&#value))),
-        Format::Row(_) => quote!(rt::Value::Number(#value.row as f64)),
-        _ => quote!(<rt::Value as ::core::convert::From<_>>::from(#value)),
+        Format::Text => quote!(Value::Text(<rt::Text as From<&str>>::from(&#value))),
+        Format::Row(_) => quote!(Value::Number(#value.row as f64)),
+        _ => quote!(<Value as From<_>>::from(#value)),
     }
 }
 
@@ -88,7 +88,7 @@ impl Emitter<'_> {
                 let value = to_live(&quote!(#name), format);
                 quote!(live::Argument::Value(#value))
             });
-        let rng = if export.draws > 0 { quote!(rt::Some(&mut &mut *rng)) } else { quote!(rt::None) };
+        let rng = if export.draws > 0 { quote!(Some(&mut &mut *rng)) } else { quote!(None) };
         let typed = self.from_live(&quote!(result), export.result);
         quote!(LIVE.call(#index, #rng, &[#(#arguments),*]).map(|result| #typed))
     }

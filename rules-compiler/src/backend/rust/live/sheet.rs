@@ -32,25 +32,26 @@ impl Emitter<'_> {
             read.push(quote!(#path #typed));
             setters.push(quote!(self.state.set_input(#position, &#value).map(|()| self.inputs.#field = value)));
         }
+        let saves = self.with_serde(
+            &quote!(rt::saves!(#sheet, #name, blank: #module::sheet(LIVE.blank(#index)), #module::copy_inputs);),
+        );
         let traits = quote! {
             impl rt::Sheet for #sheet {
-                fn get(&self, name: &str) -> rt::Option<rt::Value> {
+                fn get(&self, name: &str) -> Option<Value> {
                     self.state.instance.get(name)
                 }
-                fn set(&mut self, name: &str, value: rt::Value) -> rt::Result<(), rt::Error> {
+                fn set(&mut self, name: &str, value: Value) -> Result<(), Error> {
                     self.state.instance.set(name, &value).map(|()| #module::copy_inputs(self))
                 }
                 fn names(&self) -> rt::Names {
                     self.state.names()
                 }
-                fn explain(&self, name: &str) -> rt::Option<rt::explain::Explanation> {
+                fn explain(&self, name: &str) -> Option<rt::explain::Explanation> {
                     self.state.instance.explain(name)
                 }
             }
 
-            rt::with_serde! {
-                rt::saves!(#sheet, #name, #module::sheet(LIVE.blank(#index)), #module::copy_inputs);
-            }
+            #saves
         };
         let private = quote! {
             pub(super) type Values = live::Values;
@@ -74,13 +75,38 @@ impl Emitter<'_> {
             inputs: quote!(self.inputs),
             update: quote!(self.state.set_inputs(&[#(#given),*]).map(|()| self.inputs = inputs)),
             refresh: quote! {
-                if let rt::Some(state) = self.state.refreshed(&LIVE)? { *self = #module::sheet(state); }
-                rt::Ok(())
+                if let Some(state) = self.state.refreshed(&LIVE)? { *self = #module::sheet(state); }
+                Ok(())
             },
             is_same: quote!(self.state == other.state),
             setters,
             traits,
             private,
+        }
+    }
+
+    pub(in crate::backend::rust) fn live_objects(&self, id: SheetId) -> TokenStream {
+        let sheet = &self.idents.sheets[id].sheet;
+        quote! {
+            impl rt::Objects for #sheet {
+                fn grant_named(&mut self, scope: &str, name: &str) -> Result<(), Error> {
+                    let object = self.state.find(scope, name)?;
+                    self.state.add(object)
+                }
+                fn revoke_named(&mut self, scope: &str, name: &str) -> Result<(), Error> {
+                    let object = self.state.find(scope, name)?;
+                    self.state.remove(object)
+                }
+                fn for_each_granted(&self, visit: &mut dyn FnMut(rt::objects::Object, u32)) {
+                    for (object, stacks) in self.state.held() { visit(object, stacks); }
+                }
+                fn local_names(&self, scope: &str) -> Option<rt::Names> {
+                    self.state.local_names(scope)
+                }
+                fn local(&self, scope: &str, name: &str, local: &str) -> Option<Value> {
+                    self.state.instance.local(scope, name, local)
+                }
+            }
         }
     }
 
@@ -107,8 +133,8 @@ impl Emitter<'_> {
     /// A local of the object in `row`, out of `values`.
     pub(in crate::backend::rust) fn live_local(&self, id: SheetId, scope: usize, local: usize) -> TokenStream {
         match self.schema.sheets[id].holdable.locals[scope][local].format {
-            Format::Text => quote!(values.text_local(#scope, #local, row)),
-            format => self.from_live(&quote!(values.typed_local(#scope, #local, row)), format),
+            Format::Text => quote!(_values.text_local(#scope, #local, row)),
+            format => self.from_live(&quote!(_values.typed_local(#scope, #local, row)), format),
         }
     }
 
@@ -120,7 +146,7 @@ impl Emitter<'_> {
             self.batch_types(id, |variable| self.live_stat(id, variable, &quote!(self.block.sheets[self.lane])));
         let basics = self.block_basics(id);
         let block = quote! {
-            #[derive(::core::clone::Clone, ::core::fmt::Debug)]
+            #[derive(Clone, Debug)]
             pub struct Block {
                 pub(super) sheets: [super::#sheet; rt::cpu::LANES],
                 given: [super::#inputs; rt::cpu::LANES],
@@ -131,22 +157,22 @@ impl Emitter<'_> {
                 #basics
 
                 fn filled(sheet: &Self::Sheet) -> Self {
-                    Self { sheets: ::core::array::repeat(rt::Clone::clone(sheet)), given: ::core::array::repeat(rt::Clone::clone(&sheet.inputs)) }
+                    Self { sheets: ::core::array::repeat(Clone::clone(sheet)), given: ::core::array::repeat(Clone::clone(&sheet.inputs)) }
                 }
                 fn store(&mut self, lane: usize, sheet: &Self::Sheet) {
-                    self.sheets[lane] = rt::Clone::clone(sheet);
-                    self.given[lane] = rt::Clone::clone(&sheet.inputs);
+                    self.sheets[lane] = Clone::clone(sheet);
+                    self.given[lane] = Clone::clone(&sheet.inputs);
                 }
                 fn inputs_in(given: &Self::Given, lane: usize) -> Self::Inputs {
-                    rt::Clone::clone(&given[lane])
+                    Clone::clone(&given[lane])
                 }
                 fn set_inputs(&mut self, lane: usize, inputs: Self::Inputs) {
                     self.given[lane] = inputs;
                 }
-                fn stat(&self, lane: usize, name: &str) -> rt::Option<rt::Value> {
+                fn stat(&self, lane: usize, name: &str) -> Option<Value> {
                     rt::Sheet::get(&self.sheets[lane], name)
                 }
-                fn compute(&mut self, _: &Self::Sheet, strays: &mut rt::cpu::Strays, _: rt::Option<&Self>) {
+                fn compute(&mut self, _: &Self::Sheet, strays: &mut rt::cpu::Strays, _: Option<&Self>) {
                     strays.fill(1);
                 }
             }

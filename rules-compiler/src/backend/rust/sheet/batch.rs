@@ -1,12 +1,14 @@
 //! A sheet's batch: a block with an array for each value, and loops over its lanes that vectorise.
 
-use crate::backend::rust::body::Context;
-use crate::backend::rust::value::{self, Code, TextForm, entry_type, register_type};
+use crate::backend::rust::body::{Context, Role};
+use crate::backend::rust::expression::{Expression, TextForm, register_type};
+use crate::backend::rust::sites::Sites;
+use crate::backend::rust::value::{self, entry_type};
 use crate::backend::rust::{Emitter, fmt, prose};
 use crate::base::id::{SheetId, VariableId, with_ids};
+use crate::lang::Type;
 use crate::lang::operation::{Builtin, Op};
 use crate::lang::table::Search;
-use crate::lang::{Format, Type};
 use crate::program::{Body, Instruction, Place, Storage};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -32,7 +34,7 @@ fn vectorises(body: &Body) -> bool {
             | Op::Select
             | Op::Cell(..)
             | Op::Element(_)
-            | Op::Ask(crate::lang::operation::Ask::Has(_)) => true,
+            | Op::Ask(crate::lang::operation::Question::Has(_)) => true,
             _ => false,
         },
         _ => true,
@@ -52,7 +54,7 @@ impl Emitter<'_> {
         let [batch, entity] = &idents.batch;
         let getters = with_ids::<VariableId, _>(sheet.stats()).map(|(variable, stat)| {
             let name = &idents.variables[variable].getter;
-            let doc = self.variable_doc(stat, "The stat");
+            let doc = self.variable_doc(id, stat, "The stat");
             let ty = self.public_type(stat.format, &quote!(&'a str));
             let value = getter(variable);
             quote!(#doc #[inline] pub fn #name(self) -> #ty { #value })
@@ -69,7 +71,7 @@ impl Emitter<'_> {
             pub type #batch = rt::batch::Batch<#module::Block>;
 
             #[doc = #entity_doc]
-            #[derive(::core::clone::Clone, ::core::marker::Copy)]
+            #[derive(Clone, Copy)]
             pub struct #entity<'a> {
                 block: &'a #module::Block,
                 lane: usize,
@@ -93,8 +95,8 @@ impl Emitter<'_> {
             type Entity<'a> = super::#entity<'a>;
 
             #[inline]
-            fn single(shared: &Self::Sheet, inputs: Self::Inputs) -> rt::Result<Self::Sheet, rt::Error> {
-                let mut sheet = rt::Clone::clone(shared);
+            fn single(shared: &Self::Sheet, inputs: Self::Inputs) -> Result<Self::Sheet, Error> {
+                let mut sheet = Clone::clone(shared);
                 super::#sheet::update(&mut sheet, |old| *old = inputs).map(|()| sheet)
             }
 
@@ -119,31 +121,31 @@ impl Emitter<'_> {
         }
     }
 
-    fn lane_input(&self, id: SheetId, input: VariableId, [block, lane]: &[TokenStream; 2]) -> Code {
+    fn lane_input(&self, id: SheetId, input: VariableId, [block, lane]: &[TokenStream; 2]) -> Expression {
         let field = &self.idents.sheets[id].variables[input].field;
-        self.entering(
+        value::from_public_type(
             quote!(#block.given.#field[#lane]),
             self.schema.sheets[id].variables[input].format,
             TextForm::Place,
         )
     }
 
-    fn lane_stat(&self, id: SheetId, variable: VariableId, at @ [block, lane]: &[TokenStream; 2]) -> Code {
+    fn lane_stat(&self, id: SheetId, variable: VariableId, at @ [block, lane]: &[TokenStream; 2]) -> Expression {
         let field = self.idents.sheets[id].variables[variable].stored();
         match (self.lane_type(id, variable), &self.code.sheets[id].storage[variable]) {
-            (Some((_, Type::Whole)), _) => Code::compound(quote!(#block.#field[#lane] as i64), Type::Whole),
-            (Some((_, ty)), _) => Code::atom(quote!(#block.#field[#lane]), ty).with_text(TextForm::Place),
+            (Some((_, Type::Whole)), _) => Expression::widened(quote!(#block.#field[#lane]), Type::Whole),
+            (Some((_, ty)), _) => Expression::atom(quote!(#block.#field[#lane]), ty).with_text(TextForm::Place),
             (None, Storage::Constant(datum)) => {
-                value::constant(datum, entry_type(self.schema.sheets[id].variables[variable].format))
+                Expression::constant(datum, entry_type(self.schema.sheets[id].variables[variable].format))
             }
             (None, _) => self.lane_input(id, variable, at),
         }
     }
 
     /// `value` as an element of a stat's array.
-    fn as_element(&self, id: SheetId, variable: VariableId, value: Code) -> Option<TokenStream> {
-        let (element, ty) = self.lane_type(id, variable)?;
-        Some(if ty == Type::Whole { value.into_type(ty).cast(&element) } else { value.into_type(ty).owned() })
+    fn as_element(&self, id: SheetId, variable: VariableId, value: Expression) -> Option<TokenStream> {
+        let (_, ty) = self.lane_type(id, variable)?;
+        Some(if ty == Type::Whole { value.into_type(ty).narrowed() } else { value.into_type(ty).owned() })
     }
 
     /// The public types, and the block for the sheet's private module.
@@ -152,15 +154,15 @@ impl Emitter<'_> {
         let idents = &self.idents.sheets[id];
         let public = |variable, at| self.lane_stat(id, variable, &at).unsigned();
         let types = self.batch_types(id, |variable| {
-            self.leaving(public(variable, [quote!(self.block), quote!(self.lane)]), sheet.variables[variable].format)
-                .borrowed()
+            self.to_public_type(
+                public(variable, [quote!(self.block), quote!(self.lane)]),
+                sheet.variables[variable].format,
+            )
+            .borrowed()
         });
         let by_name = self.stat_arms(id, |variable| Some(public(variable, [quote!(self), quote!(lane)])));
         let fields: Vec<_> = sheet.inputs().map(|(input, _)| &idents.variables[input].field).collect();
-        let input_types = sheet.inputs().map(|(_, input)| match input.format {
-            Format::Row(table) => Some(&self.idents.tables[table].handle).map(|handle| quote!(super::#handle)),
-            format => Some(self.public_type(format, &quote!(rt::Text))),
-        });
+        let input_types = sheet.inputs().map(|(_, input)| self.public_type_inside(input.format, &quote!(rt::Text)));
         let mut stats = Vec::new();
         let mut stat_types = Vec::new();
         let mut singles = Vec::new();
@@ -174,13 +176,13 @@ impl Emitter<'_> {
         let basics = self.block_basics(id);
         let names: Vec<_> = (0..parts.len()).map(|part| format_ident!("Wide{part}")).collect();
         let block = quote! {
-            #[derive(::core::clone::Clone, ::core::fmt::Debug)]
+            #[derive(Clone, Debug)]
             #[repr(align(64))]
             pub struct Given {
                 #(pub(super) #fields: [#input_types; rt::cpu::LANES],)*
             }
 
-            #[derive(::core::clone::Clone, ::core::fmt::Debug)]
+            #[derive(Clone, Debug)]
             pub struct Block {
                 pub(super) given: Given,
                 #(pub(super) #stats: [#stat_types; rt::cpu::LANES],)*
@@ -192,25 +194,25 @@ impl Emitter<'_> {
 
                 #[inline]
                 fn filled(sheet: &Self::Sheet) -> Self {
-                    let values = sheet.state.values();
+                    let values = &sheet.state.values;
                     _ = values;
                     Self {
-                        given: Given { #(#fields: ::core::array::repeat(rt::Clone::clone(&values.inputs.#fields))),* },
+                        given: Given { #(#fields: ::core::array::repeat(Clone::clone(&values.inputs.#fields))),* },
                         #(#stats: ::core::array::repeat(#singles),)*
                     }
                 }
 
                 #[inline]
                 fn store(&mut self, lane: usize, sheet: &Self::Sheet) {
-                    let values = sheet.state.values();
-                    self.set_inputs(lane, rt::Clone::clone(&values.inputs));
+                    let values = &sheet.state.values;
+                    self.set_inputs(lane, Clone::clone(&values.inputs));
                     #(self.#stats[lane] = #singles;)*
                 }
 
                 #[inline(always)]
                 fn inputs_in(given: &Given, lane: usize) -> Self::Inputs {
                     _ = (given, lane);
-                    Self::Inputs { #(#fields: rt::Clone::clone(&given.#fields[lane])),* }
+                    Self::Inputs { #(#fields: Clone::clone(&given.#fields[lane])),* }
                 }
 
                 #[inline(always)]
@@ -220,15 +222,15 @@ impl Emitter<'_> {
                 }
 
                 #[inline]
-                fn stat(&self, lane: usize, name: &str) -> rt::Option<rt::Value> {
+                fn stat(&self, lane: usize, name: &str) -> Option<Value> {
                     _ = lane;
-                    let value = match position(name)? { #by_name _ => rt::Value::Boolean(false) };
-                    rt::Some(value)
+                    let value = match <Values as sheet::Stats>::position(name)? { #by_name _ => Value::Boolean(false) };
+                    Some(value)
                 }
 
                 #[inline]
-                fn compute(&mut self, shared: &Self::Sheet, strays: &mut rt::cpu::Strays, next: rt::Option<&Self>) {
-                    #(rt::cpu::wide::<#names>(self, shared.state.values(), strays, next);)*
+                fn compute(&mut self, shared: &Self::Sheet, strays: &mut rt::cpu::Strays, next: Option<&Self>) {
+                    #(rt::cpu::wide::<#names>(self, &shared.state.values, strays, next);)*
                 }
             }
 
@@ -255,13 +257,16 @@ impl Emitter<'_> {
         let bodies = &self.lanes[id];
         let at = [quote!(block), quote!(lane)];
         let read = |place, ty| match place {
-            Place::Stat(stat) => self.lane_stat(id, stat, &at).into_lane_type(ty),
-            Place::Input(input) => self.lane_input(id, input, &at).into_lane_type(ty),
-            _ => self.read_place(id, place, ty),
+            Place::Stat(stat) => self.lane_stat(id, stat, &at).cast_to_type(ty),
+            Place::Input(input) => self.lane_input(id, input, &at).cast_to_type(ty),
+            _ => self.read_place(id, place, ty, &quote!(values)),
         };
         let step = |(variable, body): &(VariableId, Body)| {
-            let (statements, result) =
-                self.lane_body(body, &Context { subject: "", cpu: quote!(rt::cpu::Portable), read: &read });
+            let (statements, result) = self.body(
+                body,
+                &Context { subject: "", role: Role::Lane, read: &read, needs_result: true },
+                &mut Sites::default(),
+            );
             let field = self.idents.sheets[id].variables[*variable].stored();
             let store =
                 self.as_element(id, *variable, result.clone()).map(|element| quote!(block.#field[lane] = #element;));

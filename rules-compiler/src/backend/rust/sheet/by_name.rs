@@ -1,34 +1,40 @@
-//! The `Sheet` trait.
+//! What the runtime needs to offer a sheet's stats by name.
 
-use crate::backend::rust::name_search::name_search;
-use crate::backend::rust::value::Code;
-use crate::backend::rust::{Emitter, blob};
+use crate::backend::rust::expression::{Expression, plain};
+use crate::backend::rust::sites::Sites;
+use crate::backend::rust::{Emitter, blob, name_search};
 use crate::base::id::{SheetId, VariableId, with_ids};
 use crate::lang::Format;
 use crate::program::schema::Variable;
 use crate::program::{self, Storage};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 /// Up to this many inputs, copying them all or comparing a name with each is quicker than a jump.
 const FEW_INPUTS: usize = 12;
+/// Up to this many stats, a `match` is as quick as reading numbers without a branch.
+const FEW_STATS: usize = 8;
 
 impl Emitter<'_> {
     /// The arms of a `match` on a stat's position, for each stat that `read` gives.
-    pub(super) fn stat_arms(&self, id: SheetId, read: impl Fn(VariableId) -> Option<Code>) -> TokenStream {
+    pub(super) fn stat_arms(&self, id: SheetId, read: impl Fn(VariableId) -> Option<Expression>) -> TokenStream {
         let arms = with_ids::<VariableId, _>(self.schema.sheets[id].stats()).filter_map(|(variable, _)| {
-            let position = Literal::usize_unsuffixed(variable.index());
+            let position = plain(variable.index());
             let value = self.dynamic(read(variable)?);
             Some(quote!(#position => #value,))
         });
         arms.collect()
     }
 
-    /// The function `value`, which gives the stat at a position.
+    /// The body of the method `value`, which gives the stat at a position.
     fn value_by_position(&self, id: SheetId) -> TokenStream {
         let sheet = &self.schema.sheets[id];
         let arrays = &self.arrays[id];
-        let values = quote!(values);
+        let stat = |variable| self.named_stat(id, variable, &quote!(self)).unsigned();
+        if sheet.stats().len() <= FEW_STATS {
+            let arms = self.stat_arms(id, |variable| Some(stat(variable)));
+            return quote!(match position { #arms _ => Value::Boolean(false) });
+        }
         // A few inputs are copied into arrays of their own.
         let own_stats = |format| {
             let is_own = |&(input, variable): &(VariableId, &Variable)| {
@@ -41,91 +47,83 @@ impl Emitter<'_> {
             let input = inputs.iter().flatten().position(|&input| input == variable);
             input.map(|input| arrays.len() + input).or(arrays.overall_index(variable))
         };
-        let arms = self
-            .stat_arms(id, |variable| index(variable).is_none().then(|| self.stat(id, variable, &values).unsigned()));
-        let indices = with_ids(sheet.stats()).map(|(variable, _)| index(variable).unwrap_or(0) as i64);
-        let (statics, index) = blob::integers("INDICES", &indices.collect::<Vec<_>>(), &quote!(position));
+        let arms = self.stat_arms(id, |variable| index(variable).is_none().then(|| stat(variable)));
+        let indices: Vec<i64> =
+            with_ids(sheet.stats()).map(|(variable, _)| index(variable).unwrap_or(0) as i64).collect();
+        let indices = blob::indices(&indices).named(&quote!(INDICES));
         let [floats, integers] =
             inputs.each_ref().map(|inputs| inputs.iter().map(|&input| &self.idents.sheets[id].variables[input].field));
+        let stats = arrays.slices();
         quote! {
-            #statics
-
-            #[inline(always)]
-            pub(super) fn value(values: &Values, position: usize) -> rt::Value {
-                match position {
-                    #arms
-                    _ => rt::sheet::number_at(
-                        rt::sheet::Numbers(&values.floats, &values.wholes, &values.narrow),
-                        rt::sheet::Numbers(&[#(values.inputs.#floats),*], &[], &[#(values.inputs.#integers),*]),
-                        #index as usize,
-                    ),
-                }
+            #indices
+            match position {
+                #arms
+                _ => sheet::number_at(
+                    Numbers(#(#stats),*),
+                    Numbers(&[#(self.inputs.#floats),*], &[], &[#(self.inputs.#integers),*]),
+                    INDICES.at(position),
+                ),
             }
         }
     }
 
-    /// The trait's implementation, and what it needs in the sheet's private module.
-    pub(super) fn by_name(&self, id: SheetId) -> (TokenStream, TokenStream) {
-        let variables = self.schema.sheets[id].stats();
+    /// The trait `Stats`, for the sheet's private module.
+    pub(super) fn stats(&self, id: SheetId) -> TokenStream {
+        let names: Vec<&str> = self.schema.sheets[id].stats().iter().map(|stat| stat.name.as_str()).collect();
+        let position = name_search::indexed(&names, &quote!(Self::NAMES))
+            .map(|search| quote!(#[inline] fn position(name: &str) -> Option<usize> { #search }));
+        let value = self.value_by_position(id);
+        let breakdowns = self.breakdowns(id);
+        let notes = self.notes(id);
+        quote! {
+            impl Stats for Values {
+                const NAMES: &[&str] = &[#(#names),*];
+                #breakdowns
+                #position
+                #[inline(always)]
+                fn value(&self, position: usize) -> Value { #value }
+                #notes
+            }
+        }
+    }
+
+    /// The trait `Generated`, from which the runtime makes `Sheet`.
+    pub(super) fn generated(&self, id: SheetId, sites: &mut Sites) -> TokenStream {
+        let sheet = &self.schema.sheets[id];
         let idents = &self.idents.sheets[id];
-        let sheet = &idents.sheet;
+        let public = &idents.sheet;
         let module = &idents.module;
-        let position = |variable: VariableId| Literal::usize_unsuffixed(variable.index());
-        let sets: Vec<TokenStream> = self.schema.sheets[id]
-            .inputs()
-            .map(|(variable, input)| {
-                let position = position(variable);
-                let typed = self.typed_value(input.format);
-                let setter = &idents.variables[variable].setter;
-                let site = crate::backend::rust::value::site(&program::wrong_format_site(
-                    input,
-                    &self.schema.tables,
-                    self.sources,
-                ));
-                quote! {
-                    rt::Some(#position) => match #typed {
-                        rt::Some(typed) => #sheet::#setter(self, typed),
-                        rt::None => rt::Err(rt::error::Site::error(&const { #site }, &[value])),
-                    },
-                }
-            })
-            .collect();
-        let few_inputs = self.schema.sheets[id].inputs().filter(|_| sets.len() <= FEW_INPUTS);
-        let (names, positions): (Vec<_>, Vec<_>) = few_inputs.map(|(id, input)| (&input.name, position(id))).unzip();
+        let mut sets = Vec::new();
+        for (variable, input) in sheet.inputs() {
+            let position = plain(variable.index());
+            let setter = &idents.variables[variable].setter;
+            let site = sites.add(program::wrong_format_site(input, &self.schema.tables, self.sources));
+            let text = (input.format == Format::Text).then(|| quote!(::<rt::Text>));
+            sets.push(quote!(Some(#position) => Self::#setter(self, #module::#site.typed #text(value)?),));
+        }
+        let mut position = quote!(<Self::Values as sheet::Stats>::position(name));
+        if (1..=FEW_INPUTS).contains(&sets.len()) && sheet.stats().len() > FEW_STATS {
+            let names = sheet.inputs().map(|(_, input)| &input.name);
+            let positions = sheet.inputs().map(|(input, _)| plain(input.index()));
+            position = quote!(match name { #(#names => Some(#positions),)* _ => #position });
+        }
         let value = if sets.is_empty() { quote!(_) } else { quote!(value) };
-        let implementation = quote! {
-            impl rt::Sheet for #sheet {
-                #[inline]
-                fn get(&self, name: &str) -> rt::Option<rt::Value> {
-                    rt::Some(#module::value(self.state.values(), #module::position(name)?))
-                }
+        quote! {
+            impl sheet::Generated for #public {
+                type Values = #module::Values;
+
+                #[inline(always)]
+                fn state(&self) -> &sheet::State<Self::Values> { &self.state }
 
                 #[inline]
-                fn set(&mut self, name: &str, #value: rt::Value) -> rt::Result<(), rt::Error> {
-                    let position = match name { #(#names => rt::Some(#positions),)* _ => #module::position(name) };
+                fn set_by_name(&mut self, name: &str, #value: Value) -> Result<(), Error> {
+                    let position = #position;
                     match position {
                         #(#sets)*
-                        _ => rt::Err(rt::sheet::not_settable(name, position.is_some())),
-                    }
-                }
-
-                #[inline]
-                fn names(&self) -> rt::Names {
-                    rt::sheet::names(&#module::NAMES)
-                }
-
-                rt::with_alloc! {
-                    #[inline]
-                    fn explain(&self, name: &str) -> rt::Option<rt::explain::Explanation> {
-                        #module::explain(self.state.values(), #module::position(name)?)
+                        _ => Err(sheet::not_settable(name, position.is_some())),
                     }
                 }
             }
-        };
-        let (statics, search) =
-            name_search(&variables.iter().map(|variable| variable.name.as_str()).collect::<Vec<_>>());
-        let value = self.value_by_position(id);
-        let explain = self.explain(id);
-        (implementation, quote!(pub(super) #statics #[inline] pub(super) #search #value #explain))
+        }
     }
 }

@@ -1,54 +1,53 @@
 //! The data that describes a sheet's objects.
 
-use super::contents::range;
-use crate::backend::rust::blob;
-use crate::program::Layout;
+use crate::backend::rust::blob::{self, Records};
+use crate::backend::rust::expression::plain;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
+use rules_runtime::objects::catalog::{Catalog, Effect, Rivalry, Steps, Target, Traits};
+use std::ops::Range;
 
-/// The constant `CATALOG`, and its statics.
-pub(super) fn catalog(layout: &Layout) -> TokenStream {
-    let catalog = &layout.catalog;
-    let lists = [
-        ("objects", &catalog.objects),
-        ("effects", &catalog.effects),
-        ("targets", &catalog.targets),
-        ("steps", &catalog.steps),
-        ("traits", &catalog.traits),
-        ("rivalries", &catalog.rivalries),
-        ("ranges", &catalog.ranges),
-        ("links", &catalog.links),
+pub(super) fn range(range: &Range<u32>) -> TokenStream {
+    let start = plain(range.start);
+    let end = plain(range.end);
+    quote!(#start..#end)
+}
+
+/// The constant `CATALOG`, and its statics. What is empty is left out.
+pub(super) fn catalog(catalog: &Catalog<Vec<u8>>) -> TokenStream {
+    let (statics, lists) = blob::fields(&[
+        Records::flat("objects", &catalog.objects),
+        Records::of::<Effect>("effects", &catalog.effects),
+        Records::of::<Target>("targets", &catalog.targets),
+        Records::of::<Steps>("steps", &catalog.steps),
+        Records::of::<Traits>("traits", &catalog.traits),
+        Records::of::<Rivalry>("rivalries", &catalog.rivalries),
+        Records::flat("links", &catalog.links),
+    ]);
+    let ranges = [
+        ("always", &catalog.always),
+        ("timers", &catalog.timers),
+        ("timed", &catalog.timed),
+        ("slots", &catalog.slots),
+        ("open", &catalog.open),
     ];
-    let (fields, names): (Vec<_>, Vec<_>) =
-        lists.iter().map(|(name, _)| (format_ident!("{name}"), format_ident!("{}", name.to_uppercase()))).unzip();
-    let statics = lists.iter().map(|(name, bytes)| blob::raw(&name.to_uppercase(), bytes));
-    let object_count = catalog.object_count;
-    let accumulators = catalog.accumulators;
-    let only_tallies = catalog.has_only_tallies();
-    let [always, timers, timed, slots, open, inputs, aliases] = [
-        &catalog.always,
-        &catalog.timers,
-        &catalog.timed,
-        &catalog.slots,
-        &catalog.open,
-        &catalog.inputs,
-        &catalog.aliases,
-    ]
-    .map(range);
+    let ranges = ranges.into_iter().filter(|(_, part)| !part.is_empty()).map(|(name, part)| {
+        let field = format_ident!("{name}");
+        let part = range(part);
+        quote!(#field: #part)
+    });
+    let object_count = plain(catalog.object_count);
+    let accumulators = plain(catalog.accumulators);
+    let only_tallies = catalog.only_tallies;
     quote! {
-        #(#statics)*
-        const CATALOG: &rt::objects::Catalog<&[u8]> = &rt::objects::Catalog {
-            #(#fields: &#names,)*
+        #statics
+        const CATALOG: &Catalog<&[u8]> = &Catalog {
+            #(#lists,)*
             object_count: #object_count,
             accumulators: #accumulators,
             only_tallies: #only_tallies,
-            always: #always,
-            timers: #timers,
-            timed: #timed,
-            slots: #slots,
-            open: #open,
-            inputs: #inputs,
-            aliases: #aliases,
+            #(#ranges,)*
+            ..Catalog::EMPTY
         };
     }
 }

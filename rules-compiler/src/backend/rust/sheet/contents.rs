@@ -1,151 +1,137 @@
 //! `Contents`, through which the runtime reaches a sheet's objects.
 
-use super::catalog::catalog;
-use crate::backend::rust::body::Context;
+use super::catalog::{catalog, range};
+use crate::backend::rust::body::{Context, Role};
+use crate::backend::rust::expression::{Expression, plain};
+use crate::backend::rust::sites::Sites;
 use crate::backend::rust::{Emitter, blob};
 use crate::base::id::SheetId;
-use crate::program::{Body, Instruction, Layout};
-use proc_macro2::{Literal, TokenStream};
+use crate::lang::Type;
+use crate::program::Layout;
+use proc_macro2::TokenStream;
 use quote::quote;
-use std::ops::Range;
 
 /// Up to this many instructions, running every step costs less than choosing among them at run time.
 const SHORT_SHEET: usize = 64;
 
-pub(super) fn range(range: &Range<u32>) -> TokenStream {
-    let start = Literal::u32_unsuffixed(range.start);
-    let end = Literal::u32_unsuffixed(range.end);
-    quote!(#start..#end)
+/// The types of the words and of the cells of a sheet's holdings.
+pub(super) fn holdings_types(layout: &Layout) -> [TokenStream; 2] {
+    let [words, cells] = [layout.catalog.word_count(), layout.cell_count].map(plain);
+    [quote!([u64; #words]), quote!([u32; #cells])]
 }
 
 impl Emitter<'_> {
-    pub(super) fn holdings_type(layout: &Layout) -> [TokenStream; 2] {
-        let [words, cells] = [layout.catalog.word_count(), layout.cell_count].map(Literal::usize_unsuffixed);
-        [quote!([u64; #words]), quote!([u32; #cells])]
+    pub(super) fn holds_anything(&self, id: SheetId) -> bool {
+        let sheet = &self.schema.sheets[id];
+        !sheet.scopes.is_empty() || sheet.takes_additions()
     }
 
-    pub(super) fn contents(&self, id: SheetId, layout: &Layout) -> TokenStream {
-        let [words, cells] = Self::holdings_type(layout);
-        let chunks = Literal::usize_unsuffixed(layout.schedule.chunks.len());
-        let catalog = catalog(layout);
-        let (labels, label) =
-            blob::texts("LABELS", layout.labels.iter().map(|label| label.as_str()), &quote!(label as usize));
-        let objects = self.object_names(id);
-        let requirements = self.requirements(id);
+    pub(super) fn contents(&self, id: SheetId, sites: &mut Sites) -> TokenStream {
+        let layout = &self.layouts[id];
+        let chunks = plain(layout.schedule.chunks.len());
+        let labels = blob::texts(layout.labels.iter().map(|label| label.as_str())).named(&quote!(LABELS));
+        if !self.holds_anything(id) {
+            let label = (!layout.labels.is_empty())
+                .then(|| quote!(#[inline] fn label(label: u32) -> &'static str { #labels LABELS.at(label as usize) }));
+            return quote! {
+                impl HoldsNothing for Values {
+                    type Dirty = [u64; #chunks];
+                    const ALL: Self::Dirty = [u64::MAX; _];
+                    #label
+                }
+            };
+        }
+
+        let [words, cells] = holdings_types(layout);
+        let catalog = catalog(&layout.catalog);
+        let scopes = self.held_scopes(id);
+        let requirements = self.requirements(id, sites);
         let slots = self.slot_sizes(id);
         let steps = self.code.sheets[id].steps.iter();
         let is_short = steps.flat_map(|step| step.routine.general.instructions()).nth(SHORT_SHEET).is_none();
         let least = if is_short { quote!(u64::MAX) } else { quote!(0) };
-        let extras = self.schema.sheets[id].has_extras().then(|| {
+        let additions = self.schema.sheets[id].takes_additions().then(|| {
             quote! {
                 #[inline(always)]
-                fn extras(&self) -> rt::Option<&rt::objects::Extras> { rt::Some(&self.extras) }
+                fn additions(&self) -> Option<&Additions> { Some(&self.additions) }
                 #[inline(always)]
-                fn extras_mut(&mut self) -> rt::Option<&mut rt::objects::Extras> { rt::Some(&mut self.extras) }
+                fn additions_mut(&mut self) -> Option<&mut Additions> { Some(&mut self.additions) }
             }
         });
         quote! {
             #catalog
-            #labels
 
-            impl rt::objects::Contents for Values {
+            impl Contents for Values {
                 type Bytes = &'static [u8];
                 type Words = #words;
                 type Cells = #cells;
                 type Dirty = [u64; #chunks];
+                #scopes
 
                 #[inline(always)]
-                fn view(&self) -> rt::objects::View<'_, Self::Bytes> { self.holdings.view(CATALOG) }
+                fn view(&self) -> View<'_, Self::Bytes> { self.holdings.view(CATALOG) }
                 #[inline(always)]
-                fn parts(&mut self) -> (&rt::objects::Catalog<Self::Bytes>, &mut rt::objects::Holdings<Self::Words, Self::Cells>) {
-                    (CATALOG, &mut self.holdings)
-                }
+                fn parts(&mut self) -> Parts<'_, Self::Bytes> { self.holdings.parts(CATALOG) }
                 #[inline(always)]
-                fn clean(&self) -> Self::Dirty { [#least; #chunks] }
+                fn holdings(&self) -> HoldingsOf<Self> { self.holdings }
+                #[inline(always)]
+                fn clean(&self) -> Self::Dirty { [#least; _] }
                 #[inline]
-                fn label(&self, label: u32) -> rt::Text { rt::Text::from_static(#label) }
+                fn label(&self, label: u32) -> rt::Text {
+                    #labels
+                    rt::Text::from_static(LABELS.at(label as usize))
+                }
 
-                #objects
                 #requirements
                 #slots
-                #extras
+                #additions
             }
         }
     }
 
-    fn object_names(&self, id: SheetId) -> Option<TokenStream> {
+    fn held_scopes(&self, id: SheetId) -> Option<TokenStream> {
         let scopes = &self.schema.sheets[id].scopes;
-        let names: Vec<&str> = scopes.iter().map(|scope| self.schema.tables[scope.table].name.as_str()).collect();
-        let ranges: Vec<TokenStream> = scopes.iter().map(|scope| range(&scope.objects)).collect();
-        let keys = scopes.iter().map(|scope| {
-            let handle = &self.idents.tables[scope.table].handle;
-            let key = &self.idents.tables[scope.table].columns[0];
-            let first = scope.objects.start;
-            let end = scope.objects.end;
-            quote!(if object < #end { return rt::objects::Object::of(<super::#handle as rt::objects::Scope>::NAME, super::#handle::#key(super::#handle { row: object - #first })); })
-        });
-        let keys = keys.zip(scopes.iter()).filter(|(_, scope)| !scope.objects.is_empty()).map(|(key, _)| key);
-        let finds = scopes.iter().map(|scope| {
-            let handle = &self.idents.tables[scope.table].handle;
-            let first = scope.objects.start;
-            quote!(super::#handle::get(key).map(|object| #first + object.row))
-        });
-        (!scopes.is_empty()).then(|| {
+        let held = scopes.iter().map(|scope| {
+            let name = &self.schema.tables[scope.table].name;
+            let objects = range(&scope.objects);
+            let locals = scope.local_names.iter();
+            let key = self.cell(scope.table, 0.into(), &Expression::atom(quote!(row), Type::Row(scope.table)));
+            let module = &self.idents.tables[scope.table].module;
             quote! {
-                #[inline]
-                fn object(&self, object: u32) -> rt::objects::Object {
-                    #(#keys)*
-                    _ = object;
-                    rt::objects::Object::of("", "")
-                }
-                #[inline]
-                fn scope(&self, scope: &str) -> rt::Option<::core::ops::Range<u32>> {
-                    #(if rt::case::same_name(#names, scope) { return rt::Some(#ranges); })*
-                    rt::None
-                }
-                #[inline]
-                fn find(&self, scope: &str, key: &str) -> rt::Option<u32> {
-                    #(if rt::case::same_name(#names, scope) { return #finds; })*
-                    rt::None
-                }
+                HeldScope { name: #name, objects: #objects, locals: &[#(#locals),*], key: |row| #key, row: #module::exact }
             }
-        })
+        });
+        (!scopes.is_empty()).then(|| quote!(const SCOPES: &[HeldScope] = &[#(#held),*];))
     }
 
-    /// A body that only reads the sheet, as statements that return its fault.
-    pub(super) fn reading(&self, id: SheetId, subject: &str, body: &Body) -> TokenStream {
-        let read = |place, ty| self.read_place(id, place, ty);
-        let (statements, result) = self.body(body, &Context { subject, cpu: quote!(rt::cpu::Portable), read: &read });
-        let is_constant = matches!(body.instruction(body.root.result), Instruction::Constant(_));
-        let result = (!is_constant).then(|| result.borrowed()).into_iter();
-        quote!(#statements #(_ = #result;)*)
-    }
-
-    fn requirements(&self, id: SheetId) -> Option<TokenStream> {
+    fn requirements(&self, id: SheetId, sites: &mut Sites) -> Option<TokenStream> {
         let sheet = &self.schema.sheets[id];
         let requirements = &self.code.sheets[id].requirements;
+        if requirements.is_empty() {
+            return None;
+        }
+        let read = |place, ty| self.read_place(id, place, ty, &quote!(values));
         let mut is_demanding = vec![false; sheet.holdable.objects.len()];
-        let arms: Vec<TokenStream> = requirements
-            .iter()
-            .map(|(object, body)| {
-                is_demanding[*object as usize] = true;
-                let check = self.reading(id, sheet.scopes.object_name(*object, &self.schema.tables), body);
-                quote!(#object => { #check })
-            })
-            .collect();
-        let (statics, is_demanding) = blob::bits("DEMANDING", &is_demanding, &quote!(object as usize));
-        (!arms.is_empty()).then(|| {
-            quote! {
-                #[inline(always)]
-                fn requirement(&self, object: u32) -> rt::Result<(), rt::Error> {
-                    #statics
-                    #[inline]
-                    fn check(values: &Values, object: u32) -> rt::Result<(), rt::Error> {
-                        match object { #(#arms)* _ => _ = values }
-                        rt::Ok(())
-                    }
-                    if #is_demanding { check(self, object) } else { rt::Ok(()) }
+        let mut arms = Vec::new();
+        for (object, body) in requirements {
+            is_demanding[*object as usize] = true;
+            let subject = sheet.scopes.object_name(*object, &self.schema.tables);
+            let context = Context { subject, role: Role::Requirement, read: &read, needs_result: false };
+            let (check, _) = self.body(body, &context, sites);
+            let object = plain(*object);
+            arms.push(quote!(#object => { #check }));
+        }
+        let is_demanding = blob::bits(&is_demanding).named(&quote!(DEMANDING));
+        Some(quote! {
+            #[inline(always)]
+            fn requirement(&self, object: u32) -> Result<(), Error> {
+                #[inline]
+                fn check<P: Path>(values: &Values, object: u32) -> Result<(), P::Stop> {
+                    match object { #(#arms)* _ => _ = values }
+                    Ok(())
                 }
+                #is_demanding
+                if DEMANDING.at(object as usize) { check::<rt::path::General>(self, object) } else { Ok(()) }
             }
         })
     }

@@ -1,38 +1,54 @@
 //! What breakdowns need of a sheet: their lines, and the amounts that come from formulas.
 
+use crate::backend::rust::blob::Records;
+use crate::backend::rust::body::{Context, Role};
+use crate::backend::rust::expression::plain;
+use crate::backend::rust::sites::Sites;
 use crate::backend::rust::{Emitter, blob};
 use crate::base::id::SheetId;
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
-use rules_runtime::objects::catalog::Breakdowns;
+use rules_runtime::Pair;
+use rules_runtime::objects::catalog::{Breakdowns, Line};
 
 impl Emitter<'_> {
-    /// The function `explain`, for the stat at a position.
-    pub(super) fn explain(&self, id: SheetId) -> TokenStream {
-        let arms = self.code.sheets[id].breakdowns.iter().map(|(stat, body)| {
-            let position = Literal::usize_unsuffixed(stat.index());
-            let notes = self.reading(id, "", body);
-            quote!(#position => { #notes })
-        });
+    /// The constant `BREAKDOWNS` of the trait `Stats`, unless no stat has one.
+    pub(super) fn breakdowns(&self, id: SheetId) -> Option<TokenStream> {
         let Breakdowns { stacks, lines, pairs } = &self.layouts[id].breakdowns;
-        let stacks = blob::raw("STACKS", stacks);
-        let lines = blob::raw("LINES", lines);
-        let pairs = blob::raw("PAIRS", pairs);
-        quote! {
-            #pairs
-            #stacks
-            #lines
+        (!lines.is_empty()).then(|| {
+            let (statics, fields) = blob::fields(&[
+                Records::flat("stacks", stacks),
+                Records::of::<Line>("lines", lines),
+                Records::of::<Pair>("pairs", pairs),
+            ]);
+            let no_pairs = pairs.is_empty().then(|| quote!(pairs: &[]));
+            quote! {
+                const BREAKDOWNS: &Breakdowns<&[u8]> = {
+                    #statics
+                    &Breakdowns { #(#fields,)* #no_pairs }
+                };
+            }
+        })
+    }
 
-            rt::with_alloc! {
+    /// The method `note_amounts`, unless all amounts are constants.
+    pub(super) fn notes(&self, id: SheetId) -> Option<TokenStream> {
+        let bodies = &self.code.sheets[id].breakdowns;
+        let read = |place, ty| self.read_place(id, place, ty, &quote!(self));
+        let context = Context { subject: "", role: Role::Notes, read: &read, needs_result: false };
+        let arms = bodies.iter().map(|(stat, body)| {
+            let position = plain(stat.index());
+            let (statements, _) = self.body(body, &context, &mut Sites::default());
+            quote!(#position => { #statements })
+        });
+        (!bodies.is_empty()).then(|| {
+            quote! {
                 #[inline]
-                pub(super) fn explain(values: &Values, position: usize) -> rt::Option<rt::explain::Explanation> {
-                    let notes: &mut rt::explain::Notes = &mut rt::Default::default();
-                    match position { #(#arms)* _ => {} }
-                    let breakdowns = rt::objects::catalog::Breakdowns::<&[u8]> { stacks: &STACKS, lines: &LINES, pairs: &PAIRS };
-                    let name = rt::Text::from_static(NAMES[position]);
-                    rt::Some(rt::explain::explain(values, &breakdowns, position, name, value(values, position), notes))
+                fn note_amounts(&self, position: usize, note: &mut impl FnMut(u32, Value)) -> Option<()> {
+                    match position { #(#arms)* _ => _ = note }
+                    Some(())
                 }
             }
-        }
+        })
     }
 }

@@ -1,7 +1,8 @@
 //! How a sheet tells whether its limits hold, and its slots are large enough.
 
 use crate::backend::rust::Emitter;
-use crate::backend::rust::value::{Code, site};
+use crate::backend::rust::expression::{Expression, plain};
+use crate::backend::rust::sites;
 use crate::base::id::{SheetId, VariableId};
 use crate::lang::Type;
 use crate::program::Layout;
@@ -10,15 +11,16 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 impl Emitter<'_> {
-    fn size_of(&self, id: SheetId, size: VariableId) -> Code {
-        self.stat(id, size, &quote!(self)).into_type(Type::Whole)
+    fn size_of(&self, id: SheetId, size: VariableId) -> Expression {
+        self.named_stat(id, size, &quote!(self)).into_type(Type::Whole)
     }
 
     /// The part of `Contents` for a sheet with slots.
     pub(super) fn slot_sizes(&self, id: SheetId) -> Option<TokenStream> {
         let slots = &self.schema.sheets[id].holdable.slots;
         let arms = (0_u32..).zip(slots).filter_map(|(slot, &size)| {
-            let size = self.size_of(id, size?);
+            let size = self.size_of(id, size?).argument();
+            let slot = plain(slot);
             Some(quote!(#slot => #size,))
         });
         self.schema.sheets[id]
@@ -31,12 +33,13 @@ impl Emitter<'_> {
         let arms = self.schema.sheets[id].holdable.limits.iter().enumerate().filter_map(|(position, limit)| {
             let LimitKind::RangeEnd { input, end, .. } = limit.kind else { return None };
             let input = self.input(id, input, &quote!(self)).into_type(Type::Number);
-            let end = self.stat(id, end, &quote!(self)).into_type(Type::Number);
-            Some(quote!(#position => rt::Some([#input, #end]),))
+            let end = self.named_stat(id, end, &quote!(self)).into_type(Type::Number);
+            let position = plain(position);
+            Some(quote!(#position => Some([#input, #end]),))
         });
         let arms: Vec<TokenStream> = arms.collect();
         (!arms.is_empty()).then(|| {
-            quote!(fn input_and_end(&self, limit: usize) -> rt::Option<[f64; 2]> { match limit { #(#arms)* _ => rt::None } })
+            quote!(fn input_and_end(&self, limit: usize) -> Option<[f64; 2]> { match limit { #(#arms)* _ => None } })
         })
     }
 
@@ -46,32 +49,40 @@ impl Emitter<'_> {
         let limits = holdings
             .limits
             .iter()
-            .map(|limit| self.stat(id, limit.excess, &quote!(self)).into_type(Type::Number).borrowed());
+            .map(|limit| self.named_stat(id, limit.excess, &quote!(self)).into_type(Type::Number).borrowed());
         let kept = limits.clone();
         let sheet = &self.schema.sheets[id];
+        let taken = |slot: usize| {
+            let slot = plain(slot);
+            Expression::atom(quote!(self.holdings.taken(#slot)), Type::Whole)
+        };
         let changing = holdings.slots.iter().enumerate().filter_map(|(slot, &size)| {
-            let size = self.size_of(id, size.filter(|&size| sheet.variables[size].constant_start.is_none())?).operand();
-            Some(quote!(self.holdings.cells[#slot] as i64 <= #size))
+            let size = self.size_of(id, size.filter(|&size| sheet.variables[size].constant_start.is_none())?);
+            Some(Expression::infix(&taken(slot), "<=", &size, Type::Boolean))
         });
         let slots = holdings.slots.iter().enumerate().map(|(slot, &size)| {
-            let size = size.map_or(quote!(0), |size| self.size_of(id, size).operand());
-            quote!((self.holdings.cells[#slot] as i64 - #size) as f64)
+            let excess = size
+                .map_or(taken(slot), |size| Expression::infix(&taken(slot), "-", &self.size_of(id, size), Type::Whole));
+            excess.cast(&quote!(f64))
         });
         let excesses = limits.chain(slots);
-        let sites = layout.limit_sites.iter().map(site);
+        let sites = layout.limit_sites.iter().map(sites::definition);
         let input_and_end = self.input_and_end(id);
         (!layout.limit_sites.is_empty()).then(|| {
             quote! {
-                #[inline(always)]
-                fn excesses(&self) -> impl ::core::iter::Iterator<Item = f64> {
-                    ::core::iter::IntoIterator::into_iter([#(#excesses),*])
-                }
-                #[inline(always)]
-                fn is_within_limits(&self) -> bool { true #(& (#kept <= 0.0))* #(& (#changing))* }
-                #input_and_end
-                #[inline]
-                fn limit_sites(&self) -> rt::error::Sites<'_> { rt::error::Sites::Static(const { &[#(#sites),*] }) }
+                            #[inline(always)]
+                            fn excesses(&self) -> impl Iterator<Item = f64> {
+                                IntoIterator::into_iter([#(#excesses),*])
+                            }
+                            #[inline(always)]
+                            fn is_within_limits(&self) -> bool { true #(& (#kept <= 0.0))* #(& (#changing))* }
+                            #input_and_end
+                            #[inline]
+                            fn limit_sites(&self) -> rt::error::Sites<'_> {
+            const LIMITS: &[Site] = &[#(#sites),*];
+            rt::error::Sites::Static(LIMITS)
             }
+                        }
         })
     }
 }

@@ -13,7 +13,9 @@ mod storage;
 
 pub(super) use storage::Arrays;
 
-use super::value::{self, entry_type};
+use super::expression::Expression;
+use super::sites::Sites;
+use super::value::entry_type;
 use super::{Emitter, prose};
 use crate::backend::rust::fmt;
 use crate::base::id::{SheetId, VariableId, with_ids};
@@ -52,7 +54,6 @@ impl Emitter<'_> {
     }
 
     pub(super) fn sheet(&self, id: SheetId) -> TokenStream {
-        self.tables_read.take();
         let sheet = &self.schema.sheets[id];
         let idents = &self.idents.sheets[id];
         let name = &idents.sheet;
@@ -74,24 +75,21 @@ impl Emitter<'_> {
         let debug_name = name.as_str();
         let (batch, block) =
             self.output.batches.then(|| if self.is_live { self.live_batch(id) } else { self.batch(id) }).unzip();
-        let imports = self.sheet_imports();
-        let debug = fmt::debug(&quote!(#name), &quote!(rt::sheet::debug(self, #debug_name, f)));
+        let imports = self.sheet_imports(id);
+        let debug = fmt::debug(&quote!(#name), &quote!(sheet::debug(self, #debug_name, f)));
         quote! {
             #inputs
 
             #doc
-            #[derive(::core::clone::Clone #(, derives::#derives)*)]
+            #[derive(Clone #(, derives::#derives)*)]
             pub struct #name {
                 #fields
             }
 
             impl #name {
-                /// Works out every stat.
-                ///
-                /// # Errors
-                /// If an input is outside its range, or a rule faults.
+                /// Works out every stat. It fails if an input is outside its range, or a rule faults.
                 #[inline]
-                pub fn new(inputs: #inputs_type) -> rt::Result<Self, rt::Error> {
+                pub fn new(inputs: #inputs_type) -> Result<Self, Error> {
                     #new
                 }
 
@@ -101,23 +99,17 @@ impl Emitter<'_> {
                     &#own_inputs
                 }
 
-                /// Changes any number of inputs at once.
-                ///
-                /// # Errors
-                /// If an input is outside its range, or a rule faults. The sheet is then unchanged.
+                /// Changes any number of inputs at once. After an `Err`, the sheet is unchanged.
                 #[inline]
-                pub fn update(&mut self, change: impl ::core::ops::FnOnce(&mut #inputs_type)) -> rt::Result<(), rt::Error> {
-                    let mut inputs = rt::Clone::clone(&#own_inputs);
+                pub fn update(&mut self, change: impl FnOnce(&mut #inputs_type)) -> Result<(), Error> {
+                    let mut inputs = Clone::clone(&#own_inputs);
                     change(&mut inputs);
                     #update
                 }
 
-                /// Applies rules that were reloaded since the last call. Where rules are not live, it does nothing.
-                ///
-                /// # Errors
-                /// If the new rules have no place for something that the sheet holds, or fault. It then keeps its old ones.
+                /// Applies live rules that were reloaded since the last call. After an `Err`, it keeps its old ones.
                 #[inline]
-                pub fn refresh(&mut self) -> rt::Result<(), rt::Error> {
+                pub fn refresh(&mut self) -> Result<(), Error> {
                     #refresh
                 }
 
@@ -126,7 +118,7 @@ impl Emitter<'_> {
                 #methods
             }
 
-            impl ::core::cmp::PartialEq for #name {
+            impl PartialEq for #name {
                 #[inline]
                 fn eq(&self, other: &Self) -> bool {
                     #is_same
@@ -147,6 +139,21 @@ impl Emitter<'_> {
         }
     }
 
+    fn sheet_imports(&self, id: SheetId) -> TokenStream {
+        if self.is_live {
+            return quote!(
+                use super::{live, rt, rt::prelude::*};
+            );
+        }
+        let sheet = &self.schema.sheets[id];
+        let lanes = self.lanes.get(id.index()).into_iter().flatten().map(|(_, body)| body);
+        let scopes = sheet.scopes.iter().map(|scope| Format::Row(scope.table));
+        self.imports(
+            self.code.sheets[id].bodies().chain(lanes),
+            sheet.variables.iter().map(|variable| variable.format).chain(scopes),
+        )
+    }
+
     fn native_sheet(&self, id: SheetId) -> Inner {
         let idents = &self.idents.sheets[id];
         let layout = &self.layouts[id];
@@ -154,26 +161,30 @@ impl Emitter<'_> {
         let inputs = self.schema.sheets[id].inputs().map(|(input, _)| input).collect::<Vec<_>>();
         let masks = layout.schedule.masks(&self.code.sheets[id], &inputs);
         let setters = inputs.iter().zip(masks).map(|(&input, dirty)| self.setting(id, input, &dirty));
-        let values = self.values_type(id, layout);
-        let steps = self.steps(id, layout);
-        let contents = self.contents(id, layout);
-        let (by_name, name_index) = self.by_name(id);
+        let mut sites = Sites::default();
+        let values = self.values_type(id);
+        let steps = self.steps(id, &mut sites);
+        let contents = self.contents(id, &mut sites);
+        let stats = self.stats(id);
+        let generated = self.generated(id, &mut sites);
+        let sites = sites.finish();
         let saves = self.saves(id);
         Inner {
-            fields: quote!(state: rt::sheet::State<#module::Values>),
-            new: quote!(rt::sheet::State::build(|| #module::Values::new(rt::Clone::clone(&inputs)), #module::ALL, |state| Self { state })),
-            inputs: quote!(self.state.values().inputs),
+            fields: quote!(state: sheet::State<#module::Values>),
+            new: quote!(sheet::State::build(|| #module::Values::new(Clone::clone(&inputs)), #module::ALL, |state| Self { state })),
+            inputs: quote!(self.state.values.inputs),
             update: quote!(self.state.set_all(|values| &mut values.inputs, inputs, #module::ALL)),
-            refresh: quote!(rt::Ok(())),
-            is_same: quote!(self.state.values().is_same(other.state.values())),
+            refresh: quote!(Ok(())),
+            is_same: self.is_same(id),
             setters: setters.collect(),
-            traits: quote!(#by_name #saves),
-            private: quote!(#values #steps #contents #name_index),
+            traits: quote!(#generated #saves),
+            private: quote!(#values #sites #steps #contents #stats),
         }
     }
 
-    fn variable_doc(&self, variable: &Variable, summary: &str) -> TokenStream {
-        self.doc(&format!("{summary} {}.", prose(&variable.name)), variable.description.as_deref(), variable.span)
+    fn variable_doc(&self, sheet: SheetId, variable: &Variable, summary: &str) -> TokenStream {
+        let summary = format!("{summary} {}.", prose(&variable.name));
+        self.member_doc(&summary, variable.description.as_deref(), variable.span, self.schema.sheets[sheet].span)
     }
 
     fn inputs_type(&self, id: SheetId) -> TokenStream {
@@ -181,25 +192,28 @@ impl Emitter<'_> {
         let name = &idents.inputs;
         let doc = format!(" What the game sets in a [`{}`].", idents.sheet.as_str());
         let fields: Vec<_> = self.schema.sheets[id].inputs().map(|(input, _)| &idents.variables[input].field).collect();
-        let docs = self.schema.sheets[id].inputs().map(|(_, input)| self.variable_doc(input, "The input"));
+        let docs = self.schema.sheets[id].inputs().map(|(_, input)| self.variable_doc(id, input, "The input"));
         let types = self.schema.sheets[id].inputs().map(|(_, input)| self.public_type(input.format, &quote!(rt::Text)));
         let defaults = self.schema.sheets[id].inputs().filter_map(|(_, input)| {
             Some(
-                self.leaving(value::constant(input.input_default.as_ref()?, entry_type(input.format)), input.format)
-                    .owned(),
+                self.to_public_type(
+                    Expression::constant(input.input_default.as_ref()?, entry_type(input.format)),
+                    input.format,
+                )
+                .owned(),
             )
         });
         let has_text = self.schema.sheets[id].inputs().any(|(_, input)| input.format == Format::Text);
-        let copy = (!has_text).then(|| quote!(, ::core::marker::Copy));
+        let copy = (!has_text).then(|| quote!(, Copy));
         let default = if self.is_live { self.live_defaults(id) } else { quote!(Self { #(#fields: #defaults),* }) };
         quote! {
             #[doc = #doc]
-            #[derive(::core::clone::Clone, ::core::fmt::Debug, ::core::cmp::PartialEq #copy)]
+            #[derive(Clone, Debug, PartialEq #copy)]
             pub struct #name {
                 #(#docs pub #fields: #types,)*
             }
 
-            impl rt::Default for #name {
+            impl Default for #name {
                 #[inline]
                 fn default() -> Self {
                     #default
@@ -211,13 +225,13 @@ impl Emitter<'_> {
     fn stat_getter(&self, sheet: SheetId, id: VariableId) -> TokenStream {
         let variable = &self.schema.sheets[sheet].variables[id];
         let name = &self.idents.sheets[sheet].variables[id].getter;
-        let doc = self.variable_doc(variable, "The stat");
+        let doc = self.variable_doc(sheet, variable, "The stat");
         let ty = self.public_type(variable.format, &quote!(&str));
         let value = match self.is_live {
             true => self.live_stat(sheet, id, &quote!(self)),
-            false => {
-                self.leaving(self.stat(sheet, id, &quote!(self.state.values())).unsigned(), variable.format).borrowed()
-            }
+            false => self
+                .to_public_type(self.stat(sheet, id, &quote!(self.state.values)).unsigned(), variable.format)
+                .borrowed(),
         };
         quote!(#doc #[inline] pub fn #name(&self) -> #ty { #value })
     }
@@ -226,17 +240,13 @@ impl Emitter<'_> {
         let input = &self.schema.sheets[sheet].variables[id];
         let idents = &self.idents.sheets[sheet].variables[id];
         let name = &idents.setter;
-        let doc = format!(" Sets {}, and recomputes what depends on it.", prose(&input.name));
-        let ty = self.public_type(input.format, &quote!(impl ::core::convert::Into<rt::Text>));
-        let convert =
-            (input.format == Format::Text).then(|| quote!(let value: rt::Text = ::core::convert::Into::into(value);));
+        let doc = format!(" Sets {}. After an `Err`, nothing has changed.", prose(&input.name));
+        let ty = self.public_type(input.format, &quote!(impl Into<rt::Text>));
+        let convert = (input.format == Format::Text).then(|| quote!(let value: rt::Text = Into::into(value);));
         quote! {
             #[doc = #doc]
-            ///
-            /// # Errors
-            /// If it is outside its range, or a rule faults. The sheet is then unchanged.
             #[inline]
-            pub fn #name(&mut self, value: #ty) -> rt::Result<(), rt::Error> {
+            pub fn #name(&mut self, value: #ty) -> Result<(), Error> {
                 #convert
                 #body
             }

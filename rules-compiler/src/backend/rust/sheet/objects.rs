@@ -1,13 +1,14 @@
 //! The typed and the by-name access to a sheet's objects and their locals.
 
-use super::contents::range;
+use super::catalog::range;
+use crate::backend::rust::expression::{Expression, TextForm, plain};
 use crate::backend::rust::ident::Name;
-use crate::backend::rust::value::{Code, TextForm, entry_type};
+use crate::backend::rust::value::entry_type;
 use crate::backend::rust::{Emitter, fmt, prose};
 use crate::base::id::SheetId;
 use crate::lang::Type;
 use crate::program::Storage;
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 impl Emitter<'_> {
@@ -25,97 +26,65 @@ impl Emitter<'_> {
 
     pub(super) fn scopes(&self, id: SheetId) -> Option<TokenStream> {
         let scopes = &self.schema.sheets[id].scopes;
-        let sheet = &self.idents.sheets[id].sheet;
         let typed = (0..scopes.len()).map(|scope| self.scope_of(id, scope));
-        let names: Vec<&str> = scopes.iter().map(|scope| self.schema.tables[scope.table].name.as_str()).collect();
-        let local_names = scopes.iter().map(|scope| {
-            let names = scope.local_names.iter();
-            quote!(&[#(#names),*])
-        });
-        let locals = self.schema.sheets[id].holdable.locals.iter().enumerate().flat_map(|(scope, locals)| {
-            let objects = range(&scopes[scope].objects);
-            let names = locals.iter().map(|local| &local.name);
-            names.enumerate().map(move |(local, name)| {
-                let first = scopes[scope].objects.start;
-                let value = self.dynamic(self.local(id, scope, local).unsigned());
-                quote! {
-                    if (#objects).contains(&object) && rt::case::same_name(#name, local) {
-                        let row = (object - #first) as usize;
-                        return rt::Some(#value);
-                    }
-                }
-            })
-        });
-        let (local_names, local) = match self.is_live {
-            true => (quote!(self.state.local_names(scope)), quote!(self.state.instance.local(scope, name, local))),
-            false => (
-                quote! {
-                    #(if rt::case::same_name(#names, scope) { return rt::Some(rt::sheet::names(#local_names)); })*
-                    rt::None
-                },
-                quote! {
-                    let values = self.state.values();
-                    let object = rt::objects::Contents::find(values, scope, name).filter(|&object| rt::objects::Contents::view(values).has(object))?;
-                    #(#locals)*
-                    _ = (object, local);
-                    rt::None
-                },
-            ),
-        };
         (!scopes.is_empty()).then(|| {
-            quote! {
-                #(#typed)*
-
-                impl rt::Objects for #sheet {
-                    #[inline]
-                    fn grant_named(&mut self, scope: &str, name: &str) -> rt::Result<(), rt::Error> {
-                        let object = self.state.find(scope, name)?;
-                        self.state.add(object)
-                    }
-                    #[inline]
-                    fn revoke_named(&mut self, scope: &str, name: &str) -> rt::Result<(), rt::Error> {
-                        let object = self.state.find(scope, name)?;
-                        self.state.remove(object)
-                    }
-                    #[inline]
-                    fn for_each_granted(&self, visit: &mut dyn ::core::ops::FnMut(rt::objects::Object, u32)) {
-                        for (object, stacks) in self.state.held() { visit(object, stacks); }
-                    }
-                    #[inline]
-                    fn local_names(&self, scope: &str) -> rt::Option<rt::Names> {
-                        #local_names
-                    }
-                    #[inline]
-                    fn local(&self, scope: &str, name: &str, local: &str) -> rt::Option<rt::Value> {
-                        #local
-                    }
-                }
-            }
+            let by_name = if self.is_live { self.live_objects(id) } else { self.with_scopes(id) };
+            quote!(#(#typed)* #by_name)
         })
     }
 
-    /// A local of the active object in `row`, out of `values`.
-    fn local(&self, id: SheetId, scope: usize, local: usize) -> Code {
+    /// The trait from which the runtime makes `Objects`.
+    fn with_scopes(&self, id: SheetId) -> TokenStream {
+        let sheet = &self.idents.sheets[id].sheet;
+        let mut arms = Vec::new();
+        for (scope, locals) in self.schema.sheets[id].holdable.locals.iter().enumerate() {
+            for local in 0..locals.len() {
+                let value = self.dynamic(self.local(id, scope, local).unsigned());
+                let [scope, local] = [scope, local].map(plain);
+                arms.push(quote!((#scope, #local) => Some(#value),));
+            }
+        }
+        let local_at = (!arms.is_empty()).then(|| {
+            quote! {
+                #[inline]
+                fn local_at(&self, scope: usize, local: usize, row: usize) -> Option<Value> {
+                    let _values = &self.state.values;
+                    match (scope, local) { #(#arms)* _ => None }
+                }
+            }
+        });
+        quote! {
+            impl sheet::WithScopes for #sheet {
+                #[inline(always)]
+                fn state_mut(&mut self) -> &mut sheet::State<Self::Values> { &mut self.state }
+                #local_at
+            }
+        }
+    }
+
+    /// A local of the active object in `row`, out of `_values`.
+    fn local(&self, id: SheetId, scope: usize, local: usize) -> Expression {
         let checked = &self.schema.sheets[id].holdable.locals[scope][local];
         let program = &self.code.sheets[id];
         let ty = entry_type(checked.format);
         let constant =
-            Self::element(&program.locals[scope][local], &Code::atom(quote!(row), Type::Row(0.into()))).into_type(ty);
+            Self::element(&program.locals[scope][local], &Expression::atom(quote!(row), Type::Row(0.into())))
+                .into_type(ty);
         // The optimiser may have found more constants, but the list holds only those that lowering did.
         let computed = checked.instances.iter().filter(|&(&row, &instance)| {
             !matches!(&program.storage[instance], Storage::Constant(value) if program.locals[scope][local].values.cells[row].as_ref() == Some(value))
         });
         let arms: Vec<TokenStream> = computed
             .map(|(&row, &instance)| {
-                let row = Literal::usize_unsuffixed(row);
-                let value = self.stat(id, instance, &quote!(values)).into_type(ty).borrowed();
+                let row = plain(row);
+                let value = self.stat(id, instance, &quote!(_values)).into_type(ty).borrowed();
                 if ty == Type::Text { quote!(#row => #value as &str,) } else { quote!(#row => #value,) }
             })
             .collect();
         if arms.is_empty() {
             constant
         } else {
-            Code::compound(quote!(match row { #(#arms)* _ => #constant }), ty).with_text(TextForm::Borrowed)
+            Expression::compound(quote!(match row { #(#arms)* _ => #constant }), ty).with_text(TextForm::Borrowed)
         }
     }
 
@@ -125,9 +94,9 @@ impl Emitter<'_> {
         let ty = self.public_type(local.format, &quote!(&'a str));
         let value = match self.is_live {
             true => self.live_local(id, scope, position),
-            false => self.leaving(self.local(id, scope, position).unsigned(), local.format).into_token_stream(),
+            false => self.to_public_type(self.local(id, scope, position).unsigned(), local.format).into_token_stream(),
         };
-        quote!(#doc #[inline] pub fn #getter(self) -> #ty { let Self { values, row } = self; _ = values; #value })
+        quote!(#doc #[inline] pub fn #getter(self) -> #ty { let Self { values: _values, row } = self; #value })
     }
 
     fn locals_type(&self, id: SheetId, scope: usize, name: &Name, getters: &[Name]) -> TokenStream {
@@ -144,7 +113,7 @@ impl Emitter<'_> {
         );
         quote! {
             #[doc = #doc]
-            #[derive(::core::clone::Clone, ::core::marker::Copy)]
+            #[derive(Clone, Copy)]
             pub struct #name<'a> {
                 values: &'a #values,
                 row: usize,
@@ -163,24 +132,23 @@ impl Emitter<'_> {
         let sheet = &idents.sheet;
         let handle = &self.idents.tables[held.table].handle;
         let objects = range(&held.objects);
-        let first = held.objects.start;
-        let values = if self.is_live { quote!(&sheet.state) } else { quote!(sheet.state.values()) };
+        let values = if self.is_live { quote!(&_sheet.state) } else { quote!(&_sheet.state.values) };
         let (locals_type, locals, definition) = match &idents.locals[scope] {
-            None => (quote!(()), quote!(_ = sheet;), None),
+            None => (quote!(()), TokenStream::new(), None),
             Some((name, getters)) => (
                 quote!(#name<'a>),
                 quote!(#name { values: #values, row: self.row as usize }),
                 Some(self.locals_type(id, scope, name, getters)),
             ),
         };
-        let (objects, number, row) = match self.is_live {
-            true => (
-                quote!(_sheet.state.objects(#scope)),
-                quote!(_sheet.state.object_number(#scope, self.row)),
-                quote!(_sheet.state.object_row(#scope, number)),
-            ),
-            false => (objects, quote!(rt::Some(#first + self.row)), quote!(number - #first)),
-        };
+        let objects = if self.is_live { quote!(_sheet.state.objects(#scope)) } else { objects };
+        // A reload moves objects, and can remove them.
+        let numbers = self.is_live.then(|| {
+            quote! {
+                fn number(self, sheet: &#sheet) -> Option<u32> { sheet.state.object_number(#scope, self.row) }
+                fn from_number(number: u32, sheet: &#sheet) -> Self { Self { row: sheet.state.object_row(#scope, number) } }
+            }
+        });
         quote! {
             #definition
 
@@ -189,12 +157,9 @@ impl Emitter<'_> {
 
                 #[inline(always)]
                 fn objects(_sheet: &#sheet) -> ::core::ops::Range<u32> { #objects }
+                #numbers
                 #[inline(always)]
-                fn number(self, _sheet: &#sheet) -> rt::Option<u32> { #number }
-                #[inline(always)]
-                fn from_number(number: u32, _sheet: &#sheet) -> Self { Self { row: #row } }
-                #[inline(always)]
-                fn locals(self, sheet: &#sheet) -> Self::Locals<'_> { #locals }
+                fn locals(self, _sheet: &#sheet) -> Self::Locals<'_> { #locals }
             }
         }
     }

@@ -1,15 +1,18 @@
 //! The struct that holds a sheet's values, and reading and writing them.
 
-use crate::backend::rust::value::{self, Code, TextForm, entry_type, register_type};
-use crate::backend::rust::{Emitter, fmt};
+use super::contents::holdings_types;
+use crate::backend::rust::Emitter;
+use crate::backend::rust::expression::{Expression, TextForm, plain, register_type};
+use crate::backend::rust::value::{self, entry_type};
 use crate::base::id::{SheetId, VariableId, with_ids};
 use crate::lang::{Datum, Format, Type};
-use crate::program::{Layout, Place, SheetProgram, Storage};
-use proc_macro2::{Literal, TokenStream};
+use crate::program::{Place, SheetCode, Storage};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
+use rules_runtime::Operation;
 use rules_runtime::objects::catalog::Fold;
 
-/// The arrays that hold a sheet's numbers, in the order that `rt::sheet::Numbers` takes them.
+/// The arrays that hold a sheet's numbers, in the order that `Numbers` takes them.
 /// In arrays they are cloned in one go, and found by name without a jump that the CPU would mispredict.
 const ARRAYS: [(&str, Storage); 3] =
     [("floats", Storage::Field(Type::Number)), ("wholes", Storage::Field(Type::Whole)), ("narrow", Storage::Narrow)];
@@ -22,7 +25,7 @@ pub(in crate::backend::rust) struct Arrays {
 }
 
 impl Arrays {
-    pub(in crate::backend::rust) fn new(program: &SheetProgram) -> Self {
+    pub(in crate::backend::rust) fn new(program: &SheetCode) -> Self {
         let mut lengths = [0; _];
         let place = |storage| {
             let array = ARRAYS.iter().position(|(_, held)| held == storage)?;
@@ -35,6 +38,12 @@ impl Arrays {
     /// How many numbers there are.
     pub(super) fn len(&self) -> usize {
         self.lengths.iter().sum()
+    }
+
+    /// Each array of `self`, as a slice.
+    pub(super) fn slices(&self) -> impl Iterator<Item = TokenStream> {
+        let names = ARRAYS.iter().map(|(name, _)| format_ident!("{name}"));
+        names.zip(self.lengths).map(|(name, length)| if length == 0 { quote!(&[]) } else { quote!(&self.#name) })
     }
 
     /// A variable's index, counted through all arrays.
@@ -52,157 +61,189 @@ fn narrow_type(storage: &Storage) -> Option<(TokenStream, Type)> {
     }
 }
 
+/// The type of what holds a value, and what that starts as, unless nothing needs to.
+fn element(storage: &Storage) -> Option<(TokenStream, TokenStream)> {
+    match (narrow_type(storage), storage) {
+        (Some((narrow, _)), _) => Some((narrow, quote!(0))),
+        (None, &Storage::Field(ty)) => Some((register_type(ty), Expression::constant(&ty.format().zero(), ty).owned())),
+        _ => None,
+    }
+}
+
+/// A field of a sheet's values.
+struct Field {
+    name: TokenStream,
+    ty: TokenStream,
+    blank: TokenStream,
+}
+
+/// How code finds a number in its array.
+#[derive(Clone, Copy)]
+enum Index {
+    /// By a constant with the stat's name, which only the sheet's own module has.
+    Named,
+    Plain,
+}
+
 impl Emitter<'_> {
-    pub(super) fn values_type(&self, sheet: SheetId, layout: &Layout) -> TokenStream {
+    pub(super) fn values_type(&self, sheet: SheetId) -> TokenStream {
         let idents = &self.idents.sheets[sheet];
-        let arrays = &self.arrays[sheet];
-        let mut indices = Vec::new();
-        let mut names = Vec::new();
-        let mut types = Vec::new();
-        let mut blanks = Vec::new();
-        for (id, storage) in with_ids::<VariableId, _>(&self.code.sheets[sheet].storage) {
-            let (ty, blank) = match (arrays.places[id], narrow_type(storage), storage) {
-                (Some((_, index)), ..) => {
-                    let name = self.index_name(sheet, id);
-                    let index = Literal::usize_unsuffixed(index);
-                    indices.push(quote!(const #name: usize = #index;));
-                    continue;
-                }
-                (_, Some((narrow, _)), _) => (narrow, quote!(0)),
-                (.., &Storage::Field(ty)) => (register_type(ty), value::constant(&ty.format().zero(), ty).owned()),
-                _ => continue,
-            };
-            names.push(idents.variables[id].stored());
-            types.push(ty);
-            blanks.push(blank);
-        }
         let inputs = &idents.inputs;
-        let [words, cells] = Self::holdings_type(layout);
-        let [floats, wholes, narrow] = arrays.lengths.map(Literal::usize_unsuffixed);
-        let extras = self.schema.sheets[sheet].has_extras().then(|| quote!(extras)).into_iter().collect::<Vec<_>>();
-        let blank = quote! {
-            Self {
-                inputs,
-                holdings: rt::objects::Holdings { words: [0; _], cells: [0; _] },
-                #(#extras: rt::Default::default(),)*
-                floats: [0.0; _],
-                wholes: [0; _],
-                narrow: [0; _],
-                #(#names: #blanks),*
-            }
-        };
-        let blank =
-            if layout.catalog.always.is_empty() { blank } else { quote!(rt::sheet::State::with_granted(#blank)) };
+        let fields = self.fields(sheet);
+        let names: Vec<_> = fields.iter().map(|field| &field.name).collect();
+        let types = fields.iter().map(|field| &field.ty);
+        let blanks = fields.iter().map(|field| &field.blank);
+        let mut blank = quote!(Self { inputs, #(#names: #blanks),* });
+        if !self.layouts[sheet].catalog.always.is_empty() {
+            blank = quote!(sheet::State::with_granted(#blank));
+        }
+        let indices = with_ids::<VariableId, _>(&self.arrays[sheet].places).filter_map(|(id, place)| {
+            let index = plain((*place)?.1);
+            let name = self.index_name(sheet, id);
+            Some(quote!(const #name: usize = #index;))
+        });
         // Only then is a clone one copy, and not one for each field.
         let has_text = self.schema.sheets[sheet].variables.iter().any(|variable| variable.format == Format::Text);
-        let copy = (extras.is_empty() && !has_text).then(|| quote!(, ::core::marker::Copy));
-        // Not through `rt`, which rules that lack their allocator do not have.
-        let crate_path = &self.output.crate_path;
-        let readers = (!self.schema.sheets[sheet].scopes.is_empty())
-            .then(|| quote!(#crate_path::__runtime::holdings_readers!(Values);));
-        let debug = fmt::debug(&quote!(Values), &quote!(::core::fmt::Debug::fmt(&self.inputs, f)));
+        let copy = (!self.schema.sheets[sheet].takes_additions() && !has_text).then(|| quote!(, Copy));
         quote! {
-            #[derive(::core::clone::Clone #copy)]
+            #[derive(Clone #copy, Debug)]
             pub struct Values {
-                pub(super) inputs: super::#inputs,
-                pub(super) holdings: rt::objects::Holdings<#words, #cells>,
-                #(pub(super) #extras: rt::objects::Extras,)*
-                pub(super) floats: [f64; #floats],
-                pub(super) wholes: [i64; #wholes],
-                pub(super) narrow: [i32; #narrow],
-                #(pub(super) #names: #types,)*
+                pub inputs: super::#inputs,
+                #(pub #names: #types,)*
             }
 
             #(#indices)*
-            #readers
 
             impl Values {
                 #[inline(always)]
-                pub(super) fn new(inputs: super::#inputs) -> Self {
+                pub fn new(inputs: super::#inputs) -> Self {
                     #blank
                 }
-
-                /// Stats follow from the rest, so they need no comparing.
-                #[inline]
-                pub(super) fn is_same(&self, other: &Self) -> bool {
-                    self.inputs == other.inputs && self.holdings == other.holdings #(&& self.#extras == other.#extras)*
-                }
             }
-
-            #debug
         }
+    }
+
+    /// Whether the sheets `self` and `other` are equal. Stats follow from the rest, so they need no comparing.
+    pub(super) fn is_same(&self, sheet: SheetId) -> TokenStream {
+        let holdings = self.holds_anything(sheet).then(|| quote!(holdings));
+        let additions = self.schema.sheets[sheet].takes_additions().then(|| quote!(additions));
+        let fields = [quote!(inputs)].into_iter().chain(holdings).chain(additions);
+        quote!(#(self.state.values.#fields == other.state.values.#fields)&&*)
+    }
+
+    /// All but the inputs.
+    fn fields(&self, sheet: SheetId) -> Vec<Field> {
+        let mut fields = Vec::new();
+        if self.holds_anything(sheet) {
+            let [words, cells] = holdings_types(&self.layouts[sheet]);
+            let ty = quote!(Holdings<#words, #cells>);
+            fields.push(Field { name: quote!(holdings), ty, blank: quote!(Holdings::NOTHING) });
+        }
+        if self.schema.sheets[sheet].takes_additions() {
+            fields.push(Field { name: quote!(additions), ty: quote!(Additions), blank: quote!(Default::default()) });
+        }
+        for ((name, storage), length) in ARRAYS.iter().zip(self.arrays[sheet].lengths).filter(|&(_, length)| length > 0)
+        {
+            let Some((element, zero)) = element(storage) else { continue };
+            let length = plain(length);
+            let name = format_ident!("{name}").into_token_stream();
+            fields.push(Field { name, ty: quote!([#element; #length]), blank: quote!([#zero; _]) });
+        }
+        for (id, storage) in with_ids::<VariableId, _>(&self.code.sheets[sheet].storage) {
+            if let (None, Some((ty, blank))) = (self.arrays[sheet].places[id], element(storage)) {
+                fields.push(Field {
+                    name: self.idents.sheets[sheet].variables[id].stored().into_token_stream(),
+                    ty,
+                    blank,
+                });
+            }
+        }
+        fields
     }
 
     /// The constant that steps use for a number's index, so that people can read them.
     fn index_name(&self, sheet: SheetId, id: VariableId) -> TokenStream {
-        self.idents.sheets[sheet].variables[id].getter.numbered_constant(id.index()).into_token_stream()
+        self.idents.sheets[sheet].variables[id].getter.numbered_constant(id.index(), "").into_token_stream()
     }
 
-    /// Where the struct `values` keeps a stat. Without `values`, it is the variable of that name in a step.
-    fn field(&self, sheet: SheetId, id: VariableId, values: Option<&TokenStream>) -> TokenStream {
-        let owner = values.cloned().unwrap_or_else(|| quote!(values));
-        let Some((array, index)) = self.arrays[sheet].places[id] else {
+    /// Where the struct `values` keeps a stat.
+    fn field(&self, sheet: SheetId, id: VariableId, values: &TokenStream, index: Index) -> TokenStream {
+        let Some((array, position)) = self.arrays[sheet].places[id] else {
             let field = self.idents.sheets[sheet].variables[id].stored();
-            return quote!(#owner.#field);
+            return quote!(#values.#field);
         };
-        let index = if values.is_some() { quote!(#index) } else { self.index_name(sheet, id) };
+        let position = match index {
+            Index::Named => self.index_name(sheet, id),
+            Index::Plain => plain(position),
+        };
         let array = format_ident!("{}", ARRAYS[array].0);
-        quote!(#owner.#array[#index])
+        quote!(#values.#array[#position])
     }
 
-    /// A place of the sheet in the variable `values`, inside its private module.
-    pub(in crate::backend::rust) fn read_place(&self, sheet: SheetId, place: Place, ty: Type) -> Code {
+    /// A place of the sheet in `values`, inside its own module.
+    pub(super) fn read_place(&self, sheet: SheetId, place: Place, ty: Type, values: &TokenStream) -> Expression {
         let code = match place {
-            Place::Stat(stat) => self.stored(sheet, stat, None),
-            Place::Input(input) => self.input(sheet, input, &quote!(values)),
-            Place::Accumulator(position) => match &self.code.sheets[sheet].accumulators[position] {
-                accumulator if accumulator.fold == Fold::Tally => {
-                    Code::atom(quote!(tally(values, #position)), Type::Whole)
+            Place::Stat(stat) => self.named_stat(sheet, stat, values),
+            Place::Input(input) => self.input(sheet, input, values),
+            Place::Accumulator(position) => {
+                let accumulator = &self.code.sheets[sheet].accumulators[position];
+                let position = plain(position);
+                match (accumulator.fold, accumulator.operation) {
+                    (Fold::Tally, _) => Expression::atom(quote!(#values.holdings.tally(#position)), Type::Whole),
+                    (_, Operation::Multiply | Operation::Divide) => {
+                        Expression::atom(quote!(#values.holdings.factor(#position)), Type::Number)
+                    }
+                    _ => Expression::atom(quote!(#values.holdings.gathered(#position)), Type::Number),
                 }
-                accumulator => {
-                    let operation = value::variant(accumulator.operation);
-                    Code::atom(quote!(gathered(values, #position, rt::Operation::#operation)), Type::Number)
-                }
-            },
+            }
             Place::Parameter(_) | Place::Draw(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
         };
         code.into_type(ty)
     }
 
     /// An input as it was set, out of the struct `values`.
-    pub(super) fn input(&self, sheet: SheetId, id: VariableId, values: &TokenStream) -> Code {
+    pub(super) fn input(&self, sheet: SheetId, id: VariableId, values: &TokenStream) -> Expression {
         let field = &self.idents.sheets[sheet].variables[id].field;
-        self.entering(quote!(#values.inputs.#field), self.schema.sheets[sheet].variables[id].format, TextForm::Place)
+        value::from_public_type(
+            quote!(#values.inputs.#field),
+            self.schema.sheets[sheet].variables[id].format,
+            TextForm::Place,
+        )
     }
 
     /// A stat in the type that it is stored as, out of the struct `values`.
-    pub(in crate::backend::rust) fn stat(&self, sheet: SheetId, id: VariableId, values: &TokenStream) -> Code {
-        self.stored(sheet, id, Some(values))
+    pub(in crate::backend::rust) fn stat(&self, sheet: SheetId, id: VariableId, values: &TokenStream) -> Expression {
+        self.stored(sheet, id, values, Index::Plain)
     }
 
-    fn stored(&self, sheet: SheetId, id: VariableId, values: Option<&TokenStream>) -> Code {
+    /// [`Emitter::stat`], inside the sheet's own module.
+    pub(super) fn named_stat(&self, sheet: SheetId, id: VariableId, values: &TokenStream) -> Expression {
+        self.stored(sheet, id, values, Index::Named)
+    }
+
+    fn stored(&self, sheet: SheetId, id: VariableId, values: &TokenStream, index: Index) -> Expression {
         let storage = &self.code.sheets[sheet].storage[id];
-        let field = || self.field(sheet, id, values);
+        let field = || self.field(sheet, id, values, index);
         match (narrow_type(storage), storage) {
-            (Some((_, ty)), _) => Code::compound(Code::atom(field(), ty).cast(&register_type(ty)), ty),
-            (None, &Storage::Field(ty)) => Code::atom(field(), ty).with_text(TextForm::Place),
-            (None, Storage::Constant(datum @ Datum::Text(_))) => value::constant(datum, Type::Text),
+            (Some((_, ty)), _) => Expression::widened(field(), ty),
+            (None, &Storage::Field(ty)) => Expression::atom(field(), ty).with_text(TextForm::Place),
+            (None, Storage::Constant(datum @ Datum::Text(_))) => Expression::constant(datum, Type::Text),
             (None, Storage::Constant(datum)) => {
-                value::constant(datum, entry_type(self.schema.sheets[sheet].variables[id].format))
+                Expression::constant(datum, entry_type(self.schema.sheets[sheet].variables[id].format))
             }
-            _ => self.input(sheet, id, values.unwrap_or(&quote!(values))),
+            _ => self.input(sheet, id, values),
         }
     }
 
-    /// The statement of a step that keeps a stat in `values`, unless it needs no keeping.
-    pub(super) fn store(&self, sheet: SheetId, id: VariableId, value: Code) -> Option<TokenStream> {
+    /// The statement of a step that keeps a stat in `self`. The stat must have a place there.
+    pub(super) fn store(&self, sheet: SheetId, id: VariableId, value: Expression) -> TokenStream {
         let storage = &self.code.sheets[sheet].storage[id];
         let value = match (narrow_type(storage), storage) {
-            (Some((narrow, ty)), _) => value.into_type(ty).cast(&narrow),
+            (Some((_, ty)), _) => value.into_type(ty).narrowed(),
             (None, &Storage::Field(ty)) => value.into_type(ty).owned(),
-            _ => return None,
+            _ => unreachable!("an input or a constant is not stored"),
         };
-        let field = self.field(sheet, id, None);
-        Some(quote!(#field = #value;))
+        let field = self.field(sheet, id, &quote!(self), Index::Named);
+        quote!(#field = #value;)
     }
 }

@@ -3,7 +3,7 @@
 use super::Uses;
 use super::column::{cells, stored_type};
 use crate::backend::rust::Emitter;
-use crate::backend::rust::value::{Code, register_type};
+use crate::backend::rust::expression::{Expression, plain, register_type};
 use crate::base::id::{ColumnId, TableId};
 use crate::lang::table::Column;
 use crate::lang::{Format, Type};
@@ -29,23 +29,27 @@ impl Emitter<'_> {
                 Column::new(String::new(), table.span, Format::Number, (0..table.len()).flat_map(row).collect());
             let name = function(columns);
             let ty = register_type(self.grid_type(id, columns));
-            let width = columns.len();
-            let (statics, read) = cells(&joined, "CELLS");
+            let width = plain(columns.len());
+            let statics = cells(&joined).named(&quote!(CELLS));
             quote! {
                 #[inline(always)]
-                pub(super) fn #name(row: usize, position: i64) -> #ty {
+                pub fn #name(row: usize, position: i64) -> #ty {
                     #statics
-                    let row = row * #width + position as usize;
-                    #read
+                    CELLS.at(row * #width + position as usize)
                 }
             }
         });
         grids.collect()
     }
 
-    pub(in crate::backend::rust) fn grid_cell(&self, table: TableId, columns: &[ColumnId], operands: &[Code]) -> Code {
-        let module = self.table_module(table);
+    pub(in crate::backend::rust) fn grid_cell(
+        &self,
+        table: TableId,
+        columns: &[ColumnId],
+        operands: &[Expression],
+    ) -> Expression {
+        let module = &self.idents.tables[table].module;
         let function = function(columns);
-        Code::atom(quote!(#module::#function(#(#operands),*)), self.grid_type(table, columns))
+        Expression::atom(quote!(#module::#function(#(#operands),*)), self.grid_type(table, columns))
     }
 }

@@ -2,19 +2,23 @@
 //! which for one numeric column covers only a few rows.
 
 use super::Uses;
-use super::column::{integer, static_name, stored_type, text};
+use super::column::{self, integer, stored_type, text};
+use crate::backend::rust::expression::{Expression, plain, register_type};
+use crate::backend::rust::ident::Name;
 use crate::backend::rust::perfect_hash::PerfectHash;
-use crate::backend::rust::value::{self, Code, register_type};
 use crate::backend::rust::{Emitter, blob};
-use crate::base::id::{ColumnId, TableId};
+use crate::base::id::TableId;
+use crate::lang::Type;
 use crate::lang::table::{Column, Search, Table};
-use crate::lang::{Datum, Type};
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use rules_runtime::table::{hash, search};
 
 /// Up to here, a key is within noise of one whole number at most.
 const LARGEST_EXACT_KEY: f64 = (1_u64 << 40) as f64;
+
+/// Up to this many texts, comparing each is as quick as hashing.
+const FEW_TEXTS: usize = 3;
 
 /// More buckets than this would save a search less than they cost in cache.
 const MOST_BUCKETS: usize = 4096;
@@ -32,12 +36,11 @@ fn function(search: Search) -> Ident {
 
 /// One column of a key, inside a function that searches.
 struct Part<'t> {
-    id: ColumnId,
     column: &'t Column,
     parameter: Ident,
     ty: Type,
-    /// The function that reads the column.
-    reader: TokenStream,
+    /// The static that holds its cells.
+    cells: Name,
 }
 
 impl Part<'_> {
@@ -45,7 +48,7 @@ impl Part<'_> {
         let key = &self.parameter;
         match self.ty {
             Type::Whole => quote!(#key),
-            Type::Dice => quote!(rt::dice::pack(#key)),
+            Type::Dice => quote!(dice::pack(#key)),
             _ => quote!(#key as i64),
         }
     }
@@ -53,21 +56,21 @@ impl Part<'_> {
     /// How the cell of `row` is ordered against the key.
     fn compare(&self, row: &TokenStream) -> TokenStream {
         let key = &self.parameter;
-        let reader = &self.reader;
-        let cell = Code::atom(quote!(#reader(#row)), stored_type(self.column)).into_type(self.ty);
+        let cells = &self.cells;
+        let cell = Expression::atom(quote!(#cells.at(#row)), stored_type(self.column)).into_type(self.ty);
         match self.ty {
             Type::Number => quote!(number::compare(#cell, #key)),
-            Type::Text => quote!(rt::case::compare(#cell, #key)),
-            Type::Pair => quote!(rt::pair::compare(#cell, #key)),
-            _ => quote!(::core::cmp::Ord::cmp(&#cell, &#key)),
+            Type::Text => quote!(case::compare(#cell, #key)),
+            Type::Pair => quote!(pair::compare(#cell, #key)),
+            _ => quote!(Ord::cmp(&#cell, &#key)),
         }
     }
 }
 
 impl Emitter<'_> {
     /// An `Option` of the row that `keys` find.
-    pub(in crate::backend::rust) fn search(&self, table: TableId, search: Search, keys: &[Code]) -> TokenStream {
-        let module = self.table_module(table);
+    pub(in crate::backend::rust) fn search(&self, table: TableId, search: Search, keys: &[Expression]) -> Expression {
+        let module = &self.idents.tables[table].module;
         let function = function(search);
         let mut arguments = Vec::new();
         let mut conversions = Vec::new();
@@ -78,11 +81,12 @@ impl Emitter<'_> {
                 arguments.push(quote!(#variable));
                 conversions.push((key, variable));
             } else {
-                arguments.push(key.clone().into_type(ty).borrowed());
+                arguments.push(key.clone().into_type(ty).argument());
             }
         }
-        conversions.iter().rev().fold(quote!(#module::#function(#(#arguments),*)), |call, (key, variable)| {
-            quote!(match whole::exactly(#key) { rt::Some(#variable) => #call, rt::None => rt::None })
+        let call = Expression::atom(quote!(#module::#function(#(#arguments),*)), Type::Row(table));
+        conversions.iter().rev().fold(call, |call, (key, variable)| {
+            Expression::compound(quote!(match whole::exactly(#key) { Some(#variable) => #call, None => None }), call.ty)
         })
     }
 
@@ -114,7 +118,7 @@ impl Emitter<'_> {
                 let names = parts.iter().map(|part| &part.parameter);
                 let types =
                     parts.iter().map(|part| if part.ty == Type::Text { quote!(&str) } else { register_type(part.ty) });
-                quote!(#statics #[inline] pub(super) fn #function(#(#names: #types),*) -> rt::Option<usize> { #body })
+                quote!(#statics #[inline] pub fn #function(#(#names: #types),*) -> Option<usize> { #body })
             })
             .collect();
         let order = needs_order.then(|| permutation("sorted", table.sorted.iter().copied()));
@@ -128,15 +132,9 @@ impl Emitter<'_> {
     fn parts(&self, id: TableId, search: Search) -> Vec<Part<'_>> {
         let table = &self.schema.tables[id];
         let parts = table.key.iter().enumerate().map(|(position, &key)| {
-            let reader = self.idents.tables[id].columns[key].prefixed("cell_");
             let column = &table.columns[key];
-            Part {
-                id: key,
-                column,
-                parameter: format_ident!("key{position}"),
-                ty: key_type(column, search),
-                reader: quote!(#reader),
-            }
+            let cells = self.static_name(id, key, column::Part::Cells);
+            Part { column, parameter: format_ident!("key{position}"), ty: key_type(column, search), cells }
         });
         parts.collect()
     }
@@ -146,14 +144,13 @@ impl Emitter<'_> {
 fn permutation(name: &str, values: impl Iterator<Item = usize>) -> TokenStream {
     let function = format_ident!("{name}");
     let values = values.map(|value| value as i64).collect::<Vec<_>>();
-    let (statics, read) = match values.iter().zip(0..).all(|(&value, index)| value == index) {
-        true => (TokenStream::new(), quote!(index)),
-        false => {
-            let (statics, read) = blob::integers(&name.to_uppercase(), &values, &quote!(index));
-            (statics, quote!(#read as usize))
-        }
+    let body = if values.iter().zip(0..).all(|(&value, index)| value == index) {
+        quote!(index)
+    } else {
+        let data = blob::indices(&values).named(&quote!(ROWS));
+        quote!(#data ROWS.at(index))
     };
-    quote!(#statics #[inline(always)] pub(super) fn #function(index: usize) -> usize { #read })
+    quote!(#[inline(always)] pub fn #function(index: usize) -> usize { #body })
 }
 
 /// Indexes the box that the keys span, unless most of it would be empty.
@@ -176,25 +173,31 @@ fn dense(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream)
 
         let name = &part.parameter;
         let key = part.as_integer();
-        let first = value::whole(first);
-        let span = Literal::usize_unsuffixed(span);
-        offsets.extend(quote!(let rt::Some(#name) = rt::table::offset(#key, #first, #span) else { return rt::None };));
-        position = Some(position.map_or(Code::atom(quote!(#name), Type::Whole), |outer: Code| {
+        let first = plain(first);
+        let span = plain(span);
+        offsets.extend(quote!(let Some(#name) = rt::table::offset(#key, #first, #span) else { return None };));
+        position = Some(position.map_or(Expression::atom(quote!(#name), Type::Whole), |outer: Expression| {
             let outer = outer.operand();
-            Code::compound(quote!(#outer * #span + #name), Type::Whole)
+            Expression::compound(quote!(#outer * #span + #name), Type::Whole)
         }));
     }
     if positions.iter().copied().eq(0..size) {
-        return Some((TokenStream::new(), quote!(#offsets rt::Some(#position))));
+        return Some((TokenStream::new(), quote!(#offsets Some(#position))));
     }
     let mut rows = vec![table.len() as i64; size];
     positions.iter().zip(0..).for_each(|(&position, row)| rows[position] = row);
-    let (statics, row) = blob::integers("ROWS", &rows, &quote!(#position));
-    let count = Literal::usize_unsuffixed(table.len());
-    Some((statics, quote!(#offsets rt::table::offset(#row, 0, #count))))
+    let statics = blob::integers(&rows).named(&quote!(ROWS));
+    let count = plain(table.len());
+    Some((statics, quote!(#offsets rt::table::offset(ROWS.at(#position), 0, #count))))
 }
 
 fn hashed(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream)> {
+    let lone_text =
+        if let [Part { ty: Type::Text, cells, parameter, .. }] = parts { Some((cells, parameter)) } else { None };
+    if let Some((cells, key)) = lone_text.filter(|_| table.len() <= FEW_TEXTS) {
+        return Some((TokenStream::new(), quote!(#cells.position(#key))));
+    }
+    let has_text = parts.iter().any(|part| part.ty == Type::Text);
     let lone_integer = if let [only] = parts { Some(only).filter(|only| only.ty != Type::Text) } else { None };
     let text_hashes = [("text", hash::text as fn(u64, &str) -> u64), ("any_text", hash::any_text)];
     let (text_hash, index) = text_hashes.into_iter().find_map(|(name, text_hash)| {
@@ -206,24 +209,29 @@ fn hashed(table: &Table, parts: &[Part<'_>]) -> Option<(TokenStream, TokenStream
         let fingerprint = |row: usize| parts.iter().fold(hash::EMPTY, |so_far, part| add(so_far, part, row));
         let fingerprints: Vec<u64> = (0..table.len()).map(fingerprint).collect();
         let index = PerfectHash::new(&fingerprints)?;
-        let has_text = parts.iter().any(|part| part.ty == Type::Text);
         Some((format_ident!("{name}"), if has_text { index.with_tags(&fingerprints) } else { index }))
     })?;
+    let statics = index.blob().named(&quote!(INDEX));
+    if let Some((cells, key)) = lone_text.filter(|_| text_hash == "text") {
+        return Some((statics, quote!(INDEX.find(&#cells, #key))));
+    }
     let fingerprint =
-        parts.iter().fold(quote!(rt::table::hash::EMPTY), |so_far, part| match (&part.parameter, part.as_integer()) {
-            (key, _) if part.ty == Type::Text => quote!(rt::table::hash::#text_hash(#so_far, #key)),
+        parts.iter().fold(quote!(hash::EMPTY), |so_far, part| match (&part.parameter, part.as_integer()) {
+            (key, _) if part.ty == Type::Text => quote!(hash::#text_hash(#so_far, #key)),
             (_, key) if lone_integer.is_some() => quote!(#key as u64),
-            (_, key) => quote!(rt::table::hash::whole(#so_far, #key)),
+            (_, key) => quote!(hash::whole(#so_far, #key)),
         });
-    let matches = parts.iter().map(|Part { id, parameter: key, reader, ty, .. }| match ty {
-        Type::Text => {
-            let stored = blob::text_bytes(&static_name(*id), &quote!(candidate));
-            quote!(rt::table::hash::same_text(#stored, #key))
-        }
-        _ => quote!(#reader(candidate) == #key),
+    let matches = parts.iter().map(|Part { parameter: key, cells, ty, .. }| match ty {
+        Type::Text => quote!(#cells.matches(row, #key)),
+        _ => quote!(#cells.at(row) == #key),
     });
-    let (statics, candidate) = index.tokens(&fingerprint);
-    Some((statics, quote!(#candidate if #(#matches)&&* { rt::Some(candidate) } else { rt::None })))
+    let count = plain(table.len());
+    let row = if has_text {
+        quote!(INDEX.tagged_candidate(#fingerprint, #count)?)
+    } else {
+        quote!(INDEX.candidate(#fingerprint))
+    };
+    Some((statics, quote!(let row = #row; if #(#matches)&&* { Some(row) } else { None })))
 }
 
 /// Splits the range of a lone numeric key into equal buckets, and searches only as many rows as the fullest has.
@@ -232,29 +240,36 @@ fn bucketed(table: &Table, parts: &[Part<'_>], search: Search) -> Option<TokenSt
     let keys = table.sorted.iter().map(|&row| column.cells[row].as_ref()?.as_number());
     let keys = keys.collect::<Option<Vec<f64>>>().filter(|keys| keys.is_sorted())?;
     let low = *keys.first()?;
-    let buckets = (keys.len() * 16).min(MOST_BUCKETS) as u32;
-    let scale = Some(f64::from(buckets - 1) / (keys.last()? - low)).filter(|scale| scale.is_normal())?;
-    let mut sizes = vec![0; buckets as usize];
-    keys.iter().for_each(|&key| sizes[search::bucket(key, low, scale, buckets)] += 1);
-    let width = *sizes.iter().max()?;
+    let range = keys.last()? - low;
+    let sizes_among = |buckets: usize| {
+        let scale = Some((buckets - 1) as f64 / range).filter(|scale| scale.is_normal())?;
+        let mut sizes = vec![0; buckets];
+        keys.iter().for_each(|&key| sizes[search::bucket(key, low, scale, buckets as u32)] += 1);
+        Some((*sizes.iter().max()?, scale, sizes))
+    };
+    // More buckets are only worth their room if they make the fullest one smaller.
+    let choices = [2, 4, 8, 16].map(|per_key| (keys.len() * per_key).min(MOST_BUCKETS));
+    let (width, scale, sizes) = choices.into_iter().filter_map(sizes_among).min_by_key(|&(width, ..)| width)?;
+    let buckets = sizes.len();
     let firsts = sizes.iter().scan(0, |below, size| Some(std::mem::replace(below, *below + size)));
     let firsts: Vec<i64> = firsts.map(|first| first.min(keys.len() - width) as i64).collect();
 
-    let [low, scale] = [low, scale].map(|number| value::constant(&Datum::Number(number), Type::Number));
-    let (firsts, first) =
-        blob::integers("FIRSTS", &firsts, &quote!(rt::table::search::bucket(key, #low, #scale, #buckets)));
-    let (keys, last_at_most) = blob::floats("KEYS", &[&keys[..], &[f64::NAN]].concat(), &quote!(position));
-    let key = Code::atom(quote!(#parameter), *ty).into_type(Type::Number);
-    let width = Literal::usize_unsuffixed(width);
+    let [low, scale] = [low, scale].map(Expression::float);
+    let buckets = plain(buckets);
+    let firsts = blob::indices(&firsts).named(&quote!(FIRSTS));
+    let keys = blob::floats(&[&keys[..], &[f64::NAN]].concat()).named(&quote!(KEYS));
+    let key = Expression::atom(quote!(#parameter), *ty).into_type(Type::Number);
+    let width = plain(width);
     let found = match search {
-        Search::Exact => quote!(count.checked_sub(1).filter(|&position| number::equal(#last_at_most, key))),
+        Search::Exact => quote!(count.checked_sub(1).filter(|&position| number::equal(KEYS.at(position), key))),
         Search::AtMost => quote!(count.checked_sub(1)),
-        Search::AtMostOrFirst => quote!(rt::Some(count.saturating_sub(1))),
+        Search::AtMostOrFirst => quote!(Some(count.saturating_sub(1))),
     };
     Some(quote! {
         #firsts #keys
         let key = number::finite(#key)?;
-        let count = rt::table::search::count_near(&KEYS, #first as usize, #width, key);
+        let first = FIRSTS.at(rt::table::search::bucket(key, #low, #scale, #buckets));
+        let count = rt::table::search::count_near(&KEYS, first, #width, key);
         #found.map(sorted)
     })
 }
@@ -268,10 +283,10 @@ fn binary(table: &Table, parts: &[Part<'_>], search: Search) -> TokenStream {
     };
     let finite = parts.iter().map(|Part { parameter: key, ty, .. }| match ty {
         Type::Number => quote!(number::finite(#key)?;),
-        Type::Pair => quote!(rt::pair::finite(#key)?;),
+        Type::Pair => quote!(pair::finite(#key)?;),
         _ => TokenStream::new(),
     });
     let function = function(search);
-    let rows = Literal::usize_unsuffixed(table.len());
+    let rows = plain(table.len());
     quote!(#(#finite)* rt::table::search::#function(#rows, #group, |position| #last).map(sorted))
 }

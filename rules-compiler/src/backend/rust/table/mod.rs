@@ -3,15 +3,16 @@
 mod column;
 mod grid;
 mod index;
-mod tally;
+mod sum_if;
 
-use super::value::{Code, TextForm};
-use super::{Emitter, ident, prose};
+use super::expression::{Expression, TextForm};
+use super::{Emitter, ident, prose, value};
 use crate::backend::rust::fmt;
 use crate::base::id::{ColumnId, TableId, with_ids};
 use crate::lang::operation::Op;
 use crate::lang::table::{Search, Table};
 use crate::lang::{Datum, Format, Type};
+use crate::program::schema::Schema;
 use crate::program::{Body, Instruction};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -34,18 +35,27 @@ pub(crate) fn constant_keys(table: &Table) -> impl Iterator<Item = &str> {
     constants(table).map(|(_, key, _)| key)
 }
 
-/// The extra indices that formulas need.
+/// What the rules need of their tables, besides the cells.
 #[derive(Default)]
 pub(super) struct Uses {
     searches: BTreeSet<(TableId, Search)>,
     next_rows: BTreeSet<TableId>,
     names: BTreeSet<(TableId, ColumnId)>,
     grids: BTreeSet<(TableId, Arc<[ColumnId]>)>,
+    /// The tables whose rows the game can give by their keys, as inputs or as the arguments of lists.
+    given: BTreeSet<TableId>,
 }
 
 impl Uses {
-    pub(super) fn of<'b>(bodies: impl Iterator<Item = &'b Body>) -> Self {
+    pub(super) fn of<'b>(bodies: impl Iterator<Item = &'b Body>, schema: &Schema) -> Self {
         let mut uses = Self::default();
+        let inputs = schema.sheets.iter().flat_map(|sheet| sheet.inputs()).map(|(_, input)| input.format);
+        for mut format in inputs.chain(schema.lists.slots.iter().map(|&(_, format)| format)) {
+            while let Format::Row(table) = format {
+                uses.given.insert(table);
+                format = schema.tables[table].single_key().map_or(Format::Text, |key| key.format);
+            }
+        }
         for (instruction, ty) in bodies.flat_map(Body::typed_instructions) {
             let (Instruction::Apply(op, _) | Instruction::Attempt(op, ..)) = instruction else { continue };
             _ = match *op {
@@ -73,6 +83,7 @@ impl Emitter<'_> {
         let get = self.get(id);
         let getters = with_ids(&table.columns).map(|(column, _)| self.getter(id, column));
         let scope = self.scope(id);
+        let from_value = (uses.given.contains(&id) && !self.is_live).then(|| self.found_by_value(id));
         let index = id.index();
         let (iter, data) = if self.is_live {
             (quote!(LIVE.rows(#index, |row| Self { row })), None)
@@ -83,7 +94,7 @@ impl Emitter<'_> {
             let grids = self.grids(id, uses);
             (
                 quote!(rt::table::rows(#rows, |row| Self { row })),
-                Some(quote!(mod #module { use super::{number, rt, whole}; #(#columns)* #indices #grids })),
+                Some(quote!(mod #module { use super::{rt, rt::prelude::*}; #(#columns)* #indices #grids })),
             )
         };
         let keys = table.key.iter().map(|&column| &idents.columns[column]);
@@ -96,8 +107,7 @@ impl Emitter<'_> {
         let debug = fmt::debug(&quote!(#handle), &quote!(f.debug_tuple(#name) #shown .finish()));
         quote! {
             #doc
-            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash)]
-            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
+            #[derive(Clone, Copy, Hash, PartialEq, Eq, PartialOrd, Ord)]
             pub struct #handle {
                 row: u32,
             }
@@ -106,7 +116,7 @@ impl Emitter<'_> {
                 #constants
                 #get
 
-                /// Every row, in the order they were written.
+                /// Every row, as they were written.
                 #[inline]
                 pub fn iter() -> rt::Rows<Self> {
                     #iter
@@ -119,7 +129,22 @@ impl Emitter<'_> {
 
             #display
             #scope
+            #from_value
             #data
+        }
+    }
+
+    fn found_by_value(&self, id: TableId) -> TokenStream {
+        let handle = &self.idents.tables[id].handle;
+        let key = match self.schema.tables[id].single_key().map(|key| key.format) {
+            Some(Format::Text) => quote!(value.as_text()?),
+            _ => quote!(rt::FromValue::from_value(value)?),
+        };
+        quote! {
+            impl rt::FromValue for #handle {
+                #[inline]
+                fn from_value(value: &Value) -> Option<Self> { Self::get(#key) }
+            }
         }
     }
 
@@ -129,13 +154,17 @@ impl Emitter<'_> {
         let name = &self.schema.tables[id].name;
         self.schema.scopes.contains(&id).then(|| {
             quote! {
-                impl rt::objects::Scope for #handle {
-                    const NAME: &'static str = #name;
+                            impl rt::objects::Scope for #handle {
+                                const NAME: &str = #name;
 
-                    #[inline]
-                    fn get(key: &str) -> rt::Option<Self> { #handle::get(key) }
-                }
-            }
+                                #[inline]
+                                fn get(key: &str) -> Option<Self> { #handle::get(key) }
+            #[inline(always)]
+            fn __row(self) -> u32 { self.row }
+            #[inline(always)]
+            fn __from_row(row: u32) -> Self { Self { row } }
+                            }
+                        }
         })
     }
 
@@ -153,21 +182,19 @@ impl Emitter<'_> {
         let idents = &self.idents.tables[id];
         let names: Vec<_> = table.key.iter().map(|&column| &idents.columns[column]).collect();
         let types = table.key_columns().map(|column| self.public_type(column.format, &quote!(&str)));
-        let keys: Vec<Code> = names
+        let keys: Vec<Expression> = names
             .iter()
             .zip(table.key_columns())
-            .map(|(name, column)| self.entering(quote!(#name), column.format, TextForm::Borrowed))
+            .map(|(name, column)| value::from_public_type(quote!(#name), column.format, TextForm::Borrowed))
             .collect();
         (!keys.is_empty()).then(|| {
-            let search = if self.is_live { self.live_search(id) } else { self.search(id, Search::Exact, &keys) };
+            let search =
+                if self.is_live { self.live_search(id) } else { self.search(id, Search::Exact, &keys).operand() };
             quote! {
-                /// The row with this key, if there is one. Text matches ignoring case.
+                /// The row with this key, ignoring case.
                 #[inline]
-                pub fn get(#(#names: #types),*) -> rt::Option<Self> {
-                    match #search {
-                        rt::Some(row) => rt::Some(Self { row: row as u32 }),
-                        rt::None => rt::None,
-                    }
+                pub fn get(#(#names: #types),*) -> Option<Self> {
+                    #search.map(|row| Self { row: row as u32 })
                 }
             }
         })
@@ -176,24 +203,30 @@ impl Emitter<'_> {
     fn getter(&self, table: TableId, id: ColumnId) -> TokenStream {
         let column = &self.schema.tables[table].columns[id];
         let name = &self.idents.tables[table].columns[id];
-        let row = Code::compound(quote!(self.row as usize), Type::Row(table));
+        let row = Expression::widened(quote!(self.row), Type::Row(table));
         let ty = self.public_type(column.format, &quote!(&'static str));
-        let value = self.leaving(self.cell(table, id, &row), column.format);
+        let value = self.to_public_type(self.cell(table, id, &row), column.format);
         let (ty, value) = match self.idents.lists.as_ref().filter(|_| column.list_names.is_some()) {
             // The checker has found every name.
-            Some(ident::ListIdents { handle, .. }) => {
-                (quote!(#handle), Code::atom(quote!(#handle::get(#value).unwrap_or(#handle { index: 0 })), value.ty))
-            }
+            Some(ident::ListIdents { handle, .. }) => (
+                quote!(#handle),
+                Expression::atom(quote!(#handle::get(#value).unwrap_or(#handle { index: 0 })), value.ty),
+            ),
             None => (ty, value),
         };
-        let doc = self.doc(&format!("The column {}.", prose(&column.name)), None, column.span);
+        let doc = self.member_doc(
+            &format!("The column {}.", prose(&column.name)),
+            None,
+            column.span,
+            self.schema.tables[table].span,
+        );
         let has_blanks = column.summary().has_blanks;
         let value = match has_blanks {
             _ if self.is_live => self.live_cell(table, id),
-            true => self.if_filled(table, id, &row, &value),
+            true => self.if_filled(table, id, &row, &value).borrowed(),
             false => quote!(#value),
         };
-        let ty = if has_blanks { quote!(rt::Option<#ty>) } else { ty };
+        let ty = if has_blanks { quote!(Option<#ty>) } else { ty };
         quote!(#doc #[inline] pub fn #name(self) -> #ty { #value })
     }
 }

@@ -6,15 +6,16 @@ mod targets;
 
 pub(crate) use breakdown::line;
 
-use crate::check::{Checked, Sheet};
+use crate::check::{Checked, Sheet, Variable};
 use crate::lang::Format;
 use crate::lang::operation::Reason;
-use crate::program::schema::LimitKind;
-use crate::program::{Layout, Schedule, SheetProgram, site};
+use crate::program::schema::{self, LimitKind};
+use crate::program::{Layout, Schedule, SheetCode, site};
 use crate::source::Sources;
 use rules_runtime::Text;
 use rules_runtime::error::Cause;
-use rules_runtime::objects::catalog::{Breakdowns, Catalog, InputRange, Rivalry, halves};
+use rules_runtime::objects::catalog::{Breakdowns, Catalog, Rivalry};
+use rules_runtime::save::{Alias, Input};
 use std::ops::Range;
 
 fn write(bytes: &mut Vec<u8>, words: &[u32]) {
@@ -30,7 +31,7 @@ struct Writer<'w> {
     layout: Layout,
 }
 
-pub(super) fn layout(program: &SheetProgram, sheet: &Sheet, checked: &Checked, sources: &Sources) -> Layout {
+pub(super) fn layout(program: &SheetCode, sheet: &Sheet, checked: &Checked, sources: &Sources) -> Layout {
     let schedule = Schedule::new(program);
     let cell_count = sheet.holdable.slots.len();
     let layout = Layout {
@@ -39,6 +40,8 @@ pub(super) fn layout(program: &SheetProgram, sheet: &Sheet, checked: &Checked, s
         breakdowns: Breakdowns::default(),
         cell_count,
         labels: Vec::new(),
+        inputs: sheet.inputs().map(|(_, variable)| input(variable)).collect(),
+        aliases: sheet.holdable.aliases.iter().map(alias).collect(),
         limit_sites: Vec::new(),
     };
     let mut writer = Writer { checked, sheet, sources, layout };
@@ -46,9 +49,18 @@ pub(super) fn layout(program: &SheetProgram, sheet: &Sheet, checked: &Checked, s
     writer.objects(&effects);
     writer.names();
     writer.rivalries();
-    writer.ranges();
     writer.breakdowns();
     writer.layout
+}
+
+fn input(variable: &Variable) -> Input {
+    let [least, greatest] = variable.constant_range();
+    let range = if variable.format == Format::Integer { [least.ceil(), greatest.floor()] } else { [least, greatest] };
+    Input { name: variable.name.as_str().into(), range: (range != [f64::MIN, f64::MAX]).then_some(range) }
+}
+
+fn alias(schema::Alias { context, old, present }: &schema::Alias) -> Alias {
+    Alias { context: context.as_str().into(), old: old.as_str().into(), present: present.as_str().into() }
 }
 
 impl Writer<'_> {
@@ -81,31 +93,12 @@ impl Writer<'_> {
         }
     }
 
-    fn ranges(&mut self) {
-        for ((_, variable), input) in self.sheet.inputs().zip(0..) {
-            let [mut least, mut greatest] = variable.constant_range();
-            if variable.format == Format::Integer {
-                least = least.ceil();
-                greatest = greatest.floor();
-            }
-            if [least, greatest] != [f64::MIN, f64::MAX] {
-                let [least_low, least_high] = halves(least.to_bits());
-                let [greatest_low, greatest_high] = halves(greatest.to_bits());
-                let range = InputRange { input, least_low, least_high, greatest_low, greatest_high };
-                write(&mut self.layout.catalog.ranges, &range.words());
-            }
-        }
-    }
-
     fn names(&mut self) {
         let sheet = self.sheet;
         let holdable = &self.sheet.holdable;
         let slots: Vec<&str> = self.checked.slot_names.iter().take(holdable.slots.len()).collect();
         self.layout.catalog.slots = self.labels(slots.iter().copied());
         self.layout.catalog.open = self.labels(sheet.open().map(|open| sheet.variables[open].name.as_str()));
-        self.layout.catalog.inputs = self.labels(sheet.inputs().map(|(_, input)| input.name.as_str()));
-        self.layout.catalog.aliases =
-            self.labels(holdable.aliases.iter().flat_map(|alias| [&*alias.context, &alias.old, &alias.present]));
 
         for limit in &holdable.limits {
             let (subject, reason) = match &limit.kind {

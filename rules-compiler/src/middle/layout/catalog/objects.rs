@@ -11,24 +11,20 @@ impl Writer<'_> {
         let holdable = &self.sheet.holdable;
         let grantable: BTreeSet<ObjectId> =
             holdable.objects.iter().flat_map(|object| &object.grants).chain(&holdable.always).copied().collect();
-        let own_cell = NONE;
-        let grantors_cell = NONE;
-        let timer_cell = NONE;
-        let choice_cell = NONE;
-        let (rivals, rivals_end, grants, grants_end, slots, slots_end) = Default::default();
+
         let plain = Traits {
             most: 1,
-            own_cell,
-            grantors_cell,
+            own_cell: NONE,
+            grantors_cell: NONE,
             duration: 0,
-            timer_cell,
-            choice_cell,
-            rivals,
-            rivals_end,
-            grants,
-            grants_end,
-            slots,
-            slots_end,
+            timer_cell: NONE,
+            choice_cell: NONE,
+            rivals: 0,
+            rivals_end: 0,
+            grants: 0,
+            grants_end: 0,
+            slots: 0,
+            slots_end: 0,
             size: 1,
         };
         let mut numbers = HashMap::from([(plain, 0)]);

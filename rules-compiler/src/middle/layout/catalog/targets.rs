@@ -3,22 +3,22 @@
 use super::{Writer, write};
 use crate::base::id::{ObjectId, VariableId};
 use crate::lang::Datum;
-use crate::lang::operation::{Ask, Op};
-use crate::program::{Instruction, Place, SheetProgram};
+use crate::lang::operation::{Op, Question};
+use crate::program::{Instruction, Place, SheetCode};
 use rules_runtime::Operation;
 use rules_runtime::objects::catalog::{Effect, Fold, Steps, Target, halves};
 use std::collections::{BTreeMap, BTreeSet};
 
 impl Writer<'_> {
     /// Writes the targets, and gives each object's effects on them.
-    pub(super) fn targets(&mut self, program: &SheetProgram) -> Vec<Vec<Effect>> {
+    pub(super) fn targets(&mut self, program: &SheetCode) -> Vec<Vec<Effect>> {
         let mut readers: Vec<Option<VariableId>> = vec![None; program.accumulators.len()];
         let mut watchers: BTreeMap<VariableId, BTreeSet<ObjectId>> = BTreeMap::new();
         for (step, body) in program.steps.iter().flat_map(|step| step.routine.bodies().map(move |body| (step, body))) {
             for instruction in body.instructions() {
                 match instruction {
                     &Instruction::Read(Place::Accumulator(accumulator)) => readers[accumulator] = Some(step.variable),
-                    Instruction::Apply(Op::Ask(Ask::Has(objects) | Ask::Stacks(objects)), row) => {
+                    Instruction::Apply(Op::Ask(Question::Has(objects) | Question::Stacks(objects)), row) => {
                         let only = if let Instruction::Constant(Datum::Row(row)) = body.instruction(row[0]) {
                             Some(objects.start + *row as u32)
                         } else {
@@ -68,6 +68,8 @@ impl Writer<'_> {
         for (target, objects) in ((targets.len() - watchers.len()) as u32..).zip(watchers.values()) {
             objects.iter().for_each(|&object| effects[object as usize].push(Effect { target, low: 0, high: 0 }));
         }
+        let is_tally = |effect: &Effect| targets[effect.target as usize].0 == Fold::Tally;
+        catalog.only_tallies = effects.iter().flatten().all(is_tally);
         effects
     }
 }

@@ -7,7 +7,7 @@ use crate::check::Checked;
 use crate::check::list::{Given, Group, Line, List};
 use crate::lang::operation::Reason;
 use crate::lang::{Datum, Format};
-use crate::program::{Pages, site};
+use crate::program::{ListBytes, site};
 use crate::source::Sources;
 use crate::syntax::model::list::Mode;
 use rules_runtime::error::Cause;
@@ -15,21 +15,22 @@ use rules_runtime::list::UNIT;
 use rules_runtime::list::record::{self, Link, Method, Quantity, Run, RunningTotal, Target};
 use shortcuts::Shortcuts;
 
-pub(crate) fn pages(checked: &Checked, sources: &Sources) -> Pages {
+pub(crate) fn list_bytes(checked: &Checked, sources: &Sources) -> ListBytes {
     let lists = &checked.lists;
-    let mut writer = Writer { checked, sources, pages: Pages::default(), shortcuts: Shortcuts::new(&lists.all) };
+    let mut writer =
+        Writer { checked, sources, list_bytes: ListBytes::default(), shortcuts: Shortcuts::new(&lists.all) };
     lists.all.iter().for_each(|list| writer.list(list));
-    let mut pages = writer.pages;
-    let shortcuts = writer.shortcuts.records(&pages.book());
-    pages.shortcuts.add(&shortcuts);
+    let mut list_bytes = writer.list_bytes;
+    let shortcuts = writer.shortcuts.records(&list_bytes.data());
+    list_bytes.shortcuts.add(&shortcuts);
     for property in &lists.properties {
-        let name = pages.add_text(&property.name);
-        pages.properties.add(&[name]);
+        let name = list_bytes.add_text(&property.name);
+        list_bytes.properties.add(&[name]);
     }
     for archetype in &lists.archetypes {
         let link = archetype.row.map_or(Link::None, |(table, row)| Link::Row(table.index() as u32, row as u32));
-        let name = pages.add_text(&archetype.name);
-        pages.archetypes.add(&[record::Archetype { name, link }]);
+        let name = list_bytes.add_text(&archetype.name);
+        list_bytes.archetypes.add(&[record::Archetype { name, link }]);
     }
 
     let mut of_lists = vec![Vec::new(); lists.all.len()];
@@ -42,15 +43,15 @@ pub(crate) fn pages(checked: &Checked, sources: &Sources) -> Pages {
         }
     }
     for lines in lists.order.iter().rev().map(|&list| &of_lists[list]).chain(&of_archetypes) {
-        pages.by_target.add(lines);
+        list_bytes.by_target.add(lines);
     }
-    pages
+    list_bytes
 }
 
 struct Writer<'w> {
     checked: &'w Checked,
     sources: &'w Sources,
-    pages: Pages,
+    list_bytes: ListBytes,
     shortcuts: Shortcuts,
 }
 
@@ -59,32 +60,32 @@ impl Writer<'_> {
         let parameters = list.parameters.iter().zip(&list.slots).map(|(parameter, &slot)| {
             let format = self.checked.tables.described(self.checked.lists.slots[slot].1);
             let reason = Reason::naming(Cause::WrongArgument, [&*parameter.name, &format]);
-            let wrong_format = self.pages.add_site(site(&list.name, parameter.span, &reason, self.sources));
-            record::Parameter { name: self.pages.add_text(&parameter.name), slot: slot as u32, wrong_format }
+            let wrong_format = self.list_bytes.add_site(site(&list.name, parameter.span, &reason, self.sources));
+            record::Parameter { name: self.list_bytes.add_text(&parameter.name), slot: slot as u32, wrong_format }
         });
         let parameters: Vec<_> = parameters.collect();
-        let groups = Run { start: self.pages.groups.count(), count: list.groups.len() as u32 };
+        let groups = Run { start: self.list_bytes.groups.count(), count: list.groups.len() as u32 };
         list.groups.iter().for_each(|group| self.group(group, list));
-        let name = self.pages.add_text(&list.name);
-        let parameters = self.pages.parameters.add(&parameters);
-        self.pages.lists.add(&[record::List { name, groups, parameters }]);
+        let name = self.list_bytes.add_text(&list.name);
+        let parameters = self.list_bytes.parameters.add(&parameters);
+        self.list_bytes.lists.add(&[record::List { name, groups, parameters }]);
     }
 
     fn group(&mut self, group: &Group, list: &List) {
         let lines: Vec<_> = group.lines.iter().map(|line| self.line(line)).collect();
         let too_many = match group.steps {
             0 => 0,
-            _ => self.pages.add_site(site(&list.name, group.span, &Cause::TooManyRolls.into(), self.sources)),
+            _ => self.list_bytes.add_site(site(&list.name, group.span, &Cause::TooManyRolls.into(), self.sources)),
         };
         let record = record::Group {
             method: self.method(group),
             rolls: group.rolls,
-            lines: self.pages.lines.add(&lines),
+            lines: self.list_bytes.lines.add(&lines),
             depth: self.shortcuts.add(group),
             steps: group.steps,
             too_many,
         };
-        self.pages.groups.add(&[record]);
+        self.list_bytes.groups.add(&[record]);
     }
 
     fn method(&mut self, group: &Group) -> Method {
@@ -103,12 +104,12 @@ impl Writer<'_> {
                 }
                 total
             });
-            return Method::Weighed(self.pages.totals.add(&totals.collect::<Vec<_>>()));
+            return Method::Weighed(self.list_bytes.totals.add(&totals.collect::<Vec<_>>()));
         };
         let total = weights.iter().sum();
         match weights::tickets(&weights, total) {
-            Some(tickets) => Method::Tickets(self.pages.tickets.add(&tickets)),
-            None => Method::Alias(self.pages.columns.add(&weights::alias(&weights, total)), total),
+            Some(tickets) => Method::Tickets(self.list_bytes.tickets.add(&tickets)),
+            None => Method::Alias(self.list_bytes.columns.add(&weights::alias(&weights, total)), total),
         }
     }
 
@@ -125,14 +126,14 @@ impl Writer<'_> {
                 (&Given::Fixed(Datum::Boolean(boolean)), _) => record::Given::Boolean(boolean),
                 (&Given::Fixed(Datum::Dice(dice)), _) => record::Given::Dice(dice),
                 (Given::Fixed(text), _) => {
-                    record::Given::Text(self.pages.add_text(text.as_text().map_or("", |text| text)))
+                    record::Given::Text(self.list_bytes.add_text(text.as_text().map_or("", |text| text)))
                 }
             };
             record::Setting { property: setting.property as u32, value }
         });
         let settings: Vec<_> = settings.collect();
-        let group = self.pages.groups.count();
-        let settings = self.pages.settings.add(&settings);
+        let group = self.list_bytes.groups.count();
+        let settings = self.list_bytes.settings.add(&settings);
         record::Line { target: line.target, group, chance: line.chance, settings }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::check::list::{Group, Line, List};
 use crate::syntax::model::list::Mode;
-use rules_runtime::list::Book;
+use rules_runtime::list::ListData;
 use rules_runtime::list::record::{Amount, Depth, Method, Quantity, Shortcut, Target};
 
 fn is_plain(line: &Line) -> bool {
@@ -44,14 +44,14 @@ impl Shortcuts {
         if self.targets[first..].contains(&None) { Depth::Deep(first as u32) } else { Depth::Shallow(first as u32) }
     }
 
-    /// `book` must have all its groups, because a line may lead to a later list.
-    pub(super) fn records(&self, book: &Book<'_>) -> Vec<Shortcut> {
+    /// `data` must have all its groups, because a line may lead to a later list.
+    pub(super) fn records(&self, data: &ListData<'_>) -> Vec<Shortcut> {
         let record = |target: &Option<Target>| match *target {
             None => Shortcut::None,
             Some(Target::Nothing) => Shortcut::Nothing,
             Some(Target::Archetype(_)) => Shortcut::Itself,
             Some(Target::List(list)) => {
-                let group = book.groups.at(book.lists.at(list).groups.start);
+                let group = data.groups.at(data.lists.at(list).groups.start);
                 match group.method {
                     Method::Tickets(tickets) => Shortcut::Tickets(tickets, group.lines.start),
                     Method::Alias(columns, total) => Shortcut::Alias(columns, total, group.lines.start),

@@ -49,7 +49,7 @@ impl Applied {
 
 /// The game's own pieces and modifiers. Without an allocator there are none.
 #[derive(Clone, Debug, Default)]
-pub struct Extras {
+pub struct Additions {
     /// In the order they apply, whatever the order they came in.
     #[cfg(feature = "alloc")]
     pub(crate) modifiers: Vec<Applied>,
@@ -59,7 +59,7 @@ pub struct Extras {
     pub(crate) next_piece: u64,
 }
 
-impl PartialEq for Extras {
+impl PartialEq for Additions {
     fn eq(&self, other: &Self) -> bool {
         // The ids of pieces depend on history.
         let same = |a: &Applied, b: &Applied| {
@@ -78,7 +78,7 @@ pub const fn stage(priority: i32, operation: Operation) -> i64 {
     priority as i64 * 8 + operation as i64
 }
 
-impl Extras {
+impl Additions {
     #[inline(always)]
     fn all(&self) -> &[Applied] {
         #[cfg(feature = "alloc")]
@@ -116,9 +116,9 @@ impl Extras {
     pub fn apply(&self, variable: u32, first: i64, last: i64, value: f64) -> f64 {
         #[cold]
         #[inline(never)]
-        fn apply(extras: &Extras, variable: u32, stages: [i64; 2], value: f64) -> f64 {
+        fn apply(additions: &Additions, variable: u32, stages: [i64; 2], value: f64) -> f64 {
             let mut running = Running::new(value);
-            let modifiers = extras
+            let modifiers = additions
                 .counting_on(variable)
                 .filter(|next| (stages[0]..=stages[1]).contains(&stage(next.priority, next.operation)));
             modifiers.for_each(|next| running.apply(next.priority, next.operation, next.stacked()));

@@ -1,6 +1,7 @@
 //! The functions that make text. Each fails if its result would pass [`LIMIT`], if a count is
 //! negative, or if a position is below 1.
 
+pub use super::picture::format;
 use super::{LIMIT, Text, before, count, made, split};
 use crate::Dice;
 use crate::number::Digits;

@@ -11,7 +11,7 @@ use core::cmp::Ordering;
 /// The lists, as records that refer to each other by index.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs, reason = "each kind of record is described")]
-pub struct Book<'b> {
+pub struct ListData<'b> {
     /// In the order of the significant characters of their names.
     pub lists: Records<'b, List>,
     pub parameters: Records<'b, Parameter>,
@@ -30,12 +30,12 @@ pub struct Book<'b> {
     pub by_target: Records<'b, u32>,
     pub sites: Sites<'b>,
     pub text: &'b str,
-    /// Makes a part of `text` outlive the book.
+    /// Makes a part of `text` outlive the list data.
     pub keep: fn(&'b str) -> Text,
 }
 
-impl<'b> Book<'b> {
-    /// A part of the book's text.
+impl<'b> ListData<'b> {
+    /// A part of the list data's text.
     #[inline]
     pub fn text(&self, run: Run) -> &'b str {
         &self.text[run.start as usize..][..run.count as usize]
@@ -43,6 +43,12 @@ impl<'b> Book<'b> {
 
     pub(super) fn kept(&self, run: Run) -> Text {
         (self.keep)(self.text(run))
+    }
+
+    /// The running totals of the fixed weights of a group that also has formula weights.
+    #[inline(always)]
+    pub fn totals_of(&self, start: u32, count: u32) -> Records<'b, RunningTotal> {
+        self.totals.part(Run { start, count })
     }
 
     /// The name of `list`.

@@ -1,4 +1,4 @@
-//! A quicker way to run tuned bodies whose values each fit a word, which most do.
+//! A quicker way to run fast bodies whose values each fit a word, which most do.
 //!
 //! A body becomes a flat list of calls over the sheet's frame: its stats, its constants and some scratch.
 //! The calls are the built-ins that [`Machine`](crate::program::machine::Machine) uses, without the cost of tagged values.
@@ -8,7 +8,7 @@ use super::stats::{fits_word, to_datum, to_word};
 use crate::base::id::{Reg, VariableId};
 use crate::lang::operation::{Op, Rounding, Word, WordFn};
 use crate::lang::{Datum, Type};
-use crate::program::{Block, Body, Instruction, Place, SheetProgram, Storage};
+use crate::program::{Block, Body, Instruction, Place, SheetCode, Storage};
 use rules_runtime::cpu::Bounded;
 use rules_runtime::number::whole;
 use std::collections::HashMap;
@@ -41,9 +41,9 @@ pub(super) struct Calls {
     result: Slot,
 }
 
-/// The quick form of a sheet. Each stat is also kept as a word, in the type that tuned bodies give and read it in.
+/// The flat form of a sheet. Each stat is also kept as a word, in the type that fast bodies give and read it in.
 #[derive(Debug)]
-pub(super) struct Quick {
+pub(super) struct Flat {
     /// The body of each step, unless it needs text, pairs or recovery, with the stat and the type that it gives.
     pub(super) steps: Vec<Option<(Calls, VariableId, Type)>>,
     /// The inputs that are their own stats, and so may have no step that writes their word.
@@ -52,8 +52,8 @@ pub(super) struct Quick {
     pub(super) frame: Vec<u64>,
 }
 
-impl Quick {
-    pub(super) fn new(program: &SheetProgram) -> Self {
+impl Flat {
+    pub(super) fn new(program: &SheetCode) -> Self {
         let bodies = program.steps.iter().map(|step| (step.variable, step.routine.fastest()));
         let is_input = |stat: VariableId| program.storage[stat] == Storage::Input;
         let inputs = bodies.clone().filter(|&(stat, _)| is_input(stat));

@@ -3,19 +3,19 @@
 use crate::base::id::{ColumnId, TableId};
 use crate::lang::Datum;
 use crate::lang::table::Tables;
-use rules_runtime::criterion::Criterion;
+use rules_runtime::functions::criterion::Criterion;
 
 /// Adds up the rows whose `tested` cell meets a criterion. Its operands are the criterion's text,
 /// or else an operator and a number.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Tally {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct SumIf {
     pub(crate) table: TableId,
     pub(crate) tested: ColumnId,
     /// Without it, each row counts as 1.
     pub(crate) summed: Option<ColumnId>,
 }
 
-impl Tally {
+impl SumIf {
     pub(crate) fn apply(self, text: &Datum, number: Option<&Datum>, tables: &Tables) -> Option<f64> {
         let criterion = match number {
             Some(number) => Criterion::compare(text.as_text()?, number.as_number()?),

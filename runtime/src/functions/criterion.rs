@@ -1,8 +1,8 @@
 //! The criteria of `countif` and `sumif`, like `">5"` or `"Iron*"`.
 
-use crate::statistics::Sum;
-use crate::text::wildcard::Pattern;
-use crate::{Dice, Value, case, number, text};
+use super::statistics::Sum;
+use super::text::{self, wildcard::Pattern};
+use crate::{Dice, Value, case, number};
 use core::cmp::Ordering::{self, Equal, Greater, Less};
 
 /// Each operator, with the orders of a cell and the operand that satisfy it.

@@ -1,8 +1,8 @@
-//! The bytes of the runtime's [`Book`] of lists.
+//! The bytes of the runtime's [`ListData`].
 
 use rules_runtime::Text;
 use rules_runtime::error::{OwnedSite, Sites};
-use rules_runtime::list::Book;
+use rules_runtime::list::ListData;
 use rules_runtime::list::record::{
     Archetype, Column, Group, Line, List, Parameter, Record, Records, Run, RunningTotal, Setting, Shortcut,
 };
@@ -10,15 +10,15 @@ use std::marker::PhantomData;
 
 /// Records of one kind.
 #[derive(Debug)]
-pub(crate) struct Page<T>(Vec<u8>, PhantomData<T>);
+pub(crate) struct RecordBytes<T>(Vec<u8>, PhantomData<T>);
 
-impl<T> Default for Page<T> {
+impl<T> Default for RecordBytes<T> {
     fn default() -> Self {
         Self(Vec::new(), PhantomData)
     }
 }
 
-impl<T: Record> Page<T> {
+impl<T: Record> RecordBytes<T> {
     pub(crate) fn count(&self) -> u32 {
         (self.0.len() / T::SIZE) as u32
     }
@@ -35,21 +35,21 @@ impl<T: Record> Page<T> {
     }
 }
 
-macro_rules! pages {
+macro_rules! list_bytes {
     ($($name:ident: $record:ty),*) => {
         #[derive(Debug, Default)]
-        pub(crate) struct Pages {
-            $(pub(crate) $name: Page<$record>,)*
+        pub(crate) struct ListBytes {
+            $(pub(crate) $name: RecordBytes<$record>,)*
             pub(crate) sites: Vec<OwnedSite>,
             pub(crate) text: String,
         }
 
-        impl Pages {
-            pub(crate) fn book(&self) -> Book<'_> {
-                Book { $($name: Records::new(&self.$name.0),)* sites: Sites::Owned(&self.sites), text: &self.text, keep: Text::from }
+        impl ListBytes {
+            pub(crate) fn data(&self) -> ListData<'_> {
+                ListData { $($name: Records::new(&self.$name.0),)* sites: Sites::Owned(&self.sites), text: &self.text, keep: Text::from }
             }
 
-            /// Each page's field in the book, and its bytes.
+            /// The name of each field of [`ListData`] that holds records, and their bytes.
             pub(crate) fn bytes(&self) -> impl Iterator<Item = (&'static str, &[u8])> {
                 [$((stringify!($name), self.$name.0.as_slice())),*].into_iter()
             }
@@ -57,12 +57,12 @@ macro_rules! pages {
     };
 }
 
-pages! {
+list_bytes! {
     lists: List, parameters: Parameter, groups: Group, lines: Line, shortcuts: Shortcut, settings: Setting,
     properties: Run, archetypes: Archetype, tickets: u16, columns: Column, totals: RunningTotal, by_target: u32
 }
 
-impl Pages {
+impl ListBytes {
     pub(crate) fn add_site(&mut self, site: OwnedSite) -> u32 {
         self.sites.push(site);
         self.sites.len() as u32 - 1

@@ -88,7 +88,7 @@ pub(crate) fn insert<Values: Contents>(
         let values = [applied.source.clone().into(), name_value(&modifier.stat), applied.stacked().into()];
         return Err(Cause::ModifierNotFinite.error(&values));
     }
-    let modifiers = &mut values.extras_mut().ok_or_else(closed)?.modifiers;
+    let modifiers = &mut values.additions_mut().ok_or_else(closed)?.modifiers;
     let has_type = applied.kind.is_some();
     modifiers.insert(modifiers.partition_point(|earlier| order(earlier, &applied).is_le()), applied);
     if has_type {
@@ -130,10 +130,10 @@ pub(crate) fn remove<Values: Contents>(
     dirty: &mut Values::Dirty,
     is_removed: impl Fn(&Applied) -> bool,
 ) -> u32 {
-    let Some(extras) = values.extras_mut() else { return 0 };
+    let Some(additions) = values.additions_mut() else { return 0 };
     let variables: Vec<u32> =
-        extras.modifiers.extract_if(.., |held| is_removed(held)).map(|held| held.variable).collect();
-    settle_rivalries(&mut extras.modifiers);
+        additions.modifiers.extract_if(.., |held| is_removed(held)).map(|held| held.variable).collect();
+    settle_rivalries(&mut additions.modifiers);
     variables.iter().for_each(|&variable| Edit::new(values, dirty).touch_open(variable));
     variables.len() as u32
 }

@@ -1,0 +1,44 @@
+//! What an inner module takes from the outer one. A glob would cost rustc each name for each module.
+
+use super::Emitter;
+use crate::base::id::TableId;
+use crate::lang::operation::Op;
+use crate::lang::{Format, Type};
+use crate::program::{Body, Instruction};
+use proc_macro2::TokenStream;
+use quote::quote;
+use std::collections::BTreeSet;
+
+impl Emitter<'_> {
+    /// For a module that holds `bodies`, and shows values of `formats`.
+    pub(super) fn imports<'b>(
+        &self,
+        bodies: impl Iterator<Item = &'b Body>,
+        formats: impl Iterator<Item = Format>,
+    ) -> TokenStream {
+        let mut tables = BTreeSet::new();
+        formats.for_each(|format| self.add_table_of(format, &mut tables));
+        for (instruction, ty) in bodies.flat_map(Body::typed_instructions) {
+            match (instruction, ty) {
+                (Instruction::Attempt(Op::SumIf(sum_if), ..), _) => {
+                    self.add_table_of(Format::Row(sum_if.table), &mut tables);
+                    self.add_table_of(self.schema.tables[sum_if.table].columns[sum_if.tested].format, &mut tables);
+                }
+                (_, Type::Row(table)) => self.add_table_of(Format::Row(table), &mut tables),
+                _ => {}
+            }
+        }
+        let tables = tables.into_iter().map(|table| &self.idents.tables[table].module);
+        let constants = self.has_constants.then(|| quote!(constants,));
+        quote!(use super::{rt, rt::prelude::*, #constants #(#tables),*};)
+    }
+
+    /// A row is shown by its key, which may be a row of another table.
+    fn add_table_of(&self, format: Format, tables: &mut BTreeSet<TableId>) {
+        if let Format::Row(table) = format
+            && tables.insert(table)
+        {
+            self.schema.tables[table].key_columns().for_each(|key| self.add_table_of(key.format, tables));
+        }
+    }
+}
