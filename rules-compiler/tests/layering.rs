@@ -6,6 +6,14 @@ use walkdir::WalkDir;
 
 const STAGES: [&str; 11] =
     ["base", "source", "lang", "program", "syntax", "merge", "check", "middle", "backend", "pipeline", "tools"];
+/// Folders of one stage, each with another that it must not import.
+const APART: [(&str, &str); 5] = [
+    ("middle/lower", "middle::optimize"),
+    ("middle/lower", "middle::layout"),
+    ("middle/optimize", "middle::layout"),
+    ("backend/rust", "backend::interpret"),
+    ("backend/interpret", "backend::rust"),
+];
 const FRONT_END: [&str; 4] = ["syntax", "merge", "check", "middle"];
 
 /// The first word of each path that leaves the stage of a file which is `depth` modules below the root.
@@ -40,6 +48,8 @@ fn imports_run_one_way() {
         let code = fs::read_to_string(entry.path()).unwrap();
         let imported = imports(&code, entry.depth() - usize::from(path.ends_with("mod.rs")));
         seen += imported.len();
+        let apart = APART.iter().filter(|(folder, other)| path.starts_with(folder) && code.contains(other));
+        faults.extend(apart.map(|(_, other)| format!("{} imports `{other}`", path.display())));
         let forbidden = imported.into_iter().filter(|other| !may_import(stage, other));
         faults.extend(forbidden.map(|other| format!("{} imports `{other}`", path.display())));
     }

@@ -162,7 +162,7 @@ impl<Values: Contents> State<Values> {
         let place = view.catalog.places(&request.traits).find(can_clear).ok_or_else(|| self.no_room(&request, 1))?;
         let slot = place.slot;
         let mut lacking = lacking(place.slot);
-        let (mut cleared, before) = self.transact(|values, dirty| {
+        let (cleared, before) = self.transact(|values, dirty| {
             while lacking > 0
                 && let Some((occupant, size, count)) = occupants(values.view(), slot).last()
             {
@@ -174,7 +174,7 @@ impl<Values: Contents> State<Values> {
             Edit::new(values, dirty).place(item, &request.traits, place, 1);
             Ok(cleared)
         })?;
-        Ok(Removed::between(before, &mut cleared))
+        Ok(Removed::between(before, &cleared))
     }
 
     /// Grants an object or installs a piece of it, whichever it takes.

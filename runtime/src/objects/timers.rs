@@ -49,7 +49,7 @@ impl<Values: Contents> State<Values> {
             return Err(error);
         }
         self.count_down(ticks);
-        Ok(Removed::between(before, &mut self.values))
+        Ok(Removed::between(before, &self.values))
     }
 
     /// Takes `ticks` off every running timer. None of them runs out.

@@ -57,7 +57,7 @@ impl Stats {
 
 #[inline(always)]
 pub(super) fn fits_word(ty: Type) -> bool {
-    !matches!(ty, Type::Text | Type::Name | Type::Pair)
+    matches!(ty, Type::Number | Type::Whole | Type::Boolean | Type::Dice | Type::Row(_))
 }
 
 #[inline(always)]

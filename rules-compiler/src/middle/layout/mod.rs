@@ -3,8 +3,6 @@
 mod catalog;
 mod list;
 
-pub(super) use catalog::line;
-
 use crate::check::Checked;
 use crate::program::schema::Schema;
 use crate::program::{Code, Program};

@@ -3,6 +3,7 @@
 mod accumulator;
 mod fault;
 mod formula;
+pub(super) mod line;
 mod object;
 mod sheet;
 mod stack;

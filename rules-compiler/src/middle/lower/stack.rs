@@ -2,6 +2,7 @@
 
 use super::Lowering;
 use super::accumulator::may_be;
+use super::line;
 use crate::base::Span;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::id::{Reg, VariableId};
@@ -9,7 +10,6 @@ use crate::check::stack::{Member, Part, PartKind, Stack, Stage};
 use crate::check::{Modifier, Variable};
 use crate::lang::operation::{Builtin, Op, Question};
 use crate::lang::{Format, Type};
-use crate::middle::layout::line;
 use crate::program::Instruction;
 use crate::syntax::model::Operation;
 use rules_runtime::error::Cause;

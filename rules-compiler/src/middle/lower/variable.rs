@@ -1,13 +1,13 @@
 //! One variable: its start, then its modifiers, then its bounds and its format.
 
 use super::Lowering;
+use super::line;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::id::{Reg, VariableId};
 use crate::check::term::Formula;
 use crate::check::{Start, Variable};
 use crate::lang::operation::{Builtin, Op, Rounding};
 use crate::lang::{Datum, Format, Type};
-use crate::middle::layout::line;
 use crate::program::{Body, Instruction, Place};
 use rules_runtime::error::Cause;
 

@@ -34,10 +34,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn declarations(&mut self, fields: &[Field<'a>]) {
-        if let (Some(object), [modifier @ Field { token: Token::Modify, .. }, ..]) = (self.bare_object.take(), fields) {
-            if let Some(warning) = indent::unindented(self.text, &object, modifier) {
-                self.diagnostics.warn(warning);
-            }
+        if let (Some(object), [modifier @ Field { token: Token::Modify, .. }, ..]) = (self.bare_object.take(), fields)
+            && let Some(warning) = indent::unindented(self.text, &object, modifier)
+        {
+            self.diagnostics.warn(warning);
         }
         if let [object @ Field { token: Token::Object, .. }] = fields {
             self.bare_object = Some(object.clone());
@@ -100,10 +100,10 @@ impl<'a> Reader<'a, '_> {
             Some(token) if !is_first || token.stands_alone() => Some(token),
             token => self.model.find_scope(&word).map(|_| Token::Object).or(token),
         };
-        if let Some(Token::Explanation) = token {
-            if let Some(warning) = name::token_in_prose(&value) {
-                self.diagnostics.warn(warning);
-            }
+        if let Some(Token::Explanation) = token
+            && let Some(warning) = name::token_in_prose(&value)
+        {
+            self.diagnostics.warn(warning);
         }
         match token {
             Some(token) => Ok(Field { token, word, value }),

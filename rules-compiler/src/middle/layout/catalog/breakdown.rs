@@ -5,23 +5,11 @@ use crate::base::id::{VariableId, with_ids};
 use crate::check::stack::PartKind;
 use crate::check::{Modifier, Start, Variable};
 use crate::lang::{Datum, Format};
+use crate::middle::lower::line;
 use rules_runtime::dice;
 use rules_runtime::explain::Role;
 use rules_runtime::objects::catalog::{Amount, Line, NONE, halves};
 use rules_runtime::{Operation, Value};
-
-/// The positions of a variable's lines in its breakdown.
-pub(crate) mod line {
-    pub(crate) const START: u32 = 0;
-
-    pub(crate) fn modifier(position: usize) -> u32 {
-        position as u32 + 1
-    }
-
-    pub(crate) fn bound(variable: &crate::check::Variable, which: usize) -> u32 {
-        modifier(variable.stack.members.len() + variable.bounds[..which].iter().flatten().count())
-    }
-}
 
 impl Writer<'_> {
     pub(super) fn breakdowns(&mut self) {
@@ -48,7 +36,8 @@ impl Writer<'_> {
                 pairs.extend([pair.x, pair.y].into_iter().flat_map(f64::to_le_bytes));
                 (Amount::Pair, position as u64)
             }
-            Some(text) => (Amount::Text, self.label(&text.to_string()).into()),
+            Some(Value::Text(text)) => (Amount::Text, self.label(&text).into()),
+            Some(other) => unreachable!("a stat cannot be {other}"),
         };
         let [low, high] = halves(bits);
         Line {

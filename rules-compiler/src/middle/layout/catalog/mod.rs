@@ -4,11 +4,10 @@ mod breakdown;
 mod objects;
 mod targets;
 
-pub(crate) use breakdown::line;
-
 use crate::check::{Checked, Sheet, Variable};
 use crate::lang::Format;
 use crate::lang::operation::Reason;
+use crate::middle::lower::line;
 use crate::program::schema::{self, LimitKind};
 use crate::program::{Layout, Schedule, SheetCode, site};
 use crate::source::Sources;
