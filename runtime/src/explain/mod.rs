@@ -43,6 +43,7 @@ pub struct Step {
     pub value: Value,
     /// Why it has no effect, if it has none.
     pub suppressed: Option<Suppression>,
+    in_plan: replay::InPlan,
 }
 
 /// What a [`Step`] stands for.

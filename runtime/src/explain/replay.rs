@@ -7,16 +7,15 @@ use crate::number::{self, round, unsigned_zero};
 use crate::objects::catalog::{self, Amount, Breakdowns, Line, NONE};
 use crate::objects::{Applied, Contents, Standing, stage};
 use crate::{Pair, Text, Value, dice};
-use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::ops::Deref;
 
 /// Room for this many steps spares most breakdowns from growing.
 const USUAL_STEPS: usize = 6;
 
-/// A step, with its place in the plan.
-struct Planned {
-    step: Step,
+/// A step's place in the plan. It is cleared once the step has been replayed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct InPlan {
     /// The first line of those that it applies as one with, if there are any.
     part: Option<u32>,
     /// What orders it within its stage.
@@ -39,26 +38,25 @@ pub fn explain<Values: Contents>(
         let only = Step { value: value.clone(), ..Step::new(Role::Base, Operation::Set, Some(value)) };
         return Explanation { stat, steps: Vec::from([only]) };
     }
-    let mut plan = Vec::with_capacity(USUAL_STEPS);
+    let mut steps = Vec::with_capacity(USUAL_STEPS);
     let is_active = |object| object == NONE || values.view().has(object);
     for number in 0..end - first {
         let line = Line::read(breakdowns, first + number);
         if is_active(line.object) && is_active(line.owner) {
             let amount = constant(&line, values, breakdowns).or_else(|| notes.get(number));
-            plan.extend(declared(&line, number, amount, values));
+            add_declared(&mut steps, &line, number, amount, values);
         }
     }
     if let Some(additions) = values.additions().filter(|additions| additions.has_modifiers())
         && let Some(variable) = values.view().catalog.open.clone().position(|label| values.label(label) == stat)
     {
-        plan.extend(additions.on(variable as u32).map(added_by_game));
-        plan.sort_by_key(|planned| (planned.step.stage(), planned.rank));
+        steps.extend(additions.on(variable as u32).map(added_by_game));
+        steps.sort_by_key(|step| (step.stage(), step.in_plan.rank));
     }
-    if plan.iter().any(|planned| planned.step.kind.is_some()) {
-        suppress_outranked(&mut plan);
+    if steps.iter().any(|step| step.kind.is_some()) {
+        suppress_outranked(&mut steps);
     }
-    run(&mut plan);
-    let mut steps: Vec<Step> = plan.into_iter().map(|planned| planned.step).collect();
+    run(&mut steps);
     fold_in_idle(&mut steps);
     Explanation { stat, steps }
 }
@@ -79,6 +77,7 @@ impl Step {
             stacks: 1,
             value: false.into(),
             suppressed: None,
+            in_plan: InPlan::default(),
         }
     }
 
@@ -117,72 +116,85 @@ fn constant<Values: Contents>(
     })
 }
 
-/// The step for the line with this `number`, whose objects are active.
+/// Adds the step for the line with this `number`, whose objects are active.
 #[inline(always)]
-fn declared<Values: Contents>(line: &Line, number: u32, amount: Option<Value>, values: &Values) -> Option<Planned> {
+fn add_declared<Values: Contents>(
+    steps: &mut Vec<Step>,
+    line: &Line,
+    number: u32,
+    amount: Option<Value>,
+    values: &Values,
+) {
+    if amount.is_none() && line.condition == NONE {
+        return;
+    }
     let label = |label: u32| (label != NONE).then(|| values.label(label));
-    let suppressed = if amount.is_none() { Some(Suppression::Condition(label(line.condition)?)) } else { None };
-    let mut step = Step::new(Role::ALL[line.role as usize], catalog::operation(line.operation), amount);
+    let part = (line.part != NONE).then_some(line.part);
+    // It is filled where it lies, since moving a step costs more than making it.
+    steps.push(Step::new(Role::ALL[line.role as usize], catalog::operation(line.operation), amount));
+    let Some(step) = steps.last_mut() else { return };
+    step.in_plan = InPlan { part, rank: part.unwrap_or(number), scale: line.scale };
     if step.role == Role::Modifier {
         step.source = label(line.source).unwrap_or_else(|| values.object(line.object).into_name());
         step.priority = line.priority as i32;
         step.kind = label(line.kind);
         step.stacks = if line.object == NONE { 1 } else { values.view().stacks(line.object) };
-        step.suppressed = suppressed;
+        if step.amount.is_none() {
+            step.suppressed = label(line.condition).map(Suppression::Condition);
+        }
     }
-    let part = (line.part != NONE).then_some(line.part);
-    Some(Planned { step, part, rank: part.unwrap_or(number), scale: line.scale })
 }
 
 /// It follows the declared modifiers of its stage, unless it joins those of its `TYPE`.
-fn added_by_game(applied: &Applied) -> Planned {
-    let step = Step {
+fn added_by_game(applied: &Applied) -> Step {
+    let part = if let Standing::Joins(part) = applied.standing { Some(part) } else { None };
+    Step {
         source: applied.source.clone(),
         priority: applied.priority,
         kind: applied.kind.clone(),
         stacks: applied.stacks,
+        in_plan: InPlan { part, rank: part.unwrap_or(u32::MAX), scale: 0 },
         ..Step::new(Role::Modifier, applied.operation, Some(applied.stacked().into()))
-    };
-    let part = if let Standing::Joins(part) = applied.standing { Some(part) } else { None };
-    Planned { step, part, rank: part.unwrap_or(u32::MAX), scale: 0 }
+    }
 }
 
 /// Leaves, of each type, the best bonus and the worst penalty.
-fn suppress_outranked(plan: &mut [Planned]) {
+fn suppress_outranked(steps: &mut [Step]) {
     let mut contest = Contest::default();
-    for (position, Planned { step, .. }) in plan.iter().enumerate() {
+    for (position, step) in steps.iter().enumerate() {
         if let (Some(kind), Some(Value::Number(amount))) = (&step.kind, &step.amount) {
             contest.enter(position, step.priority, step.operation, kind, *amount);
         }
     }
     for (loser, winner) in contest.results().filter(|(position, winner)| position != winner) {
-        let by = plan[winner].step.source.clone();
-        let loser = &mut plan[loser].step;
+        let by = steps[winner].source.clone();
+        let loser = &mut steps[loser];
         loser.suppressed = loser.kind.clone().map(|kind| Suppression::Outranked { kind, by });
     }
 }
 
 /// Gives each step the value after it.
 #[inline]
-fn run(plan: &mut [Planned]) {
+fn run(steps: &mut [Step]) {
     let mut running = Running::new(0.0);
     let mut current = Value::Boolean(false);
-    for part in plan.chunk_by_mut(|a, b| a.part.is_some() && a.part == b.part) {
+    for part in steps.chunk_by_mut(|a, b| a.in_plan.part.is_some() && a.in_plan.part == b.in_plan.part) {
         let before = running;
-        let mut so_far = PartSoFar::new(part[0].step.operation);
-        for planned in part {
-            if planned.step.role == Role::Rounding {
-                planned.step.amount = Some(unsigned_zero(round::floor(Portable, running.value())).into());
+        let mut so_far = PartSoFar::new(part[0].operation);
+        for step in part {
+            if step.role == Role::Rounding {
+                step.amount = Some(unsigned_zero(round::floor(Portable, running.value())).into());
             }
-            match planned.step.amount.as_ref().filter(|_| planned.step.suppressed.is_none()) {
+            match step.amount.as_ref().filter(|_| step.suppressed.is_none()) {
                 Some(&Value::Number(amount)) => {
-                    running = so_far.with(amount, planned, before);
+                    running = so_far.with(amount, step, before);
                     current = Value::Number(unsigned_zero(running.value()));
                 }
                 Some(other) => current = other.clone(),
                 None => {}
             }
-            planned.step.value = current.clone();
+            step.value = current.clone();
+            step.in_plan = InPlan::default();
         }
     }
 }
@@ -204,18 +216,18 @@ impl PartSoFar {
 
     /// Adds one more step. Gives what the part now makes of the value `before` it.
     #[inline]
-    fn with(&mut self, amount: f64, planned: &Planned, mut before: Running) -> Running {
-        let Step { priority, operation, .. } = planned.step;
-        if planned.part.is_none() {
+    fn with(&mut self, amount: f64, step: &Step, mut before: Running) -> Running {
+        let Step { priority, operation, .. } = *step;
+        if step.in_plan.part.is_none() {
             before.apply(priority, operation, amount);
-        } else if planned.step.kind.is_some() {
+        } else if step.kind.is_some() {
             self.bonus = number::max(self.bonus, amount);
             self.penalty = number::min(self.penalty, amount);
             before.apply(priority, operation, self.bonus);
             before.apply(priority, operation, self.penalty);
-        } else if planned.scale > 0 {
-            let scale = f64::from(planned.scale);
-            let stacks = f64::from(planned.step.stacks);
+        } else if step.in_plan.scale > 0 {
+            let scale = f64::from(step.in_plan.scale);
+            let stacks = f64::from(step.stacks);
             self.total += round::half_away(Portable, amount / stacks * scale) * stacks;
             before.apply(priority, operation, self.total / scale);
         } else {
@@ -226,14 +238,13 @@ impl PartSoFar {
     }
 }
 
-/// Leaves out a bound or a rounding that changes nothing that shows. What it does change goes to the steps before it.
+/// Leaves out a bound or a rounding that changes only noise. What it does change goes to the steps before it.
 #[inline]
 fn fold_in_idle(steps: &mut Vec<Step>) {
     for position in (1..steps.len()).rev() {
         let [before, step] = [&steps[position - 1], &steps[position]];
-        if step.stage() == i64::MAX
-            && (before.value == step.value || before.value.to_string() == step.value.to_string())
-        {
+        let numbers = before.value.as_number().zip(step.value.as_number());
+        if step.stage() == i64::MAX && numbers.is_some_and(|(before, after)| number::equal(before, after)) {
             let value = steps.remove(position).value;
             let effective = steps[..position].iter().rposition(|step| step.suppressed.is_none()).unwrap_or(0);
             steps[effective..position].iter_mut().for_each(|step| step.value = value.clone());

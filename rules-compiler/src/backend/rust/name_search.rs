@@ -8,7 +8,7 @@ use quote::quote;
 use rules_runtime::table::hash;
 use rules_runtime::table::spelling::Spelling;
 
-/// Up to this many names, comparing each is as quick as hashing.
+/// Up to this many stats are compared one by one, since an index would be a large part of their code.
 const FEW_NAMES: usize = 8;
 
 /// The same, for the rare name that differs from its declaration in more than case.
@@ -17,7 +17,7 @@ const FEW_RESPELT: usize = 24;
 /// The `Option` of the position of `name` among a table's or column's possible `names`.
 pub(super) fn pick(names: &[&str], name: &TokenStream) -> TokenStream {
     let listed = quote!(&[#(#names),*]);
-    let position = match indexed(names, &listed) {
+    let position = match (names.len() > 1).then(|| search(names, &listed)) {
         Some(search) => quote!({ #[inline] fn position(name: &str) -> Option<usize> { #search } position(#name) }),
         None => quote!(rt::table::spelling::among_few(#name, #listed)),
     };
@@ -26,9 +26,10 @@ pub(super) fn pick(names: &[&str], name: &TokenStream) -> TokenStream {
 
 /// The body of a function that finds `name` among `names`, unless they need no index. `listed` is a slice of them.
 pub(super) fn indexed(names: &[&str], listed: &TokenStream) -> Option<TokenStream> {
-    if names.len() <= FEW_NAMES {
-        return None;
-    }
+    (names.len() > FEW_NAMES).then(|| search(names, listed))
+}
+
+fn search(names: &[&str], listed: &TokenStream) -> TokenStream {
     let fingerprints: Vec<u64> = names.iter().map(|name| hash::name(hash::EMPTY, name)).collect();
     let respelt = match PerfectHash::new(&fingerprints).filter(|_| names.len() > FEW_RESPELT) {
         Some(index) => {
@@ -39,7 +40,7 @@ pub(super) fn indexed(names: &[&str], listed: &TokenStream) -> Option<TokenStrea
     };
     let is_short = names.iter().all(|name| name.len() <= Spelling::<1>::LONGEST);
     let as_declared = if is_short { as_declared::<1>(names) } else { as_declared::<2>(names) };
-    Some(quote!(#as_declared #respelt))
+    quote!(#as_declared #respelt)
 }
 
 /// The quick search, which returns if it finds the name.
