@@ -35,7 +35,9 @@ pub use rules_runtime::objects::{Object, Removed, Scope, ScopeOf};
 pub use rules_runtime::random::{Rng, rand_core};
 #[cfg(feature = "serde")]
 pub use rules_runtime::save::{LeftOut, LoadError, NoPieces, Save, Saveable};
-pub use rules_runtime::{Dice, Error, ErrorKind, Names, Objects, Operation, Pair, Rows, Sheet, Text, Value};
+pub use rules_runtime::{
+    Dice, Error, ErrorKind, List, Member, Members, Names, Objects, Operation, Pair, Rows, Sheet, Text, Value,
+};
 #[cfg(feature = "alloc")]
 pub use rules_runtime::{
     batch::{Batch, Block, Faults, Part},

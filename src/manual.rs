@@ -10,6 +10,7 @@ macro_rules! pages {
 
 pages! {
     batches: "batches.md",
+    columns: "columns.md",
     derive: "derive.md",
     equipment: "equipment.md",
     layers: "layers.md",

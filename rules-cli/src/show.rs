@@ -22,7 +22,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
     let rules = arguments.paths.compile()?;
     let tables = match &arguments.table {
         Some(name) => vec![rules.table(name)?],
-        None => rules.tables().collect(),
+        None => rules.tables().filter(|table| table.noun() != "record").collect(),
     };
     for (position, &table) in tables.iter().enumerate() {
         writeln!(out, "{}{}", if position > 0 { "\n" } else { "" }, heading(table))?;
@@ -32,14 +32,18 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
 }
 
 fn heading(table: TableView<'_>) -> String {
+    format!("{} ({}, {})", table.name(), count(table.rows().len(), "row"), key(table))
+}
+
+/// "key: Kind, Level"
+pub(crate) fn key(table: TableView<'_>) -> String {
     let key: Vec<&str> = table.key().collect();
-    let key = if key.is_empty() { "no key".to_owned() } else { format!("key: {}", key.join(", ")) };
-    format!("{} ({}, {key})", table.name(), count(table.rows().len(), "row"))
+    if key.is_empty() { "no key".to_owned() } else { format!("key: {}", key.join(", ")) }
 }
 
 fn write_grid(table: TableView<'_>, out: &mut impl Write) -> io::Result<()> {
     let (names, formats): (Vec<String>, Vec<String>) =
-        table.columns().map(|(name, format)| (name.to_owned(), format.to_owned())).unzip();
+        table.columns().map(|(name, format)| (name.to_owned(), format)).unzip();
     let mut widths = vec![0; names.len()];
     let lines: Vec<Vec<String>> =
         [names, formats].into_iter().chain(table.rows().map(|row| row.iter().map(cell).collect())).collect();

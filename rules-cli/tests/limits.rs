@@ -83,6 +83,27 @@ fn pass(what: &str, n: usize, folder: &Path) {
             put(folder, "table.csv", each(1000, |n| format!("c{n},")) + &"\n1,1".repeat(n / 1000 + 1));
         }
         _ if starts("Columns") => put(folder, "table.csv", each(n + 1, |n| format!("c{n},"))),
+        _ if starts("Members of") => {
+            put(folder, "table.csv", format!("Name,Ids\nSTRING,INTEGER[]\nA,{}", "1|".repeat(n + 1)))
+        }
+        _ if starts("Records inside") => {
+            tokens("RECORD:Node|Node[]=Next".to_owned());
+            put(
+                folder,
+                "table.csv",
+                format!("Name,Tree\nSTRING,Node\nA,{}{}", "(Next=[".repeat(n + 1), "])".repeat(n + 1)),
+            );
+        }
+        _ if starts("Files and folders") => {
+            tokens("COLUMN:Table|FILE=Name   FOLDER:.art".to_owned());
+            put(folder, "table.csv", "Name\na");
+            fs::create_dir(folder.join(".art")).unwrap();
+            (0..=n).for_each(|n| put(folder, &format!(".art/{n}"), ""));
+        }
+        _ if starts("Operations for the rows") => {
+            tokens(format!("COLUMN:Table|Sum   VALUE:x{}", "+x".repeat(10_000)));
+            put(folder, "table.csv", format!("x\n{}", each(n / 20_000 + 1, |n| format!("{n}\n"))));
+        }
         _ if starts("Lua tables") => put(folder, "ship.lua", format!("a = {}", "{".repeat(n + 1))),
         _ if starts("Parts") => {
             put(folder, "game.pcc", "EQUIPMENT:gear.lst");

@@ -64,7 +64,7 @@ pub use {
 #[doc(hidden)]
 pub use {
     backend::rust::{Calculation, HostField, Output},
-    check::built_in_functions,
+    check::{Coverage, built_in_functions},
     pipeline::{Analysis, Host, Mismatch, Rules, Tuning, Unfilled},
     source::Sources,
 };

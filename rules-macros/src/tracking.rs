@@ -18,7 +18,10 @@ pub(crate) fn items(base: &Path, layers: &[String], sources: &Sources) -> TokenS
         })
     });
     let mut items = quote!(#(const _: &[u8] = ::core::include_bytes!(#files);)*);
-    let unwatched = unwatched_folders(base, layers);
+    let listed = sources.listed_folders().iter().map(|folder| folder.to_string_lossy().into_owned());
+    let mut folders: Vec<String> = layers.to_vec();
+    folders.extend(listed.filter(|folder| !layers.iter().any(|layer| Path::new(folder).starts_with(layer))));
+    let unwatched = unwatched_folders(base, &folders);
     if !unwatched.is_empty() && !is_downloaded() {
         _ = io::stderr().write_all(warning(&unwatched).as_bytes());
         // Cargo gives rustc this variable without having it itself, so it takes it to have changed at every build.

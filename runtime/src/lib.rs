@@ -42,6 +42,7 @@ pub use pair::Pair;
 pub use random::{Generator, draw};
 pub use sheet::{Names, Objects, Sheet};
 pub use table::Rows;
+pub use table::list::{List, Member, Members};
 pub use text::Text;
 pub use value::{FromValue, Value};
 

@@ -41,7 +41,7 @@ fn every_dialect_gives_the_same_table() {
         "Name;Price;Share\nÉpée;1.250,5;0,125\nBow, \"Orc\";-3;0,07".to_owned(),
         "sep=;\nName;Price;Share\nÉpée;1'250.5;0.125\nBow, \"Orc\";-3;0.07".to_owned(),
         "Name\tPrice\tShare\nÉpée\t1\u{202f}250,5\t12,5%\nBow, \"Orc\"\t-3\t7%".to_owned(),
-        "#,Name,Price,# Notes,Share\n1,Épée,1250.5,#REF!,0.125\n2,\"Bow, \"\"Orc\"\"\",-3,,0.07".to_owned(),
+        "#,Name,Price,# Notes,Share\n,Épée,1250.5,#REF!,0.125\n2,\"Bow, \"\"Orc\"\"\",-3,,0.07".to_owned(),
         "# of item,Name,Price,Share\n1,Épée,1250.5,0.125\n2,\"Bow, \"\"Orc\"\"\",-3,0.07".to_owned(),
     ];
     for bytes in dialects.map(String::into_bytes).into_iter().chain([utf16]) {

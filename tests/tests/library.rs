@@ -213,7 +213,7 @@ fn each_mistake_is_one_error_at_its_place() {
         ("sum(Weapons.Name)", 5, "expected numbers, but `Name` is a STRING"),
         ("average(Weapons.Magic)", 9, "expected numbers, but `Magic` is a BOOLEAN"),
         ("countif(Weapon.Price, 1)", 9, "there is no table called `Weapon`"),
-        ("countblank(3)", 12, "this must be a column of a table"),
+        ("countblank(3)", 12, "this must be a list, or a column of a table"),
         ("countif(Weapons.Name, 3)", 23, "expected a STRING, but this is a NUMBER"),
         (
             r#"countif(Weapons.Magic, "yes")"#,
@@ -221,11 +221,7 @@ fn each_mistake_is_one_error_at_its_place() {
             "the criterion \"yes\" cannot test `weapons.Magic`, which is a BOOLEAN",
         ),
         (r#"sumif(Weapons.Name, "Bow")"#, 7, "expected numbers, but `Name` is a STRING"),
-        (
-            "sumif(Weapons.Price, 1, Monsters.Gold)",
-            25,
-            "this must be a column of `weapons`, like the one that is tested",
-        ),
+        ("sumif(Weapons.Price, 1, Monsters.Gold)", 25, "this must be a column of `weapons`, like `Price`"),
         ("stdev(1)", 1, "this needs at least 2 numbers, but has 1"),
         ("text(1, 0.00)", 9, "expected a STRING, but this is a NUMBER"),
         (r#"text(1, "0 HP")"#, 9, "`0 HP` is not a picture of a number"),

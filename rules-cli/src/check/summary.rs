@@ -1,10 +1,11 @@
 //! What `rules check` tells a person.
 
 use crate::review::Review;
+use crate::show;
 use crate::words::count;
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
-use rules_compiler::{Comparison, Interpreter, Rules, Tuning};
+use rules_compiler::{Comparison, Coverage, Interpreter, Rules, Tuning};
 use std::io::{self, Write};
 
 /// Rules can share a folder with thousands of pictures.
@@ -16,9 +17,17 @@ pub(super) fn write(rules: &Rules, review: &Review, out: &mut impl Write) -> io:
         .map(|colour| if is_coloured { colour.on_default().bold() } else { Style::new() });
     writeln!(out, "{good}Read {} without mistakes.{good:#}", count(rules.sources().loaded().len(), "file"))?;
     for table in rules.tables() {
-        let rows = count(table.rows().len(), "row");
-        let columns = count(table.columns().count(), "column");
-        writeln!(out, "  table {}: {rows}, {columns}", table.name())?;
+        let rows = table.rows().len();
+        let columns = table.columns().count();
+        let size = match table.noun() {
+            "enum" => count(rows, "member"),
+            "record" => count(columns, "field"),
+            _ => format!("{}, {}, {}", count(rows, "row"), count(columns, "column"), show::key(table)),
+        };
+        writeln!(out, "  {} {}: {size}", table.noun(), table.name())?;
+    }
+    for Coverage { language, texts, missing } in rules.coverage() {
+        writeln!(out, "  language {language}: {missing} of {} missing", count(*texts, "text"))?;
     }
     for sheet in rules.sheets() {
         let stats = count(sheet.stats().count(), "stat");

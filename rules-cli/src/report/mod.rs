@@ -65,7 +65,7 @@ impl From<&Value> for Cell {
 struct Table<'r> {
     name: &'r str,
     key: Vec<&'r str>,
-    columns: Vec<(&'r str, &'r str)>,
+    columns: Vec<(&'r str, String)>,
     rows: Vec<Vec<Option<Cell>>>,
 }
 
@@ -115,7 +115,7 @@ fn gather<'r>(arguments: &'r Arguments, rules: &'r Rules, outline: &'r Outline) 
     Ok(Data {
         sheets: sheets.collect::<Result<_, Failure>>()?,
         lists: lists.collect::<Result<_, _>>()?,
-        tables: rules.tables().map(Table::from).collect(),
+        tables: rules.tables().filter(|table| table.noun() != "record").map(Table::from).collect(),
     })
 }
 

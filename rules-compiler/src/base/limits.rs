@@ -12,6 +12,14 @@ pub(crate) const ROWS: usize = 1 << 20;
 pub(crate) const CELLS: usize = 10_000_000;
 /// Columns in one table.
 pub(crate) const COLUMNS: usize = 2_000;
+/// Members of the list in one cell.
+pub(crate) const MEMBERS: usize = 10_000;
+/// Records within each other.
+pub(crate) const RECORD_NESTING: usize = 8;
+/// Files and folders within the `FOLDER` of a column.
+pub(crate) const FOLDER_FILES: usize = 200_000;
+/// Operations for the rows of all computed columns and checks together, counting each cell that one goes through.
+pub(crate) const ROW_OPERATIONS: usize = 200_000_000;
 /// Bytes in the name of anything but a row or an object.
 pub(crate) const NAME_BYTES: usize = 1_000;
 /// Sheets, scopes, and the slots of one sheet, each by themselves.

@@ -58,14 +58,38 @@ impl Functions {
 
     /// Visits each name that `expr` may read as a variable, with the place that leads to it.
     pub(super) fn names_in(&self, expr: &Expr, visit: &mut impl FnMut(&str, Span)) {
+        let bound = self.bound_by_let(expr);
+        let is_bound = |name: &str, span: Span| {
+            bound.iter().any(|(known, reach)| reach.contains(span) && case::same_name(known, name))
+        };
         expr.walk(&mut |expr| match &expr.kind {
-            ExprKind::Name(name) => visit(name, expr.span),
+            ExprKind::Name(name) if !is_bound(name, expr.span) => visit(name, expr.span),
             ExprKind::Call(callee, _) => {
                 let function = self.names.get(&callee.text).and_then(|id| self.all[id].as_ref().ok());
                 function.iter().flat_map(|function| &function.free_names).for_each(|name| visit(name, callee.span));
             }
             _ => {}
         });
+    }
+
+    /// Each name that a `let` in `expr` gives, with each place where it means that.
+    fn bound_by_let<'e>(&self, expr: &'e Expr) -> Vec<(&'e str, Span)> {
+        let mut bound = Vec::new();
+        expr.walk(&mut |expr| {
+            let ExprKind::Call(callee, arguments) = &expr.kind else { return };
+            if !callee.text.eq_ignore_ascii_case("let") || self.names.get("let").is_some() {
+                return;
+            }
+            for (position, name) in arguments.iter().enumerate().step_by(2) {
+                if let (ExprKind::Name(text), Some(next)) = (&name.kind, arguments.get(position + 2)) {
+                    bound.extend(
+                        [name.span, next.span.to(arguments[arguments.len() - 1].span)]
+                            .map(|reach| (text.as_str(), reach)),
+                    );
+                }
+            }
+        });
+        bound
     }
 }
 
@@ -168,6 +192,9 @@ pub(super) fn parameters(
             (Some(sheet), _) => ParameterKind::Sheet(sheet),
             (None, Some(known)) => {
                 table::refer(known, format.span, tables, diagnostics).map(|()| ParameterKind::Value(known))?
+            }
+            (None, None) if model::table::member_format(format).is_some() => {
+                return diagnostics.fail(literal::only_in_tables().placed(format.span));
             }
             (None, None) => {
                 let problem =

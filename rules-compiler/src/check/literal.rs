@@ -3,9 +3,10 @@
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::id::TableId;
 use crate::base::names::Names;
-use crate::lang::table::{Column, Search, Tables};
+use crate::lang::table::{Column, Kind, Search, Tables};
 use crate::lang::{Datum, Format};
 use crate::syntax::literal::{Literal, built_in_format};
+use crate::syntax::model::table::member_format;
 use crate::syntax::table::formats;
 
 pub(super) fn find_format(text: &str, tables: &Names<TableId>) -> Option<Format> {
@@ -16,6 +17,9 @@ pub(super) fn find_format(text: &str, tables: &Names<TableId>) -> Option<Format>
 
 pub(super) fn format(text: &str, tables: &Names<TableId>, diagnostics: &mut Diagnostics) -> Result<Format, Diagnostic> {
     find_format(text, tables).ok_or_else(|| {
+        if member_format(text).is_some() {
+            return only_in_tables();
+        }
         let problem = Diagnostic::general(format!("there is no format or table called `{text}`"));
         let usual = formats::foreign(text).map_or(text, |foreign| foreign.usual().name());
         problem.suggest(usual, diagnostics.candidates(Format::names().chain(tables.iter())))
@@ -48,6 +52,16 @@ pub(crate) fn refusal(
 pub(super) fn no_row(key: &str, table: TableId, tables: &Tables, diagnostics: &mut Diagnostics) -> Diagnostic {
     let table = &tables[table];
     let keys = table.single_key().into_iter().flat_map(Column::texts);
-    Diagnostic::general(format!("the table `{}` has no row `{key}`", table.name))
-        .suggest(key, diagnostics.candidates(keys))
+    let message = match table.kind {
+        Kind::Plain => format!("the table `{}` has no row `{key}`", table.name),
+        Kind::Enum => format!("`{}` has no member `{key}`", table.name),
+        Kind::Record => format!("no cell holds the record `{key}`"),
+    };
+    Diagnostic::general(message).suggest(key, diagnostics.candidates(keys))
+}
+
+/// The problem with the format of a list, where one value is needed.
+pub(super) fn only_in_tables() -> Diagnostic {
+    Diagnostic::general("only a column or a record's field can be a list")
+        .help("take the row that has the list, and read it like `Foe.Waves`")
 }

@@ -21,13 +21,15 @@ pub use formula::built_in_functions;
 pub(crate) use function::{Export, Functions};
 pub(crate) use modifier::{Modifier, Owner};
 pub(crate) use sheet::Sheet;
+pub use table::translations::Coverage;
 pub(crate) use term::Condition;
 pub(crate) use variable::{Start, Variable};
 
-use crate::base::diagnostic::{Diagnostics, Outcome};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::base::id::{SheetId, TableId};
 use crate::base::names::Names;
-use crate::lang::table::Tables;
+use crate::lang::Format;
+use crate::lang::table::{Kind, Tables};
 use crate::program::schema::Scope;
 use crate::source::Snippet;
 use crate::syntax::formula::{Dialect, Expr, ExprKind, parse};
@@ -47,13 +49,16 @@ pub(crate) struct Checked {
     pub(crate) sheets: Vec<Sheet>,
     pub(crate) exports: Vec<Export>,
     pub(crate) lists: list::Lists,
+    /// What formulas have worked out of lists.
+    pub(crate) derived: formula::Derived,
+    pub(crate) coverage: Vec<Coverage>,
     /// Whether the files were read without a problem, which could have hidden a line.
     has_all_lines: bool,
 }
 
 pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked {
     let has_all_lines = diagnostics.outcome().is_ok();
-    let tables = table::check(&model.tables, diagnostics);
+    let (tables, told) = table::check(&model.tables, diagnostics);
     let mut sheet_names = Names::new("sheet");
     let sheets: Vec<_> = model
         .sheets
@@ -72,8 +77,11 @@ pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked
         sheets: Vec::new(),
         exports: Vec::new(),
         lists: list::Lists::default(),
+        derived: formula::Derived::default(),
+        coverage: Vec::new(),
         has_all_lines,
     };
+    finish_tables(&mut checked, model, &told, diagnostics);
     let defaults = variable::format_defaults(&model.format_defaults, &checked.tables, diagnostics);
     let held = scopes_by_sheet(&model.scopes, &checked.sheet_names);
     let check_sheet = |(sheet, scopes): (&&model::Sheet<'_>, &Vec<_>)| {
@@ -81,12 +89,44 @@ pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked
     };
     checked.sheets = sheets.iter().zip(&held).map(check_sheet).collect();
     object::refuse_homeless_items(&checked, diagnostics);
+    refuse_record_inputs(&checked, diagnostics);
     checked.exports = function::exports(&checked, diagnostics);
     checked.lists = list::check(&model.lists, &checked, diagnostics);
     if !model.is_excerpt {
         function::check_uncalled(&checked, diagnostics);
     }
     checked
+}
+
+/// The part of the tables that needs formulas.
+fn finish_tables(
+    checked: &mut Checked,
+    model: &Model<'_>,
+    told: &[table::Told<'_, '_>],
+    diagnostics: &mut Diagnostics,
+) {
+    let mut work = table::computed::Work::default();
+    table::computed::fill(checked, told, &mut work, diagnostics);
+    let tables = Arc::get_mut(&mut checked.tables).expect("nothing shares the tables before they are whole");
+    checked.coverage = table::translations::check(tables, told, &model.explanations, diagnostics);
+    table::rules::check_columns(checked, told, diagnostics);
+    for check in &model.checks {
+        _ = table::rules::run(check, checked, &mut work, diagnostics);
+    }
+}
+
+/// A save names a row by its key, but a record has none that outlives a change to it.
+fn refuse_record_inputs(checked: &Checked, diagnostics: &mut Diagnostics) {
+    let is_record = |format| matches!(format, Format::Row(table) if checked.tables[table].kind == Kind::Record);
+    for input in checked
+        .sheets
+        .iter()
+        .flat_map(|sheet| &sheet.variables)
+        .filter(|variable| variable.input_default().is_some() && is_record(variable.format))
+    {
+        let problem = Diagnostic::at(input.span, format!("the input `{}` cannot be a record", input.name));
+        diagnostics.report(problem.help("make it the row that has the record, or make an input of each field"));
+    }
 }
 
 /// For each sheet, the scopes whose objects it can hold.
@@ -103,7 +143,8 @@ impl Checked {
     /// Whether any formula of the sheets that are checked so far could read `name`, or a sheet may have lost it.
     fn may_be_variable(&self, name: &str) -> bool {
         let is_of = |scope: &Scope| {
-            scope.local_names.get(name).is_some() || self.tables[scope.table].column_names.get(name).is_some()
+            scope.local_names.get(name).is_some()
+                || self.tables[scope.table].field_names().any(|known| rules_runtime::case::same_name(known, name))
         };
         let has =
             |stats: &sheet::Stats| stats.damaged || stats.names.get(name).is_some() || stats.scopes.iter().any(is_of);
@@ -132,7 +173,7 @@ impl Checked {
         } else {
             parse(text, Dialect::Common)
         };
-        formula::Checker::new(self, stats, diagnostics).with_sheets(stat_of).finish(&expr, None)
+        formula::Checker::new(self, stats, diagnostics).with_sheets(stat_of).finish_query(&expr)
     }
 }
 

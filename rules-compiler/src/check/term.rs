@@ -107,7 +107,9 @@ pub(crate) enum Term {
     Draw(usize),
     /// A parameter that is a whole sheet. It is never a value itself.
     Sheet(usize, SheetId),
-    /// A stat of such a parameter.
+    /// A list or a whole column, by its number in the checker. It is never a value either.
+    Series(usize),
+    /// A stat of a parameter that is a sheet.
     StatOf(usize, SheetId, VariableId),
     /// Works out all operands, from the left.
     Apply(Op, Vec<TermId>),
@@ -142,6 +144,22 @@ impl Term {
             Self::If { condition: first, .. } | Self::Local { object: first, .. } => vec![*first],
             Self::After { first, then } => vec![*first, *then],
             _ => Vec::new(),
+        }
+    }
+
+    /// Whether both make the same of their operands and branches.
+    pub(super) fn does_the_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Constant(a), Self::Constant(b)) => a == b,
+            (Self::Variable(a), Self::Variable(b)) | (Self::Input(a), Self::Input(b)) => a == b,
+            (Self::Parameter(a), Self::Parameter(b)) => a == b,
+            (Self::StatOf(a, _, first), Self::StatOf(b, _, second)) => a == b && first == second,
+            (Self::Local { scope: a, local: first, .. }, Self::Local { scope: b, local: second, .. }) => {
+                a == b && first == second
+            }
+            (Self::Apply(a, _), Self::Apply(b, _)) => a == b,
+            (Self::Draw(_) | Self::Series(_) | Self::Sheet(..), _) => false,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }
 

@@ -1,5 +1,6 @@
 //! What the language is made of, whichever file it was written in and whichever back end runs it.
 
+mod column;
 mod datum;
 mod format;
 pub(crate) mod operation;

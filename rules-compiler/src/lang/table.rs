@@ -1,21 +1,21 @@
 //! Checked tables: typed cells, and rows in the order of their key.
 
+pub(crate) use super::column::{Column, ListColumn, Readiness};
 use crate::base::Span;
 use crate::base::id::{ColumnId, TableId};
 use crate::base::names::{Names, folded, with_plain_spaces};
-use crate::lang::unit::Unit;
 use crate::lang::{Datum, Format};
-use rules_runtime::number::whole;
+use rules_runtime::Value;
 use rules_runtime::table::search;
-use rules_runtime::{Value, number};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
 
 #[derive(Debug)]
 pub(crate) struct Tables {
     pub(crate) names: Names<TableId>,
     pub(crate) all: Vec<Table>,
+    /// The table whose rows are the languages of translations, if there are any.
+    pub(crate) languages: Option<TableId>,
 }
 
 impl std::ops::Index<TableId> for Tables {
@@ -39,7 +39,11 @@ impl Tables {
     pub(crate) fn described(&self, format: Format) -> String {
         let name = self.format_name(format);
         match format {
-            Format::Row(_) => format!("a row of `{name}`"),
+            Format::Row(table) => match self[table].kind {
+                Kind::Plain => format!("a row of `{name}`"),
+                Kind::Enum => format!("a member of `{name}`"),
+                Kind::Record => format!("a record `{name}`"),
+            },
             Format::Dice => name.to_owned(),
             Format::Pair | Format::Integer => format!("an {name}"),
             _ => format!("a {name}"),
@@ -51,6 +55,34 @@ impl Tables {
         let Format::Row(table) = format else { return datum.as_value() };
         let key = self[table].single_key()?;
         self.value(key.cells[datum.as_row()?].as_ref()?, key.format)
+    }
+
+    /// A member of a list or a field of a record, as a cell could write it.
+    pub(crate) fn spelling(&self, datum: &Datum, format: Format) -> String {
+        match (datum, format) {
+            (Datum::Number(number), _) => number.to_string(),
+            (Datum::Pair(pair), _) => format!("({},{})", pair.x, pair.y),
+            (Datum::Text(text), _) if text.is_empty() || text.contains(|next| "|;,:=()[]{}\"".contains(next)) => {
+                format!("\"{}\"", text.replace('"', "\"\""))
+            }
+            (&Datum::Row(row), Format::Row(table)) if self[table].kind != Kind::Record => self.row_name(table, row),
+            _ => self.value(datum, format).map(|value| value.to_string()).unwrap_or_default(),
+        }
+    }
+
+    /// `[a, b]`
+    pub(crate) fn list_spelling(&self, members: &[Option<Datum>], format: Format) -> String {
+        let spelt =
+            |member: &Option<Datum>| member.as_ref().map_or("-".to_owned(), |member| self.spelling(member, format));
+        format!("[{}]", members.iter().map(spelt).collect::<Vec<_>>().join(", "))
+    }
+
+    /// The key of a row, or else its number.
+    pub(crate) fn row_name(&self, table: TableId, row: usize) -> String {
+        let parts =
+            self[table].key_columns().filter_map(|key| Some(self.spelling(key.cells[row].as_ref()?, key.format)));
+        let parts: Vec<String> = parts.collect();
+        if parts.is_empty() { format!("#{}", row + 1) } else { parts.join(":") }
     }
 
     /// The inverse of [`Tables::value`].
@@ -80,10 +112,32 @@ pub(crate) enum Search {
     AtMostOrFirst,
 }
 
+/// What a table was declared as. The values of `ENUM` and `RECORD` formats are rows, so all that works for rows works for them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Plain,
+    Enum,
+    /// It has a row for each different value. Its key is a last column without a name, which spells that value.
+    Record,
+}
+
+/// A column of either sort.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Field {
+    Column(ColumnId),
+    List(usize),
+}
+
 #[derive(Debug)]
 pub(crate) struct Table {
     pub(crate) name: String,
     pub(crate) span: Span,
+    pub(crate) kind: Kind,
+    pub(crate) description: Option<String>,
+    /// Its columns and its lists, in the order they were written.
+    pub(crate) fields: Vec<Field>,
+    pub(crate) lists: Vec<ListColumn>,
+    /// Those that have one value in each row.
     pub(crate) column_names: Names<ColumnId>,
     pub(crate) columns: Vec<Column>,
     /// The headings of the columns that start with `#`, which are not read.
@@ -100,6 +154,22 @@ pub(crate) struct Table {
 }
 
 impl Table {
+    /// The cells of a column, or all members of a list.
+    pub(crate) fn cells(&self, field: Field) -> &Column {
+        match field {
+            Field::Column(column) => &self.columns[column],
+            Field::List(list) => &self.lists[list].members,
+        }
+    }
+
+    pub(crate) fn list_called(&self, name: &str) -> Option<usize> {
+        self.lists.iter().position(|list| rules_runtime::case::same_name(&list.members.name, name))
+    }
+
+    pub(crate) fn field_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.fields.iter().map(|&field| self.cells(field).name.as_str())
+    }
+
     /// The row of a text key as rules write it.
     pub(crate) fn row_called(&self, name: &str) -> Option<usize> {
         let key = Datum::Text(with_plain_spaces(name).as_ref().into());
@@ -191,87 +261,5 @@ impl Table {
             }
         }
         Ordering::Equal
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Column {
-    pub(crate) name: String,
-    pub(crate) span: Span,
-    pub(crate) format: Format,
-    pub(crate) unit: Unit,
-    pub(crate) cells: Vec<Option<Datum>>,
-    /// For a `LIST` column, which is text that names random lists, the place of each cell that is filled.
-    pub(crate) list_names: Option<Vec<Span>>,
-    /// For a column that was taken for text but looks like amounts, the first cell that is not a number.
-    pub(crate) first_non_number: Option<(String, Span)>,
-    summary: OnceLock<Summary>,
-    rows_by_text: OnceLock<BTreeMap<String, Vec<usize>>>,
-}
-
-/// What holds for all cells of a column.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Summary {
-    pub(crate) has_blanks: bool,
-    /// The least and greatest number, or zeros.
-    pub(crate) low: f64,
-    pub(crate) high: f64,
-    /// Whether it holds numbers that can all be held as integers.
-    pub(crate) is_whole: bool,
-}
-
-impl Column {
-    pub(crate) fn new(name: String, span: Span, format: Format, cells: Vec<Option<Datum>>) -> Self {
-        Self {
-            name,
-            span,
-            format,
-            unit: Unit::Plain,
-            cells,
-            list_names: None,
-            first_non_number: None,
-            summary: OnceLock::new(),
-            rows_by_text: OnceLock::new(),
-        }
-    }
-
-    /// Each text that it holds, and the rows that do.
-    pub(crate) fn rows_by_text(&self) -> &BTreeMap<String, Vec<usize>> {
-        self.rows_by_text.get_or_init(|| {
-            let mut rows = BTreeMap::<_, Vec<_>>::new();
-            for (row, cell) in self.cells.iter().enumerate() {
-                if let Some(Datum::Text(text)) = cell {
-                    rows.entry(text.to_string()).or_default().push(row);
-                }
-            }
-            rows
-        })
-    }
-
-    /// The cells that hold text.
-    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().filter_map(|cell| Some(cell.as_ref()?.as_text()?.as_str()))
-    }
-
-    pub(crate) fn summary(&self) -> Summary {
-        *self.summary.get_or_init(|| {
-            let mut has_blanks = false;
-            let mut low = f64::MAX;
-            let mut high = f64::MIN;
-            let mut is_whole = self.format.is_numeric();
-            for cell in &self.cells {
-                match *cell {
-                    Some(Datum::Number(x)) => {
-                        low = number::min(low, x);
-                        high = number::max(high, x);
-                        is_whole &= x as i64 as f64 == x && x.abs() <= whole::LIMIT as f64;
-                    }
-                    Some(_) => {}
-                    None => has_blanks = true,
-                }
-            }
-            let (low, high) = if low <= high { (low, high) } else { (0.0, 0.0) };
-            Summary { has_blanks, low, high, is_whole }
-        })
     }
 }

@@ -6,12 +6,12 @@ use crate::base::limits;
 use crate::base::names::significant;
 use crate::source::Sources;
 use crate::syntax::model::Model;
-use crate::syntax::model::cell::Cell;
+use crate::syntax::model::cell::{Cell, Content};
 use crate::syntax::model::table::{Column, Table};
 use crate::syntax::object::Heading;
 use crate::syntax::table::key::{self, Part};
 use rules_runtime::case;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Also gives every table its key, which the first layer that has the table decides.
 pub(super) fn patch_tables(model: &mut Model<'_>, sources: &Sources, diagnostics: &mut Diagnostics) {
@@ -25,6 +25,7 @@ pub(super) fn patch_tables(model: &mut Model<'_>, sources: &Sources, diagnostics
         |table| &table.name,
         |base, later| {
             base.damaged |= later.damaged;
+            base.description = later.description.clone().or(base.description.take());
             base.damaged |= patch(base, &later, diagnostics).is_err();
         },
     );
@@ -44,7 +45,11 @@ fn own_key(table: &mut Table<'_>, diagnostics: &mut Diagnostics) -> Vec<usize> {
 
 fn patch<'a>(base: &mut Table<'a>, later: &Table<'a>, diagnostics: &mut Diagnostics) -> Outcome<()> {
     // Where the first layer leaves the key to be inferred, the first patch can mark it.
-    let mut marked: Vec<usize> = key::marked(later)
+    let mut marked: Vec<usize> = later
+        .key
+        .clone()
+        .filter(|_| base.key.is_none())
+        .unwrap_or_else(|| key::marked(later))
         .into_iter()
         .map(|column| base.position(&later.columns[column].name).unwrap_or(usize::MAX))
         .collect();
@@ -61,7 +66,10 @@ fn patch<'a>(base: &mut Table<'a>, later: &Table<'a>, diagnostics: &mut Diagnost
         return diagnostics.fail(crate::syntax::model::limits::too_many_cells(later.name.span));
     }
     for (column, &target) in later.columns.iter().zip(&targets) {
-        base.columns[target].format = column.format.clone().or(base.columns[target].format.take());
+        let patched = &mut base.columns[target];
+        patched.format = column.format.clone().or(patched.format.take());
+        patched.told.patch(column.told.clone());
+        patched.further = patched.further.take().or(column.further.as_ref().map(|_| BTreeMap::new()));
     }
 
     let parts: Vec<_> =
@@ -79,6 +87,7 @@ fn patch<'a>(base: &mut Table<'a>, later: &Table<'a>, diagnostics: &mut Diagnost
         base.rows.resize(base.rows.len().max(to + 1), span);
         base.rows[to] = span;
         for (column, &target) in later.columns.iter().zip(&targets) {
+            patch_members(&mut base.columns[target], to, column, from);
             let Some(cell) = column.cells.get(from).filter(|cell| !cell.is_empty()) else { continue };
             let cell = match base.columns[target].cells.get(to) {
                 Some(first) if old.is_some() && key.contains(&target) => {
@@ -95,12 +104,25 @@ fn patch<'a>(base: &mut Table<'a>, later: &Table<'a>, diagnostics: &mut Diagnost
     Ok(())
 }
 
+/// A list that has a cell for each member is replaced whole, if the row `from` of `later` says anything of it.
+fn patch_members<'a>(base: &mut Column<'a>, to: usize, later: &Column<'a>, from: usize) {
+    let Some(further) = &mut base.further else { return };
+    let given = later.further.as_ref().and_then(|further| further.get(&from));
+    if given.is_some() || later.cells.get(from).is_some_and(|cell| !cell.is_empty()) {
+        further.insert(to, given.cloned().unwrap_or_default());
+        if let Some(first) = base.cells.get_mut(to) {
+            first.content = Content::Empty;
+        }
+    }
+}
+
 /// For each column of `later`, the column of `base` that it names. Adds those that are new.
 fn match_columns<'a>(base: &mut Table<'a>, later: &Table<'a>, diagnostics: &mut Diagnostics) -> Vec<usize> {
     let mut targets: Vec<usize> = Vec::new();
-    for Column { name, .. } in &later.columns {
+    for column @ Column { name, .. } in &later.columns {
+        let is_translation = column.translates().is_some_and(|(original, _)| base.position(&original).is_some());
         let is_token = base.is_scope && Heading::of(name).is_some();
-        if base.position(name).is_none() && !is_token {
+        if base.position(name).is_none() && !is_token && !is_translation {
             let unpatched =
                 base.columns.iter().map(|column| &*column.name).filter(|known| later.position(known).is_none());
             if let Some(meant) = slip(name, unpatched) {

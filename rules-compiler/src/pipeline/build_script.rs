@@ -123,8 +123,12 @@ impl Build {
     fn load_and_watch(&self, base: &Path) -> Sources {
         let layers: Vec<&Path> = self.layers.iter().map(|layer| layer.strip_prefix(base).unwrap_or(layer)).collect();
         let sources = Sources::load(base, &layers);
-        // A campaign's files need not be inside its layer.
-        let outside = sources.loaded().iter().filter(|file| !layers.iter().any(|layer| is_inside(file, layer)));
+        // The files that a campaign or a `TABLE` names need not be inside its layer.
+        let outside = sources
+            .loaded()
+            .iter()
+            .chain(sources.listed_folders())
+            .filter(|file| !layers.iter().any(|layer| is_inside(file, layer)));
         for path in layers.iter().copied().chain(outside.map(PathBuf::as_path)) {
             println!("cargo::rerun-if-changed={}", Path::new(".").join(path).display());
         }

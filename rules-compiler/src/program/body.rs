@@ -58,6 +58,10 @@ pub(crate) struct Fault {
 }
 
 impl Instruction {
+    pub(crate) fn op(&self) -> Option<&Op> {
+        if let Self::Apply(op, _) | Self::Attempt(op, ..) = self { Some(op) } else { None }
+    }
+
     /// The registers that it reads, apart from those in its blocks.
     pub(crate) fn operands(&self) -> impl Iterator<Item = Reg> {
         let (operands, shown): (&[Reg], &[Reg]) = match self {

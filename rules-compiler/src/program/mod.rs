@@ -6,6 +6,7 @@ mod code;
 mod layout;
 mod list_bytes;
 pub(crate) mod machine;
+pub(crate) mod members;
 #[cfg(feature = "interpreter")]
 pub(crate) mod print;
 mod schedule;

@@ -99,6 +99,8 @@ impl Printer<'_> {
             Op::Round { rounding, is_bounded } => format!("{}{rounding:?}", if *is_bounded { "Bounded" } else { "" }),
             Op::Search(table, search) => format!("Search{search:?} {}", tables[*table].name),
             Op::Cell(table, column) => format!("Cell {}.{}", tables[*table].name, tables[*table].columns[*column].name),
+            Op::Filter(filter) => format!("{:?}If", filter.total),
+            Op::Find(_) => "Find".to_owned(),
             Op::Element(list) => format!("Element {}", list.number),
             other => format!("{other:?}"),
         };

@@ -1,9 +1,15 @@
 //! Where bytes come from. Every file is opened here, and only here is it decided where a campaign's paths may lead.
 
+use super::load::{is_cache, is_hidden, shown};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use std::collections::BTreeSet;
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
+use walkdir::WalkDir;
+
+const FENCED: &str = "a mod reads only its own folder and the game's data";
 
 #[derive(Clone, Copy)]
 pub(super) enum Access<'a> {
@@ -23,11 +29,7 @@ impl<'a> Access<'a> {
     pub(super) fn check(self, path: &Path, fence: Option<&[PathBuf]>) -> io::Result<()> {
         let is_inside =
             |fence: &[PathBuf]| self.identity(path).is_some_and(|real| fence.iter().any(|root| real.starts_with(root)));
-        if fence.is_none_or(is_inside) {
-            Ok(())
-        } else {
-            Err(io::Error::other("a mod reads only its own folder and the game's data"))
-        }
+        if fence.is_none_or(is_inside) { Ok(()) } else { Err(io::Error::other(FENCED)) }
     }
 
     /// Reads a file, if `admit` takes its size.
@@ -42,6 +44,30 @@ impl<'a> Access<'a> {
                 admit(bytes.len()).map(|()| bytes.to_vec())
             }
         }
+    }
+
+    /// The paths of the files within `folder`, from there.
+    pub(super) fn list(self, folder: &Path, fence: Option<&[PathBuf]>) -> io::Result<BTreeSet<String>> {
+        let base = match self {
+            Self::Disk(base) => base,
+            Self::Memory(files) => {
+                return Ok(files.keys().filter_map(|path| path.strip_prefix(folder).ok()).map(shown).collect());
+            }
+        };
+        let root = base.join(folder).join(".").canonicalize()?;
+        if fence.is_some_and(|fence| !fence.iter().any(|allowed| root.starts_with(allowed))) {
+            return Err(io::Error::other(FENCED));
+        }
+        let mut files = BTreeSet::new();
+        let walk = WalkDir::new(&root).min_depth(1).follow_links(fence.is_none()).into_iter();
+        for (seen, entry) in walk.filter_entry(|entry| !is_hidden(entry.path()) && !is_cache(entry)).enumerate() {
+            if seen == limits::FOLDER_FILES {
+                return Err(io::Error::other(format!("it holds more than {} files", limits::FOLDER_FILES)));
+            }
+            let entry = entry?;
+            files.extend(entry.path().strip_prefix(&root).ok().filter(|_| !entry.file_type().is_dir()).map(shown));
+        }
+        Ok(files)
     }
 
     /// What is equal for all paths to one file, or `None` if there is no such file.
@@ -85,7 +111,7 @@ impl<'a> Access<'a> {
 }
 
 /// Where `route`, with either slash, leads from `folder`.
-fn follow(folder: &Path, route: &str) -> PathBuf {
+pub(super) fn follow(folder: &Path, route: &str) -> PathBuf {
     let mut path = folder.to_owned();
     for step in route.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")) {
         match (step, path.components().next_back()) {

@@ -2,6 +2,7 @@
 
 use super::access::{Access, by_path};
 use super::campaign::Campaigns;
+use super::named::TableFile;
 use super::record::Contents;
 use super::{FileKind, Origin, SourceFile, Sources, Span};
 use crate::base::diagnostic::Diagnostic;
@@ -53,7 +54,7 @@ impl Sources {
         self.load_layers(Access::Memory(&by_path(files)), &[(Path::new(""), paths)]);
     }
 
-    fn fence(&self, layer: usize) -> Option<&[PathBuf]> {
+    pub(super) fn fence(&self, layer: usize) -> Option<&[PathBuf]> {
         self.fences.get(layer)?.as_deref()
     }
 
@@ -109,7 +110,7 @@ impl Sources {
         for (number, ((_, files), selected)) in (first..).zip(layers.iter().zip(&selected)) {
             self.layer = number;
             if selected.is_empty() {
-                files.iter().for_each(|(path, inside)| self.load_file(access, path, inside));
+                self.load_files(access, files);
             } else {
                 campaigns.load_listed(self);
                 let listed: HashSet<&str> = self.files.iter().map(|file| file.path.as_str()).collect();
@@ -117,6 +118,30 @@ impl Sources {
                     .extend(files.iter().map(|(path, _)| shown(path)).filter(|path| !listed.contains(path.as_str())));
             }
         }
+    }
+
+    /// Loads the files of a layer, and then those that its `TABLE`s name elsewhere.
+    fn load_files(&mut self, access: Access<'_>, files: &[(PathBuf, PathBuf)]) {
+        let named = self.find_named(access, &files.iter().map(|(path, _)| path.as_path()).collect::<Vec<_>>());
+        for (path, inside) in files {
+            match named.iter().filter(|file| file.path == *path).max_by_key(|file| file.encoding.is_some()) {
+                Some(file) => self.load_table(access, file, inside),
+                None => self.load_file(access, path, inside),
+            }
+        }
+        for file in &named {
+            let path = shown(&file.path);
+            if !self.files.iter().any(|loaded| loaded.path == path) {
+                self.load_table(access, file, &file.path);
+            }
+        }
+    }
+
+    fn load_table(&mut self, access: Access<'_>, file: &TableFile, within_layer: &Path) {
+        let name = shown(&file.path);
+        let kind = kind_of(&name).filter(|&kind| kind == FileKind::Workbook).unwrap_or(FileKind::Table);
+        let origin = Origin { encoding: file.encoding, ..Origin::new(name, self.layer, &shown(within_layer)) };
+        self.open(access, &file.path, origin, kind);
     }
 
     fn load_file(&mut self, access: Access<'_>, path: &Path, within_layer: &Path) {
@@ -151,7 +176,7 @@ impl Sources {
             Ok(bytes) if kind == FileKind::Workbook => {
                 let path = origin.path.clone();
                 self.open_workbook(origin, &bytes);
-                self.record.files.push((path, Contents::Workbook(bytes.into())));
+                self.record.files.push((path, Contents::Bytes(bytes.into())));
             }
             Ok(bytes) => self.decode(origin, kind, bytes),
             Err(cause) => self.refuse(Diagnostic::general(format!("cannot read `{}`: {cause}", origin.path))),
@@ -159,7 +184,8 @@ impl Sources {
     }
 
     fn decode(&mut self, origin: Origin, kind: FileKind, bytes: Vec<u8>) {
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, encoding, malformed) = origin.encoding.unwrap_or(encoding_rs::UTF_8).decode(&bytes);
+        let undecoded = origin.encoding.map(|_| Contents::Bytes(bytes.clone().into()));
         let text = match text {
             // Bytes that are their own text need no copy.
             Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
@@ -167,14 +193,24 @@ impl Sources {
         };
         let file = self.push_measured(SourceFile::new(origin, kind, text));
         let SourceFile { path, text, .. } = &*self.files[file];
-        self.record.files.push((path.clone(), Contents::Text(text.clone())));
+        self.record.files.push((path.clone(), undecoded.unwrap_or_else(|| Contents::Text(text.clone()))));
         // UTF-16 without its mark is valid UTF-8, but full of NULs.
         let stray = if malformed { '\u{fffd}' } else { '\0' };
         if let Some(at) = self.files[file].text.find(stray) {
-            let problem = Diagnostic::at(Span::new(file, at..at + stray.len_utf8()), "this file is not UTF-8 text");
-            self.refuse(problem.label("cannot be read").help(
+            let problem = Diagnostic::at(
+                Span::new(file, at..at + stray.len_utf8()),
+                format!("this file is not {} text", encoding.name()),
+            );
+            let problem = problem.label("cannot be read").help(
                 "save it as UTF-8: \"CSV UTF-8\" in Excel, or the character set \"Unicode (UTF-8)\" in LibreOffice",
-            ));
+            );
+            let line = self.files[file].table_line(self.files[file].stem());
+            self.refuse(match kind {
+                FileKind::Table => problem.help(format!(
+                    "or name its encoding in a `.lst` file beside it, like `{line}   ENCODING:windows-1252`"
+                )),
+                _ => problem,
+            });
         } else if let Some(mark) = conflict(&self.files[file].text) {
             let problem = Diagnostic::at(Span::new(file, mark), "this file has a merge conflict");
             self.refuse(problem.help("keep one side, and delete the lines `<<<<<<<`, `=======` and `>>>>>>>`"));
@@ -196,6 +232,32 @@ impl Sources {
 
     #[cfg(feature = "workbooks")]
     fn open_workbook(&mut self, origin: Origin, bytes: &[u8]) {
+        use super::tab::is_default_name;
+
+        /// What spreadsheets call a new tab, in their common languages.
+        const TAB_WORDS: &[&str] = &[
+            "Sheet",
+            "Tabelle",
+            "Feuil",
+            "Feuille",
+            "Hoja",
+            "Foglio",
+            "Planilha",
+            "Plan",
+            "Folha",
+            "Blad",
+            "Ark",
+            "Arkusz",
+            "Taul",
+            "Munka",
+            "Sayfa",
+            "Лист",
+            "Аркуш",
+            "工作表",
+            "シート",
+            "시트",
+        ];
+
         let path = &origin.path;
         let tabs = match super::workbook::tabs(path.rsplit('.').next().unwrap_or_default(), bytes, &mut self.size) {
             Ok(tabs) => tabs,
@@ -208,12 +270,17 @@ impl Sources {
             }
         };
         self.push_file(SourceFile::new(origin.clone(), FileKind::Workbook, String::new()));
+        let is_filled = |text: &&String| text.contains(|next: char| !next.is_control() && !next.is_whitespace());
+        let has_one_tab = tabs.iter().filter_map(|read| read.text.as_ref()).filter(is_filled).count() == 1;
         for super::workbook::TabText { tab, text } in tabs {
             let Some(text) = text else {
                 self.ignored.push(format!("{path}:{}", tab.name));
                 continue;
             };
-            let origin = Origin { name: format!("{}/{}", origin.name, tab.name), ..origin.clone() };
+            let takes_file_name = has_one_tab && is_filled(&&text) && is_default_name(&tab.name, TAB_WORDS);
+            let name =
+                if takes_file_name { origin.name.clone() } else { format!("{}/{}", origin.name, tab.name.trim()) };
+            let origin = Origin { name, ..origin.clone() };
             self.push_measured(SourceFile { tab: Some(tab), ..SourceFile::new(origin, FileKind::Tab, text) });
         }
     }
@@ -243,7 +310,7 @@ const KINDS: &[(&str, FileKind)] = &[
     ("lua", FileKind::Lua),
 ];
 
-fn kind_of(path: &str) -> Option<FileKind> {
+pub(super) fn kind_of(path: &str) -> Option<FileKind> {
     let (_, extension) = path.rsplit_once('.')?;
     KINDS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|&(_, kind)| kind)
 }
@@ -259,13 +326,13 @@ fn extensions() -> String {
 }
 
 /// Hidden files, and the lock files of editors.
-fn is_hidden(path: &Path) -> bool {
+pub(super) fn is_hidden(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX"
 }
 
 /// Build tools mark the folders of their output, as cargo does `target`.
-fn is_cache(entry: &DirEntry) -> bool {
+pub(super) fn is_cache(entry: &DirEntry) -> bool {
     entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").is_file()
 }
 

@@ -4,9 +4,12 @@ mod access;
 mod campaign;
 #[cfg(feature = "live")]
 mod embedded;
+pub(crate) mod fields;
 mod load;
+pub(crate) mod named;
 mod record;
 mod report;
+pub(crate) mod schema;
 mod size;
 mod snippet;
 mod tab;
@@ -20,7 +23,7 @@ pub(crate) use campaign::{Content, Filter, Listing, TAGS};
 pub use embedded::Embedded;
 pub use report::{Mark, Problem, Report};
 pub(crate) use snippet::Snippet;
-pub(crate) use tab::{Address, Area, Special, Tab};
+pub(crate) use tab::{Address, Area, ExcelTable, Special, Tab, is_default_name};
 #[cfg(feature = "watch")]
 pub use watch::Watch;
 
@@ -59,12 +62,14 @@ struct Origin {
     path: String,
     layer: usize,
     name: String,
+    /// What a `TABLE` says that its text is in.
+    encoding: Option<&'static encoding_rs::Encoding>,
 }
 
 impl Origin {
     fn new(path: String, layer: usize, within_layer: &str) -> Self {
         let name = within_layer.rsplit_once('.').map_or(within_layer, |(name, _)| name).to_owned();
-        Self { path, layer, name }
+        Self { path, layer, name, encoding: None }
     }
 }
 
@@ -79,7 +84,7 @@ pub(crate) struct SourceFile {
     pub(crate) kind: FileKind,
     /// With `\n` for every kind of line end.
     pub(crate) text: Arc<String>,
-    /// Set for a tab, whose lines are its rows and whose `name` ends with its own.
+    /// Set for a tab, whose lines are its rows and whose `name` ends with its own, unless that is only a default.
     pub(crate) tab: Option<Tab>,
     /// Set for a file that a campaign lists.
     pub(crate) listing: Option<Listing>,
@@ -88,7 +93,7 @@ pub(crate) struct SourceFile {
 
 impl SourceFile {
     fn new(origin: Origin, kind: FileKind, text: String) -> Self {
-        let Origin { path, layer, name } = origin;
+        let Origin { path, layer, name, .. } = origin;
         Self {
             path,
             layer,
@@ -104,6 +109,13 @@ impl SourceFile {
     /// The file's name without its extension.
     pub(crate) fn stem(&self) -> &str {
         self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The start of a `TABLE` line, beside this file, that reads it as the table `name`.
+    pub(crate) fn table_line(&self, name: &str) -> String {
+        let file = self.path.rsplit('/').next().unwrap_or_default();
+        let tab = self.tab.as_ref().map(|tab| format!("   TAB:{}", tab.name.trim())).unwrap_or_default();
+        format!("TABLE:{name}   FILE:{file}{tab}")
     }
 
     fn line_starts(&self) -> &[u32] {
@@ -152,6 +164,7 @@ pub struct Sources {
     /// For each layer that is somebody else's, the only folders and files that it may read.
     fences: Vec<Option<Vec<PathBuf>>>,
     size: size::Size,
+    named: named::Named,
     loaded: Vec<PathBuf>,
     ignored: Vec<String>,
 }

@@ -16,7 +16,8 @@ pub(crate) struct Record {
 pub(super) enum Contents {
     /// Shared with its source file. It reads the same as the bytes that it came from.
     Text(Arc<String>),
-    Workbook(Arc<Vec<u8>>),
+    /// Of a workbook, or of text in another encoding.
+    Bytes(Arc<Vec<u8>>),
 }
 
 impl Record {
@@ -24,7 +25,7 @@ impl Record {
     pub(crate) fn contents(&self) -> impl Iterator<Item = (&str, &[u8])> {
         let read = self.files.iter().map(|(path, contents)| match contents {
             Contents::Text(text) => (path.as_str(), text.as_bytes()),
-            Contents::Workbook(bytes) => (path.as_str(), bytes.as_slice()),
+            Contents::Bytes(bytes) => (path.as_str(), bytes.as_slice()),
         });
         let paths: HashSet<&str> = read.clone().map(|(path, _)| path).collect();
         let unread = self.found.iter().filter(move |path| !paths.contains(path.as_str()));

@@ -11,6 +11,22 @@ pub(crate) struct Address {
     pub(crate) column: usize,
 }
 
+impl Address {
+    /// Reads `B2` or `$B$2`, in either case.
+    fn parse(text: &str) -> Option<Self> {
+        let text = text.trim().replace('$', "").to_ascii_uppercase();
+        let (letters, digits) = text.split_at(text.find(|next: char| !next.is_ascii_uppercase())?);
+        let row = digits.parse::<usize>().ok()?.checked_sub(1)?;
+        Some(Self { row, column: Self::column_of(letters)? })
+    }
+
+    /// The column that these capitals stand for.
+    pub(crate) fn column_of(letters: &str) -> Option<usize> {
+        let number = || letters.bytes().fold(0, |number, letter| number * 26 + usize::from(letter - b'A') + 1);
+        (1..=3).contains(&letters.len()).then(|| number() - 1)
+    }
+}
+
 /// As spreadsheets write it: `B2`.
 impl Display for Address {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -25,6 +41,38 @@ impl Display for Address {
 pub(crate) struct Area {
     pub(crate) first: Address,
     pub(crate) last: Address,
+}
+
+impl Area {
+    /// Reads `B2:G7`, or one cell.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (a, b) = text.split_once(':').unwrap_or((text, text));
+        let [a, b] = [Address::parse(a)?, Address::parse(b)?];
+        let first = Address { row: a.row.min(b.row), column: a.column.min(b.column) };
+        Some(Self { first, last: Address { row: a.row.max(b.row), column: a.column.max(b.column) } })
+    }
+}
+
+impl Display for Area {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.first, self.last)
+    }
+}
+
+/// Cells that Excel's "Format as Table" has given a name.
+#[derive(Clone, Debug)]
+pub(crate) struct ExcelTable {
+    pub(crate) name: String,
+    /// With its header, but without its row of totals.
+    pub(crate) area: Area,
+    pub(crate) has_totals: bool,
+}
+
+/// Whether `name` is one of `words`, and then at most a number.
+pub(crate) fn is_default_name(name: &str, words: &[&str]) -> bool {
+    let word = name.trim_end_matches(|last: char| last.is_ascii_digit()).trim_end_matches([' ', '_']);
+    // A plain word could be anybody's choice, but scripts leave `Sheet` without a number.
+    words.iter().any(|known| rules_runtime::case::equal(known, word)) && (word.len() < name.len() || name == "Sheet")
 }
 
 /// What a cell's text does not tell of it.
@@ -57,6 +105,7 @@ pub(crate) struct Tab {
     /// Where each special cell starts in the text, in order.
     pub(crate) specials: Vec<(u32, Special)>,
     pub(crate) merges: Vec<Area>,
+    pub(crate) excel_tables: Vec<ExcelTable>,
     /// Whether its kind of file does not tell which numbers are shown as percentages.
     pub(crate) hides_percentages: bool,
     /// Those of its whole workbook.
@@ -76,6 +125,7 @@ impl Tab {
             formulas: Vec::new(),
             specials: Vec::new(),
             merges: Vec::new(),
+            excel_tables: Vec::new(),
             hides_percentages: false,
             defined_names: Arc::default(),
         }

@@ -67,3 +67,12 @@ fn refuse_decimal_comma(text: &Snippet<'_>, notation: Notation) -> Result<(), Di
     }
     Ok(())
 }
+
+/// The ends of `1..20`, `0..` or `..100`.
+pub(super) fn range_ends<'a>(range: &Snippet<'a>) -> Result<[Option<Snippet<'a>>; 2], Diagnostic> {
+    match range.split_around("..").filter(|(_, max)| !max.starts_with('.')) {
+        Some((min, max)) => Ok([min, max].map(|end| (!end.is_empty()).then_some(end))),
+        None => Err(Diagnostic::at(range.span, format!("`{range}` is not a range"))
+            .help("write it like `1..20`, `0..` or `..100`; both ends are included")),
+    }
+}

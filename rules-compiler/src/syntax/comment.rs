@@ -12,9 +12,12 @@ pub(super) fn foreign(text: &Snippet<'_>) -> Option<Diagnostic> {
     Some(problem.help("start it with `# `"))
 }
 
-/// Whether `rest`, which follows this many `spaces` in a token's value, is meant as a comment. `Key #2` is a name.
-pub(super) fn trails(rest: &str, spaces: usize) -> bool {
-    let is_prose = |after: &str| after.strip_prefix(' ').is_some_and(|text| text.starts_with(char::is_alphabetic));
-    let after = rest.strip_prefix('#').or_else(|| rest.strip_prefix("//"));
-    after.is_some_and(|after| spaces > 1 || is_prose(after))
+/// The problem with a `field` of a statement that is meant as a comment.
+pub(super) fn misplaced(field: &Snippet<'_>) -> Option<Diagnostic> {
+    let problem = match field.as_bytes() {
+        [b'A'..=b'Z', ..] => return None,
+        [b'#', ..] => Diagnostic::at(field.span, "a comment cannot follow a token"),
+        _ => foreign(field)?,
+    };
+    Some(problem.help("a comment needs a line of its own"))
 }

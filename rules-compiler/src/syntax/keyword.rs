@@ -31,3 +31,12 @@ pub(super) fn resolve<T: Copy>(
         diagnostics.report(problem.suggest(word, known.iter().map(|&(name, _)| name)))
     })
 }
+
+/// `YES` or `NO`. Anything else is reported.
+pub(super) fn flag(text: &Snippet<'_>, diagnostics: &mut Diagnostics) -> bool {
+    let flag = ["NO", "YES", "FALSE", "TRUE"].iter().position(|word| text.eq_ignore_ascii_case(word));
+    if flag.is_none() {
+        diagnostics.report(Diagnostic::at(text.span, format!("expected `YES` or `NO`, but found `{text}`")));
+    }
+    flag.is_some_and(|position| position % 2 == 1)
+}

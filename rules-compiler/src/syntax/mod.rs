@@ -5,17 +5,18 @@ mod campaign;
 mod cell_formula;
 mod comment;
 pub(crate) mod date;
-mod fields;
 pub(crate) mod formula;
 mod formula_table;
 mod keyword;
 mod list;
 pub(crate) mod literal;
 mod lua;
+pub(crate) mod members;
 pub(crate) mod model;
 mod name;
 pub(crate) mod number;
 pub(crate) mod object;
+mod schema;
 pub(crate) mod table;
 mod token;
 mod tokens;
@@ -33,11 +34,13 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
     let token_files = with_ids(&sources.files).filter(|(_, file)| file.kind == FileKind::Tokens);
     token_files.for_each(|(id, _)| tokens::declare_scopes(&sources.whole(id), &mut model));
     let lua_needs = lua::read(sources, &mut model, diagnostics);
-    let names = table::TableNames::new(sources);
+    let lines = schema::read(sources, &mut model, diagnostics);
+    let told = table::Told::new(lines, sources, &mut model, diagnostics);
+    let names = table::TableNames::new(sources, &told, &model);
     for (id, file) in with_ids(&sources.files) {
         let text = sources.whole(id);
         match file.kind {
-            FileKind::Table => table::read(&text, file.stem(), &names, &mut model, diagnostics),
+            FileKind::Table => table::read_file(id, &names, &mut model, diagnostics),
             FileKind::Workbook => workbook::read(sources, id, &names, &mut model, diagnostics),
             FileKind::Tokens => tokens::read(&text, Dialect::Common, &names, &mut model, diagnostics),
             FileKind::List => model.lists.push(list::read(sources, id, diagnostics)),
@@ -46,6 +49,7 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
             FileKind::Campaign | FileKind::Lua | FileKind::Tab | FileKind::Quoted => {}
         }
     }
+    table::tell_namesakes_apart(&mut model.tables, sources);
     lua_needs.meet(&mut model, diagnostics);
     model
 }

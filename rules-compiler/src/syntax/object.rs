@@ -154,9 +154,11 @@ pub(super) fn describe<'a>(
         Token::Duration => &mut object.duration,
         Token::Size => &mut object.size,
         _ => {
-            return object
-                .properties
-                .push((Snippet::new("Explanation", field.word.span), Cell::of_property(value.text.clone())));
+            let name = match field.word.split_once('@') {
+                Some((_, language)) => Snippet::standing_for(format!("Explanation@{language}"), field.word.span),
+                None => Snippet::new("Explanation", field.word.span),
+            };
+            return object.properties.push((name, Cell::of_property(value.text.clone())));
         }
     };
     if let Some(first) = single.replace(value.clone()) {

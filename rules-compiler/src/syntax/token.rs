@@ -35,6 +35,8 @@ pub(super) enum Token {
     Exclusive,
     Alias,
     Explanation,
+    /// `EXPLANATION@de`
+    Translation,
 }
 
 pub(super) const TOKENS: [(&str, Token); 25] = [
@@ -75,7 +77,18 @@ impl Token {
         use Token::*;
         matches!(
             self,
-            Modify | ModifyOther | Grant | Group | Stacks | Duration | Requires | Slots | Size | Alias | Explanation
+            Modify
+                | ModifyOther
+                | Grant
+                | Group
+                | Stacks
+                | Duration
+                | Requires
+                | Slots
+                | Size
+                | Alias
+                | Explanation
+                | Translation
         )
     }
 

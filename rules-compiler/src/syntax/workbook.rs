@@ -11,7 +11,7 @@ use crate::syntax::model::Model;
 pub(super) fn read<'a>(
     sources: &'a Sources,
     file: FileId,
-    names: &TableNames<'_>,
+    names: &TableNames<'_, 'a>,
     model: &mut Model<'a>,
     diagnostics: &mut Diagnostics,
 ) {
@@ -20,7 +20,7 @@ pub(super) fn read<'a>(
     for (id, tab) in sources.tabs_of(file) {
         let text = sources.whole(id);
         let mut formulas = Vec::new();
-        for settled in table::on_tab(&text, tab, names, model, diagnostics) {
+        for settled in table::on_tab(id, tab, names, model, diagnostics) {
             match settled {
                 Settled::Plain(table) => tables.push(table),
                 Settled::Formulas(table) => formulas.push(table),

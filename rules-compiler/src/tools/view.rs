@@ -1,7 +1,7 @@
 //! The rules as they were understood, for tools to show.
 
 use crate::base::diagnostic::Diagnostics;
-use crate::lang::table::{Table, Tables};
+use crate::lang::table::{Field, Kind, Table, Tables};
 use crate::pipeline::{Rules, Tuning};
 use crate::program::print;
 use crate::source::Report;
@@ -21,28 +21,41 @@ impl<'r> TableView<'r> {
         &self.table.name
     }
 
+    /// "table", "enum" or "record".
+    pub fn noun(self) -> &'static str {
+        match self.table.kind {
+            Kind::Plain => "table",
+            Kind::Enum => "enum",
+            Kind::Record => "record",
+        }
+    }
+
     /// The name and format of each column.
-    pub fn columns(self) -> impl Iterator<Item = (&'r str, &'r str)> {
-        self.table.columns.iter().map(|column| {
+    pub fn columns(self) -> impl Iterator<Item = (&'r str, String)> {
+        self.table.fields.iter().map(move |&field| {
+            let column = self.table.cells(field);
             let format = if column.list_names.is_some() { LIST } else { self.tables.format_name(column.format) };
-            (column.name.as_str(), format)
+            (column.name.as_str(), if let Field::List(_) = field { format!("{format}[]") } else { format.to_owned() })
         })
     }
 
     /// The names of the key's columns. There are none if the table can only be iterated.
     pub fn key(self) -> impl Iterator<Item = &'r str> {
-        self.table.key_columns().map(|column| column.name.as_str())
+        self.table.key_columns().map(|column| column.name.as_str()).filter(|name| !name.is_empty())
     }
 
-    /// The cells of each row.
+    /// The cells of each row. A list or a record is given as its spelling.
     pub fn rows(self) -> impl ExactSizeIterator<Item = Vec<Option<Value>>> {
-        (0..self.table.len()).map(move |row| {
-            self.table
-                .columns
-                .iter()
-                .map(|column| self.tables.value(column.cells[row].as_ref()?, column.format))
-                .collect()
-        })
+        let cell = move |row: usize, field: Field| {
+            let column = self.table.cells(field);
+            match field {
+                Field::Column(_) => self.tables.value(column.cells[row].as_ref()?, column.format),
+                Field::List(list) => Some(Value::Text(
+                    self.tables.list_spelling(&column.cells[self.table.lists[list].range(row)], column.format).into(),
+                )),
+            }
+        };
+        (0..self.table.len()).map(move |row| self.table.fields.iter().map(|&field| cell(row, field)).collect())
     }
 }
 
@@ -74,6 +87,11 @@ impl Rules {
     pub fn tables(&self) -> impl ExactSizeIterator<Item = TableView<'_>> {
         let tables = &self.schema().tables;
         tables.all.iter().map(move |table| TableView { table, tables })
+    }
+
+    /// How far each language is translated.
+    pub fn coverage(&self) -> &[crate::check::Coverage] {
+        &self.checked().coverage
     }
 
     /// The table called `name`.

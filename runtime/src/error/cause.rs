@@ -43,6 +43,7 @@ causes! {
     // Choices
     NoCondition: NoMatch "no condition of `ifs` holds";
     NoCase: NoMatch "no case of `switch` is {}";
+    NotAvailable: NoMatch "`na()` was reached";
     NoChoice: NoMatch "`choose` has {name} values, and none at position {}";
 
     // Text
@@ -57,6 +58,12 @@ causes! {
     NoSuchCharacter: OutOfRange "no character has the code {}";
     TextNotFound: OutOfRange "{} is not found in {} from position {}";
     PatternNotFound: OutOfRange "{} is not found in {} from position {}, or has over 255 characters";
+
+    // Lists and whole columns
+    NoMember: OutOfRange "`{name}` has no member at position {}, since it has {}";
+    EmptyMember: EmptyCell "`{name}` is empty at position {}";
+    TooFewNumbers: OutOfRange "this needs at least {name}, but has {}";
+    NotInColumn: MissingRow "`{name}` has nothing that matches {}";
 
     // Tables
     MissingRow: MissingRow "the table `{name}` has no row with {key}";

@@ -23,6 +23,42 @@ pub struct Criterion<'a> {
     number: Option<f64>,
 }
 
+/// What is made of the amounts of the rows that pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "their names say it")]
+pub enum Total {
+    Sum,
+    Count,
+    Min,
+    Max,
+}
+
+impl Total {
+    /// It is 0 if no row that `passes` has an `amount`, and fails if a test does.
+    #[inline(always)]
+    pub fn of(
+        self,
+        rows: impl Iterator<Item = usize>,
+        passes: impl Fn(usize) -> Option<bool>,
+        amount: impl Fn(usize) -> Option<f64>,
+    ) -> Option<f64> {
+        let mut sum = Sum::default();
+        let mut extreme = None;
+        for row in rows {
+            let counts = passes(row)?;
+            let Some(amount) = amount(row) else { continue };
+            match self {
+                Self::Sum => sum = sum.plus(number::select(counts, amount, 0.0)),
+                Self::Count => sum = sum.plus(number::from_boolean(counts)),
+                Self::Min if counts => extreme = Some(number::min(extreme.unwrap_or(amount), amount)),
+                Self::Max if counts => extreme = Some(number::max(extreme.unwrap_or(amount), amount)),
+                Self::Min | Self::Max => {}
+            }
+        }
+        extreme.or(sum.total())
+    }
+}
+
 /// Whether `text` is a criterion's operator and no more.
 pub fn is_operator(text: &str) -> bool {
     RELATIONS.iter().any(|&(operator, _)| operator == text)
@@ -42,19 +78,19 @@ impl<'a> Criterion<'a> {
         Self { accepted: relation(operator).0, operand: "", number: Some(number) }
     }
 
-    /// The sum of the `amount` of each row whose `cell` passes. It fails if the criterion makes no
-    /// sense for a cell, or if the sum is not finite.
-    #[inline(always)]
-    pub fn sum(self, rows: usize, cell: impl Fn(usize) -> Option<Value>, amount: impl Fn(usize) -> f64) -> Option<f64> {
-        let mut sum = Sum::default();
-        for row in 0..rows {
-            sum = sum.plus(number::select(self.passes(cell(row).as_ref())?, amount(row), 0.0));
-        }
-        sum.total()
+    /// The orders of a cell and its operand that satisfy it.
+    pub fn accepted(self) -> &'static [Ordering] {
+        self.accepted
     }
 
+    /// What follows its operator, and that as a number.
+    pub fn operand(self) -> (&'a str, Option<f64>) {
+        (self.operand, self.number)
+    }
+
+    /// Whether `cell` meets it. It fails if it makes no sense for the cell.
     #[inline(always)]
-    fn passes(self, cell: Option<&Value>) -> Option<bool> {
+    pub fn passes(self, cell: Option<&Value>) -> Option<bool> {
         let is_equality = matches!(self.accepted, [Equal] | [Less, Greater]);
         let if_same = |is_same: bool| is_equality.then_some(is_same == matches!(self.accepted, [Equal]));
         match cell {

@@ -4,14 +4,15 @@ use crate::number::{equal, finite, subtract};
 
 /// A sum that makes up for its rounding errors, so that a long one stays within noise.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sum {
+pub struct Sum {
     rounded: f64,
     lost: f64,
 }
 
 impl Sum {
+    /// With one more number.
     #[inline]
-    pub(crate) fn plus(self, x: f64) -> Self {
+    pub fn plus(self, x: f64) -> Self {
         if equal(self.rounded, -x) {
             return Self::default();
         }
@@ -20,8 +21,9 @@ impl Sum {
         Self { rounded, lost: self.lost + ((self.rounded - (rounded - added)) + (x - added)) }
     }
 
+    /// The sum, if it is finite.
     #[inline]
-    pub(crate) fn total(self) -> Option<f64> {
+    pub fn total(self) -> Option<f64> {
         finite(self.rounded + self.lost)
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod column;
 pub mod hash;
+pub mod list;
 pub mod search;
 pub mod spelling;
 

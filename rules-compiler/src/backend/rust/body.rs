@@ -259,7 +259,8 @@ impl Writer<'_> {
             &Op::Cell(table, column) => return self.emitter.cell_as(table, column, first, ty),
             Op::Grid(table, columns) => return self.emitter.grid_cell(*table, columns, operands).into_type(ty),
             &Op::Search(table, search) => return self.emitter.search(table, search, operands),
-            &Op::SumIf(sum_if) => self.emitter.sum_if(sum_if, operands),
+            Op::Filter(filter) => return Expression::compound(self.emitter.filter(filter, operands), ty),
+            Op::Find(cells) => return self.emitter.find(cells, operands).into_type(ty),
             &Op::NextRow(table) => {
                 let module = &self.emitter.idents.tables[table].module;
                 quote!(#module::next_row(#(#arguments),*))
@@ -276,7 +277,7 @@ impl Writer<'_> {
             // After a blank value, nothing that was proved of a lane holds.
             Op::Element(list) if self.is_lane => {
                 let position = first.cast(&quote!(usize));
-                let last = list.values.cells.len() - 1;
+                let last = list.values.cells.len().saturating_sub(1);
                 let position = Expression::atom(quote!(::core::cmp::min(#position, #last)), Type::Name);
                 return Emitter::element(list, &position).into_type(ty);
             }

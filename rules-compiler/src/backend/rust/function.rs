@@ -3,7 +3,7 @@
 use super::expression::{Expression, TextForm, plain, register_type};
 use super::sites::Sites;
 use super::value::entry_type;
-use super::{Emitter, prose, value};
+use super::{Emitter, prose};
 use crate::lang::{Format, Type};
 use crate::program::schema::ParameterKind;
 use crate::program::{Body, Instruction, Place};
@@ -48,7 +48,7 @@ impl Emitter<'_> {
         let arguments =
             export.parameters.iter().zip(&idents.parameters).map(|(parameter, name)| match parameter.kind {
                 ParameterKind::Value(format) => {
-                    value::from_public_type(quote!(#name), format, TextForm::Borrowed).borrowed()
+                    self.from_public_type(quote!(#name), format, TextForm::Borrowed).borrowed()
                 }
                 ParameterKind::Sheet(_) => quote!(&#name.state.values),
             });

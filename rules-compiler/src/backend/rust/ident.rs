@@ -1,8 +1,10 @@
 //! The Rust name of everything. No public name is ever numbered, so none changes as the data grows.
 
 mod list;
+mod table;
 
 pub(super) use list::ListIdents;
+use table::TableIdents;
 
 use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
@@ -44,7 +46,6 @@ const PRELUDE: &[&str] = &[
     "Value",
 ];
 
-const TABLE_METHODS: &[&str] = &["get", "iter", "clone"];
 const SHEET_METHODS: &[&str] = &[
     "new",
     "inputs",
@@ -130,6 +131,11 @@ impl Name {
     pub(super) fn exported(&self) -> proc_macro2::TokenStream {
         let public = PRELUDE.contains(&self.as_str()).then(|| quote::format_ident!("{}", self.0)).into_iter();
         quote::quote!(#self #(as #public)*)
+    }
+
+    /// As a variant of an enum, where no name of the prelude is in the way.
+    pub(super) fn unchanged(&self) -> Ident {
+        quote::format_ident!("{}", self.0)
     }
 
     /// A private name that goes with this one.
@@ -274,13 +280,6 @@ pub(crate) struct Idents {
 }
 
 #[derive(Debug)]
-pub(super) struct TableIdents {
-    pub(super) handle: Name,
-    pub(super) module: Name,
-    pub(super) columns: Vec<Name>,
-}
-
-#[derive(Debug)]
 pub(super) struct SheetIdents {
     pub(super) sheet: Name,
     pub(super) inputs: Name,
@@ -384,16 +383,7 @@ impl Idents {
         for table in &schema.tables.all {
             let handle =
                 items.claim(table_type(&table.name, &sheet_types, idents.slot.as_ref()), table.span, diagnostics);
-            let mut methods = Namespace::default();
-            let columns = table
-                .columns
-                .iter()
-                .map(|column| methods.claim(Name::new(snake(&column.name), TABLE_METHODS), column.span, diagnostics));
-            idents.tables.push(TableIdents {
-                handle,
-                module: Name(format!("table_{}", snake(&table.name))),
-                columns: columns.collect(),
-            });
+            idents.tables.push(TableIdents::new(table, handle, diagnostics));
         }
         idents.lists = ListIdents::new(&schema.lists, &items, diagnostics);
         let mut functions = Namespace::default();

@@ -2,9 +2,9 @@
 
 use super::Emitter;
 use crate::base::id::TableId;
-use crate::lang::operation::Op;
+use crate::lang::operation::{Cells, Op};
 use crate::lang::{Format, Type};
-use crate::program::{Body, Instruction};
+use crate::program::Body;
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeSet;
@@ -19,13 +19,14 @@ impl Emitter<'_> {
         let mut tables = BTreeSet::new();
         formats.for_each(|format| self.add_table_of(format, &mut tables));
         for (instruction, ty) in bodies.flat_map(Body::typed_instructions) {
-            match (instruction, ty) {
-                (Instruction::Attempt(Op::SumIf(sum_if), ..), _) => {
-                    self.add_table_of(Format::Row(sum_if.table), &mut tables);
-                    self.add_table_of(self.schema.tables[sum_if.table].columns[sum_if.tested].format, &mut tables);
+            for cells in instruction.op().into_iter().flat_map(Op::scanned) {
+                if let &Cells::Column(table, _) = cells {
+                    self.add_table_of(Format::Row(table), &mut tables);
                 }
-                (_, Type::Row(table)) => self.add_table_of(Format::Row(table), &mut tables),
-                _ => {}
+                self.add_table_of(cells.column(&self.schema.tables).format, &mut tables);
+            }
+            if let Type::Row(table) = ty {
+                self.add_table_of(Format::Row(table), &mut tables);
             }
         }
         let tables = tables.into_iter().map(|table| &self.idents.tables[table].module);

@@ -17,16 +17,17 @@ pub(super) fn entry_type(format: Format) -> Type {
     if format == Format::Integer { Type::Whole } else { Type::of(format) }
 }
 
-/// A value from the game, as the IR holds it.
-pub(super) fn from_public_type(place: TokenStream, format: Format, text: TextForm) -> Expression {
-    match format {
-        Format::Integer => Expression::widened(place, Type::Whole),
-        Format::Row(table) => Expression::widened(quote!(#place.row), Type::Row(table)),
-        _ => Expression::atom(place, Type::of(format)).with_text(text),
-    }
-}
-
 impl Emitter<'_> {
+    /// A value from the game, as the IR holds it.
+    #[expect(clippy::wrong_self_convention, reason = "it makes the code of a conversion")]
+    pub(super) fn from_public_type(&self, place: TokenStream, format: Format, text: TextForm) -> Expression {
+        match format {
+            Format::Integer => Expression::widened(place, Type::Whole),
+            Format::Row(table) => Expression::widened(self.row_number(table, &place), Type::Row(table)),
+            _ => Expression::atom(place, Type::of(format)).with_text(text),
+        }
+    }
+
     /// The type that the game sees. `text` is that of a `STRING`, which depends on who owns it.
     pub(super) fn public_type(&self, format: Format, text: &TokenStream) -> TokenStream {
         match format {
@@ -51,7 +52,7 @@ impl Emitter<'_> {
             Format::Row(table) => {
                 let handle = &self.idents.tables[table].handle;
                 let row = value.narrowed();
-                Expression::atom(quote!(#handle { row: #row }), value.ty)
+                Expression::atom(self.handle_of(table, handle, &row), value.ty)
             }
             _ => value,
         }

@@ -14,7 +14,7 @@ use std::fmt::Display;
 pub(crate) struct Reported(());
 
 impl Reported {
-    /// For a part that cannot be checked, as an argument of a function that nothing calls cannot. It is no mistake.
+    /// For a part that cannot be checked, such as an argument of a function that nothing calls, or not yet. It is no mistake.
     pub(crate) const UNKNOWABLE: Self = Self(());
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A stat counts as a constant if it is no input, has no range, is not `OPEN`, and is only ever `SET` to constants.
 
-use super::{Evaluated, evaluate};
+use super::{Evaluated, judge};
 use crate::base::Span;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::id::TermId;
@@ -32,38 +32,65 @@ impl Fault {
     }
 }
 
+impl Outlook {
+    /// Why it is not known, in a formula that reads nothing but constants.
+    pub(in crate::check) fn fault_message(&self) -> String {
+        if let Self::Faults(fault) = self { fault.message.clone() } else { "it has no value".to_owned() }
+    }
+}
+
+/// Gives what [`Op::apply`] does, for the operation of a term.
+type Apply<'a> = &'a mut dyn FnMut(TermId, &Op, &[&Datum]) -> Option<Datum>;
+
 /// The outlook of each of `nodes`. `read` gives the value of a term that reads a stat, if that is a constant.
 pub(in crate::check) fn foresee(
     nodes: &[Node],
     tables: &Tables,
     read: impl Fn(&Term) -> Option<Datum>,
 ) -> Vec<Outlook> {
-    let mut foresight = Foresight { nodes, tables, outlooks: Vec::with_capacity(nodes.len()) };
-    for node in nodes {
-        let outlook = read(&node.term).map_or_else(|| foresight.outlook(node), Outlook::Known);
-        foresight.outlooks.push(outlook);
-    }
+    let mut foresight = Foresight::new(nodes, tables);
+    foresight.run(read, &mut |_, op, operands| op.apply(operands.iter().copied(), tables, &[]));
     foresight.outlooks
 }
 
-struct Foresight<'f> {
+pub(in crate::check) struct Foresight<'f> {
     nodes: &'f [Node],
     tables: &'f Tables,
+    /// For each node, the terms that are always worked out before it.
+    operands: Vec<Vec<TermId>>,
     /// Of the nodes so far. A node comes after all that it uses.
     outlooks: Vec<Outlook>,
 }
 
-impl Foresight<'_> {
-    fn outlook(&self, node: &Node) -> Outlook {
+impl<'f> Foresight<'f> {
+    pub(in crate::check) fn new(nodes: &'f [Node], tables: &'f Tables) -> Self {
+        let operands = nodes.iter().map(|node| node.term.operands()).collect();
+        Self { nodes, tables, operands, outlooks: Vec::with_capacity(nodes.len()) }
+    }
+
+    /// [`foresee`], which can be done again for other values.
+    pub(in crate::check) fn run(&mut self, read: impl Fn(&Term) -> Option<Datum>, apply: Apply<'_>) -> &[Outlook] {
+        self.outlooks.clear();
+        for node in self.nodes {
+            let outlook = match read(&node.term) {
+                Some(datum) => Outlook::Known(datum),
+                None => self.outlook(node, apply),
+            };
+            self.outlooks.push(outlook);
+        }
+        &self.outlooks
+    }
+
+    fn outlook(&self, node: &Node, apply: Apply<'_>) -> Outlook {
         let outlook = |term: TermId| self.outlooks[term].clone();
-        if let Some(fault) =
-            node.term.operands().into_iter().map(outlook).find(|operand| matches!(operand, Outlook::Faults(_)))
-        {
-            return fault;
+        for &operand in &self.operands[self.outlooks.len()] {
+            if let Outlook::Faults(_) = self.outlooks[operand] {
+                return outlook(operand);
+            }
         }
         match &node.term {
             Term::Constant(datum) => Outlook::Known(datum.clone()),
-            Term::Apply(op, operands) => self.applied(op, operands, node.span),
+            Term::Apply(op, operands) => self.applied(op, operands, node.span, apply),
             Term::Require { condition, reason, values } => match self.known(*condition) {
                 Some(Datum::Boolean(false)) => self.fault(reason, values, node.span),
                 _ => outlook(*condition),
@@ -89,10 +116,10 @@ impl Foresight<'_> {
         if let Outlook::Known(datum) = &self.outlooks[term] { Some(datum) } else { None }
     }
 
-    fn applied(&self, op: &Op, operands: &[TermId], span: Span) -> Outlook {
+    fn applied(&self, op: &Op, operands: &[TermId], span: Span, apply: Apply<'_>) -> Outlook {
         let known: Option<Vec<&Datum>> = operands.iter().map(|&operand| self.known(operand)).collect();
         let evaluated = match known {
-            Some(known) => evaluate(op, &known, self.tables),
+            Some(known) => judge(op, &known, apply(self.outlooks.len().into(), op, &known), self.tables),
             None if operands.get(1).and_then(|&divisor| self.known(divisor)?.as_number()) == Some(0.0) => {
                 op.division_by_zero().map_or(Evaluated::Unknown, Evaluated::Fault)
             }

@@ -16,10 +16,15 @@ enum Evaluated {
 }
 
 fn evaluate(op: &Op, operands: &[&Datum], tables: &Tables) -> Evaluated {
+    judge(op, operands, op.apply(operands.iter().copied(), tables, &[]), tables)
+}
+
+/// What it means that `op` gave `result`.
+fn judge(op: &Op, operands: &[&Datum], result: Option<Datum>, tables: &Tables) -> Evaluated {
     if let Some(refusal) = op.division_by_zero().filter(|_| operands[1].as_number() == Some(0.0)) {
         return Evaluated::Fault(refusal);
     }
-    let refusal = match op.apply(operands.iter().copied(), tables, &[]) {
+    let refusal = match result {
         Some(Datum::Number(number)) if !number.is_finite() => op.no_finite_result(),
         Some(datum) => return Evaluated::Value(datum),
         None => op.refusal(tables),

@@ -216,6 +216,10 @@ impl Analysis<'_> {
             (Op::Builtin(Builtin::Sin | Builtin::Cos), _) => Some(Range { low: -1.0, high: 1.0, is_whole: false }),
             (Op::Builtin(Builtin::Atan2), _) => Some(Range { low: -4.0, high: 4.0, is_whole: false }),
             (&Op::Builtin(builtin @ (Builtin::Remainder | Builtin::Modulo)), &[a, b]) => Some(remainder(builtin, a, b)),
+            (Op::Element(list), _) if node.format.is_numeric() => {
+                let cells = list.values.summary();
+                Some(Range { low: cells.low, high: cells.high, is_whole: cells.is_whole })
+            }
             (&Op::Cell(table, column), _) if node.format.is_numeric() => {
                 let cells = self.tables[table].columns[column].summary();
                 Some(Range { low: cells.low, high: cells.high, is_whole: cells.is_whole })

@@ -20,8 +20,8 @@ impl<'c> Checker<'c> {
             return self.expand(function, callee, arguments, wanted, span);
         }
         let built_in = find_built_in(callee, functions, self.diagnostics).or_else(|problem| {
-            for argument in arguments.iter().filter(|argument| !self.is_column(argument)).collect::<Vec<_>>() {
-                _ = self.value_or_sheet(argument, None);
+            for argument in arguments {
+                _ = self.anything(argument, None);
             }
             self.diagnostics.fail(problem)
         })?;
@@ -80,9 +80,9 @@ impl<'c> Checker<'c> {
     ) -> Outcome<Context<'c>> {
         match &function.signature {
             &Signature::Positional(arity) => {
-                let terms = diagnostic::all(arguments.iter().map(|argument| self.value_or_sheet(argument, None)));
+                let terms = diagnostic::all(arguments.iter().map(|argument| self.anything(argument, None)));
                 self.count_arguments(callee, arguments, arity..=arity, "", span)?;
-                Ok(Context { arguments: terms?, ..self.context.clone() })
+                Ok(Context { arguments: terms?, bindings: Vec::new(), ..self.context.clone() })
             }
             Signature::Typed(parameters) => {
                 let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
@@ -109,7 +109,7 @@ impl<'c> Checker<'c> {
             }
             ParameterKind::Value(format) => self.expect(argument, format),
             ParameterKind::Sheet(wanted) => {
-                let term = self.value_or_sheet(argument, None)?;
+                let term = self.anything(argument, None)?;
                 if matches!(self.nodes[term].term, Term::Sheet(_, sheet) if sheet == wanted) {
                     return Ok(term);
                 }

@@ -19,6 +19,19 @@ impl Checker<'_> {
         self.into_formula(root, expr.span)
     }
 
+    /// A formula that is only asked, so that a list can be given as its spelling.
+    pub(in crate::check) fn finish_query(mut self, expr: &Expr) -> Outcome<Formula> {
+        let root = self.anything(expr, None).and_then(|term| {
+            let Term::Series(series) = self.nodes[term].term else { return self.only_value(term, expr.span) };
+            let series = self.series[series].clone();
+            let tables = &*self.rules.tables;
+            let column = series.cells.column(tables);
+            let spelt = |run| Datum::Text(tables.list_spelling(&column.cells[run], column.format).into());
+            Ok(self.of_run(&series, "spelling", Format::Text, expr.span, spelt))
+        });
+        self.into_formula(root, expr.span)
+    }
+
     /// The amount of a `PERCENT`, as a number of hundredths.
     pub(in crate::check) fn finish_percent(mut self, amount: &Amount) -> Outcome<Formula> {
         let (term, span) = match amount {

@@ -1,5 +1,6 @@
 //! The built-in functions.
 
+use super::criteria::Summary;
 use super::statistics::{Of, Statistic};
 use super::{Checker, Typed};
 use crate::base::Span;
@@ -9,6 +10,7 @@ use crate::check::function::Functions;
 use crate::lang::Format;
 use crate::lang::operation::{Builtin, Rounding};
 use crate::syntax::formula::{Expr, Name};
+use rules_runtime::functions::criterion::Total;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
@@ -45,9 +47,13 @@ library! {
     "ifs(condition, value, …)" 2..=MANY => |checker, call| checker.ifs(call);
     "switch(x, case, value, …, otherwise)" 3..=MANY => |checker, call| checker.switch(call);
     "choose(position, first, …)" 2..=MANY => |checker, call| checker.choose(call);
-    "iferror(x, fallback)" 2..=2 => |checker, call| checker.recover(call);
+    "iferror(x, fallback)" 2..=2 => |checker, call| checker.recover(call, false);
+    "ifna(x, fallback)" 2..=2 => |checker, call| checker.recover(call, true);
+    "isblank(cell)" 1..=1 => |checker, call| checker.is_blank(call);
+    "let(name, value, …, result)" 3..=MANY => |checker, call| checker.bind(call);
     "and(condition, …)" 1..=MANY => |checker, call| checker.fold(call, Builtin::And);
     "or(condition, …)" 1..=MANY => |checker, call| checker.fold(call, Builtin::Or);
+    "xor(condition, …)" 1..=MANY => |checker, call| checker.odd(call);
     "not(condition)" 1..=1 => |checker, call| checker.direct(call, Builtin::Not);
     "true()" 0..=0 => |checker, call| Ok(checker.boolean(true, call.span));
     "false()" 0..=0 => |checker, call| Ok(checker.boolean(false, call.span));
@@ -55,6 +61,8 @@ library! {
     "floor(x, step)" 1..=2 => |checker, call| checker.round_to_step(call, Rounding::Floor);
     "ceil(x, step)" 1..=2 => |checker, call| checker.round_to_step(call, Rounding::Ceil);
     "ceiling(x, step)" 1..=2 => |checker, call| checker.round_to_step(call, Rounding::Ceil);
+    "floor.math(x, step, mode)" 1..=3 => |checker, call| checker.round_math(call, Rounding::Floor, Rounding::TowardZero);
+    "ceiling.math(x, step, mode)" 1..=3 => |checker, call| checker.round_math(call, Rounding::Ceil, Rounding::AwayFromZero);
     "mround(x, step)" 2..=2 => |checker, call| checker.round_to_step(call, Rounding::HalfAway);
     "int(x)" 1..=1 => |checker, call| checker.round_to_step(call, Rounding::Floor);
     "round(x, digits)" 1..=2 => |checker, call| checker.round_to_decimals(call, Rounding::HalfAway);
@@ -111,10 +119,26 @@ library! {
     "stdevpa(x, …)" 1..=MANY => |checker, call| checker.statistic_with_booleans(call, Statistic::Deviation(Of::Population));
     "counta(x, …)" 1..=MANY => |checker, call| checker.count_filled(call);
     "countblank(column, …)" 1..=MANY => |checker, call| checker.count_blank(call);
-    "countif(column, criterion)" 2..=2 => |checker, call| checker.sum_if(call, None);
-    "sumif(column, criterion, summed)" 2..=3 => |checker, call| checker.sum_if(call, call.arguments.get(2).or(call.arguments.first()));
+    "sumproduct(column, …)" 1..=MANY => |checker, call| checker.sum_of_products(call);
+    "large(column, rank)" 2..=2 => |checker, call| checker.ranked(call, true);
+    "small(column, rank)" 2..=2 => |checker, call| checker.ranked(call, false);
+    "countif(column, criterion)" 2..=2 => |checker, call| checker.count_if(call);
+    "sumif(column, criterion, summed)" 2..=3 => |checker, call| checker.of_one_criterion(call, Summary::Total(Total::Sum));
+    "averageif(column, criterion, averaged)" 2..=3 => |checker, call| checker.of_one_criterion(call, Summary::Average);
+    "countifs(column, criterion, …)" 2..=MANY => |checker, call| checker.count_if(call);
+    "sumifs(summed, column, criterion, …)" 3..=MANY => |checker, call| checker.of_criteria(call, Summary::Total(Total::Sum));
+    "averageifs(averaged, column, criterion, …)" 3..=MANY => |checker, call| checker.of_criteria(call, Summary::Average);
+    "minifs(compared, column, criterion, …)" 3..=MANY => |checker, call| checker.of_criteria(call, Summary::Total(Total::Min));
+    "maxifs(compared, column, criterion, …)" 3..=MANY => |checker, call| checker.of_criteria(call, Summary::Total(Total::Max));
+
+    "contains(list, member, …)" 2..=MANY => |checker, call| checker.contains(call);
+    "index(list, position)" 2..=2 => |checker, call| checker.nth(call);
+    "match(x, column, mode)" 2..=3 => |checker, call| checker.matching(call);
+    "xlookup(x, column, results, fallback, mode)" 3..=5 => |checker, call| checker.cross_lookup(call);
+    "na()" 0..=0 => |checker, call| checker.not_available(call);
 
     "concatenate(text, …)" 1..=MANY => |checker, call| checker.concatenate(call);
+    "textjoin(separator, skips_empty, text, …)" 3..=MANY => |checker, call| checker.join_texts(call);
     "len(text)" 1..=1 => |checker, call| checker.textual(call, Builtin::Length);
     "left(text, count)" 1..=2 => |checker, call| checker.textual(call, Builtin::Left);
     "right(text, count)" 1..=2 => |checker, call| checker.textual(call, Builtin::Right);

@@ -8,13 +8,13 @@ use crate::base::diagnostic::{self, Diagnostic, Outcome};
 use crate::base::id::TermId;
 use crate::check::term::Term;
 use crate::lang::Format;
-use crate::lang::operation::{Builtin, Reason, Rounding};
+use crate::lang::operation::{Builtin, Op, Reason, Rounding};
 use crate::syntax::formula::{Expr, ExprKind, Infix, Name};
 use rules_runtime::case;
 use rules_runtime::error::Cause;
 
 /// The built-in functions that work out only some of their arguments.
-const CHOICES: [&str; 5] = ["if", "ifs", "switch", "choose", "iferror"];
+const CHOICES: [&str; 9] = ["if", "ifs", "switch", "choose", "iferror", "ifna", "isblank", "let", "xlookup"];
 
 impl Checker<'_> {
     /// Whether `expr` can have its value without all of its parts being worked out.
@@ -118,14 +118,30 @@ impl Checker<'_> {
         self.branch(is_low, low, high, span)
     }
 
-    /// `iferror`
-    pub(super) fn recover(&mut self, call: &Call<'_>) -> Typed {
+    /// `iferror`, or `ifna` if only what is missing is recovered from.
+    pub(super) fn recover(&mut self, call: &Call<'_>, only_missing: bool) -> Typed {
         let expected_faults = std::mem::replace(&mut self.expects_faults, true);
         let attempt = self.value(&call.arguments[0], call.wanted);
         self.expects_faults = expected_faults;
         let fallback = self.value(&call.arguments[1], call.wanted);
         let terms =
             self.unify(&[(attempt?, call.arguments[0].span), (fallback?, call.arguments[1].span)], call.wanted)?;
-        Ok(self.push(Term::Recover { attempt: terms[0], fallback: terms[1] }, self.format(terms[0]), call.span))
+        let attempt = terms[0];
+        let mut fallback = terms[1];
+        if only_missing {
+            // For any other fault the attempt is made again, so that it is reported as it is.
+            let is_missing = self.lacks_row(attempt, call.span);
+            fallback = self.branch(is_missing, fallback, attempt, call.span);
+        }
+        Ok(self.push(Term::Recover { attempt, fallback }, self.format(attempt), call.span))
+    }
+
+    /// Whether an odd number of the conditions hold.
+    pub(super) fn odd(&mut self, call: &Call<'_>) -> Typed {
+        let terms = self.expect_all(call.arguments, Format::Boolean)?;
+        Ok(terms[1..].iter().fold(terms[0], |so_far, &next| {
+            let is_same = self.operate(Op::Same, vec![so_far, next], Format::Boolean, call.span);
+            self.apply(Builtin::Not, [is_same], call.span)
+        }))
     }
 }

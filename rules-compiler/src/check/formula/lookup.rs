@@ -9,7 +9,7 @@ use crate::base::{Span, limits};
 use crate::check::term::Origin;
 use crate::check::{literal, table};
 use crate::lang::operation::{Builtin, Op};
-use crate::lang::table::Search;
+use crate::lang::table::{Field, Kind, Search};
 use crate::lang::{Datum, Format};
 use crate::syntax::formula::{Expr, ExprKind, Name};
 use rules_runtime::error::Cause;
@@ -55,7 +55,7 @@ impl Checker<'_> {
     pub(super) fn named_column(&mut self, table: TableId, name: &Name) -> Outcome<ColumnId> {
         let column = self.column(table, &name.text).or_else(|problem| self.fail(problem.placed(name.span)))?;
         self.diagnostics.refer(name.span, self.rules.tables[table].columns[column].span);
-        Ok(column)
+        self.ready(table, Field::Column(column), name.span).map(|()| column)
     }
 
     fn column(&mut self, table: TableId, name: &str) -> Result<ColumnId, Diagnostic> {
@@ -64,7 +64,14 @@ impl Checker<'_> {
         let locals = scopes.flat_map(|scope| scope.local_names.iter());
         let table = &self.rules.tables[table];
         table.column_names.get(name).ok_or_else(|| {
-            let problem = Diagnostic::general(format!("the table `{}` has no column called `{name}`", table.name));
+            if table.list_called(name).is_some() {
+                let problem = Diagnostic::general(format!("`{name}` is a list, which `lookup` cannot give"));
+                return problem.help(format!("read it like `{}[key].{name}`", table.name));
+            }
+            let problem = Diagnostic::general(match table.kind {
+                Kind::Record => format!("`{}` has no field called `{name}`", table.name),
+                _ => format!("the table `{}` has no column called `{name}`", table.name),
+            });
             if locals.clone().any(|local| case::same_name(local, name)) {
                 let help =
                     format!("`{name}` is a local, which is read for one object: `{}[\"Name\"].{name}`", table.name);
@@ -75,7 +82,7 @@ impl Checker<'_> {
                 Some((_, span)) => problem
                     .related(*span, "this column starts with `#`, so it holds notes")
                     .help("to read it, give it a name without the `#`"),
-                None => problem.suggest(name, self.diagnostics.candidates(table.column_names.iter().chain(locals))),
+                None => problem.suggest(name, self.diagnostics.candidates(table.field_names().chain(locals))),
             }
         })
     }
@@ -138,8 +145,8 @@ impl Checker<'_> {
 
     /// `row.Column`
     pub(super) fn named_cell(&mut self, table: TableId, row: TermId, name: &Name, span: Span) -> Typed {
-        let column = self.named_column(table, name)?;
-        Ok(self.cell(table, column, row, span))
+        self.field(table, row, &name.text, name.span, span)
+            .unwrap_or_else(|| self.named_column(table, name).map(|_| row))
     }
 
     pub(super) fn lookup(&mut self, call: &Call<'_>) -> Typed {
@@ -240,6 +247,7 @@ impl Checker<'_> {
         let key = self.rules.tables[table].key_columns().map(|column| column.format.in_formulas());
         let has_column = |origin: &Origin| !matches!(origin, Origin::Literal(name, ..) if self.rules.tables[table].column_names.get(name).is_none());
         !self.rules.tables[table].damaged
+            && self.rules.tables[table].kind == Kind::Plain
             && key.eq(lookup.keys.iter().map(|&(key, _)| self.format(key)))
             && self.nodes[lookup.column.0].texts.iter().all(has_column)
     }
@@ -257,6 +265,7 @@ impl Checker<'_> {
             columns.extend(usable.filter(is_value).map(|(column, _)| column));
         }
         let options = diagnostic::all(columns.iter().map(|&column| {
+            self.ready(id, Field::Column(column), lookup.column.1)?;
             let value = if is_linear {
                 self.interpolate(id, column, row, lookup)?
             } else {

@@ -108,6 +108,26 @@ impl Checker<'_> {
         Ok(self.in_unit(result, self.unit(x)))
     }
 
+    /// `floor.math` and `ceiling.math`. A step's sign does not count, and a mode other than 0 mirrors negative numbers.
+    pub(super) fn round_math(&mut self, call: &Call<'_>, rounding: Rounding, mirrored: Rounding) -> Typed {
+        let span = call.span;
+        let terms = self.expect_all(call.arguments, Format::Number)?;
+        let x = terms[0];
+        let Some(&step) = terms.get(1) else { return Ok(self.round(rounding, x, span)) };
+        let step = self.apply(Builtin::Abs, [step], span);
+        let zero = self.number(0.0, span);
+        let mut rounded = self.in_steps(rounding, x, step, span);
+        if let Some(&mode) = terms.get(2) {
+            let is_plain = self.apply(Builtin::Equal, [mode, zero], span);
+            let mirrored = self.in_steps(mirrored, x, step, span);
+            rounded = self.branch(is_plain, rounded, mirrored, span);
+        }
+        let has_no_step = self.apply(Builtin::Equal, [step, zero], span);
+        let result = self.branch(has_no_step, zero, rounded, span);
+        let result = self.after(x, result);
+        Ok(self.in_unit(result, self.unit(x)))
+    }
+
     /// Rounds to as many decimals as the second argument says, or to tens if that is negative.
     pub(super) fn round_to_decimals(&mut self, call: &Call<'_>, rounding: Rounding) -> Typed {
         let terms = self.expect_all(call.arguments, Format::Number)?;

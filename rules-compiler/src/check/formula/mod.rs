@@ -1,19 +1,24 @@
 //! Types one formula: [`Expr`] → [`Formula`].
 
+mod binding;
 mod call;
-mod column;
 mod convert;
+mod criteria;
 mod finish;
 mod library;
 mod logic;
 mod lookup;
 mod math;
+mod missing;
 mod name;
 mod object;
 mod operator;
 mod other;
 mod percentage;
 mod random;
+mod row;
+mod search;
+mod series;
 mod statistics;
 mod text;
 
@@ -21,6 +26,8 @@ pub use library::built_in_functions;
 pub(super) use library::find_built_in;
 pub(super) use object::Excess;
 pub(super) use random::{Proviso, Role};
+pub(super) use row::Awaited;
+pub(crate) use series::Derived;
 
 use super::Checked;
 use crate::program::schema::{Parameter, ParameterKind};
@@ -28,7 +35,7 @@ use crate::program::schema::{Parameter, ParameterKind};
 use super::sheet::Stats;
 use super::term::{self, Node, Origin, Term, Traits};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, Reported};
-use crate::base::id::{SheetId, TermId, VariableId};
+use crate::base::id::{SheetId, TableId, TermId, VariableId};
 use crate::base::{Span, limits};
 use crate::lang::operation::{Builtin, Op, Reason};
 use crate::lang::unit::Unit;
@@ -44,6 +51,10 @@ pub(in crate::check) struct Checker<'c> {
     rules: &'c Checked,
     diagnostics: &'c mut Diagnostics,
     nodes: Vec<Node>,
+    /// What each [`Term::Series`] stands for.
+    series: Vec<series::Series>,
+    /// For a computed column: the others that it reads, and that have no cells yet.
+    awaited: Option<&'c mut Vec<Awaited>>,
     context: Context<'c>,
     /// The calls that are being expanded, outermost first.
     calls: Vec<Span>,
@@ -73,6 +84,10 @@ pub(in crate::check) struct Checker<'c> {
 struct Context<'c> {
     stats: Option<&'c Stats>,
     parameters: Vec<(&'c Parameter, TermId)>,
+    /// The names that `let` has given, the latest last.
+    bindings: Vec<binding::Binding>,
+    /// The row whose cells have bare names, in a computed column or a check.
+    row: Option<(TableId, TermId)>,
     /// What `arg(n)` reads.
     arguments: Vec<TermId>,
     /// The scope, and perhaps the one row, whose locals and properties have bare names.
@@ -89,6 +104,8 @@ impl<'c> Checker<'c> {
             rules,
             diagnostics,
             nodes: Vec::new(),
+            series: Vec::new(),
+            awaited: None,
             context: Context { stats, ..Context::default() },
             calls: Vec::new(),
             expects_faults: false,
@@ -138,19 +155,29 @@ impl<'c> Checker<'c> {
         self.lacks_caller = true;
         self.expects_faults = true;
         self.draws = Some(Vec::new());
-        _ = self.value_or_sheet(body, None);
+        _ = self.anything(body, None);
     }
 
     /// Types `expr`. `wanted` is only a hint, for what cannot tell its own format.
     fn value(&mut self, expr: &Expr, wanted: Option<Format>) -> Typed {
-        let term = self.value_or_sheet(expr, wanted)?;
-        let Term::Sheet(_, sheet) = self.nodes[term].term else { return Ok(term) };
-        let problem =
-            Diagnostic::at(expr.span, format!("this is a whole `{}`, not a value", self.rules.sheets[sheet].name));
-        self.fail(problem.help("name one of its stats after a `.`"))
+        let term = self.anything(expr, wanted)?;
+        self.only_value(term, expr.span)
     }
 
-    fn value_or_sheet(&mut self, expr: &Expr, wanted: Option<Format>) -> Typed {
+    fn only_value(&mut self, term: TermId, span: Span) -> Typed {
+        match self.nodes[term].term {
+            Term::Sheet(_, sheet) => {
+                let problem =
+                    Diagnostic::at(span, format!("this is a whole `{}`, not a value", self.rules.sheets[sheet].name));
+                self.fail(problem.help("name one of its stats after a `.`"))
+            }
+            Term::Series(series) => self.fail(self.series[series].not_a_value(span, &self.rules.tables)),
+            _ => Ok(term),
+        }
+    }
+
+    /// [`Checker::value`], which may also be a whole sheet, a list or a column.
+    fn anything(&mut self, expr: &Expr, wanted: Option<Format>) -> Typed {
         self.enter(expr.span)?;
         let span = expr.span;
         let is_conditional = self.may_skip_parts(expr);

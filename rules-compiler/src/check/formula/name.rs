@@ -13,9 +13,20 @@ use crate::syntax::formula::{Expr, ExprKind, Name, spelt};
 use rules_runtime::{Dice, case};
 
 impl Checker<'_> {
-    /// Whether `name` is a parameter or a stat here.
+    /// Whether `name` hides a table: it is a parameter, a stat, a name from `let` or a cell of the formula's row.
     pub(super) fn is_bound(&self, name: &str) -> bool {
-        self.parameter(name).is_some() || self.context.stats.is_some_and(|stats| stats.names.get(name).is_some())
+        self.binding(name).is_some()
+            || self.parameter(name).is_some()
+            || self.context.stats.is_some_and(|stats| stats.names.get(name).is_some())
+            || self.row_names().any(|known| case::same_name(known, name))
+    }
+
+    /// Whether `name` could be anything but a table.
+    pub(super) fn is_known(&self, name: &str) -> bool {
+        self.is_bound(name)
+            || self.owner_names().any(|known| case::same_name(known, name))
+            || self.stat_of.is_some() && self.rules.sheet_names.get(name).is_some()
+            || self.lacks_caller && self.rules.may_be_variable(name)
     }
 
     fn parameter(&self, name: &str) -> Option<(&Parameter, TermId)> {
@@ -23,6 +34,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn name(&mut self, name: &str, span: Span) -> Typed {
+        if let Some(binding) = self.binding(name).cloned() {
+            self.diagnostics.refer(span, binding.span);
+            return binding.term;
+        }
+        if let Some(term) = self.context.row.and_then(|(table, row)| self.field(table, row, name, span, span)) {
+            return term;
+        }
         if let Some((&Parameter { span: declaration, .. }, term)) = self.parameter(name) {
             self.diagnostics.refer(span, declaration);
             return Ok(term);
@@ -57,7 +75,9 @@ impl Checker<'_> {
         let sheets = self.rules.sheets.iter().filter(|_| self.lacks_caller).map(|sheet| &sheet.stats);
         let known = parameters
             .chain(self.context.stats.into_iter().chain(sheets).flat_map(|stats| stats.names.iter()))
-            .chain(self.owner_names());
+            .chain(self.owner_names())
+            .chain(self.row_names())
+            .chain(self.context.bindings.iter().map(|binding| binding.name.as_str()));
         // The message leaves out the sheet, so that a line which several sheets use is one mistake.
         let label = self.context.stats.map(|stats| format!("not a stat of the sheet `{}`", stats.sheet));
         let problem = Diagnostic::at(span, format!("there is nothing called `{name}` here"));
@@ -90,6 +110,11 @@ impl Checker<'_> {
             ))
         } else if self.rules.tables.names.get(name).is_some() {
             problem.help(format!("`{name}` is a table: read it like `{name}[key].Column`"))
+        } else if let Some((table, _)) = self.context.row {
+            problem.help(format!(
+                "this is worked out during the build, so it sees the columns of `{}` and other tables, but no stats",
+                self.rules.tables[table].name
+            ))
         } else if self.context.stats.is_some() {
             problem.help(format!("if the game sets it, add a row `{name}` with no formula, or the line `INPUT:{name}`"))
         } else if self.lacks_caller {
@@ -100,7 +125,16 @@ impl Checker<'_> {
     }
 
     pub(super) fn member(&mut self, owner: &Expr, member: &Name, span: Span) -> Typed {
-        let owner = self.value_or_sheet(owner, None)?;
+        if let ExprKind::Name(name) = &owner.kind
+            && self.is_table(name)
+            && !self.is_known(name)
+        {
+            return self.whole_column(name, owner.span, member, span);
+        }
+        let owner = self.anything(owner, None)?;
+        if let Term::Series(series) = self.nodes[owner].term {
+            return self.project(self.series[series].clone(), member, span);
+        }
         if let Term::Sheet(parameter, sheet) = self.nodes[owner].term {
             let stats = &self.rules.sheets[sheet].stats;
             let variable = stats

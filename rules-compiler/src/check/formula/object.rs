@@ -33,7 +33,7 @@ impl<'c> Checker<'c> {
     pub(super) fn owner_names(&self) -> impl Iterator<Item = &'c str> + use<'c> {
         let tables = &self.rules.tables;
         let scope = self.context.stats.zip(self.context.owner).map(|(stats, (scope, _))| &stats.scopes[scope]);
-        scope.into_iter().flat_map(|scope| scope.local_names.iter().chain(tables[scope.table].column_names.iter()))
+        scope.into_iter().flat_map(|scope| scope.local_names.iter().chain(tables[scope.table].field_names()))
     }
 
     /// The object whose locals have bare names, and its table.
@@ -50,8 +50,7 @@ impl<'c> Checker<'c> {
     /// A local or a property of the owner, by its bare name.
     pub(super) fn of_owner(&mut self, name: &str, span: Span) -> Option<Typed> {
         let (table, owner) = self.owner(span)?;
-        let column = self.rules.tables[table].column_names.refer(name, span, self.diagnostics);
-        self.local(table, owner, name, span).or_else(|| Some(Ok(self.cell(table, column?, owner, span))))
+        self.local(table, owner, name, span).or_else(|| self.field(table, owner, name, span, span))
     }
 
     /// `object.Local`, if the sheet has such a local.

@@ -30,7 +30,7 @@ impl Checker<'_> {
 
     /// `this()`
     pub(super) fn this(&mut self, call: &Call<'_>) -> Typed {
-        match self.owner(call.span) {
+        match self.owner(call.span).or(self.context.row) {
             Some((_, owner)) => Ok(owner),
             None => self.fail_for_want_of_context(Diagnostic::at(
                 call.span,

@@ -9,6 +9,7 @@ use crate::lang::Datum;
 use crate::lang::operation::{Builtin, Op};
 use crate::lang::unit::Unit;
 use crate::syntax::formula::{Expr, ExprKind, Infix, Link};
+use rules_runtime::functions::criterion::Total;
 
 impl Checker<'_> {
     pub(super) fn unit(&self, term: TermId) -> Unit {
@@ -39,10 +40,10 @@ impl Checker<'_> {
     pub(super) fn unit_after(&self, op: &Op, operands: &[TermId]) -> Unit {
         let builtin = match *op {
             Op::Cell(table, column) => return self.rules.tables[table].columns[column].unit,
-            Op::SumIf(sum_if) => {
-                return sum_if
-                    .summed
-                    .map_or(Unit::Plain, |summed| self.rules.tables[sum_if.table].columns[summed].unit);
+            Op::Element(ref constants) => return constants.values.unit,
+            Op::Filter(ref filter) => {
+                let amounts = filter.amounts.as_ref().filter(|_| filter.total != Total::Count);
+                return amounts.map_or(Unit::Plain, |amounts| amounts.column(&self.rules.tables).unit);
             }
             Op::Builtin(builtin) if operands.iter().any(|&operand| self.unit(operand) != Unit::Plain) => builtin,
             _ => return Unit::Plain,

@@ -102,8 +102,16 @@ pub(in crate::check) fn repeated_key(problem: Diagnostic, table: &Table, length:
         if table.key.is_empty() { leading.take(length).collect() } else { table.key[..length].to_vec() };
     let names = list(columns.iter().map(|&column| &table.columns[column].name), "and");
     let blank = columns.iter().find_map(|&column| table.columns[column].cells.iter().position(Option::is_none));
+    let is_begun = |column: &ColumnId| table.columns[*column].cells.first().is_some_and(Option::is_some);
     let problem = match (blank, columns.iter().all(|&column| !table.columns[column].cells.is_empty())) {
-        (Some(row), _) => problem.related(table.row_spans[row], format!("this row leaves {names} incomplete")),
+        (Some(row), _) => {
+            let problem = problem.related(table.row_spans[row], format!("this row leaves {names} incomplete"));
+            let help = format!(
+                "if it continues the row above, write this in a `.lst` file: TABLE:{}   CONTINUED:YES",
+                table.name
+            );
+            if columns.iter().all(is_begun) { problem.help(help) } else { problem }
+        }
         (None, true) => table.repeats(&columns).take(1).fold(problem, |problem, [first, second]| {
             problem
                 .related(table.row_spans[first], "this row")

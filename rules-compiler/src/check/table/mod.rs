@@ -1,25 +1,49 @@
 //! Gives each table its typed columns, and checks its key.
 
 mod cells;
+mod children;
+mod compound;
+pub(super) mod computed;
+mod declare;
 mod format;
 mod key;
+mod records;
+pub(super) mod rules;
+mod scans;
+pub(super) mod translations;
 
 pub(super) use key::{refer, repeated_key};
 
-use super::{order, tidy};
+use super::order;
+use crate::base::Span;
 use crate::base::diagnostic::Diagnostics;
-use crate::base::id::{ColumnId, TableId};
-use crate::base::names::{Names, folded};
-use crate::lang::table::{Column, Table, Tables};
+use crate::base::id::TableId;
+use crate::base::names::Names;
+use crate::lang::table::{Field, Tables};
 use crate::syntax::model::table as model;
 use format::Settled;
+use std::collections::HashMap;
 
-pub(super) fn check(written: &[model::Table<'_>], diagnostics: &mut Diagnostics) -> Tables {
+/// Also gives the columns that have more to them than their cells, which must wait for functions.
+pub(super) fn check<'m, 'a>(
+    written: &'m [model::Table<'a>],
+    diagnostics: &mut Diagnostics,
+) -> (Tables, Vec<Told<'m, 'a>>) {
     let mut names = Names::new("table");
     let written: Vec<_> =
         written.iter().filter(|table| names.declare(&table.name, table.name.span, diagnostics).is_ok()).collect();
-    let (all, unread) = written.iter().map(|table| declare(table, &names, diagnostics)).unzip();
-    let mut typing = Typing { tables: Tables { names, all }, unread, diagnostics };
+    let tables = Tables { names, all: Vec::new(), languages: None };
+    let mut typing = Typing {
+        tables,
+        unread: Vec::new(),
+        compound: Vec::new(),
+        told: Vec::new(),
+        records: HashMap::new(),
+        diagnostics,
+    };
+    for table in &written {
+        typing.declare(table, &written);
+    }
 
     // A reference needs the key of its table, so keys of one column come first, in dependency order.
     let count = written.len();
@@ -35,13 +59,19 @@ pub(super) fn check(written: &[model::Table<'_>], diagnostics: &mut Diagnostics)
     for table in (0..count).map(TableId::from) {
         (0..typing.unread[table].len()).for_each(|column| typing.read_cells(table, column.into()));
     }
-    typing.tables
+    typing.read_compound();
+    (typing.tables, typing.told)
 }
 
 struct Typing<'m, 'a, 'd> {
     tables: Tables,
     /// For each column of each table, until its cells are read.
     unread: Vec<Vec<Option<Source<'m, 'a>>>>,
+    /// The lists and the columns of records, which are read once every key is.
+    compound: Vec<(TableId, Field, Source<'m, 'a>)>,
+    told: Vec<Told<'m, 'a>>,
+    /// The row of each record, by its table and its spelling.
+    records: HashMap<(TableId, String), usize>,
     diagnostics: &'d mut Diagnostics,
 }
 
@@ -52,38 +82,19 @@ struct Source<'m, 'a> {
     settled: Settled<'m, 'a>,
 }
 
-/// The table with its columns still empty, and the source of each.
-fn declare<'m, 'a>(
-    written: &'m model::Table<'a>,
-    tables: &Names<TableId>,
-    diagnostics: &mut Diagnostics,
-) -> (Table, Vec<Option<Source<'m, 'a>>>) {
-    let mut table = Table {
-        name: tidy(&written.name),
-        span: written.name.span,
-        column_names: Names::new("column"),
-        columns: Vec::new(),
-        notes: written.notes.iter().map(|heading| (heading.to_string(), heading.span)).collect(),
-        row_spans: written.rows.clone(),
-        key: Vec::new(),
-        other_keys: written.other_keys.iter().map(|(key, row)| (folded(key), *row)).collect(),
-        sorted: Vec::new(),
-        damaged: written.damaged,
-    };
-    let mut sources = Vec::new();
-    for (position, column) in written.columns.iter().enumerate() {
-        let Ok(id): Result<ColumnId, _> = table.column_names.declare(&column.name, column.name.span, diagnostics)
-        else {
-            table.damaged = true;
-            continue;
-        };
-        table.key.extend(written.key.iter().flatten().any(|&column| column == position).then_some(id));
-        let holds_names = written.is_scope && (position == 0 || rules_runtime::case::same_name(&column.name, "Name"));
-        let settled = if holds_names { Ok(Settled::TEXT) } else { format::settle(column, tables, diagnostics) };
-        table.damaged |= settled.is_err();
-        let settled = settled.unwrap_or(Settled::TEXT);
-        table.columns.push(Column::new(tidy(&column.name), column.name.span, settled.format, Vec::new()));
-        sources.push(Some(Source { written: column, settled }));
+/// A column that is computed, or that has checks or translations.
+pub(super) struct Told<'m, 'a> {
+    table: TableId,
+    field: Field,
+    written: &'m model::Column<'a>,
+    /// For a list or a record's field, where each of its values is written.
+    spans: Vec<Span>,
+}
+
+impl Told<'_, '_> {
+    /// Where the value at `position` is written.
+    fn span(&self, position: usize, tables: &Tables) -> Span {
+        let cell = || self.written.value(position).map(|cell| cell.text.span);
+        self.spans.get(position).copied().or_else(cell).unwrap_or_else(|| tables[self.table].row_spans[position])
     }
-    (table, sources)
 }

@@ -2,12 +2,12 @@
 
 mod builtin;
 mod reason;
-mod sum_if;
+mod scan;
 mod word;
 
 pub(crate) use builtin::{Builtin, Syntax};
 pub(crate) use reason::{Reason, Refusal};
-pub(crate) use sum_if::SumIf;
+pub(crate) use scan::{Cells, Filter, Test, split_run};
 pub(crate) use word::{Word, WordFn};
 
 use crate::base::id::{ColumnId, ObjectId, TableId};
@@ -52,7 +52,9 @@ pub(crate) enum Op {
     /// The text of a name.
     Spell,
     /// It can fail.
-    SumIf(SumIf),
+    Filter(Arc<Filter>),
+    /// Where a value first is in a run of cells, from 1, or else 0.
+    Find(Cells),
     /// The constant at a position or row.
     Element(Arc<Constants>),
     /// Only the sheet can answer.
@@ -71,7 +73,7 @@ pub(crate) struct Constants {
 
 impl PartialEq for Constants {
     fn eq(&self, other: &Self) -> bool {
-        self.number == other.number
+        std::ptr::eq(self, other)
     }
 }
 
@@ -127,6 +129,15 @@ macro_rules! roundings {
 roundings!(Floor: floor, Ceil: ceil, TowardZero: toward_zero, AwayFromZero: away_from_zero, HalfAway: half_away);
 
 impl Op {
+    /// The cells that it goes through.
+    pub(crate) fn scanned(&self) -> Vec<&Cells> {
+        match self {
+            Self::Filter(filter) => filter.cells().collect(),
+            Self::Find(cells) => vec![cells],
+            _ => Vec::new(),
+        }
+    }
+
     /// The result, or `None` if it fails. A cell or a position is given as its table holds it.
     #[inline]
     pub(crate) fn apply<'d>(
@@ -181,7 +192,16 @@ impl Op {
                     .clone()?
             }
             Self::Ask(_) | Self::Note(_) => return None,
-            Self::SumIf(sum_if) => Datum::Number(sum_if.apply(operands.next()?, operands.next(), tables)?),
+            Self::Filter(filter) => {
+                let operands: Vec<&Datum> = operands.collect();
+                let (criteria, run) = split_run(&operands)?;
+                Datum::Number(filter.apply(&filter.criteria(criteria)?, run, tables)?)
+            }
+            Self::Find(cells) => {
+                let operands: Vec<&Datum> = operands.collect();
+                let (wanted, run) = split_run(&operands)?;
+                Datum::Number(cells.find(wanted[0], run.clone(), tables).map_or(0, |row| row - run.start + 1) as f64)
+            }
             Self::Spell => operands.next()?.clone(),
         })
     }

@@ -116,9 +116,9 @@ impl Op {
     pub(crate) fn refusal(&self, tables: &Tables) -> Option<Refusal> {
         let (reason, shown) = match *self {
             Self::Builtin(builtin) => return builtin.refusal(),
-            Self::SumIf(sum_if) => {
-                let table = &tables[sum_if.table];
-                let tested = &table.columns[sum_if.tested];
+            Self::Filter(ref filter) => {
+                let table = &tables[filter.table];
+                let tested = filter.tests[0].cells.column(tables);
                 let format = tables.described(tested.format.in_formulas());
                 (Reason::naming(Cause::BadCriterion, [&*table.name, &tested.name, &format]), 1)
             }

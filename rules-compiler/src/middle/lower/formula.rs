@@ -69,6 +69,7 @@ impl Lowering<'_, '_> {
             &Term::Draw(position) => {
                 return Some(self.code.push(Instruction::Read(Place::Draw(position)), Type::RandomBits));
             }
+            Term::Series(_) => unreachable!("the checker lets no list be a value"),
             Term::Running => return available.running,
             &Term::Parameter(position) | &Term::Sheet(position, _) => return self.parameters[position],
             Term::After { .. } => return Some(operands[1]),

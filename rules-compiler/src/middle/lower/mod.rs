@@ -23,7 +23,7 @@ use rules_runtime::error::Cause;
 use sheet::SheetData;
 
 pub(crate) fn lower(checked: &Checked, diagnostics: &mut Diagnostics) -> Outcome<Code> {
-    let mut lists = 0;
+    let mut lists = checked.derived.len();
     let sheets = diagnostic::all(
         checked.sheets.iter().map(|sheet| sheet::lower(sheet, &checked.tables, &mut lists, diagnostics)),
     );

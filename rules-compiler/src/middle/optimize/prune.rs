@@ -92,6 +92,7 @@ fn cost((instruction, ty): &(Instruction, Type)) -> usize {
         },
         Instruction::Apply(
             Op::Note(_)
+            | Op::Find(_)
             | Op::Ask(
                 Question::Stacks(_) | Question::Apply { .. } | Question::Strongest { .. } | Question::AddPercent { .. },
             ),

@@ -252,6 +252,9 @@ impl<'r> Rewriter<'r> {
                 let position = operands[0].as_number().and_then(|position| self.code.as_index(position));
                 (op.clone(), position.map_or_else(plain, |position| vec![position]), ty, facts)
             }
+            (Op::Find(cells), _) => {
+                (op.clone(), plain(), Type::Whole, Facts::whole(0.0, cells.column(self.tables).cells.len() as f64))
+            }
             (Op::Ask(Question::Stacks(_)), _) => {
                 (op.clone(), plain(), Type::Whole, Facts::whole(0.0, MOST_PIECES.into()))
             }

@@ -2,6 +2,7 @@
 
 mod archive;
 mod binary;
+mod excel_tables;
 mod ods;
 mod time;
 mod writer;

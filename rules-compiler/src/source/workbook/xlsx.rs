@@ -2,7 +2,7 @@
 
 use super::archive::{self, attribute};
 use super::writer::{Stored, Writer};
-use super::{Opened, Workbook, worksheets};
+use super::{Opened, Workbook, excel_tables, worksheets};
 use crate::source::tab::{Address, DefinedName};
 use calamine::{Reader, Style, Xlsx, XlsxFormulaMetadata, expand_shared_formula};
 use quick_xml::events::{BytesStart, Event};
@@ -14,8 +14,12 @@ type File<'b> = Xlsx<Cursor<&'b [u8]>>;
 pub(super) fn read(bytes: &[u8], workbook: &mut Workbook<'_>) -> Opened<Vec<DefinedName>> {
     let mut file = File::new(Cursor::new(bytes))?;
     let settings = Settings::read(&archive::part(bytes, "xl/workbook.xml")?)?;
+    let parts = excel_tables::relations(bytes, "xl/workbook.xml")?;
     for name in worksheets(&file) {
         workbook.add(name.clone(), |writer| {
+            if let Some(part) = parts.iter().find(|part| settings.tab_parts.get(&name) == Some(&part.id)) {
+                writer.tab.excel_tables = excel_tables::on_tab(bytes, &part.path)?;
+            }
             writer.add_merges(file.merge_cells_by_sheet_name(&name)?);
             write_cells(&mut file, &name, settings.results, writer)
         })?;
@@ -118,6 +122,8 @@ impl Results {
 struct Settings {
     defined_names: Vec<DefinedName>,
     results: Results,
+    /// For the name of each tab, the id of its part.
+    tab_parts: HashMap<String, String>,
 }
 
 impl Settings {
@@ -133,7 +139,10 @@ impl Settings {
             };
             let name = attribute(&tag, "name")?.unwrap_or_default().into_owned();
             match tag.local_name().as_ref() {
-                "sheet" => tabs.push(name),
+                "sheet" => {
+                    settings.tab_parts.extend(attribute(&tag, "r:id")?.map(|id| (name.clone(), id.into_owned())));
+                    tabs.push(name);
+                }
                 "calcPr" => settings.results = Results::of(&tag)?,
                 "definedName" => {
                     let position = attribute(&tag, "localSheetId")?.and_then(|position| position.parse::<usize>().ok());

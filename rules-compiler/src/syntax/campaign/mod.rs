@@ -39,7 +39,7 @@ struct Reader<'a, 'r> {
 pub(super) fn read<'a>(
     sources: &'a Sources,
     file: FileId,
-    names: &table::TableNames<'_>,
+    names: &table::TableNames<'_, 'a>,
     model: &mut Model<'a>,
     diagnostics: &mut Diagnostics,
 ) {
@@ -73,7 +73,7 @@ pub(super) fn read<'a>(
 }
 
 impl<'a> Reader<'a, '_> {
-    fn file(&mut self, text: &Snippet<'a>, name: &'a str, listing: &Listing, names: &table::TableNames<'_>) {
+    fn file(&mut self, text: &Snippet<'a>, name: &'a str, listing: &Listing, names: &table::TableNames<'_, 'a>) {
         let fields = || line::lines(text, false).into_iter().flat_map(|line| line.fields);
         match listing.content {
             Content::Controls => self.controls(text, names),

@@ -70,7 +70,7 @@ impl<'a> Declarations<'a> {
 }
 
 impl<'a> Reader<'a, '_> {
-    pub(super) fn controls(&mut self, text: &Snippet<'a>, names: &TableNames<'_>) {
+    pub(super) fn controls(&mut self, text: &Snippet<'a>, names: &TableNames<'_, 'a>) {
         const TOKENS: [&str; 3] = ["FUNCTION", "DYNAMICSCOPE", "DEFAULTVARIABLEVALUE"];
         for Line { text, fields } in lines(text, false) {
             if !TOKENS.iter().any(|word| value_of(&fields[0], word).is_some()) {

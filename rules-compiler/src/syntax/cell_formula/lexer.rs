@@ -36,10 +36,29 @@ fn token(rest: &str, tabs: &[&str]) -> Option<(usize, Kind)> {
         }
         first if is_wordy(first) => {
             let (word, after) = leading(rest, is_wordy);
+            if let Some(length) = bracketed(after) {
+                return Some((word.len() + length, Kind::Name));
+            }
             (!after.starts_with(['!', '[', ':'])).then_some((word.len(), Kind::Name))
         }
         _ => None,
     }
+}
+
+/// The length of the `[Damage]` after the name of an Excel Table. A `'` escapes the sign after it.
+fn bracketed(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    let mut signs = text.strip_prefix('[').map(|_| text.char_indices())?;
+    while let Some((at, sign)) = signs.next() {
+        match sign {
+            '\'' => _ = signs.next(),
+            '[' => depth += 1,
+            ']' if depth == 1 => return Some(at + 1),
+            ']' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }
 
 fn unreadable(rest: &Snippet<'_>) -> Diagnostic {

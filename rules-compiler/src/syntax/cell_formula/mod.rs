@@ -1,8 +1,10 @@
 //! The formulas of a workbook's cells, like `=5*B2`. In their trees, the names of stats take the place of cells.
 
 mod lexer;
+mod lookups;
 mod reference;
 mod resolve;
+mod tables;
 
 pub(super) use resolve::{StatCells, Workbook};
 
@@ -21,7 +23,21 @@ type Resolved<T> = Result<T, Diagnostic>;
 /// The functions in which a range means the same as a list of its cells.
 const TAKE_RANGES: &[&str] = &[
     "AND", "AVERAGE", "AVERAGEA", "CONCAT", "COUNT", "COUNTA", "MAX", "MAXA", "MEDIAN", "MIN", "MINA", "OR", "PRODUCT",
-    "STDEV", "STDEVA", "STDEVP", "STDEVPA", "SUM", "VAR", "VARA", "VARP", "VARPA",
+    "STDEV", "STDEVA", "STDEVP", "STDEVPA", "SUM", "VAR", "VARA", "VARP", "VARPA", "TEXTJOIN", "XOR",
+];
+/// The functions that take columns whose rows go together.
+const TAKE_COLUMNS: &[&str] = &[
+    "AVERAGEIF",
+    "AVERAGEIFS",
+    "COUNTIF",
+    "COUNTIFS",
+    "LARGE",
+    "MAXIFS",
+    "MINIFS",
+    "SMALL",
+    "SUMIF",
+    "SUMIFS",
+    "SUMPRODUCT",
 ];
 /// What files put before the names of newer functions.
 const FUNCTION_PREFIXES: [&str; 2] = ["_xlfn.", "COM.MICROSOFT."];
@@ -64,7 +80,13 @@ impl Translator<'_, '_> {
         let span = expr.span;
         match (self.meaning(expr)?, &mut expr.kind) {
             (Some(Meaning::Number(number)), kind) => *kind = ExprKind::Number(number),
-            (Some(Meaning::Cells(cell)), _) if cell.single().is_some() => *expr = self.stats(&cell, span)?.remove(0),
+            (Some(Meaning::Cells(cell)), _) if let Some(address) = cell.single() => {
+                *expr = self
+                    .resolver
+                    .table_cell(&cell, address, span)
+                    .map_or_else(|| Ok(self.stats(&cell, span)?.remove(0)), Ok)?;
+            }
+            (None, ExprKind::Name(name)) if let Some(bound) = name.strip_prefix("_xlpm.") => *name = bound.to_owned(),
             (Some(Meaning::Cells(_)), _) => {
                 return Err(Diagnostic::at(span, "a range of cells cannot be used here").help(resolve::ALLOWED));
             }
@@ -85,7 +107,10 @@ impl Translator<'_, '_> {
         let ExprKind::Name(name) = &expr.kind else { return Ok(None) };
         match reference::parse(name, &self.resolver.tab_names) {
             Some((cells, "")) => Ok(Some(Meaning::Cells(cells))),
-            _ => self.resolver.defined(name, expr.span),
+            _ => match self.resolver.structured(name, expr.span)? {
+                Some(cells) => Ok(Some(Meaning::Cells(cells))),
+                None => self.resolver.defined(name, expr.span),
+            },
         }
     }
 
@@ -110,14 +135,35 @@ impl Translator<'_, '_> {
             arguments.remove(0);
         }
         let written = without_prefix(&callee.text).unwrap_or(&callee.text).to_uppercase();
-        if written == "VLOOKUP" {
-            return self.vlookup(callee, arguments, span);
+        match &*written {
+            "VLOOKUP" => return self.vlookup(callee, arguments, span),
+            "XLOOKUP" => return Ok(self.cross_lookup(arguments, span)?.kind),
+            "INDEX" => return Ok(self.index(arguments, span)?.kind),
+            "MATCH" => return Ok(self.matching(arguments, span)?.kind),
+            _ => {}
         }
         let name = SYNONYMS.iter().find(|(synonym, _)| *synonym == written).map_or(&*written, |(_, name)| name);
         let takes_ranges = TAKE_RANGES.contains(&&*written) || TAKE_RANGES.contains(&name);
         let mut values = Vec::new();
+        let mut first_row = None;
         for (position, mut argument) in arguments.into_iter().enumerate() {
             match self.meaning(&argument)? {
+                Some(Meaning::Cells(range)) if range.single().is_none() && TAKE_COLUMNS.contains(&name) => {
+                    values.push(self.aligned_column(&argument, &mut first_row)?);
+                }
+                Some(Meaning::Cells(range)) if takes_ranges && self.resolver.table_in(&range).is_some() => {
+                    match range.single() {
+                        Some(_) => {
+                            self.value(&mut argument)?;
+                            values.push(argument);
+                        }
+                        // These would count the header too, or join it.
+                        None if name == "TEXTJOIN" || name.ends_with('A') => {
+                            values.push(Self::counted(self.resolver.whole_column(&range, argument.span)?)?);
+                        }
+                        None => values.push(self.resolver.whole_column(&range, argument.span)?.expr),
+                    }
+                }
                 Some(Meaning::Cells(range)) if takes_ranges => values.extend(self.stats(&range, argument.span)?),
                 Some(Meaning::Cells(range)) if range.single().is_none() => {
                     let message = format!("`{name}` cannot be compiled with a range of cells");

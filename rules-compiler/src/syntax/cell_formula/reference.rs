@@ -60,10 +60,7 @@ fn leading_tab<'t>(text: &'t str, tabs: &[&str]) -> (Option<String>, &'t str) {
 /// The column and row of `$B$2`, or only the column of `B`.
 fn corner(text: &str) -> Option<(usize, Option<usize>, &str)> {
     let (letters, rest) = leading(text.strip_prefix('$').unwrap_or(text), |next| next.is_ascii_uppercase());
-    if !(1..=3).contains(&letters.len()) {
-        return None;
-    }
-    let column = letters.bytes().fold(0, |column, letter| column * 26 + usize::from(letter - b'A') + 1) - 1;
+    let column = Address::column_of(letters)?;
     match leading(rest.strip_prefix('$').unwrap_or(rest), |next| next.is_ascii_digit()) {
         ("", _) => Some((column, None, rest)),
         (digits, rest) => Some((column, Some(digits.parse::<usize>().ok()?.checked_sub(1)?), rest)),

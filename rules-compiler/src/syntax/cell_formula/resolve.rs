@@ -12,13 +12,13 @@ use rules_runtime::case;
 use std::cell::OnceCell;
 
 pub(super) const ALLOWED: &str = "a cell formula can read the stats of its own table, ranges of them in functions \
-    like `SUM`, defined names, and a table on another tab through `VLOOKUP`";
+    like `SUM`, defined names, and the cells and whole columns of tables";
 
 /// A workbook and its plain tables.
 pub(in crate::syntax) struct Workbook<'b, 'a> {
     pub(in crate::syntax) sources: &'a Sources,
-    file: FileId,
-    tables: &'b [Table<'a>],
+    pub(super) file: FileId,
+    pub(super) tables: &'b [Table<'a>],
     /// For each table, once a lookup needs it.
     keys: Vec<OnceCell<Vec<usize>>>,
 }
@@ -44,7 +44,7 @@ pub(super) enum Meaning {
 }
 
 pub(super) struct Resolver<'r, 'a> {
-    book: &'r Workbook<'r, 'a>,
+    pub(super) book: &'r Workbook<'r, 'a>,
     /// The tab of the formula.
     tab: FileId,
     /// By row.
@@ -59,7 +59,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
         Self { book, tab, stats, tab_names, reads: Vec::new() }
     }
 
-    fn tab_of(&self, reference: &Reference) -> FileId {
+    pub(super) fn tab_of(&self, reference: &Reference) -> FileId {
         let mut tabs = self.book.sources.tabs_of(self.book.file);
         tabs.find(|(_, tab)| Some(&tab.name) == reference.tab.as_ref()).map_or(self.tab, |(id, _)| id)
     }
@@ -135,24 +135,16 @@ impl<'r, 'a> Resolver<'r, 'a> {
     /// The names of the table in `range`, and of the column that has `number` within it.
     pub(super) fn column(&self, range: &Reference, number: usize, span: Span) -> Resolved<[&'r str; 2]> {
         let sources = self.book.sources;
-        let row_of = |row: &Span| sources.address(*row).row;
         let refuse = |message: String, help: &str| Err(Diagnostic::at(span, message).help(help));
-        let tab = self.tab_of(range);
-        let is_meant = |table: &Table<'_>| {
-            table.name.span.file == tab && table.rows.iter().any(|row| range.rows.contains(&row_of(row)))
-        };
-        let Some(position) = self.book.tables.iter().position(is_meant) else {
+        let Some(position) = self.table_in(range) else {
             return refuse("there is no table in this range".to_owned(), ALLOWED);
         };
         let table = &self.book.tables[position];
-        let ends = table.rows.first().into_iter().chain(table.rows.last());
-        if let Some(row) = ends.map(row_of).find(|row| !range.rows.contains(row)) {
-            let message = format!("this range leaves out row {} of the table `{}`", row + 1, table.name);
-            return refuse(message, "a lookup searches the whole table, so extend the range");
-        }
+        self.require_all_rows(table, range, span)?;
         let on_tab = |column: usize| sources.address(table.columns[column].name.span).column;
         // A key that cannot be found is reported with its table.
-        let key = self.book.keys[position].get_or_init(|| key::find(table).unwrap_or_default());
+        let key = self.book.keys[position]
+            .get_or_init(|| table.key.clone().unwrap_or_else(|| key::find(table).unwrap_or_default()));
         if on_tab(key.first().copied().unwrap_or(0)) != *range.columns.start() {
             let message = format!("this range does not start at the key of the table `{}`", table.name);
             return refuse(message, "the key is the first column, or the one with `*` before its name");

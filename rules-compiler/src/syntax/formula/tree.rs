@@ -85,6 +85,11 @@ impl Expr {
         matches!(self.kind, ExprKind::Error(..))
     }
 
+    /// Whether it is `name()`.
+    pub(crate) fn is_call_of(&self, name: &str) -> bool {
+        matches!(&self.kind, ExprKind::Call(callee, arguments) if arguments.is_empty() && callee.text.eq_ignore_ascii_case(name))
+    }
+
     /// Visits this expression and everything in it.
     pub(crate) fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Self)) {
         visit(self);

@@ -4,6 +4,7 @@ pub(crate) mod cell;
 pub(crate) mod formula;
 pub(crate) mod limits;
 pub(crate) mod list;
+pub(crate) mod schema;
 pub(crate) mod stored;
 pub(crate) mod table;
 
@@ -21,6 +22,10 @@ use table::Table;
 #[derive(Debug, Default)]
 pub(crate) struct Model<'a> {
     pub(crate) tables: Vec<Table<'a>>,
+    /// Merging gives them to their tables.
+    pub(crate) column_lines: Vec<schema::ColumnLine<'a>>,
+    pub(crate) checks: Vec<schema::Check<'a>>,
+    pub(crate) explanations: Vec<schema::Explanation<'a>>,
     pub(crate) sheets: Vec<Sheet<'a>>,
     pub(crate) scopes: Vec<Scope<'a>>,
     pub(crate) functions: Vec<Function<'a>>,

@@ -1,13 +1,21 @@
 //! A table whose header, rows and notation are settled.
 
 use super::cell::{Cell, Content};
+use super::schema::ColumnOptions;
 use crate::base::Span;
+use crate::lang::table::Kind;
 use crate::source::Snippet;
 use rules_runtime::case;
+use std::collections::BTreeMap;
+
+/// The name of the table whose keys are the languages of translations.
+pub(crate) const LANGUAGES: &str = "Language";
 
 #[derive(Debug)]
 pub(crate) struct Table<'a> {
     pub(crate) name: Snippet<'a>,
+    pub(crate) kind: Kind,
+    pub(crate) description: Option<Snippet<'a>>,
     pub(crate) columns: Vec<Column<'a>>,
     /// The headings of the columns that start with `#`, which are not read.
     pub(crate) notes: Vec<Snippet<'a>>,
@@ -34,12 +42,17 @@ pub(crate) struct Column<'a> {
     pub(crate) format: Option<Snippet<'a>>,
     /// By row. Empty cells at the end may be left out.
     pub(crate) cells: Vec<Cell<'a>>,
+    /// Set if it is a list whose members have a cell each. It has, by row, those after the one in `cells`.
+    pub(crate) further: Option<BTreeMap<usize, Vec<Cell<'a>>>>,
+    pub(crate) told: ColumnOptions<'a>,
 }
 
 impl<'a> Table<'a> {
     pub(crate) fn new(name: Snippet<'a>) -> Self {
         Self {
             name,
+            kind: Kind::Plain,
+            description: None,
             columns: Vec::new(),
             notes: Vec::new(),
             rows: Vec::new(),
@@ -73,7 +86,21 @@ impl<'a> Table<'a> {
 
 impl<'a> Column<'a> {
     pub(crate) fn new(name: Snippet<'a>) -> Self {
-        Self { name, key_mark: None, format: None, cells: Vec::new() }
+        Self { name, key_mark: None, format: None, cells: Vec::new(), further: None, told: ColumnOptions::default() }
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        self.further.is_some() || self.told.from.is_some() || self.format.as_deref().and_then(member_format).is_some()
+    }
+
+    /// The filled cells that stand in `row`, of which only a list can have several.
+    pub(crate) fn cells_of(&self, row: usize) -> impl Iterator<Item = &Cell<'a>> {
+        self.value(row).into_iter().chain(self.further.iter().filter_map(move |further| further.get(&row)).flatten())
+    }
+
+    /// The name of the column that it translates, and the language.
+    pub(crate) fn translates(&self) -> Option<(Snippet<'a>, Snippet<'a>)> {
+        translated(&self.name)
     }
 
     /// The cell in `row`, unless it is empty or a dash.
@@ -103,4 +130,23 @@ impl<'a> Column<'a> {
         }
         self.cells.push(cell);
     }
+}
+
+/// The `INTEGER` of `INTEGER[]`.
+pub(crate) fn member_format(format: &str) -> Option<&str> {
+    Some(format.strip_suffix(']')?.trim_end().strip_suffix('[')?.trim_end())
+}
+
+/// Splits `Name@de`.
+pub(crate) fn translated<'a>(name: &Snippet<'a>) -> Option<(Snippet<'a>, Snippet<'a>)> {
+    let (original, language) = name.split_around("@")?;
+    let mut parts = language.split(['-', '_']);
+    // Three letters are more often a word, as in `Icon@big`.
+    let is_language = |code: &str| {
+        code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_alphabetic())
+            || ["fil", "yue", "haw", "ast", "ckb"].iter().any(|known| known.eq_ignore_ascii_case(code))
+    };
+    let is_code = parts.next().is_some_and(is_language)
+        && parts.all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+    (is_code && !original.is_empty()).then_some((original, language))
 }

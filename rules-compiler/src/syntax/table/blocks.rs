@@ -3,22 +3,15 @@
 use super::grid::{Grid, Row};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Snippet;
+use crate::source::fields::{START, marked};
 use rules_runtime::case;
 
-pub(in crate::syntax) const START: &str = "STARTTABLE";
 const END: &str = "ENDTABLE";
 
 pub(super) struct Block<'a> {
     pub(super) name: Snippet<'a>,
     /// Without comments or blank rows.
     pub(super) rows: Vec<Row<'a>>,
-}
-
-/// The name after `STARTTABLE:` or `ENDTABLE:`, if `text` starts with that `word`.
-pub(in crate::syntax) fn marked<'a>(text: &Snippet<'a>, word: &str) -> Option<Snippet<'a>> {
-    let (start, rest) = text.as_bytes().split_at_checked(word.len())?;
-    let is_marker = matches!(rest, [] | [b':', ..]) && start.eq_ignore_ascii_case(word.as_bytes());
-    is_marker.then(|| text.after(word.len() + rest.len().min(1)))
 }
 
 fn marker<'a>(row: &Row<'a>, word: &str) -> Option<Snippet<'a>> {

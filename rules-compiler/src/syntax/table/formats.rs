@@ -1,15 +1,10 @@
 //! The row of formats, in our words or in those of other tools.
 
-use super::blocks;
 use super::grid::Row;
 use crate::base::diagnostic::closest;
-use crate::base::names::significant;
 use crate::lang::Format;
-use crate::source::{FileKind, Sources};
 use crate::syntax::literal::built_in_format;
-use crate::syntax::model::Model;
-use std::cell::OnceCell;
-use std::collections::HashSet;
+use crate::syntax::model::table::member_format;
 
 /// The format of a text column whose cells name random lists.
 pub(crate) const LIST: &str = "LIST";
@@ -48,30 +43,18 @@ impl Foreign {
 }
 
 /// The format that a cell of the row of formats names, unless that is a table's.
-pub(super) fn plain(text: &str) -> Option<Format> {
+pub(crate) fn plain(text: &str) -> Option<Format> {
     built_in_format(text).or_else(|| Some(foreign(text)?.usual())).or((text == LIST).then_some(Format::Text))
 }
 
-/// The names of all tables, which are formats too. Few rows need them, so they are only gathered then.
-pub(in crate::syntax) struct TableNames<'a> {
-    sources: &'a Sources,
-    in_files: OnceCell<HashSet<String>>,
+/// A format without the `[]` of a list.
+fn bare(format: &str) -> &str {
+    if member_format(format).is_some() { format.trim_end_matches(['[', ']', ' ']) } else { format }
 }
 
-impl<'a> TableNames<'a> {
-    pub(in crate::syntax) fn new(sources: &'a Sources) -> Self {
-        Self { sources, in_files: OnceCell::new() }
-    }
-
-    pub(super) fn contains(&self, name: &str, model: &Model<'_>) -> bool {
-        let in_files = self.in_files.get_or_init(|| {
-            let files = self.sources.files.iter();
-            let plain = files.clone().filter(|file| matches!(file.kind, FileKind::Table | FileKind::Tab));
-            let blocks = files.flat_map(|file| blocks::names(&file.text));
-            plain.map(|file| file.stem()).chain(blocks).map(significant).collect()
-        });
-        in_files.contains(&significant(name)) || model.find_scope(name).is_some()
-    }
+/// Whether a cell of the row of formats makes its column a computed one.
+pub(super) fn is_formula(cell: &str) -> bool {
+    cell.len() > 1 && cell.starts_with('=')
 }
 
 /// Tells a row of formats from a row of data.
@@ -89,12 +72,19 @@ impl Recognizer<'_> {
     pub(super) fn is_formats(self, row: &Row<'_>, header: &Row<'_>) -> bool {
         let is_named = |column: usize| header.cells.get(column).is_some_and(|name| !name.text.starts_with('#'));
         let cells = (0..row.cells.len()).filter(|&column| is_named(column)).filter_map(|column| row.value(column));
-        let cells: Vec<&str> = cells.map(|cell| &*cell.text).collect();
-        let Some(&first) = cells.first() else { return false };
+        let (formulas, cells): (Vec<&str>, Vec<&str>) =
+            cells.map(|cell| bare(&cell.text)).partition(|cell| is_formula(cell));
+        let Some(&first) = cells.first() else { return !formulas.is_empty() };
         if self.is_scope {
             return first == "STRING" || plain(first) == Some(Format::Text) && cells.len() > 1 && self.is_wordy(&cells);
         }
-        self.is_wordy(&cells) && (self.has_our_spelling(&cells) || self.is_mostly_formats(&cells))
+        self.is_wordy(&cells) && (self.has_our_spelling(&cells) || self.is_mostly_formats(&cells) || self.has_list(row))
+    }
+
+    fn has_list(self, row: &Row<'_>) -> bool {
+        row.texts()
+            .filter_map(|text| member_format(text))
+            .any(|member| plain(member).is_some() || (self.is_table)(member))
     }
 
     fn is_wordy(self, cells: &[&str]) -> bool {
@@ -125,6 +115,6 @@ impl Recognizer<'_> {
 /// Whether every cell of `row` is a built-in format, and one of them is not text.
 pub(super) fn is_unmistakable(row: &Row<'_>) -> bool {
     let formats: Option<Vec<Format>> =
-        row.texts().filter(|text| !text.starts_with('#')).map(|text| plain(text)).collect();
+        row.texts().filter(|text| !text.starts_with('#')).map(|text| plain(bare(text))).collect();
     formats.is_some_and(|formats| formats.len() > 1 && formats.iter().any(|&format| format != Format::Text))
 }

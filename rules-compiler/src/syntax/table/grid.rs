@@ -1,7 +1,7 @@
 //! Rows of cells, before anything is known of what they mean.
 
 use crate::base::Span;
-use crate::source::Snippet;
+use crate::source::{Area, Snippet};
 use crate::syntax::model::cell::{Cell, Content, Notation};
 use crate::syntax::number;
 
@@ -12,14 +12,20 @@ pub(super) enum Medium {
     Workbook,
 }
 
+#[derive(Clone)]
 pub(super) struct Grid<'a> {
     pub(super) rows: Vec<Row<'a>>,
     pub(super) medium: Medium,
     /// Whether a problem was reported that kept it from being read to its end.
     pub(super) damaged: bool,
+    /// How many columns were dropped on the left.
+    pub(super) margin: usize,
 }
 
+#[derive(Clone)]
 pub(super) struct Row<'a> {
+    /// Its place in the file or tab, from 0.
+    pub(super) index: usize,
     /// Up to the last that holds anything, so a blank row has none.
     pub(super) cells: Vec<Cell<'a>>,
     /// How many cells were written, empty ones included.
@@ -33,7 +39,40 @@ pub(super) struct Row<'a> {
 
 impl<'a> Grid<'a> {
     pub(super) fn new(medium: Medium) -> Self {
-        Self { rows: Vec::new(), medium, damaged: false }
+        Self { rows: Vec::new(), medium, damaged: false, margin: 0 }
+    }
+
+    /// A copy of the cells in `area`.
+    pub(super) fn within(&self, Area { first, last }: Area) -> Self {
+        let rows = self.rows.iter().skip(first.row).take((last.row + 1).saturating_sub(first.row));
+        let mut part = Self { rows: rows.cloned().collect(), ..*self };
+        for row in &mut part.rows {
+            row.hide(last.column + 1, usize::MAX);
+            row.width = row.width.min(last.column + 1);
+            row.span.end = row.cells.last().map_or(row.span.end, |cell| cell.text.span.end.max(row.span.start));
+        }
+        part.drop_columns(first.column);
+        part
+    }
+
+    /// Drops the columns on the left that hold nothing.
+    pub(super) fn drop_margin(&mut self) {
+        let margins = self.rows.iter().filter_map(|row| row.cells.iter().position(|cell| !cell.is_empty()));
+        self.drop_columns(margins.min().unwrap_or(0));
+    }
+
+    fn drop_columns(&mut self, count: usize) {
+        self.margin += count;
+        for row in self.rows.iter_mut().filter(|row| count > 0 && !row.is_blank()) {
+            row.cells.drain(..count.min(row.cells.len()));
+            row.width = row.width.saturating_sub(count);
+            row.span.start = row
+                .cells
+                .first()
+                .map_or(row.span.start, |first| first.text.span.start.clamp(row.span.start, row.span.end));
+            row.merges.retain(|&[first, _]| first >= count && first - count < row.cells.len());
+            row.merges.iter_mut().flatten().for_each(|column| *column -= count);
+        }
     }
 
     /// Moves `cells`, of which there must be one, into a further row.
@@ -46,7 +85,14 @@ impl<'a> Grid<'a> {
         let span = start.to(cells.last().map_or(start, |last| last.text.span));
         let is_set_apart = self.rows.last().is_some_and(Row::is_blank);
         let next = Vec::with_capacity(if cells.is_empty() { 0 } else { width });
-        self.rows.push(Row { cells: std::mem::replace(cells, next), width, span, is_set_apart, merges: Vec::new() });
+        self.rows.push(Row {
+            index: self.rows.len(),
+            cells: std::mem::replace(cells, next),
+            width,
+            span,
+            is_set_apart,
+            merges: Vec::new(),
+        });
     }
 }
 
@@ -71,6 +117,25 @@ impl<'a> Row<'a> {
     #[inline]
     pub(super) fn is_blank(&self) -> bool {
         self.cells.is_empty()
+    }
+
+    /// Empties the cells from `first` to `last`.
+    pub(super) fn hide(&mut self, first: usize, last: usize) {
+        for cell in self.cells.iter_mut().take(last.saturating_add(1)).skip(first) {
+            *cell = unread(cell.text.slice(0..0));
+        }
+        while self.cells.last().is_some_and(Cell::is_empty) {
+            self.cells.pop();
+        }
+        self.merges.retain(|&[first, _]| first < self.cells.len());
+    }
+
+    /// Gives `column` another text, such as a heading that its file lacks.
+    pub(super) fn put(&mut self, column: usize, text: String) {
+        while self.cells.len() <= column {
+            self.cells.push(unread(Snippet::new("", self.span)));
+        }
+        self.cells[column] = unread(Snippet::standing_for(text, self.cells[column].text.span));
     }
 
     /// The cell in `column`, unless it is empty or a dash.

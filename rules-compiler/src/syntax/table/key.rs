@@ -57,7 +57,7 @@ pub(crate) fn find(table: &Table<'_>) -> Result<Vec<usize>, Diagnostic> {
         return Ok(key);
     }
     let Some(first) = table.columns.first() else { return Ok(Vec::new()) };
-    if counts_up(first, table.rows.len()) {
+    if counts_up(first, table.rows.len()) && !first.is_list() {
         return Ok(vec![0]);
     }
     let by_first = Groups::all_in_one(table).split_by(first);
@@ -108,6 +108,9 @@ impl Groups {
 
     /// The groups whose rows also agree in `column`, unless that has an empty cell.
     fn split_by(&self, column: &Column<'_>) -> Option<Self> {
+        if column.is_list() {
+            return None;
+        }
         let part = parts(column.format.as_deref(), false);
         let mut numbers = HashMap::with_capacity(self.of_rows.len());
         let mut of_rows = Vec::with_capacity(self.of_rows.len());
@@ -173,7 +176,11 @@ fn repeat_problem(table: &Table<'_>, [first, second]: [usize; 2]) -> Diagnostic 
     match table.columns.len() {
         1 => problem,
         _ => problem
-            .help(format!("if that is meant, mark the columns that tell rows apart, like {}", list(names, "and"))),
+            .help(format!("if that is meant, mark the columns that tell rows apart, like {}", list(names, "and")))
+            .help(format!(
+                "or name them in a `.lst` file: TABLE:{}   KEY:{}|{}",
+                table.name, table.columns[0].name, table.columns[1].name
+            )),
     }
 }
 

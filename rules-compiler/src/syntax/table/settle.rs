@@ -1,46 +1,57 @@
 //! A grid → a table. Each guess on the way is certain, or is an error that names its cause.
 
+use super::advice::Advice;
+use super::draft::{Draft, is_read};
 use super::formats::{self, Recognizer};
-use super::grid::{self, Grid, Medium, Row};
+use super::grid::{Grid, Medium, Row};
 use super::shifted::{self, RowProblem};
-use super::{blocks, comments, error_value, header, intruders, notation};
+use super::{TableNames, blocks, comments, error_value, header, intruders, key, luban, notation, spread};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::limits;
 use crate::lang::Format;
 use crate::source::Snippet;
 use crate::syntax::formula_table::{self, FormulaTable};
+use crate::syntax::model::Model;
 use crate::syntax::model::cell::{Cell, Content};
-use crate::syntax::model::table::{Column, Table};
-
-/// What a first column without a name is called.
-const KEY: &str = "Key";
+use crate::syntax::model::table::Table;
+use crate::syntax::schema::Layout;
 
 pub(in crate::syntax) enum Settled<'a> {
     Plain(Table<'a>),
     Formulas(FormulaTable<'a>),
 }
 
-pub(super) struct Settler<'r> {
-    pub(super) is_table: &'r dyn Fn(&str) -> bool,
-    pub(super) is_scope: &'r dyn Fn(&str) -> bool,
+impl<'a> Settled<'a> {
+    pub(super) fn described(mut self, description: Option<Snippet<'a>>) -> Self {
+        if let Self::Plain(table) = &mut self {
+            table.description = description;
+        }
+        self
+    }
+}
+
+pub(super) struct Settler<'r, 'a> {
+    pub(super) names: &'r TableNames<'r, 'a>,
+    pub(super) model: &'r Model<'a>,
     pub(super) diagnostics: &'r mut Diagnostics,
 }
 
-/// A table whose header is known.
-struct Draft<'a> {
-    table: Table<'a>,
-    medium: Medium,
-    header: Row<'a>,
-    formats: Option<Row<'a>>,
-    body: Vec<Row<'a>>,
-}
-
-impl Settler<'_> {
+impl<'a> Settler<'_, 'a> {
     /// The blocks in `grid`, or else its one plain table, which is called `name`.
-    pub(super) fn tables<'a>(&mut self, grid: Grid<'a>, name: &Snippet<'a>) -> Vec<Settled<'a>> {
+    pub(super) fn tables(&mut self, grid: Grid<'a>, name: &Snippet<'a>, layout: &Layout<'a>) -> Vec<Settled<'a>> {
         let Grid { medium, damaged, .. } = grid;
+        let advice = Advice::new(&self.names.sources.files[name.span.file], name, &grid);
+        if matches!(&layout.ignored[..], [all] if &**all == "*") {
+            return Vec::new();
+        }
         if !blocks::has_any(&grid) {
-            return self.plain(grid, name).map(|draft| self.finish(draft)).into_iter().collect();
+            return match self.plain(grid, name, layout, &advice) {
+                Ok(draft) => draft.map(|draft| self.finish(draft, &advice)).into_iter().collect(),
+                Err(problem) => {
+                    self.diagnostics.report(problem);
+                    vec![Settled::Plain(Table { damaged: true, ..Table::new(name.clone()) })]
+                }
+            };
         }
         let mut tables = Vec::new();
         for blocks::Block { name, mut rows } in blocks::split(grid, self.diagnostics) {
@@ -50,32 +61,61 @@ impl Settler<'_> {
                 continue;
             }
             let header = rows.remove(0);
-            tables.push(self.finish(Draft { table, medium, header, formats: None, body: rows }));
+            tables.push(self.finish(Draft::new(table, medium, header, rows, &Layout::default()), &advice));
         }
         tables
     }
 
     /// Finds the header of a plain table, and leaves out what is only decoration.
-    fn plain<'a>(&mut self, grid: Grid<'a>, name: &Snippet<'a>) -> Option<Draft<'a>> {
-        let Grid { mut rows, medium, damaged } = grid;
+    fn plain(
+        &mut self,
+        grid: Grid<'a>,
+        name: &Snippet<'a>,
+        layout: &Layout<'a>,
+        advice: &Advice<'_>,
+    ) -> Result<Option<Draft<'a>>, Diagnostic> {
+        let Grid { mut rows, medium, damaged, .. } = grid;
         rows.retain(|row| !row.is_blank());
         // A table that was pasted from a chat or a page keeps its closing fence.
         rows.pop_if(|last| matches!(&last.cells[..], [only] if &*only.text == "```"));
-        let position = header::position(&rows);
+        let table_at =
+            |header: &Row<'_>| Table { damaged, ..Table::new(Snippet::standing_for(name.to_string(), header.span)) };
+        if layout.header.is_none() && luban::is_table(&rows) {
+            let parts = luban::split(rows)?;
+            return Ok(Some(Draft::of_luban(table_at(&parts.header), medium, parts, layout)));
+        }
+        let told = |row: &Option<(usize, Snippet<'_>)>| {
+            row.as_ref()
+                .map(|(index, written)| {
+                    let found = rows.binary_search_by_key(index, |row| row.index);
+                    found.map_err(|_| Diagnostic::at(written.span, format!("row {} of `{name}` is empty", index + 1)))
+                })
+                .transpose()
+        };
+        let formats = told(&layout.formats)?.map(|position| rows[position].clone());
+        let told_header = told(&layout.header)?;
+        let position = told_header.unwrap_or_else(|| header::position(&rows));
         let Some(first) = rows.get(position) else {
             if !damaged {
                 self.diagnostics.warn(Diagnostic::at(name.span, format!("`{name}` is empty, so it makes no table")));
             }
-            return None;
+            return Ok(None);
         };
-        let mut table = Table { damaged, ..Table::new(Snippet::standing_for(name.to_string(), first.span)) };
-        self.report(header::doubt_titles(&rows[..position], &rows[position..], medium), &mut table);
-        let header = rows.drain(..=position).next_back()?;
+        let mut table = table_at(first);
+        if told_header.is_none() {
+            let doubt = header::doubt_titles(&rows[..position], &rows[position..], medium);
+            self.report(doubt.map(|doubt| advice.blocks(doubt)), &mut table);
+        }
+        let header = rows[position].clone();
+        let below_head =
+            formats.as_ref().map_or(header.index, |formats| formats.index.max(header.index)) + 1..=usize::MAX;
+        let data = layout.data.clone().unwrap_or(below_head);
+        rows.retain(|row| data.contains(&row.index) && row.index != header.index);
         if rows.first().is_some_and(intruders::is_rule) {
             rows.remove(0);
         }
         comments::remove(&header, &mut rows, self.diagnostics);
-        Some(Draft { table, medium, header, formats: None, body: rows })
+        Ok(Some(Draft { formats, ..Draft::new(table, medium, header, rows, layout) }))
     }
 
     /// Reports problems that leave the shape of `table` in doubt.
@@ -86,13 +126,13 @@ impl Settler<'_> {
         }
     }
 
-    fn refuse_size<'a>(&mut self, mut table: Table<'a>) -> Settled<'a> {
+    fn refuse_size(&mut self, mut table: Table<'a>) -> Settled<'a> {
         let message = format!("the table `{}` must have from 1 to {} columns", table.name, limits::COLUMNS);
         self.report([Diagnostic::at(table.name.span, message)], &mut table);
         Settled::Plain(table)
     }
 
-    fn finish<'a>(&mut self, mut draft: Draft<'a>) -> Settled<'a> {
+    fn finish(&mut self, mut draft: Draft<'a>, advice: &Advice<'_>) -> Settled<'a> {
         if draft.header.cells.len() > limits::COLUMNS {
             return self.refuse_size(draft.table);
         }
@@ -101,29 +141,37 @@ impl Settler<'_> {
             return Settled::Plain(draft.table);
         }
         draft.body.retain(|row| !intruders::is_header_again(row, &draft.header));
+        let unknown = draft.leave_out_ignored();
+        self.report(unknown, &mut draft.table);
         if formula_table::is_header(draft.header.texts()) {
-            return Settled::Formulas(self.formula_table(draft));
+            draft.leave_out_unnamed();
+            return Settled::Formulas(self.formula_table(draft, advice));
         }
-        draft.table.is_scope = (self.is_scope)(&draft.table.name);
+        draft.table.is_scope = self.model.find_scope(&draft.table.name).is_some();
         if let Some(doubt) = formula_table::near_miss(draft.header.texts()) {
             self.diagnostics.warn(doubt);
         }
-        draft.name_the_key();
         self.take_formats(&mut draft);
-        self.refuse_intruders(&mut draft);
-        let damaged_rows = self.refuse_bad_cells(&mut draft, |_| false);
+        draft.name_the_key();
+        draft.leave_out_unnamed();
+        self.refuse_intruders(&mut draft, advice);
+        let damaged_rows = self.refuse_bad_cells(&mut draft, advice, |_| false);
         draft.table.damaged |= !damaged_rows.is_empty();
         let medium = draft.medium;
+        let layout = draft.layout.clone();
         let mut table = draft.into_table();
         notation::settle(&mut table.columns, medium, |_| false);
+        spread::join_columns(&mut table.columns);
+        let problem = shape(&mut table, &layout).err();
+        self.report(problem, &mut table);
         Settled::Plain(table)
     }
 
-    fn formula_table<'a>(&mut self, mut draft: Draft<'a>) -> FormulaTable<'a> {
+    fn formula_table(&mut self, mut draft: Draft<'a>, advice: &Advice<'_>) -> FormulaTable<'a> {
         let medium = draft.medium;
         // A cell formula that is compiled needs no stored value.
         let is_compiled = |heading: &str| medium == Medium::Workbook && formula_table::holds_formulas(heading);
-        let damaged_rows = self.refuse_bad_cells(&mut draft, is_compiled);
+        let damaged_rows = self.refuse_bad_cells(&mut draft, advice, is_compiled);
         let damaged_rows = damaged_rows.into_iter().map(|row| draft.body[row].span).collect();
         let mut table = draft.into_table();
         let holds_numbers = formula_table::rows_of_numbers(&table);
@@ -133,7 +181,10 @@ impl Settler<'_> {
 
     fn take_formats(&mut self, draft: &mut Draft<'_>) {
         let Table { is_scope, is_block, damaged, .. } = draft.table;
-        let recognizer = Recognizer { is_table: self.is_table, is_scope, is_block };
+        if draft.formats.is_some() || draft.layout.data.is_some() && draft.layout.header.is_some() {
+            return;
+        }
+        let recognizer = Recognizer { is_table: &|name| self.names.contains(name, self.model), is_scope, is_block };
         if draft.body.first().is_some_and(|row| recognizer.is_formats(row, &draft.header)) {
             draft.formats = Some(draft.body.remove(0));
         } else if is_block && !damaged {
@@ -143,13 +194,19 @@ impl Settler<'_> {
         }
     }
 
-    fn refuse_intruders(&mut self, draft: &mut Draft<'_>) {
-        let Draft { table, header, formats, body, .. } = draft;
-        if table.is_block {
+    fn refuse_intruders(&mut self, draft: &mut Draft<'_>, advice: &Advice<'_>) {
+        let Draft { table, header, formats, body, layout, .. } = draft;
+        let has_told_end = layout.data.as_ref().is_some_and(|rows| *rows.end() != usize::MAX);
+        if table.is_block || has_told_end {
             return;
         }
-        if formats.is_none() {
-            self.report(body.first().and_then(|first| header::missing(header, first)), table);
+        if formats.is_none() && layout.header.is_none() {
+            let missing = body.first().and_then(|first| header::missing(header, first));
+            let options = format!("HEADER:{}", header.index + 1);
+            self.report(
+                missing.map(|problem| advice.line(problem, "to take them for names as they are", &options)),
+                table,
+            );
         }
         // The cells under a token are formulas, in which a word is as good as a number.
         let is_typed = |&column: &usize| {
@@ -161,16 +218,23 @@ impl Settler<'_> {
             is_read(name) && !is_token && declared.is_none_or(holds_values)
         };
         let typed: Vec<usize> = (0..header.cells.len()).filter(is_typed).collect();
-        self.report(intruders::take_headers(body, &typed), table);
-        self.report(intruders::take_totals(body), table);
+        let intruders = [intruders::take_headers(body, &typed), intruders::take_totals(body)];
+        for problems in intruders {
+            self.report(problems.into_iter().map(|problem| advice.intruder(problem, header)), table);
+        }
     }
 
     /// Gives the rows that have a cell which is out of place, or holds an error and is not `is_compiled`.
-    fn refuse_bad_cells(&mut self, draft: &mut Draft<'_>, is_compiled: impl Fn(&str) -> bool) -> Vec<usize> {
+    fn refuse_bad_cells(
+        &mut self,
+        draft: &mut Draft<'_>,
+        advice: &Advice<'_>,
+        is_compiled: impl Fn(&str) -> bool,
+    ) -> Vec<usize> {
         let Draft { table, header, body, medium, .. } = draft;
         self.report(shifted::unsplit_table(header, body), table);
         self.report(header.cells.iter().filter_map(flaw), table);
-        let mut problems = shifted::rows(header, body, *medium);
+        let mut problems = shifted::rows(header, body, *medium, advice);
         let is_checked: Vec<bool> =
             header.cells.iter().map(|name| is_read(&name.text) && !is_compiled(&name.text)).collect();
         let mut flaws = 0;
@@ -196,56 +260,21 @@ fn flaw(cell: &Cell<'_>) -> Option<Diagnostic> {
     if let Content::Flawed(flaw) = cell.content { Some(error_value::problem(&cell.text, flaw)) } else { None }
 }
 
-/// Whether the column under `heading` is more than notes.
-fn is_read(heading: &str) -> bool {
-    !heading.is_empty() && !heading.starts_with('#')
-}
-
-impl<'a> Draft<'a> {
-    /// Godot leaves the first heading empty, and Unreal writes `---`.
-    fn name_the_key(&mut self) {
-        let first = &mut self.header.cells[0];
-        let is_filled = |row: &Row<'_>| row.value(0).is_some();
-        if &*first.text == "---" || first.is_empty() && !self.body.is_empty() && self.body.iter().all(is_filled) {
-            *first = grid::unread(Snippet::standing_for(KEY.to_owned(), first.text.span));
-        }
+/// Gives `table` the key that it was told, and joins the rows that continue.
+fn shape(table: &mut Table<'_>, layout: &Layout<'_>) -> Result<(), Diagnostic> {
+    if let Some(names) = &layout.key {
+        table.columns.iter_mut().for_each(|column| column.key_mark = None);
+        let find = |name: &Snippet<'_>| {
+            let problem =
+                || Diagnostic::at(name.span, format!("the table `{}` has no column called `{name}`", table.name));
+            let known = table.columns.iter().map(|column| &*column.name);
+            table.position(name.trim_start_matches('*')).ok_or_else(|| problem().suggest(name, known))
+        };
+        table.key = Some(names.iter().map(find).collect::<Result<_, _>>()?);
     }
-
-    /// Keeps the columns that are read, and the rows that fill any of them.
-    fn into_table(self) -> Table<'a> {
-        let Self { mut table, header, formats, body, .. } = self;
-        let mut columns: Vec<Option<Column<'a>>> = Vec::new();
-        for (position, Cell { text: heading, .. }) in header.cells.into_iter().enumerate() {
-            let format = formats.as_ref().and_then(|row| row.value(position)).map(|cell| cell.text.clone());
-            columns.push(is_read(&heading).then(|| Column {
-                format,
-                cells: Vec::with_capacity(body.len()),
-                ..named(&heading)
-            }));
-            table.notes.extend(heading.starts_with('#').then_some(heading));
-        }
-        for row in body {
-            let is_kept = |(cell, column): (&Cell<'_>, &Option<Column<'_>>)| {
-                column.is_some() && !matches!(cell.content, Content::Empty | Content::Dash)
-            };
-            if !row.cells.iter().zip(&columns).any(is_kept) {
-                continue;
-            }
-            for (cell, column) in row.cells.into_iter().zip(&mut columns) {
-                if let Some(column) = column {
-                    column.put(table.rows.len(), cell);
-                }
-            }
-            table.rows.push(row.span);
-        }
-        table.columns = columns.into_iter().flatten().collect();
-        table
+    if !layout.is_continued || table.columns.is_empty() {
+        return Ok(());
     }
-}
-
-fn named<'a>(heading: &Snippet<'a>) -> Column<'a> {
-    match heading.starts_with('*') {
-        true => Column { key_mark: Some(heading.slice(0..1).span), ..Column::new(heading.after(1)) },
-        false => Column::new(heading.clone()),
-    }
+    let key = table.key.clone().filter(|key| !key.is_empty()).or_else(|| key::declared(table)).unwrap_or(vec![0]);
+    spread::join_rows(table, &key)
 }

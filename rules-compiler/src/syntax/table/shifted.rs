@@ -1,5 +1,6 @@
 //! Cells that are not under the name they were meant for, because of a separator too many or too few, or a merge.
 
+use super::advice::Advice;
 use super::grid::{self, Medium, Row};
 use crate::base::diagnostic::{Diagnostic, count};
 use crate::base::limits;
@@ -26,7 +27,7 @@ pub(super) fn unsplit_table(header: &Row<'_>, body: &[Row<'_>]) -> Option<Diagno
     Some(problem.help("put `,`, `;` or a tab between cells"))
 }
 
-pub(super) fn rows(header: &Row<'_>, body: &[Row<'_>], medium: Medium) -> Vec<RowProblem> {
+pub(super) fn rows(header: &Row<'_>, body: &[Row<'_>], medium: Medium, advice: &Advice<'_>) -> Vec<RowProblem> {
     let mut checker = Checker {
         header,
         body,
@@ -41,7 +42,7 @@ pub(super) fn rows(header: &Row<'_>, body: &[Row<'_>], medium: Medium) -> Vec<Ro
         if let Some(column) = checker.unnamed_cell(row) {
             // In a workbook no cell can have slipped, so the mistake is the column's.
             let is_new = medium != Medium::Workbook || checker.reported_columns.insert(column);
-            let problem = (is_new && reported < limits::BAD_CELLS).then(|| checker.under_no_name(row, column));
+            let problem = (is_new && reported < limits::BAD_CELLS).then(|| checker.under_no_name(row, column, advice));
             reported += usize::from(is_new);
             problems.push(RowProblem { row: position, problem });
         } else if reported < limits::BAD_CELLS
@@ -74,17 +75,26 @@ impl Checker<'_, '_> {
         self.unnamed.iter().copied().chain(width..row.cells.len()).find(|&column| row.value(column).is_some())
     }
 
-    fn under_no_name(&self, row: &Row<'_>, column: usize) -> Diagnostic {
+    fn under_no_name(&self, row: &Row<'_>, column: usize, advice: &Advice<'_>) -> Diagnostic {
         let last_name = &self.header.cells[self.header.cells.len() - 1].text;
         let problem = Diagnostic::at(row.cells[column].text.span, "this cell is under no column name")
             .related(last_name.span, format!("the header names {}", count(self.header.filled(), "column")));
+        let as_notes = |problem| {
+            advice.line(
+                problem,
+                "to take each column without a name for notes",
+                &format!("HEADER:{}", self.header.index + 1),
+            )
+        };
         match self.medium {
-            Medium::Workbook => problem
-                .help("give each column a name of its own: a merged header names only its first column")
-                .help("to keep notes, start the name of their column or tab with `#`"),
+            Medium::Workbook => advice.blocks(as_notes(
+                problem
+                    .help("give each column a name of its own: a merged header names only its first column")
+                    .help("to keep notes, start the name of their column or tab with `#`"),
+            )),
             // A stray separator moves cells to the right, so it cannot be why a column inside the header has no name.
             Medium::Text { .. } if column < self.header.cells.len() => {
-                problem.help("give its column a name, which for notes starts with `#`")
+                as_notes(problem.help("give its column a name, which for notes starts with `#`"))
             }
             Medium::Text { separator } => problem
                 .help(format!("put quotes around a cell that holds a `{}`", char::from(separator).escape_default()))

@@ -6,7 +6,7 @@ use crate::base::limits;
 use crate::source::{Area, Snippet, Special, Tab};
 use crate::syntax::model::cell::{Cell, Content, Flaw, Notation, Shape, Shown};
 
-/// The cells of `tab`, whose text is `text`, from the first column that holds anything.
+/// The cells of `tab`, whose text is `text`.
 pub(super) fn split<'a>(text: &Snippet<'a>, tab: &Tab, diagnostics: &mut Diagnostics) -> Grid<'a> {
     let mut grid = Grid::new(Medium::Workbook);
     let mut specials = tab.specials.iter().peekable();
@@ -32,7 +32,6 @@ pub(super) fn split<'a>(text: &Snippet<'a>, tab: &Tab, diagnostics: &mut Diagnos
         diagnostics.report(problem.placed(text.slice(0..0).span));
         grid.damaged = true;
     }
-    drop_margin(&mut grid.rows);
     grid
 }
 
@@ -70,7 +69,7 @@ fn apply_merges(rows: &mut [Row<'_>], merges: &[Area]) -> Result<(), Diagnostic>
     }
     for merge in merges.clone() {
         for (position, row) in rows[rows_of(merge)].iter_mut().enumerate() {
-            hide(row, merge.first.column + usize::from(position == 0), merge.last.column);
+            row.hide(merge.first.column + usize::from(position == 0), merge.last.column);
         }
     }
     for merge in merges {
@@ -87,23 +86,4 @@ fn apply_merges(rows: &mut [Row<'_>], merges: &[Area]) -> Result<(), Diagnostic>
         }
     }
     Ok(())
-}
-
-fn hide(row: &mut Row<'_>, first: usize, last: usize) {
-    for cell in row.cells.iter_mut().take(last.saturating_add(1)).skip(first) {
-        *cell = grid::unread(cell.text.slice(0..0));
-    }
-    while row.cells.last().is_some_and(Cell::is_empty) {
-        row.cells.pop();
-    }
-}
-
-fn drop_margin(rows: &mut [Row<'_>]) {
-    let margins = rows.iter().filter_map(|row| row.cells.iter().position(|cell| !cell.is_empty()));
-    let Some(margin @ 1..) = margins.min() else { return };
-    for row in rows.iter_mut().filter(|row| !row.is_blank()) {
-        row.cells.drain(..margin);
-        row.span.start = row.cells[0].text.span.start.clamp(row.span.start, row.span.end);
-        row.merges.iter_mut().flatten().for_each(|column| *column -= margin);
-    }
 }

@@ -3,18 +3,20 @@
 mod indent;
 mod statement;
 
-use super::fields::{self, Piece};
 use super::formula::Dialect;
 use super::literal::built_in_format;
-use super::name;
 use super::object::{self, scope_name};
 use super::table::{self, TableNames};
 use super::token::{Field, Token};
+use super::{amount, keyword, name, schema};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, closest};
 use crate::base::limits::{KINDS, SHARING_SHEETS};
 use crate::source::Snippet;
+use crate::source::fields::{self, Piece};
 use crate::syntax::model::cell::Cell;
 use crate::syntax::model::formula::{Amount, Formula};
+use crate::syntax::model::schema::Explanation;
+use crate::syntax::model::table::translated;
 use crate::syntax::model::{FormatDefault, Function, Model, Object, Scope, Sheet, Slot, Start, Variable};
 use rules_runtime::case;
 
@@ -54,7 +56,7 @@ fn own_scope_name<'a>(written: &Snippet<'a>, diagnostics: &mut Diagnostics) -> S
 pub(super) fn read<'a>(
     text: &Snippet<'a>,
     dialect: Dialect,
-    names: &TableNames<'_>,
+    names: &TableNames<'_, 'a>,
     model: &mut Model<'a>,
     diagnostics: &mut Diagnostics,
 ) {
@@ -71,6 +73,11 @@ pub(super) fn read<'a>(
     for piece in pieces(text) {
         match piece {
             Piece::Tables(text) => table::read(&text, "", names, reader.model, reader.diagnostics),
+            Piece::Statement(fields)
+                if dialect == Dialect::Common && schema::head(&fields[0], reader.model).is_some() =>
+            {
+                reader.read_to = fields[fields.len() - 1].span.end;
+            }
             Piece::Statement(fields) => reader.statement(&fields),
         }
     }
@@ -115,6 +122,10 @@ struct Reader<'a, 'r> {
 impl<'a> Reader<'a, '_> {
     fn declaration(&mut self, Field { token, word, value }: &Field<'a>, given: &[&Field<'a>]) {
         let mut options = Options(given.to_vec());
+        // Those of an object are its properties.
+        if *token != Token::Object {
+            self.explanation(&mut options);
+        }
         match token {
             Token::Sheet => self.select_sheets(value),
             Token::Input | Token::Global => {
@@ -162,6 +173,18 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
+    /// Takes the translations out of `options`.
+    fn explanation(&mut self, options: &mut Options<'_, 'a>) {
+        let original =
+            options.0.iter().find(|field| field.token == Token::Explanation).map(|field| field.value.clone());
+        let translations = options.0.extract_if(.., |field| field.token == Token::Translation);
+        let translations: Vec<_> =
+            translations.filter_map(|field| Some((translated(&field.word)?.1, field.value.clone()))).collect();
+        if original.is_some() || !translations.is_empty() {
+            self.model.explanations.push(Explanation { original, translations });
+        }
+    }
+
     fn select_sheets(&mut self, names: &Snippet<'a>) {
         self.sheets.clear();
         let names = name::own(names, self.diagnostics);
@@ -190,12 +213,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn flag(&mut self, option: Option<Snippet<'a>>) -> bool {
-        let Some(text) = option else { return false };
-        let flag = ["NO", "YES", "FALSE", "TRUE"].iter().position(|word| text.eq_ignore_ascii_case(word));
-        if flag.is_none() {
-            self.diagnostics.report(Diagnostic::at(text.span, format!("expected `YES` or `NO`, but found `{text}`")));
-        }
-        flag.is_some_and(|position| position % 2 == 1)
+        option.is_some_and(|text| keyword::flag(&text, self.diagnostics))
     }
 
     fn scope(&mut self, name: &Snippet<'a>, options: &mut Options<'_, 'a>) {
@@ -302,17 +320,11 @@ impl<'a> Reader<'a, '_> {
         variable.default = options.take(Token::Default).map(Cell::from);
         variable.description = options.take(Token::Explanation);
         if let Some(range) = options.take(Token::Range) {
-            match range.split_around("..").filter(|(_, max)| !max.starts_with('.')) {
-                Some((min, max)) => {
-                    let bound = |end: Snippet<'a>| (!end.is_empty()).then(|| Amount::read(end.into(), self.dialect));
-                    variable.min = bound(min);
-                    variable.max = bound(max);
+            match amount::range_ends(&range) {
+                Ok(ends) => {
+                    [variable.min, variable.max] = ends.map(|end| Some(Amount::read(end?.into(), self.dialect)))
                 }
-                None => {
-                    let problem = Diagnostic::at(range.span, format!("`{range}` is not a range"));
-                    self.diagnostics
-                        .report(problem.help("write it like `1..20`, `0..` or `..100`; both ends are included"));
-                }
+                Err(problem) => _ = self.diagnostics.report(problem),
             }
         }
         variable.is_open = self.flag(options.take(Token::Open));

@@ -3,6 +3,8 @@
 use super::{Reader, indent};
 use crate::base::diagnostic::{Diagnostic, Outcome, closest, is_one_edit};
 use crate::source::Snippet;
+use crate::source::schema::HEADS;
+use crate::syntax::model::table::translated;
 use crate::syntax::token::{Field, TOKENS, Token};
 use crate::syntax::{comment, name, object};
 
@@ -15,7 +17,7 @@ impl<'a> Reader<'a, '_> {
             if field.span.start < comment_end {
                 continue;
             }
-            if let Some(problem) = misplaced_comment(field) {
+            if let Some(problem) = comment::misplaced(field) {
                 self.diagnostics.report(problem);
                 let rest = indent::part(self.text, field.span.start, self.text.span.end);
                 comment_end = field.span.start + rest.find('\n').unwrap_or(rest.len()) as u32;
@@ -96,6 +98,9 @@ impl<'a> Reader<'a, '_> {
         if is_first && self.same_scope(&word).is_some() {
             return Ok(Field { token: Token::Object, word, value });
         }
+        if !is_first && translated(&word).is_some_and(|(token, _)| Token::find(&token) == Some(Token::Explanation)) {
+            return Ok(Field { token: Token::Translation, word, value });
+        }
         let token = match Token::find(&word) {
             Some(token) if !is_first || token.stands_alone() => Some(token),
             token => self.model.find_scope(&word).map(|_| Token::Object).or(token),
@@ -114,6 +119,14 @@ impl<'a> Reader<'a, '_> {
     /// Reports a field, and reads it as what it resembles, which keeps its names from seeming unknown.
     fn unknown(&mut self, word: Snippet<'a>, value: Snippet<'a>, is_first: bool) -> Outcome<Field<'a>> {
         let problem = Diagnostic::at(word.span, format!("unknown token `{word}`"));
+        if let Some(head) = closest(&word, HEADS)
+            .filter(|head| head.eq_ignore_ascii_case(&word) || is_first && is_one_edit(head, &word))
+        {
+            return self.diagnostics.fail(problem.help(match is_first {
+                true => format!("did you mean `{head}`?"),
+                false => format!("`{head}` starts a line of its own, which is not indented"),
+            }));
+        }
         if !is_first && object::is_option(&word) {
             return self
                 .diagnostics
@@ -137,13 +150,4 @@ impl<'a> Reader<'a, '_> {
         let word = scope.map_or(word.clone(), |scope| Snippet::standing_for(scope.to_string(), word.span));
         Ok(Field { token: Token::find(meant).unwrap_or(Token::Object), word, value })
     }
-}
-
-fn misplaced_comment(field: &Snippet<'_>) -> Option<Diagnostic> {
-    let problem = match field.as_bytes() {
-        [b'A'..=b'Z', ..] => return None,
-        [b'#', ..] => Diagnostic::at(field.span, "a comment cannot follow a token"),
-        _ => comment::foreign(field)?,
-    };
-    Some(problem.help("a comment needs a line of its own"))
 }

@@ -3,13 +3,13 @@
 //! They pass as [`Value`]s, where a row is the number of its handle.
 
 use super::ids::Ids;
-use super::interface::{self, Interface};
+use super::interface::{self, Interface, TablePlaces};
 use super::list::ListLinks;
 use crate::backend::interpret::Interpreter;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::id::TableId;
 use crate::base::names::folded;
-use crate::lang::table::{Table, Tables};
+use crate::lang::table::{Kind, Table, Tables};
 use crate::lang::{Datum, Format};
 use crate::pipeline::{Rules, Tuning};
 use crate::program::schema::Schema;
@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 #[derive(Debug)]
 pub(super) struct Generation {
-    /// How many came previous it.
+    /// How many came before it.
     pub(super) number: u64,
     pub(super) interpreter: Interpreter,
     pub(super) warnings: Report,
@@ -29,10 +29,16 @@ pub(super) struct Generation {
     /// For each compiled table.
     pub(super) rows: Vec<Ids>,
     /// The last cells of the rows that are gone, by compiled table and handle.
-    pub(super) gone: HashMap<(usize, u32), Arc<[Option<Value>]>>,
+    pub(super) gone: HashMap<(usize, u32), Arc<GoneRow>>,
     /// For each table of this generation, the compiled one.
     pub(super) compiled_tables: Vec<Option<usize>>,
     pub(super) lists: ListLinks,
+}
+
+#[derive(Debug)]
+pub(super) struct GoneRow {
+    pub(super) cells: Vec<Option<Value>>,
+    pub(super) lists: Vec<Vec<Datum>>,
 }
 
 /// What tells each row from the others, whatever its case. Without a key, that is its position.
@@ -40,7 +46,7 @@ fn keys<'t>(table: &'t Table, has_key: bool, tables: &'t Tables) -> impl Iterato
     (0..table.len()).map(move |row| {
         let cells = table.key_columns().filter_map(|column| tables.value(column.cells[row].as_ref()?, column.format));
         let key = if has_key { cells.map(|cell| format!("{cell}\0")).collect() } else { row.to_string() };
-        folded(&key)
+        if table.kind == Kind::Record { key } else { folded(&key) }
     })
 }
 
@@ -56,12 +62,17 @@ impl Generation {
         let mut rows = Vec::new();
         let mut gone = HashMap::new();
         let mut compiled_tables = vec![None; new.tables.all.len()];
-        for (table, &(id, ref columns)) in interface.tables.iter().enumerate() {
+        for (table, &TablePlaces { id, ref columns, ref lists }) in interface.tables.iter().enumerate() {
             let keys = keys(&new.tables[id], !compiled.tables.all[table].key.is_empty(), &new.tables);
             let ids = Ids::next(previous.map(|previous| &previous.rows[table]), keys);
             for (previous, row) in previous.into_iter().flat_map(|previous| ids.gone().map(move |row| (previous, row)))
             {
-                let cells = || (0..columns.len()).map(|column| previous.cell(table, column, row)).collect();
+                let cells = || {
+                    Arc::new(GoneRow {
+                        cells: (0..columns.len()).map(|column| previous.cell(table, column, row)).collect(),
+                        lists: (0..lists.len()).map(|list| previous.members(table, list, row)).collect(),
+                    })
+                };
                 gone.insert((table, row), previous.gone.get(&(table, row)).cloned().unwrap_or_else(cells));
             }
             rows.push(ids);

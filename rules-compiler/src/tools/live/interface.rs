@@ -4,7 +4,7 @@ use crate::backend::rust::constant_keys;
 use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, all};
 use crate::base::id::{ColumnId, SheetId, TableId, VariableId};
-use crate::lang::table::{Search, Table};
+use crate::lang::table::{Column, Kind, Search, Table};
 use crate::lang::{Datum, Format};
 use crate::program::schema::{self, Parameter, ParameterKind, Schema};
 use rules_runtime::case;
@@ -12,9 +12,17 @@ use rules_runtime::case;
 /// Where each thing of the compiled rules is in the new ones.
 #[derive(Debug)]
 pub(super) struct Interface {
-    pub(super) tables: Vec<(TableId, Vec<ColumnId>)>,
+    pub(super) tables: Vec<TablePlaces>,
     pub(super) sheets: Vec<SheetPlaces>,
     pub(super) exports: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub(super) struct TablePlaces {
+    pub(super) id: TableId,
+    pub(super) columns: Vec<ColumnId>,
+    /// Each list, and the format that the game reads its members in.
+    pub(super) lists: Vec<(usize, Format)>,
 }
 
 #[derive(Debug)]
@@ -88,10 +96,24 @@ impl Matcher<'_> {
         })
     }
 
-    fn table(&mut self, old: &Table) -> Outcome<(TableId, Vec<ColumnId>)> {
+    fn table(&mut self, old: &Table) -> Outcome<TablePlaces> {
         let id = self.present(self.new.tables.names.get(&old.name), &format!("the table `{}`", old.name), None)?;
         let new = &self.new.tables[id];
+        self.require(old.kind == new.kind, Some(new.span), || {
+            format!("`{}` has become another kind of format", old.name)
+        })?;
+        let lists = all(old.lists.iter().map(|list| {
+            let what = format!("the list `{}` of `{}`", list.members.name, old.name);
+            let position = self.present(new.list_called(&list.members.name), &what, Some(new.span))?;
+            let now = &new.lists[position].members;
+            let formats = [list.members.format, now.format];
+            self.format(&format!("each member of {what}"), now.span, formats, Flow::Out)
+                .map(|()| (position, list.members.format))
+        }));
         let columns = all(old.columns.iter().map(|column| {
+            if column.name.is_empty() {
+                return Ok(new.key[0]);
+            }
             let what = format!("the column `{}` of `{}`", column.name, old.name);
             let id = self.present(new.column_names.get(&column.name), &what, Some(new.span))?;
             let now = &new.columns[id];
@@ -106,11 +128,16 @@ impl Matcher<'_> {
         let has_its_key =
             old.key.is_empty() || old.key.iter().map(|&column| columns[column]).eq(new.key.iter().copied());
         self.require(has_its_key, Some(new.span), || format!("the key of `{}` has changed", old.name))?;
-        all(constant_keys(old).map(|key| {
+        let members = old.key_columns().filter(|_| old.kind == Kind::Enum).flat_map(Column::texts);
+        let added = (0..new.len()).rfind(|_| old.kind == Kind::Enum && new.len() > old.len());
+        self.require(added.is_none(), added.map(|row| new.row_spans[row]), || {
+            format!("the enum `{}` has more members", old.name)
+        })?;
+        all(constant_keys(old).chain(members).map(|key| {
             let row = new.search(&[&Datum::Text(key.into())], Search::Exact);
             self.present(row, &format!("the row `{key}` of `{}`", old.name), Some(new.span))
         }))?;
-        Ok((id, columns))
+        Ok(TablePlaces { id, columns, lists: lists? })
     }
 
     fn sheet(&mut self, old: &schema::Sheet) -> Outcome<SheetPlaces> {

@@ -26,6 +26,11 @@ pub(super) fn text(text: &str) -> &'static str {
     TEXTS.keep(text)
 }
 
+pub(super) fn bytes(bytes: &[u8]) -> &'static [u8] {
+    static BYTES: Interner<[u8]> = Interner::new();
+    BYTES.keep(bytes)
+}
+
 pub(super) fn names<'n>(names: impl Iterator<Item = &'n str>) -> rules_runtime::Names {
     static NAMES: Interner<[&'static str]> = Interner::new();
     rules_runtime::sheet::names(NAMES.keep(&names.map(text).collect::<Vec<_>>()))

@@ -5,7 +5,7 @@ pub mod make_text;
 #[cfg(feature = "alloc")]
 mod picture;
 mod read;
-pub(crate) mod wildcard;
+pub mod wildcard;
 
 #[cfg(feature = "alloc")]
 use crate::Text;

@@ -2,8 +2,9 @@
 
 use crate::case::fold;
 
+/// A pattern that is not too long.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pattern<'p>(&'p str);
+pub struct Pattern<'p>(&'p str);
 
 /// How far a match has come.
 struct Progress<'p, 't> {
@@ -13,12 +14,13 @@ struct Progress<'p, 't> {
 }
 
 impl<'p> Pattern<'p> {
-    pub(crate) fn new(pattern: &'p str) -> Option<Self> {
+    /// `None` past the [limit](super::PATTERN_LIMIT).
+    pub fn new(pattern: &'p str) -> Option<Self> {
         pattern.chars().nth(super::PATTERN_LIMIT).is_none().then_some(Self(pattern))
     }
 
     /// Whether it matches all of `text`.
-    pub(crate) fn matches(self, text: &str) -> bool {
+    pub fn matches(self, text: &str) -> bool {
         self.up_to_star(text).is_some_and(|progress| progress.finishes(str::is_empty))
     }
 

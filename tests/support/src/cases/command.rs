@@ -26,6 +26,9 @@ pub struct Command {
 pub fn scenarios(scratch: &Path) -> Vec<Command> {
     let mut commands = Vec::new();
     for (file, text) in files_in("cases").0.iter().filter(|(file, _)| file.ends_with(".case")) {
+        if text.contains("@copy {data}") && shared_data().is_none() {
+            continue;
+        }
         let mut files = Files::parse(text);
         let run = format!("\n{}", files.take("run").unwrap_or_else(|| panic!("{file} runs nothing")));
         let folder = scratch.join(file);
@@ -51,8 +54,18 @@ pub(super) fn write_afresh(files: &Files, folder: &Path) {
     files.write(folder);
     for (path, text) in &files.0 {
         if let Some(original) = text.strip_prefix("@copy ").and_then(|original| located(original.trim())) {
-            fs::write(folder.join(path), fs::read(original).unwrap()).unwrap();
+            fs::remove_file(folder.join(path)).unwrap();
+            copy(Path::new(&original), &folder.join(path));
         }
+    }
+}
+
+/// Copies a file or a folder, without its permissions.
+fn copy(original: &Path, target: &Path) {
+    let Ok(entries) = fs::read_dir(original) else { return fs::write(target, fs::read(original).unwrap()).unwrap() };
+    fs::create_dir(target).unwrap();
+    for entry in entries.map(Result::unwrap) {
+        copy(&entry.path(), &target.join(entry.file_name()));
     }
 }
 

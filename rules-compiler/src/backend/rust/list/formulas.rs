@@ -5,7 +5,6 @@ use crate::backend::rust::Emitter;
 use crate::backend::rust::body::{Context, Role};
 use crate::backend::rust::expression::{Expression, TextForm, plain};
 use crate::backend::rust::sites::Sites;
-use crate::backend::rust::value;
 use crate::lang::{Format, Type};
 use crate::program::Place;
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -122,7 +121,7 @@ impl Emitter<'_> {
             let index = self.schema.lists.all[*list].slots[position];
             let field = slot(index);
             let (_, format) = &self.schema.lists.slots[index];
-            value::from_public_type(quote!(_given.#field), *format, TextForm::Borrowed).into_type(ty)
+            self.from_public_type(quote!(_given.#field), *format, TextForm::Borrowed).into_type(ty)
         };
         let routine = &self.code.list_formulas[index];
         let name = formula_name(index);

@@ -85,6 +85,7 @@ impl Emitter<'_> {
         let rows = self.schema.lists.archetypes.iter().filter_map(|archetype| archetype.row);
         let conversions = rows.map(|(table, _)| table).collect::<BTreeSet<_>>().into_iter().map(|table| {
             let handle = &self.idents.tables[table].handle;
+            let found = self.handle_of(table, &quote!(Self), &quote!(row));
             let table = plain(table.index());
             let sources = [archetype, loot];
             let indices = [quote!(source.index), quote!(source.archetype().index)];
@@ -94,7 +95,7 @@ impl Emitter<'_> {
 
                     #[inline]
                     fn try_from(source: #sources) -> Result<Self, #sources> {
-                        #directory.row(#indices, #table).map(|row| Self { row }).ok_or(source)
+                        #directory.row(#indices, #table).map(|row| #found).ok_or(source)
                     }
                 }
             )*}

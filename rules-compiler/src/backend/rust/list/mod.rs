@@ -5,7 +5,6 @@ mod loot;
 
 use super::fmt::shown;
 use super::ident::ListIdents;
-use super::live::to_live;
 use super::{Emitter, prose};
 use crate::program::Routine;
 use proc_macro2::{Literal, TokenStream};
@@ -169,7 +168,7 @@ impl Emitter<'_> {
             let values = parameters
                 .iter()
                 .zip(&list.slots)
-                .map(|(name, &slot)| to_live(&quote!(#name), self.schema.lists.slots[slot].1));
+                .map(|(name, &slot)| self.to_live(&quote!(#name), self.schema.lists.slots[slot].1));
             let arguments = quote!(live::Arguments::Typed(&[#(#values),*]));
             (
                 arguments.clone(),

@@ -9,22 +9,25 @@ use crate::program::schema::ParameterKind;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-/// A value of the public API as an `rt::Value`. Text is only borrowed.
-pub(super) fn to_live(value: &TokenStream, format: Format) -> TokenStream {
-    match format {
-        Format::Text => quote!(Value::Text(<rt::Text as From<&str>>::from(&#value))),
-        Format::Row(_) => quote!(Value::Number(#value.row as f64)),
-        _ => quote!(<Value as From<_>>::from(#value)),
-    }
-}
-
 impl Emitter<'_> {
-    /// The inverse of [`to_live`].
+    /// A value of the public API as an `rt::Value`. Text is only borrowed.
+    pub(super) fn to_live(&self, value: &TokenStream, format: Format) -> TokenStream {
+        match format {
+            Format::Text => quote!(Value::Text(<rt::Text as From<&str>>::from(&#value))),
+            Format::Row(table) => {
+                let row = self.row_number(table, value);
+                quote!(Value::Number(#row as f64))
+            }
+            _ => quote!(<Value as From<_>>::from(#value)),
+        }
+    }
+
+    /// The inverse of [`Emitter::to_live`].
     #[expect(clippy::wrong_self_convention, reason = "it makes the code of a conversion")]
     pub(super) fn from_live(&self, value: &TokenStream, format: Format) -> TokenStream {
         let Format::Row(table) = format else { return quote!(live::typed(&#value)) };
         let handle = &self.idents.tables[table].handle;
-        quote!(#handle { row: live::typed(&#value) })
+        self.handle_of(table, handle, &quote!(live::typed(&#value)))
     }
 
     /// The files as they are now, and the controls that reload them.
@@ -60,13 +63,14 @@ impl Emitter<'_> {
         let index = id.index();
         let key = table.key.iter().map(|&column| {
             let name = &self.idents.tables[id].columns[column];
-            to_live(&quote!(#name), table.columns[column].format)
+            self.to_live(&quote!(#name), table.columns[column].format)
         });
         quote!(LIVE.find_row(#index, &[#(#key),*]))
     }
 
     pub(super) fn live_cell(&self, table: TableId, id: ColumnId) -> TokenStream {
         let column = &self.schema.tables[table].columns[id];
+        let row = self.row_number(table, &quote!(self));
         let table = table.index();
         let id = id.index();
         let typed = match self.idents.lists.as_ref().filter(|_| column.list_names.is_some()).map(|lists| &lists.handle)
@@ -75,7 +79,7 @@ impl Emitter<'_> {
             None => self.from_live(&quote!(cell), column.format),
         };
         let filled = (!column.summary().has_blanks).then(|| quote!(.expect("a reload keeps a full column full")));
-        quote!(LIVE.cell(#table, #id, self.row).map(|cell| #typed) #filled)
+        quote!(LIVE.cell(#table, #id, #row).map(|cell| #typed) #filled)
     }
 
     pub(super) fn live_call(&self, index: usize) -> TokenStream {
@@ -85,7 +89,7 @@ impl Emitter<'_> {
                 let ParameterKind::Value(format) = parameter.kind else {
                     return quote!(live::Argument::Sheet(&#name.state));
                 };
-                let value = to_live(&quote!(#name), format);
+                let value = self.to_live(&quote!(#name), format);
                 quote!(live::Argument::Value(#value))
             });
         let rng = if export.draws > 0 { quote!(Some(&mut &mut *rng)) } else { quote!(None) };

@@ -1,6 +1,5 @@
 //! A live sheet: the interpreter's state, and a typed copy of its inputs.
 
-use super::to_live;
 use crate::backend::rust::Emitter;
 use crate::backend::rust::sheet::Inner;
 use crate::base::id::{SheetId, VariableId};
@@ -23,9 +22,9 @@ impl Emitter<'_> {
         let mut setters = Vec::new();
         for (position, (variable, input)) in checked.inputs().enumerate() {
             let field = &idents.variables[variable].field;
-            let value = to_live(&quote!(value), input.format);
+            let value = self.to_live(&quote!(value), input.format);
             fields.push(field);
-            given.push(to_live(&quote!(inputs.#field), input.format));
+            given.push(self.to_live(&quote!(inputs.#field), input.format));
             // In the private module, a name of its own may hide the handle's.
             let path = matches!(input.format, Format::Row(_)).then(|| quote!(super::));
             let typed = self.from_live(&quote!(state.typed_input(#position)), input.format);

@@ -3,7 +3,7 @@
 use crate::backend::rust::body::{Context, Role};
 use crate::backend::rust::expression::{Expression, TextForm, register_type};
 use crate::backend::rust::sites::Sites;
-use crate::backend::rust::value::{self, entry_type};
+use crate::backend::rust::value::entry_type;
 use crate::backend::rust::{Emitter, fmt, prose};
 use crate::base::id::{SheetId, VariableId, with_ids};
 use crate::lang::Type;
@@ -123,7 +123,7 @@ impl Emitter<'_> {
 
     fn lane_input(&self, id: SheetId, input: VariableId, [block, lane]: &[TokenStream; 2]) -> Expression {
         let field = &self.idents.sheets[id].variables[input].field;
-        value::from_public_type(
+        self.from_public_type(
             quote!(#block.given.#field[#lane]),
             self.schema.sheets[id].variables[input].format,
             TextForm::Place,

@@ -3,7 +3,7 @@
 use super::contents::holdings_types;
 use crate::backend::rust::Emitter;
 use crate::backend::rust::expression::{Expression, TextForm, plain, register_type};
-use crate::backend::rust::value::{self, entry_type};
+use crate::backend::rust::value::entry_type;
 use crate::base::id::{SheetId, VariableId, with_ids};
 use crate::lang::{Datum, Format, Type};
 use crate::program::{Place, SheetCode, Storage};
@@ -204,7 +204,7 @@ impl Emitter<'_> {
     /// An input as it was set, out of the struct `values`.
     pub(super) fn input(&self, sheet: SheetId, id: VariableId, values: &TokenStream) -> Expression {
         let field = &self.idents.sheets[sheet].variables[id].field;
-        value::from_public_type(
+        self.from_public_type(
             quote!(#values.inputs.#field),
             self.schema.sheets[sheet].variables[id].format,
             TextForm::Place,

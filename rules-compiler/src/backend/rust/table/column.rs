@@ -5,7 +5,7 @@ use crate::backend::rust::blob::{self, Blob};
 use crate::backend::rust::expression::{Expression, TextForm};
 use crate::backend::rust::ident::Name;
 use crate::base::id::{ColumnId, TableId};
-use crate::lang::operation::{Constants, Op};
+use crate::lang::operation::{Cells, Constants, Op};
 use crate::lang::table::Column;
 use crate::lang::{Datum, Type};
 use crate::program::{Body, Instruction};
@@ -56,6 +56,11 @@ pub(super) fn cells(column: &Column) -> Blob {
     }
 }
 
+/// Whether each cell has a value, unless all do.
+fn filled(column: &Column) -> Option<Blob> {
+    column.summary().has_blanks.then(|| blob::bits(&column.cells.iter().map(Option::is_some).collect::<Vec<_>>()))
+}
+
 /// The statics that a column can have.
 #[derive(Clone, Copy)]
 pub(super) enum Part {
@@ -69,9 +74,12 @@ pub(super) enum Part {
 impl Emitter<'_> {
     /// The lists of constants that are not columns of a table.
     fn constant_lists(&self) -> BTreeMap<usize, &Column> {
-        let used = self.bodies().flat_map(Body::instructions).filter_map(|instruction| match instruction {
-            Instruction::Apply(Op::Element(list), _) => Some(list),
-            _ => None,
+        let used = self.bodies().flat_map(Body::instructions).filter_map(Instruction::op).flat_map(|op| {
+            let scanned = op
+                .scanned()
+                .into_iter()
+                .filter_map(|cells| if let Cells::Constants(list) = cells { Some(list) } else { None });
+            scanned.chain(if let Op::Element(list) = op { Some(list) } else { None })
         });
         let locals = self.code.sheets.iter().flat_map(|sheet| sheet.locals.iter().flatten());
         used.chain(locals).map(|list| (list.number, &list.values)).collect()
@@ -86,10 +94,10 @@ impl Emitter<'_> {
         let names = &self.code.names;
         let texts =
             (!names.is_empty()).then(|| blob::texts(names.iter().map(|name| name.as_str())).named(&quote!(TEXTS)));
-        let lists = self
-            .constant_lists()
-            .into_iter()
-            .map(|(number, values)| cells(values).named(&format_ident!("LIST_{number}")));
+        let lists = self.constant_lists().into_iter().flat_map(|(number, values)| {
+            let filled = filled(values).map(|flags| flags.named(&format_ident!("LIST_{number}_FILLED")));
+            [cells(values).named(&format_ident!("LIST_{number}"))].into_iter().chain(filled)
+        });
         quote!(mod constants { use super::rt::prelude::*; #texts #(#lists)* })
     }
 
@@ -117,10 +125,7 @@ impl Emitter<'_> {
         let column = &self.schema.tables[table].columns[id];
         let named = |blob: Blob, part| blob.named(&self.static_name(table, id, part));
         let values = named(cells(column), Part::Cells);
-        let filled = column
-            .summary()
-            .has_blanks
-            .then(|| named(blob::bits(&column.cells.iter().map(Option::is_some).collect::<Vec<_>>()), Part::Filled));
+        let filled = filled(column).map(|flags| named(flags, Part::Filled));
         let names = as_names.then(|| {
             let index = |cell: &Option<Datum>| self.code.names.index_of(cell.as_ref()?.as_text()?);
             let indices: Vec<i64> = column.cells.iter().map(|cell| index(cell).unwrap_or(0) as i64).collect();
@@ -155,6 +160,10 @@ impl Emitter<'_> {
         }
     }
 
+    pub(super) fn is_filled(&self, table: TableId, column: ColumnId, row: &Expression) -> TokenStream {
+        self.read_column(table, column, Part::Filled, row)
+    }
+
     /// `Some(value)` unless the cell is blank.
     pub(in crate::backend::rust) fn if_filled(
         &self,
@@ -163,7 +172,7 @@ impl Emitter<'_> {
         row: &Expression,
         value: &Expression,
     ) -> Expression {
-        let is_filled = self.read_column(table, column, Part::Filled, row);
+        let is_filled = self.is_filled(table, column, row);
         Expression::atom(quote!(#is_filled.then(|| #value)), value.ty).with_text(TextForm::Static)
     }
 }

@@ -9,6 +9,7 @@ use crate::backend::rust::perfect_hash::PerfectHash;
 use crate::backend::rust::{Emitter, blob};
 use crate::base::id::TableId;
 use crate::lang::Type;
+use crate::lang::table::Kind;
 use crate::lang::table::{Column, Search, Table};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -93,7 +94,8 @@ impl Emitter<'_> {
     pub(super) fn indices(&self, id: TableId, uses: &Uses) -> TokenStream {
         let table = &self.schema.tables[id];
         let is_used = |search: &Search| {
-            !table.key.is_empty() && (*search == Search::Exact || uses.searches.contains(&(id, *search)))
+            !table.key.is_empty()
+                && (*search == Search::Exact && table.kind != Kind::Record || uses.searches.contains(&(id, *search)))
         };
         let mut needs_order = false;
         let searches: TokenStream = [Search::Exact, Search::AtMost, Search::AtMostOrFirst]

@@ -1,18 +1,18 @@
 //! Splits a token file into statements of `TOKEN:value` fields, and `STARTTABLE` blocks.
 
-use super::comment;
-use super::table::blocks::{self, marked};
-use crate::source::Snippet;
+use super::Snippet;
 use std::ops::Range;
 
-pub(super) enum Piece<'a> {
+pub(crate) const START: &str = "STARTTABLE";
+
+pub(crate) enum Piece<'a> {
     /// The fields of one line and of the indented lines below it.
     Statement(Vec<Snippet<'a>>),
     Tables(Snippet<'a>),
 }
 
 /// `is_token` tells the words that are known to start a field.
-pub(super) fn pieces<'a>(text: &Snippet<'a>, is_token: impl Fn(&str) -> bool) -> Vec<Piece<'a>> {
+pub(crate) fn pieces<'a>(text: &Snippet<'a>, is_token: impl Fn(&str) -> bool) -> Vec<Piece<'a>> {
     let mut splitter = Splitter { text, pieces: Vec::new(), fields: Vec::new() };
     let mut margin = None;
     let mut block_start = None;
@@ -27,7 +27,7 @@ pub(super) fn pieces<'a>(text: &Snippet<'a>, is_token: impl Fn(&str) -> bool) ->
                 splitter.pieces.push(Piece::Tables(text.slice(first..range.end)));
                 block_start = None;
             }
-        } else if marked(&bare, blocks::START).is_some() {
+        } else if marked(&bare, START).is_some() {
             splitter.end_statement();
             block_start = Some(range.start);
         } else if !bare.starts_with('#')
@@ -95,10 +95,12 @@ fn in_parameters(field: &str) -> bool {
         && !field.contains(')')
 }
 
-/// The word before the colon that `text` starts with.
-fn leading_word(text: &str) -> Option<&str> {
+/// The word before the colon that `text` starts with, without a language like `@pt-BR`.
+pub(crate) fn leading_word(text: &str) -> Option<&str> {
     let end = text.find(|character: char| !character.is_alphanumeric() && character != '_')?;
-    (end > 0 && text[end..].starts_with(':')).then(|| &text[..end])
+    let is_in_language = |character: char| character.is_ascii_alphanumeric() || matches!(character, '-' | '_');
+    let rest = text[end..].strip_prefix('@').map_or(&text[end..], |rest| rest.trim_start_matches(is_in_language));
+    (end > 0 && rest.starts_with(':')).then(|| &text[..end])
 }
 
 fn field_ranges(line: &str, is_token: &impl Fn(&str) -> bool) -> Vec<Range<usize>> {
@@ -121,7 +123,7 @@ fn field_ranges(line: &str, is_token: &impl Fn(&str) -> bool) -> Vec<Range<usize
             spaces += 1;
             continue;
         }
-        if spaces > 0 && !quoted && comment::trails(&line[at..], spaces) && !is_prose(&line[start..]) {
+        if spaces > 0 && !quoted && is_trailing_comment(&line[at..], spaces) && !is_prose(&line[start..]) {
             ranges.push(start..at);
             start = at;
             break;
@@ -152,4 +154,18 @@ fn field_ranges(line: &str, is_token: &impl Fn(&str) -> bool) -> Vec<Range<usize
     }
     ranges.push(start..line.len() - usize::from(line.ends_with('\n')));
     ranges
+}
+
+/// Whether `rest`, which follows this many `spaces` in a token's value, is meant as a comment. `Key #2` is a name.
+fn is_trailing_comment(rest: &str, spaces: usize) -> bool {
+    let is_prose = |after: &str| after.strip_prefix(' ').is_some_and(|text| text.starts_with(char::is_alphabetic));
+    let after = rest.strip_prefix('#').or_else(|| rest.strip_prefix("//"));
+    after.is_some_and(|after| spaces > 1 || is_prose(after))
+}
+
+/// The name after `STARTTABLE:` or `ENDTABLE:`, if `text` starts with that `word`.
+pub(crate) fn marked<'a>(text: &Snippet<'a>, word: &str) -> Option<Snippet<'a>> {
+    let (start, rest) = text.as_bytes().split_at_checked(word.len())?;
+    let is_marker = matches!(rest, [] | [b':', ..]) && start.eq_ignore_ascii_case(word.as_bytes());
+    is_marker.then(|| text.after(word.len() + rest.len().min(1)))
 }
