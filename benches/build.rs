@@ -54,7 +54,8 @@ fn main() -> io::Result<()> {
 
     let large_sheet = [("large.csv", calls::large_sheet())];
     let searches = calls::searches(&mut rng);
-    for (name, files) in [("large_sheet", &large_sheet[..]), ("searches", &searches)] {
+    let cells = calls::cells(&mut rng);
+    for (name, files) in [("large_sheet", &large_sheet[..]), ("searches", &searches), ("cells", &cells)] {
         let data = out.join(name);
         fs::create_dir_all(&data)?;
         files.iter().try_for_each(|(file, text)| write_if_changed(&data.join(file), text))?;

@@ -29,6 +29,7 @@ const GROUPS: &[Group] = &[
     ("batches", sheets::batch_works),
     ("equipment", equipment::works),
     ("lookups", lookups::works),
+    ("cells", calls::cells::works),
     ("lists", lists::works),
     ("objects", objects::works),
     ("live", live::works),

@@ -324,3 +324,25 @@ fn a_thousand_reloads_leave_nothing_behind() {
     let kept = allocation_counter::measure(|| (5..1005).for_each(&mut reload)).bytes_current;
     assert!(kept < 1000, "{kept} bytes were kept");
 }
+
+#[test]
+fn lists_records_and_translations_follow_a_reload_but_an_enum_needs_a_rebuild() {
+    mod rules {
+        include_rules::include_rules!("data/compound", live);
+    }
+    use rules::{Element, Items, Language, Monsters};
+    let game = Game::new(rules::live(), line!());
+    files_in("data/compound").write(&game.folder.join("data/compound"));
+    let waves = Monsters::ORC.waves();
+    let bribe = Monsters::ORC.bribe();
+
+    game.change("../compound/monsters.csv", "Fire|Default,\"3,5,8\"", "Frost,\"4,9\"");
+    game.change("../compound/monsters.csv", "Count=2", "Count=7");
+    game.change("../compound/items.csv", "Gem,50,,", "Gem,50,Juwel,");
+    game.change("../compound/schema.lst", "Fire|Frost|Default", "Default|Frost|Fire");
+    assert_eq!([waves, Monsters::ORC.waves()].map(|waves| waves.iter().sum::<i32>()), [16, 13]);
+    assert_eq!([bribe, Monsters::ORC.bribe()].map(|bribe| (bribe.count(), bribe.notes().len())), [(2, 2), (7, 2)]);
+    assert!(Monsters::ORC.resists().contains(Element::Frost) && !Monsters::ORC.resists().contains(Element::Fire));
+    assert_eq!((Monsters::SLIME.weak(), Items::GEM.name_in(Language::DE)), (Element::Fire, "Juwel"));
+    assert!(game.refusal("../compound/schema.lst", "dark magic", "dark magic|Venom").contains("has more members"));
+}

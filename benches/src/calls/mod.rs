@@ -1,6 +1,7 @@
 //! The rest of what a game calls, each beside the code that it would otherwise hold.
 
 mod by_hand;
+pub mod cells;
 mod hero;
 mod large_sheet;
 mod names;

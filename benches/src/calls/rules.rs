@@ -38,3 +38,25 @@ pub fn searches(rng: &mut Rng) -> [(&'static str, String); 5] {
         ("functions.lst", functions.into()),
     ]
 }
+
+/// Monsters with a list of numbers, a list of an enum's members, and the rows of another table.
+pub fn cells(rng: &mut Rng) -> [(&'static str, String); 3] {
+    const MONSTERS: i32 = 2_000;
+    let mut list = |most: usize, member: fn(&mut Rng) -> String| {
+        let length = rng.usize(..=most);
+        (0..length).map(|_| member(rng)).collect::<Vec<_>>().join("|")
+    };
+    let monster = |id| {
+        let waves = list(24, |rng| rng.i32(1..100_000).to_string());
+        let haunts = list(6, |rng| TOWNS[rng.usize(..TOWNS.len())].to_owned());
+        format!("{id},{waves},{haunts}\n")
+    };
+    let monsters: String = (0..MONSTERS).map(monster).collect();
+    let drops: String =
+        (0..MONSTERS * 4).map(|id| format!("{id},{},{}\n", rng.i32(0..MONSTERS), rng.i32(1..100))).collect();
+    [
+        ("monsters.csv", format!("Id,Waves,Haunts\nINTEGER,INTEGER[],Town[]\n{monsters}")),
+        ("drops.csv", format!("Id,Monster,Weight\n{drops}")),
+        ("schema.lst", format!("ENUM:Town|{}\nCOLUMN:Monsters|Drops[]=Loot\tFROM:Monster\n", TOWNS.join("|"))),
+    ]
+}
