@@ -36,7 +36,32 @@ pub fn works() -> Vec<Work> {
     vec![
         work("Reading a CSV, 100,000 rows", csv, "csv", bare_csv, 0.333),
         work("Reading a workbook, 100,000 rows", xlsx, "calamine", bare_calamine, 0.667),
+ whole_columns(&rules, &scratch),
     ]
+}
+
+/// Computed columns that read a whole column for each row must not take the square of the time.
+fn whole_columns(rules: &Path, scratch: &Path) -> Work {
+    const SCHEMA: &str = "COLUMN:Items|share\tVALUE:price/sum(Items.price)\n\
+        COLUMN:Items|rank\tVALUE:countif(Items.price, \">\" & price)+1\n\
+        COLUMN:Items|peers\tVALUE:sumif(Items.level, level, Items.stock)\n";
+    let checking = |name, rows: i32| {
+        let folder = scratch.join(format!("computed-{rows}"));
+        fs::create_dir_all(&folder).expect("the scratch folder is writable");
+        fs::write(folder.join("items.csv"), items::csv(&items::draw(rows))).expect("the scratch folder is writable");
+        fs::write(folder.join("schema.lst"), SCHEMA).expect("the scratch folder is writable");
+        let rules = rules.to_owned();
+        // Each gives 1 if it read all its rows.
+        Contender::new(name, counting(folder, move |folder| check(&rules, folder) / rows as usize))
+    };
+    Work {
+        name: "Three columns that each read a whole column, 100,000 rows",
+        items: 1,
+        rounds: Work::ROUNDS,
+        ours: vec![checking("`rules check`", ROWS)],
+        // At most twelve times as slow.
+        peers: vec![checking("A tenth of the rows", ROWS / 10).with_target(0.083)],
+    }
 }
 
 fn counting(file: PathBuf, count_rows: impl Fn(&Path) -> usize) -> impl Job {

@@ -42,6 +42,14 @@ pub fn csv(items: &[Item]) -> String {
     lines.join("\n")
 }
 
+/// With one more column, `tiers`, of up to four numbers.
+pub fn csv_with_list(items: &[Item]) -> String {
+    let mut rng = Rng::with_seed(4);
+    let mut tiers = || (0..rng.usize(..=4)).map(|_| rng.i32(1..1_000).to_string()).collect::<Vec<_>>().join("|");
+    let line = |(row, line): (usize, &str)| format!("{line},{}\n", if row == 0 { "tiers".to_owned() } else { tiers() });
+    csv(items).lines().enumerate().map(line).collect()
+}
+
 /// A module with the rows in a static array, `ITEMS`.
 pub fn literals(items: &[Item]) -> String {
     let fields = COLUMNS.map(|(name, ty)| format!("pub {name}: {ty}")).join(", ");

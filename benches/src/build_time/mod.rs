@@ -26,11 +26,8 @@ pub fn works() -> Vec<Work> {
     let through_fields = items::checksum_program("&table::ITEMS", "");
 
     let workspace = Workspace::create();
-    let by_macro = workspace.add(
-        "by-macro",
-        DEPENDENCY,
-        &[("data/items.csv", &csv), ("src/table.rs", MACRO), ("src/main.rs", &through_getters)],
-    );
+    let plain_files = [("data/items.csv", &*csv), ("src/table.rs", MACRO), ("src/main.rs", &through_getters)];
+    let by_macro = workspace.add("by-macro", DEPENDENCY, &plain_files);
     let by_script = workspace.add(
         "by-script",
         BUILD_DEPENDENCIES,
@@ -47,7 +44,26 @@ pub fn works() -> Vec<Work> {
         &[("src/table.rs", &items::literals(&items)), ("src/main.rs", &through_fields)],
     );
 
-    vec![Work {
+    let by_plain_macro = workspace.add("plain", DEPENDENCY, &plain_files);
+    let by_compound_macro = workspace.add(
+        "compound",
+        DEPENDENCY,
+        &[
+            ("data/items.csv", &items::csv_with_list(&items)),
+            ("data/schema.lst", "COLUMN:Items|INTEGER[]=tiers\nCOLUMN:Items|worth\tVALUE:price*stock+sum(tiers)\n"),
+            ("src/table.rs", MACRO),
+            ("src/main.rs", &through_getters),
+        ],
+    );
+    let compound = Work {
+        name: "Debug build, 100,000 rows with a list and a computed column",
+        items: 1,
+        rounds: 3,
+        ours: vec![Contender::new("include-rules", by_compound_macro)],
+        // At most 1.5 times as slow.
+        peers: vec![Contender::new("The same rows without them", by_plain_macro).with_target(0.667)],
+    };
+    let plain = Work {
         name: "Debug build, 100,000 rows",
         items: 1,
         rounds: 3,
@@ -56,5 +72,6 @@ pub fn works() -> Vec<Work> {
             Contender::new("Struct literals", by_literals).with_target(2.0),
             Contender::new("include-rules from build.rs", by_script).without_target(),
         ],
-    }]
+    };
+    vec![plain, compound]
 }

@@ -193,7 +193,7 @@ pub(super) fn parameters(
             (None, Some(known)) => {
                 table::refer(known, format.span, tables, diagnostics).map(|()| ParameterKind::Value(known))?
             }
-            (None, None) if model::table::member_format(format).is_some() => {
+            (None, None) if crate::source::schema::member_format(format).is_some() => {
                 return diagnostics.fail(literal::only_in_tables().placed(format.span));
             }
             (None, None) => {

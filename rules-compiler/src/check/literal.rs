@@ -5,8 +5,8 @@ use crate::base::id::TableId;
 use crate::base::names::Names;
 use crate::lang::table::{Column, Kind, Search, Tables};
 use crate::lang::{Datum, Format};
+use crate::source::schema::member_format;
 use crate::syntax::literal::{Literal, built_in_format};
-use crate::syntax::model::table::member_format;
 use crate::syntax::table::formats;
 
 pub(super) fn find_format(text: &str, tables: &Names<TableId>) -> Option<Format> {

@@ -249,6 +249,12 @@ impl Table {
             .unwrap_or(row)
     }
 
+    pub(crate) fn sort_by(&mut self, columns: &[ColumnId]) {
+        let mut sorted: Vec<usize> = (0..self.len()).collect();
+        sorted.sort_by(|&a, &b| self.order(columns, a, b));
+        self.sorted = sorted;
+    }
+
     pub(crate) fn order(&self, columns: &[ColumnId], a: usize, b: usize) -> Ordering {
         for &column in columns {
             let cells = self.columns[column].cells.as_slice();

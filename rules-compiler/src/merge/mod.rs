@@ -3,6 +3,7 @@
 mod columns;
 mod languages;
 mod layers;
+mod nested;
 mod patch;
 mod scopes;
 mod slips;
@@ -19,5 +20,6 @@ pub(crate) fn merge<'a>(mut model: Model<'a>, sources: &Sources, diagnostics: &m
     scopes::give_tables(&mut model, sources, diagnostics);
     columns::apply(&mut model, diagnostics);
     languages::gather(&mut model);
+    nested::give_to_tables(&mut model);
     model
 }

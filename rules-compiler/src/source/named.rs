@@ -104,7 +104,7 @@ impl Sources {
 
     fn list_folder(&mut self, access: Access<'_>, script: &Path, fields: &[Snippet<'_>]) {
         let format = schema::value(fields, "COLUMN").and_then(|value| value.split_around("|")?.1.split_around("="));
-        if format.is_none_or(|(format, _)| format.trim_end_matches(['[', ']', ' ']) != schema::FILE) {
+        if format.is_none_or(|(format, _)| schema::member_format(&format).unwrap_or(&format) != schema::FILE) {
             return;
         }
         let written = schema::value(fields, "FOLDER").map(|folder| folder.to_string()).unwrap_or_default();

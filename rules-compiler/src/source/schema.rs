@@ -46,3 +46,8 @@ pub(super) fn value<'a>(fields: &[Snippet<'a>], token: &str) -> Option<Snippet<'
 pub(crate) fn unquoted(value: Snippet<'_>) -> Snippet<'_> {
     value.unquoted().unwrap_or(value)
 }
+
+/// The `INTEGER` of `INTEGER[]`.
+pub(crate) fn member_format(format: &str) -> Option<&str> {
+    Some(format.strip_suffix(']')?.trim_end().strip_suffix('[')?.trim_end())
+}

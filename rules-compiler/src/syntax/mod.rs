@@ -35,7 +35,7 @@ pub(crate) fn read<'a>(sources: &'a Sources, diagnostics: &mut Diagnostics) -> M
     token_files.for_each(|(id, _)| tokens::declare_scopes(&sources.whole(id), &mut model));
     let lua_needs = lua::read(sources, &mut model, diagnostics);
     let lines = schema::read(sources, &mut model, diagnostics);
-    let told = table::Told::new(lines, sources, &mut model, diagnostics);
+    let told = table::TableLines::new(lines, sources, &mut model, diagnostics);
     let names = table::TableNames::new(sources, &told, &model);
     for (id, file) in with_ids(&sources.files) {
         let text = sources.whole(id);

@@ -42,20 +42,48 @@ impl Total {
         passes: impl Fn(usize) -> Option<bool>,
         amount: impl Fn(usize) -> Option<f64>,
     ) -> Option<f64> {
-        let mut sum = Sum::default();
-        let mut extreme = None;
+        let mut tally = Tally::new(self);
         for row in rows {
             let counts = passes(row)?;
-            let Some(amount) = amount(row) else { continue };
-            match self {
-                Self::Sum => sum = sum.plus(number::select(counts, amount, 0.0)),
-                Self::Count => sum = sum.plus(number::from_boolean(counts)),
-                Self::Min if counts => extreme = Some(number::min(extreme.unwrap_or(amount), amount)),
-                Self::Max if counts => extreme = Some(number::max(extreme.unwrap_or(amount), amount)),
-                Self::Min | Self::Max => {}
+            if let Some(amount) = amount(row) {
+                tally.add(amount, counts);
             }
         }
-        extreme.or(sum.total())
+        tally.total()
+    }
+}
+
+/// A [`Total`] of the amounts so far.
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    kind: Total,
+    sum: Sum,
+    extreme: Option<f64>,
+}
+
+impl Tally {
+    /// Of no amounts.
+    #[inline(always)]
+    pub fn new(kind: Total) -> Self {
+        Self { kind, sum: Sum::default(), extreme: None }
+    }
+
+    /// Takes in `amount` if it `counts`. A sum does so without a branch.
+    #[inline(always)]
+    pub fn add(&mut self, amount: f64, counts: bool) {
+        match self.kind {
+            Total::Sum => self.sum = self.sum.plus(number::select(counts, amount, 0.0)),
+            Total::Count => self.sum = self.sum.plus(number::from_boolean(counts)),
+            Total::Min if counts => self.extreme = Some(number::min(self.extreme.unwrap_or(amount), amount)),
+            Total::Max if counts => self.extreme = Some(number::max(self.extreme.unwrap_or(amount), amount)),
+            Total::Min | Total::Max => {}
+        }
+    }
+
+    /// The total, if it is finite.
+    #[inline(always)]
+    pub fn total(self) -> Option<f64> {
+        self.extreme.or(self.sum.total())
     }
 }
 

@@ -92,8 +92,8 @@ impl Emitter<'_> {
                 quote!(&super::#module::Values)
             }
         });
-        let draws = plain(export.draws);
-        let (words, words_type) = (export.draws > 0).then(|| (quote!(_words,), quote!([u64; #draws],))).unzip();
+        let words_type = words_type(export.draws).map(|ty| quote!(#ty,));
+        let words = words_type.as_ref().map(|_| quote!(_words,));
         let given = quote!((#words #(#names,)*): (#words_type #(#types,)*));
 
         let mut sites = Sites::default();
@@ -104,4 +104,10 @@ impl Emitter<'_> {
         let comment = self.comment(|| self.quoted(export.formula));
         quote!(mod #module { #imports #sites #comment #[inline(always)] pub fn run #run })
     }
+}
+
+/// The type of the random words that a formula with so many `draws` is given, if it takes any.
+pub(super) fn words_type(draws: usize) -> Option<TokenStream> {
+    let length = plain(draws);
+    (draws > 0).then(|| quote!([u64; #length]))
 }

@@ -17,9 +17,11 @@ const FEW_RESPELT: usize = 24;
 /// The `Option` of the position of `name` among a table's or column's possible `names`.
 pub(super) fn pick(names: &[&str], name: &TokenStream) -> TokenStream {
     let listed = quote!(&[#(#names),*]);
-    let position = match (names.len() > 1).then(|| search(names, &listed)) {
-        Some(search) => quote!({ #[inline] fn position(name: &str) -> Option<usize> { #search } position(#name) }),
-        None => quote!(rt::table::spelling::among_few(#name, #listed)),
+    let position = if names.len() > 1 {
+        let search = search(names, &listed);
+        quote!({ #[inline] fn position(name: &str) -> Option<usize> { #search } position(#name) })
+    } else {
+        quote!(rt::table::spelling::among_few(#name, #listed))
     };
     quote!(Option::map(#position, |position| position as i64))
 }

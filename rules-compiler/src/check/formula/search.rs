@@ -107,9 +107,7 @@ impl Checker<'_> {
         let term = if self.converts(self.format(term), format) { term } else { self.key_of(term, written) };
         let wanted = self.convert(term, format, written)?;
         if let Some(wanted) = self.as_constant(wanted).cloned() {
-            let find = |run: std::ops::Range<usize>| {
-                series.cells.find(&wanted, run.clone(), tables).map_or(0, |row| row - run.start + 1) as f64
-            };
+            let find = |run: std::ops::Range<usize>| series.cells.position(&wanted, run.clone(), run.start, tables);
             return Ok(self.number_of_run(series, &format!("position {wanted:?}"), span, find));
         }
         let [start, end] = self.bounds(series, span);

@@ -16,9 +16,9 @@ use crate::syntax::model::cell::{Cell, Content, Notation};
 /// A value, with its place and how it is shown there.
 pub(super) struct Read {
     pub(super) datum: Datum,
-    span: Span,
+    pub(super) span: Span,
     /// `None` for a plain 0, and for what is no number.
-    unit: Option<Unit>,
+    pub(super) unit: Option<Unit>,
 }
 
 /// The problems of one column, of which only the first are reported.
@@ -83,11 +83,6 @@ impl Typing<'_, '_, '_> {
             });
             problems.found.into_iter().chain(rest).for_each(|problem| _ = self.diagnostics.report(problem));
         }
-        for table in self.tables.all.iter_mut().filter(|table| table.kind == Kind::Record) {
-            let mut sorted: Vec<usize> = (0..table.len()).collect();
-            sorted.sort_by(|&a, &b| table.order(&table.key, a, b));
-            table.sorted = sorted;
-        }
     }
 
     pub(super) fn cells_mut(&mut self, table: TableId, field: Field) -> &mut Column {
@@ -101,7 +96,7 @@ impl Typing<'_, '_, '_> {
     fn read_field(&mut self, table: TableId, field: Field, problems: &mut Problems<'_>) {
         let Source { written, settled } = *problems.source;
         let rows = self.tables[table].len();
-        let is_packed = written.format.as_deref().and_then(crate::syntax::model::table::member_format).is_some();
+        let is_packed = written.format.as_deref().and_then(crate::source::schema::member_format).is_some();
         let texts = (0..rows).flat_map(|row| written.cells_of(row)).map(|cell| &*cell.text);
         let separator = is_packed.then(|| members::separator(texts, self.shape(settled.format)));
         let mut values = Vec::new();

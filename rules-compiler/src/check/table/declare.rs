@@ -2,7 +2,7 @@
 
 use super::format::{self, Settled};
 use super::{Source, Told, Typing};
-use crate::base::diagnostic::{Diagnostic, Outcome};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::base::id::{ColumnId, TableId};
 use crate::base::names::{Names, folded};
 use crate::check::tidy;
@@ -82,24 +82,17 @@ impl<'m, 'a> Typing<'m, 'a, '_> {
         if written.told.value.is_some() {
             column.readiness = if is_sound { Readiness::Pending } else { Readiness::Failed };
         }
-        let field = if written.is_list() && written.told.value.is_none() {
-            column.readiness = if is_sound { Readiness::Ready } else { Readiness::Failed };
-            table.lists.push(ListColumn { members: column, starts: vec![0] });
-            Field::List(table.lists.len() - 1)
-        } else {
-            _ = table.column_names.declare(&written.name, written.name.span, self.diagnostics);
-            table.columns.push(column);
-            Field::Column((table.columns.len() - 1).into())
-        };
-        table.fields.push(field);
-        field
+        let is_list = written.is_list() && written.told.value.is_none();
+        if is_list && !is_sound {
+            column.readiness = Readiness::Failed;
+        }
+        add(table, column, is_list, self.diagnostics)
     }
 
     /// `keyable` has, for each column that was written, its id if it can be a part of a key.
     fn give_key(&mut self, table: &mut Table, written: &model::Table<'a>, keyable: &[Option<ColumnId>]) -> Outcome<()> {
         if written.kind == Kind::Record {
-            table.key.push(table.columns.len().into());
-            table.columns.push(Column::new(String::new(), table.span, Format::Text, Vec::new()));
+            add_record_key(table);
         }
         let problem = match written.key.iter().flatten().find(|&&position| keyable[position].is_none()) {
             _ if written.is_scope && written.kind != Kind::Plain => {
@@ -123,7 +116,27 @@ impl<'m, 'a> Typing<'m, 'a, '_> {
     }
 }
 
-fn empty(written: &model::Table<'_>) -> Table {
+/// Makes `column`, which has no cells yet, the last field of `table`.
+pub(super) fn add(table: &mut Table, column: Column, is_list: bool, diagnostics: &mut Diagnostics) -> Field {
+    let field = if is_list {
+        table.lists.push(ListColumn { members: column, starts: vec![0] });
+        Field::List(table.lists.len() - 1)
+    } else {
+        _ = table.column_names.declare(&column.name, column.span, diagnostics);
+        table.columns.push(column);
+        Field::Column((table.columns.len() - 1).into())
+    };
+    table.fields.push(field);
+    field
+}
+
+/// The column that spells each record comes after its fields.
+pub(super) fn add_record_key(table: &mut Table) {
+    table.key.push(table.columns.len().into());
+    table.columns.push(Column::new(String::new(), table.span, Format::Text, Vec::new()));
+}
+
+pub(super) fn empty(written: &model::Table<'_>) -> Table {
     Table {
         name: tidy(&written.name),
         span: written.name.span,

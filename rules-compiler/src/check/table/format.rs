@@ -6,9 +6,9 @@ use crate::base::names::Names;
 use crate::check::literal;
 use crate::lang::Format;
 use crate::source::Snippet;
-use crate::source::schema::FILE;
+use crate::source::schema::{FILE, member_format};
 use crate::syntax::literal::Literal;
-use crate::syntax::model::table::{Column, member_format};
+use crate::syntax::model::table::Column;
 use crate::syntax::table::formats::{self, Foreign};
 use crate::syntax::table::infer;
 

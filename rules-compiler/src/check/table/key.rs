@@ -44,9 +44,7 @@ impl Typing<'_, '_, '_> {
                 }
             }
         }
-        let mut sorted: Vec<usize> = (0..table.len()).collect();
-        sorted.sort_by(|&a, &b| table.order(&sorted_by, a, b));
-        table.sorted = sorted;
+        table.sort_by(&sorted_by);
         if !key.is_empty() && !table.damaged {
             check_key(table, &key, self.diagnostics);
         }

@@ -7,6 +7,7 @@ pub(super) mod computed;
 mod declare;
 mod format;
 mod key;
+mod nested;
 mod records;
 pub(super) mod rules;
 mod scans;
@@ -19,7 +20,7 @@ use crate::base::Span;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::id::TableId;
 use crate::base::names::Names;
-use crate::lang::table::{Field, Tables};
+use crate::lang::table::{Field, Kind, Tables};
 use crate::syntax::model::table as model;
 use format::Settled;
 use std::collections::HashMap;
@@ -60,6 +61,12 @@ pub(super) fn check<'m, 'a>(
         (0..typing.unread[table].len()).for_each(|column| typing.read_cells(table, column.into()));
     }
     typing.read_compound();
+    for (table, written) in written.iter().enumerate() {
+        typing.gather_nested(table.into(), written);
+    }
+    for record in typing.tables.all.iter_mut().filter(|table| table.kind == Kind::Record) {
+        record.sort_by(&record.key.clone());
+    }
     (typing.tables, typing.told)
 }
 

@@ -92,7 +92,7 @@ impl Typing<'_, '_, '_> {
         Ok(texts)
     }
 
-    fn intern(&mut self, record: TableId, fields: Vec<(Field, Vec<Read>)>, span: Span) -> usize {
+    pub(super) fn intern(&mut self, record: TableId, fields: Vec<(Field, Vec<Read>)>, span: Span) -> usize {
         let spelt = |(field, values): &(Field, Vec<Read>)| {
             let Column { name, format, .. } = self.tables[record].cells(*field);
             let members: Vec<String> = values.iter().map(|value| self.tables.spelling(&value.datum, *format)).collect();

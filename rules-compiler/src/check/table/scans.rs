@@ -6,7 +6,7 @@ use crate::lang::Datum;
 use crate::lang::operation::{Cells, Filter, Op, split_run};
 use crate::lang::table::Tables;
 use rules_runtime::Value;
-use rules_runtime::functions::criterion::{Criterion, Total};
+use rules_runtime::functions::criterion::{Criterion, Tally, Total};
 use rules_runtime::number;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::collections::HashMap;
@@ -113,8 +113,7 @@ impl Scans {
             value => self.index(term, 0, cells, tables).rows_like("", value.as_number()),
         }?;
         self.visited += rows.len();
-        let found = cells.find(wanted, rows.into_iter().filter(|row| run.contains(row)), tables);
-        Some(found.map_or(0, |row| row - run.start + 1) as f64)
+        Some(cells.position(wanted, rows.into_iter().filter(|row| run.contains(row)), run.start, tables))
     }
 
     fn filter(
@@ -156,31 +155,25 @@ impl Scans {
             .running
             .entry(term)
             .or_insert_with(|| [running(filter.total, amounts()), running(filter.total, amounts().rev())]);
-        let total = match criterion.accepted() {
+        match criterion.accepted() {
             [Less] => before[equals.start],
             [Less, Equal] => before[equals.end],
             [Greater] => from[index.numbers.len() - equals.end],
             [Equal, Greater] => from[index.numbers.len() - equals.start],
-            _ => return None,
-        };
-        Some(total.unwrap_or(0.0))
+            _ => None,
+        }
     }
 }
 
 /// The total of the first so many `amounts`, from none to all.
 fn running(total: Total, amounts: impl Iterator<Item = Option<f64>>) -> Vec<Option<f64>> {
-    let mut sum = rules_runtime::functions::statistics::Sum::default();
-    let mut totals = vec![None];
+    let mut tally = Tally::new(total);
+    let mut totals = vec![tally.total()];
     for amount in amounts {
-        let so_far = totals[totals.len() - 1];
-        totals.push(amount.map_or(so_far, |amount| match total {
-            Total::Min => Some(number::min(so_far.unwrap_or(amount), amount)),
-            Total::Max => Some(number::max(so_far.unwrap_or(amount), amount)),
-            Total::Sum | Total::Count => {
-                sum = sum.plus(if total == Total::Sum { amount } else { 1.0 });
-                sum.total()
-            }
-        }));
+        if let Some(amount) = amount {
+            tally.add(amount, true);
+        }
+        totals.push(tally.total());
     }
     totals
 }

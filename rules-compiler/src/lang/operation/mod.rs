@@ -200,7 +200,7 @@ impl Op {
             Self::Find(cells) => {
                 let operands: Vec<&Datum> = operands.collect();
                 let (wanted, run) = split_run(&operands)?;
-                Datum::Number(cells.find(wanted[0], run.clone(), tables).map_or(0, |row| row - run.start + 1) as f64)
+                Datum::Number(cells.position(wanted[0], run.clone(), run.start, tables))
             }
             Self::Spell => operands.next()?.clone(),
         })

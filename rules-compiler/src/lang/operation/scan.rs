@@ -22,10 +22,17 @@ impl Cells {
         }
     }
 
-    /// Which of `rows` first holds `wanted`, or `None`.
-    pub(crate) fn find(&self, wanted: &Datum, mut rows: impl Iterator<Item = usize>, tables: &Tables) -> Option<usize> {
+    /// The position of the first of `rows` that holds `wanted`, where that of the row `start` is 1. Or else 0.
+    pub(crate) fn position(
+        &self,
+        wanted: &Datum,
+        mut rows: impl Iterator<Item = usize>,
+        start: usize,
+        tables: &Tables,
+    ) -> f64 {
         let cells = &self.column(tables).cells;
-        rows.find(|&row| cells[row].as_ref().is_some_and(|cell| cell.compare(wanted).is_eq()))
+        let found = rows.find(|&row| cells[row].as_ref().is_some_and(|cell| cell.compare(wanted).is_eq()));
+        found.map_or(0, |row| row - start + 1) as f64
     }
 }
 

@@ -9,6 +9,7 @@ use crate::source::Snippet;
 use crate::syntax::formula::Dialect;
 use crate::syntax::model::cell::Cell;
 use crate::syntax::model::formula::Amount;
+use crate::syntax::model::table::{Nested, Step};
 use crate::syntax::model::{Modifier, Object, Operation};
 use rules_runtime::case;
 use std::collections::HashMap;
@@ -21,12 +22,14 @@ struct Item<'a> {
     object: Object<'a>,
     /// Nested tables can spell one property in two ways.
     seen: HashMap<String, Span>,
+    /// The way to the property that is being read.
+    path: Vec<Step<'a>>,
 }
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn item(&mut self, scope: &Snippet<'a>, name: &Snippet<'a>, entries: &[Entry<'a>]) {
         let object = Object::new(name.clone(), self.sheets.clone());
-        let mut item = Item { scope: scope.clone(), object, seen: HashMap::new() };
+        let mut item = Item { scope: scope.clone(), object, seen: HashMap::new(), path: Vec::new() };
         let sheets = &mut self.model.scope(scope).sheets;
         for sheet in &self.sheets {
             sheets.extend((!sheets.iter().any(|known| case::same_name(known, sheet))).then(|| sheet.clone()));
@@ -52,7 +55,8 @@ impl<'a> Reader<'a, '_> {
                         self.diagnostics.warn(problem)
                     }
                 }
-                self.property(&mut item, key.clone(), value, 0);
+                item.path = vec![Step::Field(key.clone())];
+                self.property(&mut item, key.clone(), value);
             }
         }
         if !entries.iter().any(|(key, _)| case::same_name(key, "slots")) {
@@ -81,7 +85,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// A table gives a property for each entry: `beam = {damage = 5}` is `beam_damage`, and `tint = {1}` is `tint_1`.
-    fn property(&mut self, item: &mut Item<'a>, name: Snippet<'a>, value: &Value<'a>, depth: usize) {
+    fn property(&mut self, item: &mut Item<'a>, name: Snippet<'a>, value: &Value<'a>) {
         let format = |name| Some(Snippet::new(name, value.span));
         let (cell, kind, format) = match &value.data {
             Data::Nil | Data::Reported => return,
@@ -102,18 +106,21 @@ impl<'a> Reader<'a, '_> {
                 (Cell::of_property(key.clone()), format!("an item of `{}`", significant(&scope)), Some(scope))
             }
             Data::Item(_) => return self.mismatch(value, &format!("`{name}`"), "a constant, or the name of an item"),
-            Data::Table(_) if depth == limits::NESTING => {
+            Data::Table(_) if item.path.len() > limits::NESTING => {
                 self.diagnostics.report(too_deep(name.span));
                 return;
             }
             Data::Table(entries) => {
                 let mut positions = 1..;
                 for Entry { key, value } in entries.iter() {
-                    let (part, span) = match key {
-                        Some(key) => (key.to_string(), key.span),
-                        None => (positions.next().unwrap_or(0).to_string(), value.span),
+                    let step = key.clone().map_or_else(|| Step::Member(positions.next().unwrap_or(0)), Step::Field);
+                    let name = match &step {
+                        Step::Field(key) => Snippet::standing_for(format!("{name}_{key}"), key.span),
+                        Step::Member(position) => Snippet::standing_for(format!("{name}_{position}"), value.span),
                     };
-                    self.property(item, Snippet::standing_for(format!("{name}_{part}"), span), value, depth + 1);
+                    item.path.push(step);
+                    self.property(item, name, value);
+                    item.path.pop();
                 }
                 return;
             }
@@ -136,8 +143,12 @@ impl<'a> Reader<'a, '_> {
             }
             None => {
                 self.kinds.insert(key, (kind, value.span));
-                self.model.scope(&item.scope).formats.extend(format.map(|format| (name.clone(), format)));
+                let scope = self.model.scope(&item.scope);
+                scope.formats.extend(format.map(|format| (name.clone(), format)));
             }
+        }
+        if item.path.len() > 1 {
+            self.model.scope(&item.scope).nested.push(Nested { column: name.clone(), path: item.path.clone() });
         }
         item.object.properties.push((name, cell));
     }

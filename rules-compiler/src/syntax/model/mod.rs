@@ -116,6 +116,8 @@ pub(crate) struct Scope<'a> {
     pub(crate) objects: Vec<Object<'a>>,
     /// The properties whose format is known, each with that format.
     pub(crate) formats: Vec<(Snippet<'a>, Snippet<'a>)>,
+    /// Merging gives them to its table.
+    pub(crate) nested: Vec<table::Nested<'a>>,
     /// Whether a problem was reported that may have hidden some of its objects.
     pub(crate) damaged: bool,
 }
@@ -129,6 +131,7 @@ impl<'a> Scope<'a> {
             locals: Vec::new(),
             objects: Vec::new(),
             formats: Vec::new(),
+            nested: Vec::new(),
             damaged: false,
         }
     }

@@ -5,6 +5,7 @@ use super::schema::ColumnOptions;
 use crate::base::Span;
 use crate::lang::table::Kind;
 use crate::source::Snippet;
+use crate::source::schema::member_format;
 use rules_runtime::case;
 use std::collections::BTreeMap;
 
@@ -25,6 +26,8 @@ pub(crate) struct Table<'a> {
     pub(crate) key: Option<Vec<usize>>,
     /// Further names by which the rules can refer to rows, each with its row.
     pub(crate) other_keys: Vec<(String, usize)>,
+    /// The columns that stand for the values within Lua's nested tables.
+    pub(crate) nested: Vec<Nested<'a>>,
     /// The key of a `STARTTABLE` block is its first column.
     pub(crate) is_block: bool,
     /// Whether its rows are the objects of a scope. Its first column then holds their names.
@@ -47,6 +50,21 @@ pub(crate) struct Column<'a> {
     pub(crate) told: ColumnOptions<'a>,
 }
 
+/// A column that is also a member of a list, or a field of a record: `tint_2`, or `jump_charge`.
+#[derive(Clone, Debug)]
+pub(crate) struct Nested<'a> {
+    pub(crate) column: Snippet<'a>,
+    /// The way to its value, from the row.
+    pub(crate) path: Vec<Step<'a>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Step<'a> {
+    Field(Snippet<'a>),
+    /// From 1.
+    Member(usize),
+}
+
 impl<'a> Table<'a> {
     pub(crate) fn new(name: Snippet<'a>) -> Self {
         Self {
@@ -58,6 +76,7 @@ impl<'a> Table<'a> {
             rows: Vec::new(),
             key: None,
             other_keys: Vec::new(),
+            nested: Vec::new(),
             is_block: false,
             is_scope: false,
             damaged: false,
@@ -130,11 +149,6 @@ impl<'a> Column<'a> {
         }
         self.cells.push(cell);
     }
-}
-
-/// The `INTEGER` of `INTEGER[]`.
-pub(crate) fn member_format(format: &str) -> Option<&str> {
-    Some(format.strip_suffix(']')?.trim_end().strip_suffix('[')?.trim_end())
 }
 
 /// Splits `Name@de`.

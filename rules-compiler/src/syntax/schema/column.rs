@@ -2,12 +2,12 @@
 
 use super::options::Options;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use crate::source::schema::member_format;
 use crate::source::{Snippet, Sources, schema};
 use crate::syntax::amount::range_ends;
 use crate::syntax::formula::Dialect;
 use crate::syntax::model::formula::Formula;
 use crate::syntax::model::schema::{Check, ColumnLine, ColumnOptions, Range};
-use crate::syntax::model::table::member_format;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

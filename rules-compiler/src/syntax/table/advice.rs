@@ -1,6 +1,7 @@
 //! The `TABLE` lines that would settle a guess, for the problem that it gave.
 
-use super::grid::{Grid, Medium, Row};
+use super::draft::Draft;
+use super::grid::{Grid, Medium};
 use crate::base::Span;
 use crate::base::diagnostic::Diagnostic;
 use crate::source::{Address, Area, SourceFile};
@@ -71,20 +72,22 @@ impl<'f> Advice<'f> {
         self.blocks.iter().zip(1..).take(MOST_BLOCKS).map(line).fold(problem, Diagnostic::help)
     }
 
-    /// For a row under `header` that is not data.
-    pub(super) fn intruder(&self, problem: Diagnostic, header: &Row<'_>) -> Diagnostic {
-        let row = problem.span.map_or(0, |span| self.row_number(span));
-        let first = header.index + 2;
-        match self.blocks.iter().any(|block| block.first.row + 1 == row) {
-            true => self.blocks(problem),
-            false if row <= first => {
-                self.line(problem, "to pass over it", &format!("HEADER:{}   DATA:{}", header.index + 1, row + 1))
+    /// For the `problems` with rows under the header of `draft` that are not data, and have been taken out of it.
+    pub(super) fn intruders(&self, problems: Vec<Diagnostic>, draft: &Draft<'_>) -> Vec<Diagnostic> {
+        let Some(first_row) = draft.body.first().map(|row| row.index + 1) else { return problems };
+        let row_of = |problem: &Diagnostic| problem.span.map_or(0, |span| self.row_number(span));
+        let first_below = problems.iter().map(row_of).filter(|&row| row > first_row).min();
+        let formats = draft.formats.as_ref().map(|row| format!("   FORMATS:{}", row.index + 1)).unwrap_or_default();
+        let from_first_row = format!("HEADER:{}{formats}   DATA:{first_row}", draft.header.index + 1);
+        let advise = |problem: Diagnostic| match row_of(&problem) {
+            row if self.blocks.iter().any(|block| block.first.row + 1 == row) => self.blocks(problem),
+            row if row < first_row => self.line(problem, "to pass over it", &from_first_row),
+            row if Some(row) == first_below => {
+                self.line(problem, "to read only the rows above it", &format!("{from_first_row}..{}", row - 1))
             }
-            false => self.line(
-                problem,
-                "to read only the rows above it",
-                &format!("HEADER:{}   DATA:{first}..{}", header.index + 1, row - 1),
-            ),
-        }
+            // A range that ended here would take in an earlier one.
+            _ => problem,
+        };
+        problems.into_iter().map(advise).collect()
     }
 }

@@ -3,8 +3,8 @@
 use super::grid::Row;
 use crate::base::diagnostic::closest;
 use crate::lang::Format;
+use crate::source::schema::member_format;
 use crate::syntax::literal::built_in_format;
-use crate::syntax::model::table::member_format;
 
 /// The format of a text column whose cells name random lists.
 pub(crate) const LIST: &str = "LIST";

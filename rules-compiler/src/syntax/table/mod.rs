@@ -29,7 +29,7 @@ mod told;
 
 pub(super) use names::{TableNames, tell_namesakes_apart};
 pub(super) use settle::Settled;
-pub(super) use told::Told;
+pub(super) use told::TableLines;
 
 use super::formula_table;
 use super::schema::Layout;

@@ -1,7 +1,7 @@
 //! What tables are called.
 
 use super::blocks;
-use super::told::Told;
+use super::told::TableLines;
 use crate::base::names::significant;
 use crate::source::{FileKind, Snippet, SourceFile, Sources};
 use crate::syntax::model::Model;
@@ -12,14 +12,14 @@ use std::collections::{HashMap, HashSet};
 /// The names of all tables, which are formats too. Few rows need them, so most are only gathered then.
 pub(in crate::syntax) struct TableNames<'t, 'a> {
     pub(super) sources: &'a Sources,
-    pub(super) told: &'t Told<'a>,
+    pub(super) told: &'t TableLines<'a>,
     declared: HashSet<String>,
     in_files: OnceCell<HashSet<String>>,
 }
 
 impl<'t, 'a> TableNames<'t, 'a> {
     /// `model` holds the tables that lines have declared.
-    pub(in crate::syntax) fn new(sources: &'a Sources, told: &'t Told<'a>, model: &Model<'_>) -> Self {
+    pub(in crate::syntax) fn new(sources: &'a Sources, told: &'t TableLines<'a>, model: &Model<'_>) -> Self {
         let declared = model.tables.iter().map(|table| &*table.name).chain(told.names()).map(significant).collect();
         Self { sources, told, declared, in_files: OnceCell::new() }
     }

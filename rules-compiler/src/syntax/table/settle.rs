@@ -218,10 +218,9 @@ impl<'a> Settler<'_, 'a> {
             is_read(name) && !is_token && declared.is_none_or(holds_values)
         };
         let typed: Vec<usize> = (0..header.cells.len()).filter(is_typed).collect();
-        let intruders = [intruders::take_headers(body, &typed), intruders::take_totals(body)];
-        for problems in intruders {
-            self.report(problems.into_iter().map(|problem| advice.intruder(problem, header)), table);
-        }
+        let mut problems = intruders::take_headers(body, &typed);
+        problems.extend(intruders::take_totals(body));
+        self.report(advice.intruders(problems, draft), &mut draft.table);
     }
 
     /// Gives the rows that have a cell which is out of place, or holds an error and is not `is_compiled`.

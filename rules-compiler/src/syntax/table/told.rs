@@ -13,11 +13,11 @@ use crate::syntax::schema::{Layout, TableLine};
 use rules_runtime::case;
 use std::collections::{BTreeMap, HashMap};
 
-pub(in crate::syntax) struct Told<'a> {
+pub(in crate::syntax) struct TableLines<'a> {
     lines: BTreeMap<FileId, Vec<TableLine<'a>>>,
 }
 
-impl<'a> Told<'a> {
+impl<'a> TableLines<'a> {
     pub(in crate::syntax) fn new(
         lines: Vec<TableLine<'a>>,
         sources: &Sources,

@@ -4,6 +4,7 @@ use super::generator;
 use crate::backend::rust::Emitter;
 use crate::backend::rust::body::{Context, Role};
 use crate::backend::rust::expression::{Expression, TextForm, plain};
+use crate::backend::rust::function::words_type;
 use crate::backend::rust::sites::Sites;
 use crate::lang::{Format, Type};
 use crate::program::Place;
@@ -125,8 +126,8 @@ impl Emitter<'_> {
         };
         let routine = &self.code.list_formulas[index];
         let name = formula_name(index);
-        let draws = plain(export.draws);
-        let (words, words_type) = (export.draws > 0).then(|| (quote!(_words), quote!([u64; #draws]))).unzip();
+        let words_type = words_type(export.draws);
+        let words = words_type.as_ref().map(|_| quote!(_words));
         let comment = self.comment(|| format!("In {}: {}", export.name, self.quoted(export.formula)));
         if routine.fast.is_some() {
             let given = quote!((_given, #words): (&Arguments<'_>, #words_type));
