@@ -36,7 +36,7 @@ pub fn works() -> Vec<Work> {
     vec![
         work("Reading a CSV, 100,000 rows", csv, "csv", bare_csv, 0.333),
         work("Reading a workbook, 100,000 rows", xlsx, "calamine", bare_calamine, 0.667),
- whole_columns(&rules, &scratch),
+        whole_columns(&rules, &scratch),
     ]
 }
 

@@ -1,7 +1,5 @@
 //! The lists in the cells of a table, read for rows that come in no order.
 
-use std::hint::black_box;
-
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
@@ -72,9 +70,9 @@ fn weights_by_monster() -> FxHashMap<u32, Vec<i32>> {
 
 fn finding_children(reads: &[Read]) -> Work {
     let weights = weights_by_monster();
-    let ours = answering(OURS, reads, |read| (black_box(read.monster.loot()).len() as u32).into());
-    let by_hand = move |read: &Read| (black_box(weights.get(&read.id).map_or(&[][..], Vec::as_slice)).len() as u32).into();
-    work("Finding a row's children", ours, answering(MAP, reads, by_hand), 3.0)
+    let ours = answering(OURS, reads, |read| (read.monster.loot().len() as u32).into());
+    let by_hand = move |read: &Read| (weights.get(&read.id).map_or(0, Vec::len) as u32).into();
+    work("Finding a row's children, and their number", ours, answering(MAP, reads, by_hand), 3.0)
 }
 
 fn summing_children(reads: &[Read]) -> Work {

@@ -104,7 +104,7 @@ pub(crate) fn with_comma(text: &str) -> Option<f64> {
 
 #[inline]
 fn with_marks(text: &str, decimal: char, group: char) -> Option<f64> {
-    if let [] | [b'a'..=b'z' | b'A'..=b'Z', ..] = text.as_bytes() {
+    if is_surely_no_number(text.as_bytes()) {
         return None;
     }
     let plain = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number + 0.0);
@@ -129,6 +129,21 @@ fn with_marks(text: &str, decimal: char, group: char) -> Option<f64> {
         whole.split(|next| next == group || SPACES.contains(&next) || "'’".contains(next)).collect();
     let point = if fraction.is_empty() { "" } else { "." };
     is_grouped_well(&groups).then(|| plain(&format!("{sign}{}{point}{fraction}{exponent}", groups.concat())))?
+}
+
+/// Rules out words, lists and records before the slower search, which the macro runs unoptimised.
+#[inline]
+fn is_surely_no_number(mut rest: &[u8]) -> bool {
+    if let [] | [b'a'..=b'z' | b'A'..=b'Z' | b'(' | b'[' | b'{', ..] = rest {
+        return true;
+    }
+    while let [next, after @ ..] = rest {
+        if let b'|' | b';' | b':' = next {
+            return true;
+        }
+        rest = after;
+    }
+    false
 }
 
 fn is_grouped_well(groups: &[&str]) -> bool {

@@ -69,8 +69,8 @@ impl Checker<'_> {
         let made = format!("sorted {is_from_greatest} {}", series.is_list());
         let length = self.filled_count(&series, call.span);
         let sorted = series.with_cells(self.rules.derived.get(series.key(&made), sorted), &made);
-        // Spreadsheets round a rank up.
-        let rank = self.round(Rounding::Ceil, rank?, call.span);
+        // Spreadsheets round a rank toward the smaller member.
+        let rank = self.round(if is_from_greatest { Rounding::Ceil } else { Rounding::Floor }, rank?, call.span);
         self.checked_member(&sorted, rank, length, call.span)
     }
 
@@ -136,18 +136,23 @@ impl Checker<'_> {
         }
         self.require_numbers(series, span)?;
         let wanted = self.convert(wanted, Format::Number, written)?;
-        let (operator, extreme) = if nearest == Nearest::Below { ("<=", Total::Max) } else { (">=", Total::Min) };
-        let operator = self.constant(Datum::Text(operator.into()), Format::Text, span);
-        let [start, end] = self.bounds(series, span);
-        let [count, found] = [Total::Count, extreme].map(|total| {
-            let tests = vec![Test { cells: series.cells.clone(), is_comparison: true }];
-            let filter = Filter { table: series.table, tests, amounts: Some(series.cells.clone()), total };
-            self.operate(Op::Filter(Arc::new(filter)), vec![operator, wanted, start, end], Format::Number, span)
-        });
+        let count = self.total_on_side(series, wanted, nearest, Total::Count, span);
+        let extreme = if nearest == Nearest::Below { Total::Max } else { Total::Min };
+        let found = self.total_on_side(series, wanted, nearest, extreme, span);
         let zero = self.number(0.0, span);
         let is_found = self.apply(Builtin::Less, [zero, count], span);
         let position = self.position_of(series, found, written, span)?;
         Ok(self.branch(is_found, position, zero, span))
+    }
+
+    /// The `total` of the members that are `wanted`, or on that `side` of it.
+    fn total_on_side(&mut self, series: &Series, wanted: TermId, side: Nearest, total: Total, span: Span) -> TermId {
+        let operator = if side == Nearest::Below { "<=" } else { ">=" };
+        let operator = self.constant(Datum::Text(operator.into()), Format::Text, span);
+        let [start, end] = self.bounds(series, span);
+        let tests = vec![Test { cells: series.cells.clone(), is_comparison: true }];
+        let filter = Filter { table: series.table, tests, amounts: Some(series.cells.clone()), total };
+        self.operate(Op::Filter(Arc::new(filter)), vec![operator, wanted, start, end], Format::Number, span)
     }
 
     /// The mode of `xlookup` or of `match`, in which `below` stands for [`Nearest::Below`].
@@ -180,18 +185,28 @@ impl Checker<'_> {
         if nearest != Nearest::None {
             self.require_sorted(&series, nearest, call.arguments[1].span)?;
         }
-        let position = self.nearest_position(&series, wanted, call.arguments[0].span, nearest, call.span)?;
+        let position = if nearest == Nearest::None || self.has_blanks(&series) {
+            self.nearest_position(&series, wanted, call.arguments[0].span, nearest, call.span)?
+        } else {
+            let wanted = self.convert(wanted, Format::Number, call.arguments[0].span)?;
+            self.total_on_side(&series, wanted, nearest, Total::Count, call.span)
+        };
         let is_found = self.require_found(&series, position, wanted, call.span);
         Ok(self.after(is_found, position))
     }
 
-    /// A spreadsheet's `MATCH` gives nonsense for any other order, and the last of equal numbers.
+    fn has_blanks(&self, series: &Series) -> bool {
+        series.cells.column(&self.rules.tables).summary().has_blanks
+    }
+
+    /// A spreadsheet's `MATCH` gives nonsense for any other order. Of equal numbers it finds the last, as counting does.
     fn require_sorted(&mut self, series: &Series, nearest: Nearest, span: Span) -> Outcome<()> {
         let tables = &*self.rules.tables;
         let column = series.cells.column(tables);
+        let may_repeat = !self.has_blanks(series);
         let is_sorted = |row: usize| {
             let numbers = column.cells[series.range(row, tables)].iter().flatten().filter_map(Datum::as_number);
-            numbers.is_sorted_by(|a, b| if nearest == Nearest::Below { a < b } else { a > b })
+            numbers.is_sorted_by(|a, b| may_repeat && a == b || if nearest == Nearest::Below { a < b } else { a > b })
         };
         if column.format.is_numeric()
             && (0..if series.is_list() { tables[series.table].len() } else { 1 }).all(is_sorted)
