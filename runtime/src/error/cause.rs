@@ -93,6 +93,20 @@ causes! {
     NotAnItem: WrongSlot "{} has no slots, so it is granted and not installed";
     IsAnItem: WrongSlot "{} goes in a slot, so it is installed and not granted";
 
+    // Pools, effects and conditions
+    NotAPool: UnknownName "no pool is called {}";
+    AmountNotFinite: NotFinite "an amount of {} must be finite, but is {}";
+    NegativeCost: OutOfRange "a negative amount of {} cannot be spent, such as {}";
+    NotEnough: NotEnough "{} has {} to spend, and not {}";
+    UnknownParameter: UnknownName "{} has no parameter called {}";
+    ParameterMisfit: WrongFormat "the parameter {} cannot be {}";
+    ValueNotFinite: NotFinite "the parameter {} must be finite, but is {}";
+    ValueOutOfRange: OutOfRange "{} is outside the range of the parameter {}";
+    TimedItem: WrongSlot "{} is an item, which stays until it is uninstalled";
+    NoRoomForEffect: NoRoom "{} has no `DURATION`, so a timer for it needs the `alloc` feature";
+    Immune: Immune "{} is refused while {} acts";
+    NoneActs: NoMatch "no object of `{name}` acts";
+
     // The game's own modifiers and pieces
     NotOpen: NotOpen "{} is not a stat marked `OPEN:YES`";
     ModifierDividesByZero: DivisionByZero "the modifier of {} divides {} by zero";

@@ -40,4 +40,8 @@ pub enum ErrorKind {
     NoExactOdds,
     /// Reloaded rules lack the row, object or list, or have no place for a part of the sheet.
     Reload,
+    /// A pool holds less than was to be spent.
+    NotEnough,
+    /// An object that acts is `IMMUNE` to the one that was to be granted.
+    Immune,
 }
