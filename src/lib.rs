@@ -9,6 +9,7 @@
 //! | Values | [`Dice`], [`Pair`], [`Text`], [`Value`] |
 //! | Faults and refused changes | [`Error`] |
 //! | Stats and objects by name | [`Sheet`], [`Objects`] |
+//! | Transactions, effects and tooltips | [`Changes`], [`Effects`], which the [`prelude`] brings in |
 //! | Random lists | [`Rng`], [`Odds`] |
 //!
 //! # Features
@@ -31,17 +32,19 @@
 pub use rules_macros::Formulas;
 pub use rules_runtime::dice::ParseDiceError;
 pub use rules_runtime::list::Odds;
-pub use rules_runtime::objects::{Object, Removed, Scope, ScopeOf};
+pub use rules_runtime::objects::{Effect, Grantable, Group, Lasting, Object, Removed, Scope, ScopeOf, Stacking, Terms};
 pub use rules_runtime::random::{Rng, rand_core};
 #[cfg(feature = "serde")]
-pub use rules_runtime::save::{LeftOut, LoadError, NoPieces, Save, Saveable};
+pub use rules_runtime::save::{Compact, LeftOut, LoadError, NoPieces, Save, Saveable};
+pub use rules_runtime::table::{Language, Row};
 pub use rules_runtime::{
-    Dice, Error, ErrorKind, List, Member, Members, Names, Objects, Operation, Pair, Rows, Sheet, Text, Value,
+    Changes, Dice, Effects, Error, ErrorKind, List, Member, Members, Names, Objects, Operation, Pair, Rows, Sheet,
+    Text, Value,
 };
 #[cfg(feature = "alloc")]
 pub use rules_runtime::{
     batch::{Batch, Block, Faults, Part},
-    explain::{Explanation, Role, Step, Suppression},
+    explain::{About, DeclaredModifier, Explanation, Role, Step, Suppression},
     objects::{InstalledPiece, Modifier, Piece, PieceId},
 };
 
@@ -55,6 +58,11 @@ pub use rules_compiler::live as __live;
 pub use rules_macros::expand as __expand;
 #[doc(hidden)]
 pub use rules_runtime as __runtime;
+
+/// Brings in the methods of all traits, and no name that could clash with one of the game's.
+pub mod prelude {
+    pub use crate::{Changes as _, Effects as _, Group as _, Lasting as _, Objects as _, Row as _, Sheet as _};
+}
 
 #[cfg(doctest)]
 mod manual;

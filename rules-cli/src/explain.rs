@@ -10,7 +10,7 @@ use std::io::Write;
 pub(crate) struct Arguments {
     #[command(flatten)]
     paths: Paths,
-    /// The stat to break down
+    /// The stat to break down, or a local like 'Skill["Fireball"].Damage'
     stat: String,
     #[command(flatten)]
     state: State,
@@ -19,7 +19,14 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let rules = arguments.paths.compile()?;
     let sheet = arguments.state.sheet(&rules)?.ok_or_else(|| no_sheet(&rules))?;
-    let stat = rules.stat(sheet, &arguments.stat)?;
+    let is_local = arguments.stat.contains("[\"");
+    let stat = if is_local {
+        rules.query(Some(sheet), &arguments.stat).map(|_| arguments.stat.trim())?
+    } else {
+        rules.stat(sheet, &arguments.stat)?
+    };
     let instance = arguments.state.instantiate(sheet, &rules, &Interpreter::new(&rules, Tuning::Plain))?;
-    instance.explain(stat).into_iter().try_for_each(|explanation| Ok(writeln!(out, "{explanation}")?))
+    let no_breakdown =
+        || Failure::Message(format!("`{stat}` has no breakdown: it is no local, or its object does not act"));
+    Ok(writeln!(out, "{}", instance.explain(stat).ok_or_else(no_breakdown)?)?)
 }

@@ -1,6 +1,7 @@
 //! The `rules` command: checks and explores game rules without compiling the game.
 
 mod check;
+mod describe;
 mod emit;
 mod eval;
 mod explain;
@@ -15,6 +16,7 @@ mod review;
 mod roll;
 mod show;
 mod state;
+mod steps;
 mod words;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -43,6 +45,9 @@ enum Command {
     /// Show how a stat comes to its value
     #[command(after_help = examples(&["explain data --grant BUFF:Bless Attack"]))]
     Explain(explain::Arguments),
+    /// Print an object's explanation, with its holes filled
+    #[command(after_help = examples(&["describe data BUFF:Rage --set Level=5"]))]
+    Describe(describe::Arguments),
     /// Show tables as they were understood
     #[command(after_help = examples(&["show data", "show data weapons"]))]
     Show(show::Arguments),
@@ -88,6 +93,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments, &mut out),
         Command::Eval(arguments) => eval::run(&arguments, &mut out),
         Command::Explain(arguments) => explain::run(&arguments, &mut out),
+        Command::Describe(arguments) => describe::run(&arguments, &mut out),
         Command::Show(arguments) => show::run(&arguments, &mut out),
         Command::Odds(choice) => odds::run(&choice, &mut out),
         Command::Roll(arguments) => roll::run(&arguments, &mut out),

@@ -43,7 +43,7 @@ pub use rules_runtime::{
     Error, ErrorKind, Operation, Value,
     explain::{Explanation, Role},
     list::{Exact, Odds},
-    objects::{Modifier, Object},
+    objects::{Modifier, Object, Terms},
     random::Rng,
 };
 #[cfg(feature = "watch")]
@@ -58,7 +58,7 @@ pub use tools::review::{Domain, FunctionOutline, ListOutline, Outline, Risk, Sco
 #[cfg(feature = "interpreter")]
 #[doc(hidden)]
 pub use {
-    backend::interpret::{Archetype, Argument, Instance, Interpreter, List, Loot, Values},
+    backend::interpret::{Archetype, Argument, Instance, Interpreter, List, Loot, Named, Values},
     tools::{Comparison, Query, SheetView, TableView},
 };
 #[doc(hidden)]

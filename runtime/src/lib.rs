@@ -35,6 +35,7 @@ pub mod table;
 mod text;
 pub mod value;
 
+pub use api::{Changes, Effects};
 pub use dice::Dice;
 pub use error::{Error, ErrorKind};
 pub use modifier::Operation;
@@ -47,7 +48,7 @@ pub use text::Text;
 pub use value::{FromValue, Value};
 
 #[cfg(feature = "alloc")]
-pub use alloc::vec::Vec;
+pub use alloc::{string::String, vec::Vec};
 #[cfg(feature = "serde")]
 pub use serde;
 

@@ -7,7 +7,7 @@ pub use crate::functions::text::make_text;
 pub use crate::functions::{statistics, text};
 pub use crate::number::{self, math, round, small, whole};
 pub use crate::objects::{
-    Additions, Breakdowns, Catalog, Contents, HeldScope, Holdings, HoldingsOf, HoldsNothing, Parts, View,
+    Additions, Breakdowns, Catalog, Contents, Held, HeldScope, Holdings, HoldsNothing, Rare, Unused, View,
 };
 pub use crate::path::{Path, SMALL, either};
 pub use crate::sheet::{self, Chunk, Numbers, Recompute, Stats};

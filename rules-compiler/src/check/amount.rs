@@ -38,6 +38,15 @@ impl Amount {
     }
 }
 
+/// The scopes whose names an amount can use.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Seen {
+    /// For its locals and properties.
+    pub(super) owner: Option<usize>,
+    /// For its parameters.
+    pub(super) source: Option<usize>,
+}
+
 pub(super) struct Reader<'r> {
     pub(super) stats: &'r Stats,
     pub(super) tables: &'r Tables,
@@ -45,12 +54,12 @@ pub(super) struct Reader<'r> {
 }
 
 impl Reader<'_> {
-    /// Takes `written` for a constant of `format` if it is one. The locals of the scope `owner` have bare names.
+    /// Takes `written` for a constant of `format` if it is one.
     pub(super) fn amount(
         &mut self,
         written: &model::Amount<'_>,
         format: Option<Format>,
-        owner: Option<usize>,
+        seen: Seen,
     ) -> Outcome<Amount> {
         let model::Amount { cell, tree } = written;
         let text = &cell.text;
@@ -64,11 +73,11 @@ impl Reader<'_> {
         let is_bare = !text.contains(['"', '(', '[', '&']) && !text.starts_with('=');
         let mut reads_variable = false;
         if !tree.is_error() {
-            tree.walk(&mut |expr| reads_variable |= self.is_variable(expr, owner));
+            tree.walk(&mut |expr| reads_variable |= self.is_variable(expr, seen));
         }
         let may_be_constant = match format {
             Format::Text => is_bare && !reads_variable && !self.is_misspelt_stat(tree),
-            _ => !self.is_variable(tree, owner),
+            _ => !self.is_variable(tree, seen),
         };
         if may_be_constant {
             if let Some(datum) = literal::parse(cell.into(), format, self.tables) {
@@ -82,13 +91,14 @@ impl Reader<'_> {
         Ok(Amount::Formula(Arc::clone(tree)))
     }
 
-    fn is_variable(&self, expr: &Expr, owner: Option<usize>) -> bool {
+    fn is_variable(&self, expr: &Expr, seen: Seen) -> bool {
         let ExprKind::Name(name) = &expr.kind else { return false };
         let is_of = |scope: usize| {
             let scope = &self.stats.scopes[scope];
             scope.local_names.get(name).is_some() || self.tables[scope.table].column_names.get(name).is_some()
         };
-        self.stats.names.get(name).is_some() || owner.is_some_and(is_of)
+        let is_parameter = |scope: usize| self.stats.scopes[scope].kind.parameter(name).is_some();
+        self.stats.names.get(name).is_some() || seen.owner.is_some_and(is_of) || seen.source.is_some_and(is_parameter)
     }
 
     fn is_misspelt_stat(&self, expr: &Expr) -> bool {

@@ -1,6 +1,7 @@
 //! [`Model`] → [`Checked`]: resolves every name, types every cell and formula, and finds cycles.
 
 mod amount;
+mod default;
 mod dependencies;
 mod faults;
 mod formula;
@@ -10,9 +11,11 @@ pub(crate) mod literal;
 mod modifier;
 pub(crate) mod object;
 mod order;
+mod pool;
 mod schema;
 mod sheet;
 pub(crate) mod stack;
+mod sway;
 pub(crate) mod table;
 pub(crate) mod term;
 mod variable;
@@ -30,7 +33,7 @@ use crate::base::id::{SheetId, TableId};
 use crate::base::names::Names;
 use crate::lang::Format;
 use crate::lang::table::{Kind, Tables};
-use crate::program::schema::Scope;
+use crate::program::schema::{Scope, ScopeKind};
 use crate::source::Snippet;
 use crate::syntax::formula::{Dialect, Expr, ExprKind, parse};
 use crate::syntax::model::{self, Model};
@@ -44,8 +47,9 @@ pub(crate) struct Checked {
     pub(crate) functions: Functions,
     pub(crate) sheet_names: Names<SheetId>,
     pub(crate) slot_names: Names<usize>,
-    /// The tables whose rows are objects.
-    pub(crate) scopes: Vec<TableId>,
+    pub(crate) scopes: Vec<Arc<ScopeKind>>,
+    /// For each table, the former keys of its rows, each with the present one.
+    former_keys: Vec<Vec<[String; 2]>>,
     pub(crate) sheets: Vec<Sheet>,
     pub(crate) exports: Vec<Export>,
     pub(crate) lists: list::Lists,
@@ -67,13 +71,13 @@ pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked
         .collect();
     let functions = function::declare(&model.functions, &tables, &sheet_names, diagnostics);
     let slot_names = object::slot_names(&sheets, &model.slot_order, diagnostics);
-    let scopes = model.scopes.iter().filter_map(|scope| tables.names.get(&scope.name)).collect();
     let mut checked = Checked {
         tables: Arc::new(tables),
         functions,
         sheet_names,
         slot_names,
-        scopes,
+        scopes: Vec::new(),
+        former_keys: Vec::new(),
         sheets: Vec::new(),
         exports: Vec::new(),
         lists: list::Lists::default(),
@@ -82,10 +86,18 @@ pub(crate) fn check(model: &Model<'_>, diagnostics: &mut Diagnostics) -> Checked
         has_all_lines,
     };
     finish_tables(&mut checked, model, &told, diagnostics);
-    let defaults = variable::format_defaults(&model.format_defaults, &checked.tables, diagnostics);
+    let defaults = default::format_defaults(&model.format_defaults, &checked.tables, diagnostics);
+    let kinds = model.scopes.iter().filter_map(|scope| object::kind(scope, &checked.tables, &defaults, diagnostics));
+    checked.scopes = kinds.map(Arc::new).collect();
+    checked.former_keys = object::former_keys(&model.scopes, &checked.tables);
     let held = scopes_by_sheet(&model.scopes, &checked.sheet_names);
     let check_sheet = |(sheet, scopes): (&&model::Sheet<'_>, &Vec<_>)| {
-        sheet::check(sheet, scopes, &sheets, &checked, &defaults, diagnostics)
+        sheet::check(
+            &sheet::Written { sheet, scopes, all_sheets: &sheets, tables: &model.tables },
+            &checked,
+            &defaults,
+            diagnostics,
+        )
     };
     checked.sheets = sheets.iter().zip(&held).map(check_sheet).collect();
     object::refuse_homeless_items(&checked, diagnostics);
@@ -144,11 +156,17 @@ impl Checked {
     fn may_be_variable(&self, name: &str) -> bool {
         let is_of = |scope: &Scope| {
             scope.local_names.get(name).is_some()
+                || scope.kind.parameter(name).is_some()
                 || self.tables[scope.table].field_names().any(|known| rules_runtime::case::same_name(known, name))
         };
         let has =
             |stats: &sheet::Stats| stats.damaged || stats.names.get(name).is_some() || stats.scopes.iter().any(is_of);
         self.sheets.iter().any(|sheet| has(&sheet.stats))
+    }
+
+    /// What the scope of `table` is, if its rows are objects.
+    fn kind_of(&self, table: TableId) -> Option<&Arc<ScopeKind>> {
+        self.scopes.iter().find(|kind| kind.table == table)
     }
 
     fn is_local(&self, table: TableId, name: &str) -> bool {
@@ -161,7 +179,6 @@ impl Checked {
         &self,
         sheet: Option<SheetId>,
         text: &Snippet<'_>,
-        stat_of: formula::StatOf<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Outcome<term::Formula> {
         let stats = sheet.map(|sheet| &self.sheets[sheet].stats);
@@ -173,7 +190,7 @@ impl Checked {
         } else {
             parse(text, Dialect::Common)
         };
-        formula::Checker::new(self, stats, diagnostics).with_sheets(stat_of).finish_query(&expr)
+        formula::Checker::new(self, stats, diagnostics).for_query().finish_query(&expr)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::amount::Amount;
 use super::formula::Checker;
-use super::object::Aimed;
+use super::object::{Aimed, Settled};
 use super::sheet::Stats;
 use super::term::{self, Condition, Formula, Node, Term, Traits};
 use super::{Checked, tidy};
@@ -27,6 +27,8 @@ pub(crate) struct Modifier {
     pub(crate) condition: Option<Arc<Condition>>,
     /// Its `TYPE`, if its operation has bonuses and penalties.
     pub(crate) kind: Option<String>,
+    /// What a breakdown calls it.
+    pub(crate) label: Option<Arc<str>>,
     /// The object that it belongs to, unless it is always active.
     pub(crate) source: Option<ObjectId>,
     /// The object whose locals it sees, which must be active too.
@@ -42,6 +44,11 @@ pub(crate) struct Owner {
 impl Modifier {
     pub(crate) fn formulas(&self) -> impl Iterator<Item = &Formula> {
         [&*self.amount].into_iter().chain(self.condition.as_ref().map(|condition| &condition.formula))
+    }
+
+    /// Whether it reads a parameter, and so applies once for each effect of its object.
+    pub(crate) fn is_for_each_effect(&self) -> bool {
+        self.formulas().flat_map(|formula| &formula.nodes).any(|node| matches!(node.term, Term::Given(..)))
     }
 
     /// Where it reads `value()`, if it does.
@@ -74,6 +81,7 @@ pub(super) fn check(
 ) -> Outcome<Vec<Modifier>> {
     ordered.sort_by_key(|(aimed, _)| (aimed.written.priority, aimed.written.operation, aimed.written.declared));
     let mut stack = Vec::with_capacity(ordered.len());
+    let mut settled = Settled::default();
     diagnostic::all(ordered.into_iter().map(|(Aimed { written, source, owners }, amount)| {
         let condition = written.condition.as_ref().map(|condition| Ok(Amount::Formula(Arc::clone(&condition.tree))));
         let operation = written.operation;
@@ -98,7 +106,10 @@ pub(super) fn check(
                 return Ok(constant.clone());
             }
             let checker = Checker::new(checked, Some(stats), diagnostics);
-            let checker = checker.with_owner(owner).with_running(Some((wanted, traits)));
+            let checker = checker
+                .with_owner(owner)
+                .with_source(source.map(|source| stats.scopes.position_of(source)))
+                .with_running(Some((wanted, traits)));
             let checker = if is_needed { checker.needed_by(name) } else { checker };
             if is_percent { checker.finish_percent(amount) } else { amount.check(checker, Some(format)) }
         };
@@ -135,19 +146,28 @@ pub(super) fn check(
         let kind = written.kind.as_ref().filter(|_| neutral(operation).is_some()).map(|kind| tidy(kind));
         let span = written.amount.cell.text.span;
         let priority = written.priority;
-        let modifier = Modifier { span, operation, priority, amount, condition, kind, source: *source, owner: None };
+        let label = written.label.as_ref().map(|label| tidy(label).into());
+        let modifier =
+            Modifier { span, operation, priority, amount, condition, kind, label, source: *source, owner: None };
         let Some((scope, rows)) = owners else {
             stack.push(modifier);
             return Ok(());
         };
         let owner = |row| Some(Owner { object: stats.scopes[*scope].object(row), row });
-        if let &[only] = rows.as_slice() {
-            stack.push(Modifier { owner: owner(only), ..modifier });
+        let is_for_local = stats.names.get(name).is_none();
+        let first = stack.len();
+        if is_for_local {
+            stack.extend(
+                settled
+                    .of(&modifier, *scope, rows, &checked.tables)
+                    .into_iter()
+                    .map(|(row, modifier)| Modifier { owner: owner(row), ..modifier }),
+            );
         } else {
-            let size: usize = modifier.formulas().map(|formula| formula.nodes.len()).sum();
-            diagnostics.spend(rows.len().saturating_sub(1) * size, span)?;
             stack.extend(rows.iter().map(|&row| Modifier { owner: owner(row), ..modifier.clone() }));
         }
+        let copies = stack[first..].iter().skip(1).flat_map(Modifier::formulas);
+        diagnostics.spend(copies.map(|formula| formula.nodes.len()).sum(), span)?;
         Ok(())
     }))?;
     Ok(stack)

@@ -10,6 +10,7 @@ impl Checked {
         Schema {
             tables: Arc::clone(&self.tables),
             scopes: self.scopes.clone(),
+            former_keys: self.former_keys.clone(),
             sheet_names: self.sheet_names.clone(),
             sheets: self.sheets.iter().map(sheet).collect(),
             slot_names: self.slot_names.clone(),

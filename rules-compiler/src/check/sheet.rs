@@ -1,20 +1,20 @@
 //! Declares a sheet's variables, and checks them in dependency order.
 
-use super::dependencies::{order_with_hidden, sorted};
-use super::object::{self, Aim, Declared, aliases, instantiate};
+use super::default::FormatDefaults;
+use super::dependencies::{Ordered, order_with_hidden, sorted};
+use super::object::{self, Aim, Declared, ObjectFormulas, aliases, instantiate, memberships};
 use super::stack::Stack;
-use super::term::{Condition, Traits};
-use super::variable::{Draft, FormatDefaults, Typed, Variable};
+use super::term::Traits;
+use super::variable::{Draft, Typed, Variable};
 use super::{Checked, Modifier, tidy};
 use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::id::{ObjectId, VariableId};
+use crate::base::id::VariableId;
 use crate::base::names::Names;
 use crate::lang::unit::Unit;
 use crate::lang::{Datum, Format};
 use crate::program::schema::{Holdable, Scope, Scopes};
 use crate::syntax::model;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -27,14 +27,21 @@ pub(crate) struct Sheet {
     /// Each variable comes after all that it reads.
     pub(crate) order: Vec<VariableId>,
     pub(crate) holdable: Arc<Holdable>,
-    /// For each object that has any.
-    pub(crate) requirements: BTreeMap<ObjectId, Vec<Condition>>,
+    /// For each variable, the gates that bear on the objects that it reads. It is empty if the sheet has none.
+    pub(crate) awaits: Vec<Vec<VariableId>>,
+    pub(crate) formulas: ObjectFormulas,
 }
 
 impl Sheet {
     /// The variables that the game sees by name.
     pub(crate) fn declared(&self) -> &[Variable] {
         &self.variables[..self.stats.types.len()]
+    }
+
+    /// Those, and then the locals that modifiers aim at.
+    pub(crate) fn explained(&self) -> &[Variable] {
+        let locals: usize = self.holdable.locals.iter().flatten().map(|local| local.instances.len()).sum();
+        &self.variables[..self.stats.types.len() + locals]
     }
 
     pub(crate) fn inputs(&self) -> impl Iterator<Item = (VariableId, &Variable)> + Clone {
@@ -70,20 +77,27 @@ type LocalUnits = Vec<Vec<Unit>>;
 /// How often a sheet is checked again because a local has turned out to be a percentage.
 const UNIT_PASSES: usize = 8;
 
+/// A sheet as it was written, among the rest of the rules.
+pub(super) struct Written<'m, 'a> {
+    pub(super) sheet: &'m model::Sheet<'a>,
+    /// Those whose objects it can hold.
+    pub(super) scopes: &'m [&'m model::Scope<'a>],
+    pub(super) all_sheets: &'m [&'m model::Sheet<'a>],
+    pub(super) tables: &'m [model::table::Table<'a>],
+}
+
 pub(super) fn check(
-    written: &model::Sheet<'_>,
-    held: &[&model::Scope<'_>],
-    all_sheets: &[&model::Sheet<'_>],
+    written: &Written<'_, '_>,
     checked: &Checked,
     defaults: &FormatDefaults,
     diagnostics: &mut Diagnostics,
 ) -> Sheet {
     // Stats read locals and locals read stats, so the units of locals are assumed until a pass confirms them.
     let mut assumed = LocalUnits::new();
-    let has_locals = held.iter().any(|scope| !scope.locals.is_empty());
+    let has_locals = written.scopes.iter().any(|scope| !scope.locals.is_empty());
     for _ in (0..UNIT_PASSES).filter(|_| has_locals) {
         let confirmed = diagnostics.attempt(|diagnostics| {
-            let (sheet, found) = check_assuming(written, held, all_sheets, &assumed, checked, defaults, diagnostics);
+            let (sheet, found) = check_assuming(written, &assumed, checked, defaults, diagnostics);
             assumed = found;
             (sheet.stats.local_units == assumed).then_some(sheet)
         });
@@ -92,13 +106,11 @@ pub(super) fn check(
         }
     }
     assumed.iter_mut().for_each(|units| units.fill(Unit::Mixed));
-    check_assuming(written, held, all_sheets, &assumed, checked, defaults, diagnostics).0
+    check_assuming(written, &assumed, checked, defaults, diagnostics).0
 }
 
 fn check_assuming(
-    written: &model::Sheet<'_>,
-    held: &[&model::Scope<'_>],
-    all_sheets: &[&model::Sheet<'_>],
+    &Written { sheet: written, scopes: held, all_sheets, tables }: &Written<'_, '_>,
     assumed: &LocalUnits,
     checked: &Checked,
     defaults: &FormatDefaults,
@@ -135,11 +147,10 @@ fn check_assuming(
     }
     let (typed, order) = check_stats(&drafts, &mut stats, checked, defaults, diagnostics);
 
-    let always = object::granted(&written.grants, &stats, checked, diagnostics);
-    let mut requirements = BTreeMap::new();
+    let formulas = object::formulas(&declared, tables, &stats, checked, diagnostics);
     let mut holdable = Holdable {
-        objects: object::objects(&declared, &always, &mut requirements, &stats, checked, diagnostics),
-        always: always.iter().map(|&(object, _)| object).collect(),
+        objects: object::objects(&declared, &stats, checked, diagnostics),
+        groups: memberships(&groups, &stats),
         aliases: aliases(&drafts, &declared, &stats, checked, diagnostics),
         ..Holdable::default()
     };
@@ -162,6 +173,8 @@ fn check_assuming(
     }
     holdable.limits = object::limits(written, &stats, checked, &mut variables, diagnostics);
     holdable.limits.extend(object::range_ends(&mut variables, &stats));
+    holdable.pools = super::pool::pools(&drafts, &stats, checked, &mut variables, diagnostics);
+    let links = object::links(written, &declared, &groups, &stats, checked, &mut holdable, &mut variables, diagnostics);
 
     refuse_stacked_value(&variables, &holdable, diagnostics);
     super::modifier::warn_of_misspelt_types(
@@ -169,8 +182,11 @@ fn check_assuming(
         diagnostics,
     );
     let has_all_locals = holdable.locals.iter().zip(&locals).all(|(checked, written)| checked.len() == written.len());
-    let has_hidden = variables.len() > order.len() && has_all_locals;
-    let order = if has_hidden { order_with_hidden(&variables, &order, &holdable, diagnostics) } else { order };
+    let has_hidden = (variables.len() > order.len() || holdable.has_immunity()) && has_all_locals;
+    let Ordered { order, awaits } = match has_hidden {
+        true => order_with_hidden(&variables, &order, &holdable, links.as_ref(), &stats, &checked.tables, diagnostics),
+        false => Ordered { order, awaits: Vec::new() },
+    };
     let stand_in =
         |position: usize| Variable::stand_in(drafts.get(position).map_or(&written.name, |draft| &draft.written.name));
     let variables = variables
@@ -186,7 +202,8 @@ fn check_assuming(
             variables,
             order,
             holdable: Arc::new(holdable),
-            requirements,
+            awaits,
+            formulas,
         },
         local_units,
     )
@@ -215,7 +232,10 @@ fn declare_scopes<'m, 'a>(
     let mut locals = Vec::new();
     let mut declared = Vec::new();
     for written in held {
-        let Some(table) = checked.tables.names.get(&written.name) else { continue };
+        let Some(kind) = checked.tables.names.get(&written.name).and_then(|table| checked.kind_of(table)) else {
+            continue;
+        };
+        let table = kind.table;
         let mut local_names = Names::new("local");
         let drafts = declare(&written.locals, &mut local_names, checked, diagnostics);
         for local in drafts.iter().map(|draft| draft.written) {
@@ -236,7 +256,8 @@ fn declare_scopes<'m, 'a>(
         }
         let first = stats.scopes.last().map_or(0, |previous| previous.objects.end);
         let objects = first..first + checked.tables[table].len() as u32;
-        let scope = Scope { table, objects, is_exclusive: written.is_exclusive, local_names };
+        let scope = Scope { table, objects, is_exclusive: written.is_exclusive, local_names, kind: Arc::clone(kind) };
+        object::refuse_clashes(&scope, stats, &checked.tables, diagnostics);
         stats.local_formats.push(drafts.iter().map(Draft::declared_format).collect());
         stats.local_units.push(vec![Unit::Plain; drafts.len()]);
         let own = written.objects.iter().enumerate().filter(|(_, object)| object.is_for(&stats.sheet));

@@ -10,6 +10,7 @@ use crate::program::schema::Object;
 use crate::syntax::model::Operation;
 use rules_runtime::modifier::{neutral, stacked};
 use rules_runtime::number::whole::LIMIT;
+use rules_runtime::objects::Stacking;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -107,16 +108,15 @@ impl Member {
         let varies = !is_certain(source) || object.most > 1;
         let is_data =
             modifier.amount.as_constant().is_some() && modifier.condition.is_none() && needs_only_source && varies;
-        // Under a `TYPE`, each piece of an item is a rival by itself.
-        let most_stacks = if !object.slots.is_empty() && modifier.kind.is_some() { 1 } else { object.most };
+        // Under a `TYPE`, each separate effect is a rival by itself.
+        let most_stacks =
+            if object.stacking == Stacking::Separate && modifier.kind.is_some() { 1 } else { object.most };
         Self { modifier, is_data, most_stacks }
     }
 
     /// Its amount, if that is all there is to know of it.
     pub(crate) fn constant(&self) -> Option<&Datum> {
-        let Modifier { amount, condition, source, owner, .. } = &self.modifier;
-        let needs_one_object = self.is_data || owner.is_none_or(|owner| Some(owner.object) == *source);
-        amount.as_constant().filter(|_| condition.is_none() && needs_one_object)
+        self.modifier.amount.as_constant().filter(|_| self.modifier.condition.is_none())
     }
 
     /// Its amount with all the stacks that it can have, if that is a constant number.

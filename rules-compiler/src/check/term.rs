@@ -102,6 +102,8 @@ pub(crate) enum Term {
         local: usize,
         object: TermId,
     },
+    /// A parameter of the effect whose formula this is.
+    Given(usize, Format),
     Parameter(usize),
     /// One of the words that are drawn before the formula runs.
     Draw(usize),
@@ -152,7 +154,7 @@ impl Term {
         match (self, other) {
             (Self::Constant(a), Self::Constant(b)) => a == b,
             (Self::Variable(a), Self::Variable(b)) | (Self::Input(a), Self::Input(b)) => a == b,
-            (Self::Parameter(a), Self::Parameter(b)) => a == b,
+            (Self::Parameter(a), Self::Parameter(b)) | (Self::Given(a, _), Self::Given(b, _)) => a == b,
             (Self::StatOf(a, _, first), Self::StatOf(b, _, second)) => a == b && first == second,
             (Self::Local { scope: a, local: first, .. }, Self::Local { scope: b, local: second, .. }) => {
                 a == b && first == second

@@ -1,6 +1,7 @@
 //! One variable: its start, its modifiers and its bounds.
 
-use super::amount::{Amount, Reader};
+use super::amount::{Amount, Reader, Seen};
+use super::default::{FormatDefaults, default_of, usable_format};
 use super::faults::certain::Fault;
 use super::formula::Checker;
 use super::function::Functions;
@@ -9,7 +10,7 @@ use super::object::Aimed;
 use super::sheet::Stats;
 use super::stack::Stack;
 use super::term::{Formula, Origin, Term, Traits};
-use super::{Checked, literal, table, tidy};
+use super::{Checked, pool, tidy};
 use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::base::id::VariableId;
@@ -19,13 +20,11 @@ use crate::lang::table::Tables;
 use crate::lang::unit::Unit;
 use crate::lang::{Datum, Format};
 use crate::source::Snippet;
-use crate::syntax::literal::Literal;
 use crate::syntax::model;
 use crate::syntax::model::cell::Cell;
 use rules_runtime::cpu::Portable;
 use rules_runtime::error::Cause;
 use rules_runtime::number::{self, Digits};
-use std::collections::HashMap;
 
 #[derive(Debug)]
 pub(crate) struct Variable {
@@ -117,41 +116,9 @@ impl Variable {
 #[derive(Clone, Debug)]
 pub(crate) enum Start {
     Input(Datum),
+    /// Its first level, before that is brought into its range.
+    Pool(f64),
     Formula(Formula),
-}
-
-pub(super) type FormatDefaults = HashMap<Format, (Datum, Span)>;
-
-pub(super) fn format_defaults(
-    written: &[model::FormatDefault<'_>],
-    tables: &Tables,
-    diagnostics: &mut Diagnostics,
-) -> FormatDefaults {
-    let mut defaults = FormatDefaults::new();
-    for model::FormatDefault { format, value } in written {
-        let Ok(format) = usable_format(format, tables, diagnostics) else { continue };
-        let Ok(datum) = constant(&value.clone().into(), format, tables, diagnostics) else { continue };
-        let (first, first_span) = defaults.entry(format).or_insert((datum.clone(), value.span));
-        if *first != datum {
-            let problem = Diagnostic::at(value.span, format!("{} has two defaults", tables.format_name(format)));
-            diagnostics.report(problem.related(*first_span, "the first one"));
-        }
-    }
-    defaults
-}
-
-fn usable_format(text: &Snippet<'_>, tables: &Tables, diagnostics: &mut Diagnostics) -> Outcome<Format> {
-    let format = literal::format(text, &tables.names, diagnostics)
-        .map_err(|problem| diagnostics.report(problem.placed(text.span)))?;
-    table::refer(format, text.span, tables, diagnostics).map(|()| format)
-}
-
-fn constant(cell: &Cell<'_>, format: Format, tables: &Tables, diagnostics: &mut Diagnostics) -> Outcome<Datum> {
-    let cell = cell.text.unquoted().map_or_else(|| cell.clone(), Cell::from);
-    literal::parse((&cell).into(), format, tables).ok_or_else(|| {
-        let problem = literal::refusal((&cell).into(), format, tables, diagnostics);
-        diagnostics.report(problem.placed(cell.text.span))
-    })
 }
 
 /// A variable as it was written, with the modifiers that aim at it.
@@ -200,11 +167,14 @@ impl<'m, 'a> Draft<'m, 'a> {
         let written = self.written;
         let format = self.declared_format();
         let reader = &mut Reader { stats, tables, diagnostics };
-        let owner = |aimed: &Aimed<'_, '_>| aimed.owners.as_ref().map(|&(scope, _)| scope);
+        let seen = |aimed: &Aimed<'_, '_>| Seen {
+            owner: aimed.owners.as_ref().map(|&(scope, _)| scope),
+            source: aimed.source.map(|source| stats.scopes.position_of(source)),
+        };
         let modifiers =
-            self.modifiers.iter().map(|aimed| reader.amount(&aimed.written.amount, format, owner(aimed))).collect();
+            self.modifiers.iter().map(|aimed| reader.amount(&aimed.written.amount, format, seen(aimed))).collect();
         let mut read = |text: Option<&model::formula::Amount<'_>>, format| {
-            Some(reader.amount(text.filter(|_| !written.damaged)?, format, None))
+            Some(reader.amount(text.filter(|_| !written.damaged)?, format, Seen::default()))
         };
         let start = read(if let model::Start::Formula(text) = &written.start { Some(text) } else { None }, format);
         Amounts { start, modifiers, bounds: [&written.min, &written.max].map(|bound| read(bound.as_ref(), None)) }
@@ -251,7 +221,11 @@ impl<'m, 'a> Draft<'m, 'a> {
             (None, Some(formula)) => formula.as_ref().map_err(|&reported| reported)?.result().format,
             (None, None) => Format::Number,
         };
-        let bounds = self.bounds(bounds, format, &checked.tables, diagnostics);
+        let mut bounds = self.bounds(bounds, format, &checked.tables, diagnostics);
+        if let model::Start::Pool = self.written.start {
+            pool::admit(self, format, &checked.tables, diagnostics)?;
+            bounds = bounds.map(|bounds| pool::range(bounds, self.written.name.span));
+        }
         let start = match formula {
             Some(formula) => formula.map(Start::Formula),
             None => self.default(format, bounds.as_ref().ok(), checked, defaults, diagnostics),
@@ -321,7 +295,7 @@ impl<'m, 'a> Draft<'m, 'a> {
                 let span = default.map_or(self.written.name.span, |default| default.text.span);
                 Traits { unit, texts: vec![Origin::Open, Origin::Literal(text.clone(), span, None)], value: None }
             }
-            Start::Input(_) => Traits { unit, texts: vec![Origin::Open], value: None },
+            Start::Input(_) | Start::Pool(_) => Traits { unit, texts: vec![Origin::Open], value: None },
         }
     }
 
@@ -362,39 +336,13 @@ impl<'m, 'a> Draft<'m, 'a> {
         diagnostics: &mut Diagnostics,
     ) -> Outcome<Start> {
         let written = self.written;
-        let tables = &checked.tables;
-        let [low, high] = bounds.filter(|_| self.is_input()).map_or([f64::MIN, f64::MAX], constant_bounds);
-        let datum = match (&written.default, defaults.get(&format).or(defaults.get(&format.in_formulas()))) {
-            (Some(text), _) => {
-                if written.format.is_none() && Literal::from(text).value(format).is_none() {
-                    let problem = Literal::from(text).refusal(format).placed(text.text.span);
-                    return diagnostics
-                        .fail(problem.help(format!("`{}` names no format, so it is a NUMBER", written.name)));
-                }
-                let datum = constant(text, format, tables, diagnostics)?;
-                if datum.as_number().is_some_and(|default| number::within(default, low, high).is_none()) {
-                    return diagnostics.fail(Diagnostic::at(
-                        text.text.span,
-                        format!("the default of `{}` is outside its range", written.name),
-                    ));
-                }
-                datum
-            }
-            (None, None) if matches!(format, Format::Row(table) if tables[table].len() == 0) => {
-                return diagnostics.fail(Diagnostic::at(
-                    written.name.span,
-                    format!("`{}` refers to a table with no rows", written.name),
-                ));
-            }
-            // An input with no default of its own starts as near to the usual one as its range allows.
-            (None, usual) => match usual.map_or(format.zero(), |(datum, _)| datum.clone()) {
-                Datum::Number(x) if format == Format::Integer => {
-                    Datum::Number(x.floor().max(low.ceil()).min(high.floor()) + 0.0)
-                }
-                Datum::Number(x) => Datum::Number(x.max(low).min(high)),
-                other => other,
-            },
-        };
+        let is_pool = matches!(written.start, model::Start::Pool);
+        let range = bounds.filter(|_| self.is_input() || is_pool).map_or([f64::MIN, f64::MAX], constant_bounds);
+        let datum = default_of(written, format, range, &checked.tables, defaults, diagnostics)?;
+        if is_pool {
+            let starts_full = written.default.is_none() && written.max.is_some();
+            return Ok(Start::Pool(datum.as_number().filter(|_| !starts_full).unwrap_or(f64::MAX)));
+        }
         let span = written.default.as_ref().map_or(written.name.span, |default| default.text.span);
         Ok(if self.is_input() {
             Start::Input(datum)

@@ -1,6 +1,7 @@
 //! The values that the compiler computes with.
 
-use rules_runtime::{Dice, Pair, Text, Value, case, number, pair};
+use super::Format;
+use rules_runtime::{Dice, Pair, Text, Value, case, dice, number, pair};
 use std::cmp::Ordering;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +39,29 @@ impl Datum {
             Self::Dice(dice) => Some(Value::Dice(*dice)),
             Self::Pair(pair) => Some(Value::Pair(*pair)),
             _ => self.as_number().map(Value::Number),
+        }
+    }
+
+    /// The value of a parameter, out of the word that an effect holds.
+    pub(crate) fn of_word(word: u64, format: Format) -> Self {
+        match format {
+            Format::Integer => Self::Number(word as i64 as f64),
+            Format::Boolean => Self::Boolean(word != 0),
+            Format::Dice => Self::Dice(dice::unpack(word as i64)),
+            Format::Row(_) => Self::Row(word as usize),
+            _ => Self::Number(f64::from_bits(word)),
+        }
+    }
+
+    /// The inverse of [`Datum::of_word`].
+    pub(crate) fn word(&self, format: Format) -> u64 {
+        match *self {
+            Self::Number(number) if format == Format::Integer => number as i64 as u64,
+            Self::Number(number) => rules_runtime::objects::number_word(number),
+            Self::Boolean(boolean) => boolean.into(),
+            Self::Dice(roll) => dice::pack(roll) as u64,
+            Self::Row(row) => row as u64,
+            Self::Text(_) | Self::Pair(_) | Self::RandomBits(_) => unreachable!("no parameter has this format"),
         }
     }
 

@@ -269,3 +269,6 @@ impl Table {
         Ordering::Equal
     }
 }
+
+/// The column of a scope's table that holds each object's `EXPLANATION`.
+pub(crate) const EXPLANATION: &str = "Explanation";

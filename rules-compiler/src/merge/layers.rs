@@ -13,6 +13,7 @@ pub(super) fn replace(model: &mut Model<'_>, sources: &Sources) {
     }
     for scope in &mut model.scopes {
         by_name(&mut scope.locals, sources, |local| &local.name, overwrite);
+        by_name(&mut scope.parameters, sources, |parameter| &parameter.name, overwrite);
     }
     by_name(&mut model.functions, sources, |function| &function.name, |earlier, later| *earlier = later);
     by_name(&mut model.format_defaults, sources, |default| &default.format, |earlier, later| *earlier = later);
@@ -57,6 +58,7 @@ fn patch_variable<'a>(earlier: &mut Variable<'a>, later: Variable<'a>, sources: 
         default: later.default.or(earlier.default.take().filter(|_| !replaces_default)),
         min: later.min.or(earlier.min.take()),
         max: later.max.or(earlier.max.take()),
+        regen: later.regen.or(earlier.regen.take()),
         description: later.description.or(earlier.description.take()),
         stored: if is_empty_cell { earlier.stored } else { later.stored },
         aliases: [std::mem::take(&mut earlier.aliases), later.aliases].concat(),

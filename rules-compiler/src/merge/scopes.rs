@@ -129,9 +129,7 @@ fn patch<'a>(object: &mut Object<'a>, row: &Object<'a>, sources: &Sources) {
     if row.requirements.iter().any(|given| is_later(&given.text)) {
         object.requirements.clone_from(&row.requirements);
     }
-    for (own, given) in
-        [(&mut object.stacks, &row.stacks), (&mut object.duration, &row.duration), (&mut object.size, &row.size)]
-    {
+    for (own, given) in [(&mut object.stacks, &row.stacks), (&mut object.size, &row.size)] {
         *own = given.clone().filter(|cell| is_later(&cell.text)).or(own.take());
     }
 }

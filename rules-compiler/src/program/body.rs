@@ -4,9 +4,9 @@
 //! are *attempted*, so a fault can only come from [`Instruction::Attempt`].
 
 use crate::base::Span;
-use crate::base::id::{Reg, SheetId, VariableId};
-use crate::lang::operation::{Op, Reason};
-use crate::lang::{Datum, Type};
+use crate::base::id::{ObjectId, Reg, SheetId, VariableId};
+use crate::lang::operation::{Op, Question, Reason};
+use crate::lang::{Datum, Format, Type};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Body {
@@ -31,6 +31,8 @@ pub(crate) enum Instruction {
     If(Reg, Box<[Block; 2]>),
     /// The first block, or the second if an attempt in the first fails.
     Recover(Box<[Block; 2]>),
+    /// Runs the block for each effect of an object. It makes the next value of the last, starting from the register.
+    Each(ObjectId, Reg, Box<Block>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +46,18 @@ pub(crate) enum Place {
     Draw(usize),
     /// A stat of a parameter that is a sheet.
     StatOf(usize, SheetId, VariableId),
+    Effect(OfEffect),
+}
+
+/// What a body reads of the effect that it runs for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum OfEffect {
+    /// One of its parameters.
+    Given(usize, Format),
+    /// In an [`Instruction::Each`], how many stacks it has.
+    Stacks,
+    /// There, the value so far.
+    Carried(Format),
 }
 
 #[derive(Clone, Debug)]
@@ -67,7 +81,7 @@ impl Instruction {
         let (operands, shown): (&[Reg], &[Reg]) = match self {
             Self::Apply(_, operands) | Self::Attempt(_, operands, None) => (operands, &[]),
             Self::Attempt(_, operands, Some(fault)) => (operands, &fault.values),
-            Self::If(condition, _) => (std::slice::from_ref(condition), &[]),
+            Self::If(first, _) | Self::Each(_, first, _) => (std::slice::from_ref(first), &[]),
             Self::Constant(_) | Self::Read(_) | Self::Recover(_) => (&[], &[]),
         };
         operands.iter().chain(shown).copied()
@@ -78,7 +92,7 @@ impl Instruction {
         let (operands, shown): (&mut [Reg], &mut [Reg]) = match self {
             Self::Apply(_, operands) | Self::Attempt(_, operands, None) => (operands, &mut []),
             Self::Attempt(_, operands, Some(fault)) => (operands, &mut fault.values),
-            Self::If(condition, _) => (std::slice::from_mut(condition), &mut []),
+            Self::If(first, _) | Self::Each(_, first, _) => (std::slice::from_mut(first), &mut []),
             Self::Constant(_) | Self::Read(_) | Self::Recover(_) => return,
         };
         for operand in operands.iter_mut().chain(shown) {
@@ -89,7 +103,30 @@ impl Instruction {
     pub(crate) fn blocks(&self) -> &[Block] {
         match self {
             Self::If(_, blocks) | Self::Recover(blocks) => &**blocks,
+            Self::Each(.., block) => std::slice::from_ref(block),
             _ => &[],
+        }
+    }
+
+    pub(crate) fn blocks_mut(&mut self) -> &mut [Block] {
+        match self {
+            Self::If(_, blocks) | Self::Recover(blocks) => &mut **blocks,
+            Self::Each(.., block) => std::slice::from_mut(block),
+            _ => &mut [],
+        }
+    }
+
+    /// Whether it reads anything from outside its body.
+    pub(crate) fn reads(&self) -> bool {
+        matches!(self, Self::Read(_) | Self::Apply(Op::Ask(_), _) | Self::Each(..))
+    }
+
+    /// The parameter of a function that it reads.
+    pub(crate) fn parameter_read(&self) -> Option<usize> {
+        match self {
+            Self::Read(Place::Parameter(position) | Place::StatOf(position, ..)) => Some(*position),
+            Self::Apply(Op::Ask(Question::Object(_, among)), _) => among.parameter,
+            _ => None,
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::lang::operation::Constants;
 use crate::lang::{Datum, Type};
 use rules_runtime::Operation;
 use rules_runtime::objects::catalog::Fold;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Every body of the rules.
@@ -28,15 +29,24 @@ pub(crate) struct SheetCode {
     /// For each local of each scope, its value in each object unless a step computes that.
     pub(crate) locals: Vec<Vec<Arc<Constants>>>,
     /// Each fails unless its object may be granted.
-    pub(crate) requirements: Vec<(ObjectId, Body)>,
-    /// Each notes the amounts that a stat's breakdown needs from formulas.
-    pub(crate) breakdowns: Vec<(VariableId, Body)>,
+    pub(crate) requirements: ObjectCode,
+    /// Each gives the ticks that a grant lasts.
+    pub(crate) durations: ObjectCode,
+    /// Each notes the values of the holes in its object's explanation.
+    pub(crate) holes: ObjectCode,
+    /// Each notes the amounts that a variable's breakdown needs from formulas.
+    pub(crate) breakdowns: BTreeMap<VariableId, Body>,
+    /// For each variable, the gates that bear on the objects that it reads. It is empty if the sheet has none.
+    pub(crate) awaits: Arc<[Vec<VariableId>]>,
 }
+
+/// A body for some objects, which runs for one effect.
+pub(crate) type ObjectCode = BTreeMap<ObjectId, Body>;
 
 impl SheetCode {
     pub(crate) fn bodies(&self) -> impl Iterator<Item = &Body> {
-        let others = self.requirements.iter().map(|(_, body)| body).chain(self.breakdowns.iter().map(|(_, body)| body));
-        self.steps.iter().flat_map(|step| step.routine.bodies()).chain(others)
+        let of_objects = [&self.requirements, &self.durations, &self.holes].into_iter().flat_map(BTreeMap::values);
+        self.steps.iter().flat_map(|step| step.routine.bodies()).chain(of_objects).chain(self.breakdowns.values())
     }
 }
 

@@ -14,10 +14,10 @@ pub(crate) mod schema;
 mod site;
 mod texts;
 
-pub(crate) use body::{Block, Body, Fault, Instruction, Place};
+pub(crate) use body::{Block, Body, Fault, Instruction, OfEffect, Place};
 pub(crate) use builder::Builder;
-pub(crate) use code::{Accumulator, Code, Routine, SheetCode, Step, Storage};
-pub(crate) use layout::Layout;
+pub(crate) use code::{Accumulator, Code, ObjectCode, Routine, SheetCode, Step, Storage};
+pub(crate) use layout::{Layout, Room};
 pub(crate) use list_bytes::ListBytes;
 pub(crate) use schedule::Schedule;
 pub(crate) use site::{site, wrong_format_site};

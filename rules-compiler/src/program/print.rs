@@ -5,7 +5,7 @@
 use super::schema::{Schema, Sheet};
 use super::{Block, Body, Code, Instruction, Place, Routine};
 use crate::base::id::Reg;
-use crate::lang::operation::Op;
+use crate::lang::operation::{Op, Question};
 use crate::lang::{Datum, Type};
 use std::collections::HashMap;
 
@@ -68,15 +68,17 @@ impl Printer<'_> {
             Instruction::Apply(op, operands) => self.call(op, operands),
             Instruction::Attempt(op, operands, _) => self.call(op, operands) + "?",
             Instruction::If(condition, _) => format!("if {}", self.names[condition]),
+            Instruction::Each(object, first, _) => format!("each effect of {object}, from {}", self.names[first]),
             _ => "try".to_owned(),
         };
         let variable = format!("v{}", self.variables);
         self.variables += 1;
         self.line(depth, &format!("{variable} = {text}"));
-        if let [first, second] = instruction.blocks() {
-            self.block(body, first, depth + 1);
-            self.line(depth, "else");
-            self.block(body, second, depth + 1);
+        for (position, block) in instruction.blocks().iter().enumerate() {
+            if position > 0 {
+                self.line(depth, "else");
+            }
+            self.block(body, block, depth + 1);
         }
         variable
     }
@@ -100,6 +102,7 @@ impl Printer<'_> {
             Op::Search(table, search) => format!("Search{search:?} {}", tables[*table].name),
             Op::Cell(table, column) => format!("Cell {}.{}", tables[*table].name, tables[*table].columns[*column].name),
             Op::Filter(filter) => format!("{:?}If", filter.total),
+            Op::Ask(Question::Object(aspect, among)) => format!("{aspect:?} {:?}", among.objects),
             Op::Find(_) => "Find".to_owned(),
             Op::Element(list) => format!("Element {}", list.number),
             other => format!("{other:?}"),

@@ -42,7 +42,10 @@ impl Schedule {
 
     /// For each of `changed`, the mask of its own step and those that depend on it. A full chunk has every bit set.
     pub(crate) fn masks(&self, program: &SheetCode, changed: &[VariableId]) -> Vec<Vec<u64>> {
-        let reads = |step: &Step| step.routine.bodies().flat_map(Body::variables_read).collect();
+        let reads = |step: &Step| {
+            let gates = program.awaits.get(step.variable.index()).into_iter().flatten().copied();
+            step.routine.bodies().flat_map(Body::variables_read).chain(gates).collect()
+        };
         let reads: Vec<Vec<VariableId>> = program.steps.iter().map(reads).collect();
         let mut masks = vec![vec![0_u64; self.chunks.len()]; changed.len()];
         // One pass over the steps serves as many variables as a word has bits.

@@ -5,6 +5,7 @@ mod campaign;
 #[cfg(feature = "live")]
 mod embedded;
 pub(crate) mod fields;
+mod fingerprint;
 mod load;
 pub(crate) mod named;
 mod record;

@@ -20,8 +20,8 @@ pub(super) struct FormulaTable<'a> {
     pub(super) damaged_rows: HashSet<Span>,
 }
 
-/// What marks a row in the column `Input`, besides a true `BOOLEAN`.
-const MARKS: [&str; 6] = ["x", "*", "input", "✓", "✔", "☑"];
+/// What marks a row in the columns `Input`, `Pool` and `Open`, besides a true `BOOLEAN`.
+const MARKS: [&str; 5] = ["x", "*", "✓", "✔", "☑"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
@@ -33,9 +33,13 @@ enum Column {
     Max,
     Input,
     Description,
+    Pool,
+    Regen,
+    Open,
+    Alias,
 }
 
-const COLUMNS: [(&str, Column); 8] = [
+const COLUMNS: [(&str, Column); 12] = [
     ("Stat", Column::Stat),
     ("Formula", Column::Formula),
     ("Type", Column::Type),
@@ -44,6 +48,10 @@ const COLUMNS: [(&str, Column); 8] = [
     ("Max", Column::Max),
     ("Input", Column::Input),
     ("Description", Column::Description),
+    ("Pool", Column::Pool),
+    ("Regen", Column::Regen),
+    ("Open", Column::Open),
+    ("Alias", Column::Alias),
 ];
 
 fn named(heading: &str) -> Option<Column> {
@@ -56,7 +64,7 @@ fn position(table: &Table<'_>, column: Column) -> Option<usize> {
 
 /// Whether the cells under `heading` are formulas, so that a cell formula is compiled.
 pub(super) fn holds_formulas(heading: &str) -> bool {
-    matches!(named(heading), Some(Column::Formula | Column::Min | Column::Max))
+    matches!(named(heading), Some(Column::Formula | Column::Min | Column::Max | Column::Regen))
 }
 
 pub(super) fn is_header<'h, 'a: 'h>(headings: impl Iterator<Item = &'h Snippet<'a>> + Clone) -> bool {
@@ -151,6 +159,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let mut variable = Variable::new(name, self.text(row, Column::Type), Start::Input);
         variable.default = self.cell(row, Column::Default).cloned();
         variable.description = self.text(row, Column::Description);
+        variable.aliases = self.text(row, Column::Alias).map(|aliases| aliases.parts(b'|')).unwrap_or_default();
         variable.damaged = self.is_damaged(row)
             || self.refuse_split_cell(row).is_err()
             || self.add_formulas(&mut variable, row).is_err();
@@ -159,7 +168,18 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     fn add_formulas(&mut self, variable: &mut Variable<'a>, row: usize) -> Outcome<()> {
         let bounds = diagnostic::all([Column::Min, Column::Max].map(|column| self.formula(variable, row, column)));
-        if self.is_marked(row).map_err(|problem| self.diagnostics.report(problem))? {
+        variable.is_open = self.is_marked(row, Column::Open)?;
+        variable.regen = self.formula(variable, row, Column::Regen)?;
+        let is_pool = self.is_marked(row, Column::Pool)?;
+        if let Some(regen) = variable.regen.as_ref().filter(|_| !is_pool) {
+            let problem =
+                Diagnostic::at(regen.cell.text.span, format!("`{}` is no pool, so it cannot refill", variable.name));
+            return self.diagnostics.fail(problem.help("write `x` in the column `Pool`"));
+        }
+        if is_pool {
+            variable.start = Start::Pool;
+        }
+        if self.is_marked(row, Column::Input)? || is_pool {
             self.add_typed_default(variable, row)?;
         } else if let Some(formula) = self.formula(variable, row, Column::Formula)? {
             variable.start = Start::Formula(formula);
@@ -170,13 +190,20 @@ impl<'r, 'a> Reader<'r, 'a> {
         Ok(())
     }
 
-    /// Whether the column `Input` marks `row`.
-    fn is_marked(&self, row: usize) -> Result<bool, Diagnostic> {
-        let Some(mark) = self.text(row, Column::Input) else { return Ok(false) };
-        let is_mark = MARKS.iter().any(|known| known.eq_ignore_ascii_case(&mark));
+    /// Whether `column` marks `row`, which its own name does too.
+    fn is_marked(&mut self, row: usize, column: Column) -> Outcome<bool> {
+        let Some(mark) = self.text(row, column) else { return Ok(false) };
+        let is_mark = MARKS.iter().chain([&COLUMNS[column as usize].0]).any(|known| known.eq_ignore_ascii_case(&mark));
         is_mark.then_some(true).or_else(|| literal::loose_boolean(&mark)).ok_or_else(|| {
-            Diagnostic::at(mark.span, format!("`{mark}` does not say whether this stat is an input"))
-                .help("write `x` or `yes` here, and the input's default in the column `Formula`")
+            let (meaning, help) = match column {
+                Column::Input => {
+                    ("an input", "write `x` or `yes` here, and the input's default in the column `Formula`")
+                }
+                Column::Pool => ("a pool", "write `x` or `yes` here, and its range in the columns `Min` and `Max`"),
+                _ => ("open", "write `x` or `yes` here"),
+            };
+            let problem = Diagnostic::at(mark.span, format!("`{mark}` does not say whether this stat is {meaning}"));
+            self.diagnostics.report(problem.help(help))
         })
     }
 
@@ -272,7 +299,18 @@ impl<'r, 'a> Reader<'r, 'a> {
             let Some((next_column, next)) = later.clone().next() else { continue };
             let takes_digits = match named(&next_column.name) {
                 Some(Column::Default) => self.cell(row, Column::Formula).is_none(),
-                next => matches!(next, Some(Column::Formula | Column::Min | Column::Max | Column::Input)),
+                next => matches!(
+                    next,
+                    Some(
+                        Column::Formula
+                            | Column::Min
+                            | Column::Max
+                            | Column::Input
+                            | Column::Pool
+                            | Column::Regen
+                            | Column::Open
+                    )
+                ),
             };
             if !takes_digits && is_split_number(&cell.text, &next.text) {
                 let message = format!("`{}` is cut off at a separator, before `{}`", cell.text, next.text);
@@ -304,7 +342,8 @@ fn check_header(table: &Table<'_>, diagnostics: &mut Diagnostics) {
             }
             continue;
         }
-        let missing = COLUMNS.iter().filter(|(_, column)| position(table, *column).is_none());
+        // Many a column of notes is called nearly like one of the later ones.
+        let missing = COLUMNS[..Column::Pool as usize].iter().filter(|(_, column)| position(table, *column).is_none());
         let problem = Diagnostic::at(name.span, format!("a formula table has no column `{name}`"));
         let notes = "start a column's name with `#` to mark it as notes";
         match closest(name, missing.map(|&(known, _)| known)) {

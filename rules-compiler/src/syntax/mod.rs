@@ -7,6 +7,7 @@ mod comment;
 pub(crate) mod date;
 pub(crate) mod formula;
 mod formula_table;
+mod grant;
 mod keyword;
 mod list;
 pub(crate) mod literal;

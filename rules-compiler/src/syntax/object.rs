@@ -1,25 +1,38 @@
 //! The tokens that describe an object, whether they stand in a token file or head a table's column.
 
 use super::formula::Dialect;
+use super::grant::grants;
 use super::token::{Field, TOKENS, Token};
 use super::{keyword, name};
-use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, closest, is_one_edit};
 use crate::source::Snippet;
 use crate::syntax::model::cell::{Cell, Content, Notation};
 use crate::syntax::model::formula::{Amount, Formula};
-use crate::syntax::model::{Grant, Modifier, Object, Operation};
+use crate::syntax::model::{Modifier, Object, Operation};
 use rules_runtime::modifier::OPERATIONS;
+use rules_runtime::objects::Stacking;
 
 #[derive(Clone, Copy)]
 enum ModifierOption {
     Priority,
     Type,
     If,
+    Label,
 }
 
-const OPTIONS: [(&str, ModifierOption); 3] =
-    [("PRIORITY", ModifierOption::Priority), ("TYPE", ModifierOption::Type), ("IF", ModifierOption::If)];
+const OPTIONS: [(&str, ModifierOption); 4] = [
+    ("PRIORITY", ModifierOption::Priority),
+    ("TYPE", ModifierOption::Type),
+    ("IF", ModifierOption::If),
+    ("LABEL", ModifierOption::Label),
+];
+
+const STACKINGS: [(&str, Stacking); 4] = [
+    ("REFRESH", Stacking::Refresh),
+    ("EXTEND", Stacking::Extend),
+    ("DECAY", Stacking::Decay),
+    ("SEPARATE", Stacking::Separate),
+];
 
 /// What people write for an operation, and how it is written here.
 const OTHER_SPELLINGS: [(&[&str], &str); 6] = [
@@ -43,10 +56,7 @@ impl<'a> Heading<'a> {
     pub(crate) fn of(heading: &Snippet<'a>) -> Option<Self> {
         let (word, value) =
             heading.split_around(":").unwrap_or_else(|| (heading.clone(), heading.after(heading.len())));
-        // `Size` or `Group` may well be a plain property, so only their tokens' capitals count.
-        let is_common_word = |token| {
-            matches!(token, Token::Size | Token::Group | Token::Explanation) && word.contains(char::is_lowercase)
-        };
+        let is_common_word = |token: Token| token.is_common_word() && word.contains(char::is_lowercase);
         let token = Token::find(&word)
             .filter(|&token| token.describes_object() && (heading.contains(':') || !is_common_word(token)))?;
         (token != Token::Explanation).then_some(Self(Field { token, word, value }))
@@ -58,7 +68,7 @@ impl<'a> Heading<'a> {
         let is_capitals = !word.contains(char::is_lowercase);
         let follows_modifier =
             previous.is_some_and(|Self(field)| matches!(field.token, Token::Modify | Token::ModifyOther));
-        if follows_modifier && is_capitals && is_option(&word) && &*word != "TYPE" {
+        if follows_modifier && is_capitals && is_option(&word) && !matches!(&*word, "TYPE" | "LABEL") {
             let problem = Diagnostic::at(word.span, format!("`{word}` is an option of a modifier, not a column"));
             return Some(problem.help(format!("end the modifier's cell or its column's name with `|{word}=…`")));
         }
@@ -67,7 +77,8 @@ impl<'a> Heading<'a> {
             return Some(problem.help(format!("did you mean `{meant}`?")));
         }
         let is_telling = heading.contains(':') || is_capitals && word.len() > 4;
-        let token = closest(&word, heading_tokens()).filter(|_| is_telling)?;
+        let is_plain_word = |token: &&str| !heading.contains(':') && matches!(*token, "STACKING" | "WHILE" | "IMMUNE");
+        let token = closest(&word, heading_tokens().filter(|token| !is_plain_word(token))).filter(|_| is_telling)?;
         let problem = Diagnostic::at(word.span, format!("unknown token `{word}` in a column's name"));
         Some(problem.help(format!("did you mean `{token}`?")))
     }
@@ -79,6 +90,7 @@ impl<'a> Heading<'a> {
             let is_singular =
                 |singular: &str| singular == &**heading || singular.len() > 6 && singular.eq_ignore_ascii_case(heading);
             token.len() > 6 && has_same_end && is_one_edit(heading, token)
+                || matches!(*token, "STACKING" | "WHILE") && token.eq_ignore_ascii_case(heading)
                 || token.strip_suffix('S').is_some_and(is_singular)
         };
         let token = heading_tokens().find(is_meant)?;
@@ -141,18 +153,27 @@ pub(super) fn describe<'a>(
     dialect: Dialect,
     diagnostics: &mut Diagnostics,
 ) {
-    let single = match field.token {
+    let span = value.text.span;
+    let earlier = match field.token {
         Token::Modify | Token::ModifyOther => {
             return object.modifiers.extend(modifier(field.token, parts, value, dialect, diagnostics));
         }
-        Token::Grant => return object.grants.extend(grants(parts, value.text.span, diagnostics)),
+        Token::Grant => return object.grants.extend(grants(field.token, parts, span, dialect, diagnostics)),
+        Token::Immune => return object.immunities.extend(grants(field.token, parts, span, dialect, diagnostics)),
         Token::Group => return object.groups.extend_from_slice(parts),
         Token::Alias => return object.aliases.extend_from_slice(parts),
         Token::Slots => return object.slots.extend_from_slice(parts),
         Token::Requires => return object.requirements.push(Formula::read(value.text.clone(), dialect)),
-        Token::Stacks => &mut object.stacks,
-        Token::Duration => &mut object.duration,
-        Token::Size => &mut object.size,
+        Token::While => return object.conditions.push(Formula::read(value.text.clone(), dialect)),
+        Token::Stacks => object.stacks.replace(value.clone()).map(|first| first.text),
+        Token::Size => object.size.replace(value.clone()).map(|first| first.text),
+        Token::Duration => object.duration.replace(Amount::read(value.clone(), dialect)).map(|first| first.cell.text),
+        Token::Stacking => {
+            let Ok(stacking) = keyword::resolve(&value.text, "way of stacking", &STACKINGS, diagnostics) else {
+                return;
+            };
+            object.stacking.replace((stacking, value.text.clone())).map(|(_, first)| first)
+        }
         _ => {
             let name = match field.word.split_once('@') {
                 Some((_, language)) => Snippet::standing_for(format!("Explanation@{language}"), field.word.span),
@@ -161,28 +182,15 @@ pub(super) fn describe<'a>(
             return object.properties.push((name, Cell::of_property(value.text.clone())));
         }
     };
-    if let Some(first) = single.replace(value.clone()) {
-        diagnostics.report(
-            Diagnostic::at(value.text.span, format!("`{}` is given twice", field.word))
-                .related(first.text.span, "the first one"),
-        );
+    if let Some(first) = earlier {
+        let problem = Diagnostic::at(span, format!("`{}` is given twice", field.word));
+        diagnostics.report(problem.related(first.span, "the first one"));
     }
 }
 
 /// A scope's name, without the prefix that PCGen gives it.
 pub(crate) fn scope_name<'a>(name: &Snippet<'a>) -> Snippet<'a> {
     if name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("PC.")) { name.after(3) } else { name.clone() }
-}
-
-/// Reads `SCOPE|Name|Name…`.
-pub(super) fn grants<'a>(parts: &[Snippet<'a>], span: Span, diagnostics: &mut Diagnostics) -> Vec<Grant<'a>> {
-    let [scope, objects @ ..] = parts else { return Vec::new() };
-    if objects.is_empty() {
-        diagnostics.report(
-            Diagnostic::at(span, "a grant needs a scope and an object").help("write it like `GRANT:VISION|Darkvision`"),
-        );
-    }
-    objects.iter().map(|object| Grant { scope: scope_name(scope), object: object.clone() }).collect()
 }
 
 /// Reads `Variable|OPERATION|amount|OPTION=value…`, after `SCOPE|objects` for `MODIFYOTHER`. Its amount is a part of `value`.
@@ -223,7 +231,7 @@ pub(super) fn modifier<'a>(
             return diagnostics.fail(Diagnostic::at(option.span, format!("this modifier has `{name}` twice")));
         }
     }
-    let [priority, kind, condition] = values;
+    let [priority, kind, condition, label] = values;
     let kind = kind.map(|kind| name::without(&['='], &kind, "type", "put `|` before each option", diagnostics));
     let priority = priority.map_or(Ok(0), |text| {
         let problem =
@@ -239,7 +247,14 @@ pub(super) fn modifier<'a>(
     let amount = Amount::read(amount, dialect);
     let condition = condition.map(|condition| Formula::read(condition, dialect));
     let others = if let [scope, objects] = others { Some((scope_name(scope), objects.clone())) } else { None };
-    Ok(Modifier { others, priority: priority?, kind, condition, ..Modifier::new(variable.clone(), operation?, amount) })
+    Ok(Modifier {
+        others,
+        priority: priority?,
+        kind,
+        condition,
+        label,
+        ..Modifier::new(variable.clone(), operation?, amount)
+    })
 }
 
 fn unknown_operation(word: &Snippet<'_>, diagnostics: &mut Diagnostics) -> Outcome<Operation> {

@@ -8,10 +8,12 @@ pub(super) enum Token {
     Sheet,
     Input,
     Global,
+    Pool,
     Function,
     FormatDefault,
     Scope,
     Local,
+    Parameter,
     Slot,
     Limit,
     /// The name of a scope, which declares one of its objects.
@@ -23,13 +25,17 @@ pub(super) enum Token {
 
     Group,
     Stacks,
+    Stacking,
     Duration,
     Requires,
+    While,
+    Immune,
     Slots,
     Size,
 
     Default,
     Range,
+    Regen,
     Open,
     Value,
     Exclusive,
@@ -39,7 +45,7 @@ pub(super) enum Token {
     Translation,
 }
 
-pub(super) const TOKENS: [(&str, Token); 25] = [
+pub(super) const TOKENS: [(&str, Token); 31] = [
     ("MODIFY", Token::Modify),
     ("MODIFYOTHER", Token::ModifyOther),
     ("GRANT", Token::Grant),
@@ -65,6 +71,12 @@ pub(super) const TOKENS: [(&str, Token); 25] = [
     ("EXCLUSIVE", Token::Exclusive),
     ("ALIAS", Token::Alias),
     ("EXPLANATION", Token::Explanation),
+    ("POOL", Token::Pool),
+    ("REGEN", Token::Regen),
+    ("PARAM", Token::Parameter),
+    ("STACKING", Token::Stacking),
+    ("WHILE", Token::While),
+    ("IMMUNE", Token::Immune),
 ];
 
 impl Token {
@@ -82,14 +94,28 @@ impl Token {
                 | Grant
                 | Group
                 | Stacks
+                | Stacking
                 | Duration
                 | Requires
+                | While
+                | Immune
                 | Slots
                 | Size
                 | Alias
                 | Explanation
                 | Translation
         )
+    }
+
+    /// Whether a scope may have its name, and then takes its place.
+    pub(super) fn yields_to_scope(self) -> bool {
+        matches!(self, Self::Pool | Self::Parameter)
+    }
+
+    /// Whether its word may well head a plain column, so that only its capitals make a token there.
+    pub(super) fn is_common_word(self) -> bool {
+        use Token::*;
+        matches!(self, Size | Group | Explanation | Stacking | While | Immune)
     }
 
     /// Whether it means something with nothing before it.
@@ -100,10 +126,12 @@ impl Token {
             Sheet
                 | Input
                 | Global
+                | Pool
                 | Function
                 | FormatDefault
                 | Scope
                 | Local
+                | Parameter
                 | Slot
                 | Limit
                 | Object

@@ -9,7 +9,7 @@ use crate::source::Report;
 use rules_runtime::{Value, case};
 
 impl Interpreter {
-    /// Reads `text` as a value for an input, as it would be written in a cell.
+    /// Reads `text` as a value for an input or a pool, as it would be written in a cell.
     ///
     /// # Errors
     /// If there is no such input, or `text` is not of its format.
@@ -17,12 +17,39 @@ impl Interpreter {
         let schema = &self.program.schema;
         let parse = || {
             let sheet = &schema.sheets[schema.sheet_names.find(sheet)?];
-            let stat = &sheet.variables[sheet.stat_names.find(input)?];
-            if !stat.is_input() {
+            let id = sheet.stat_names.find(input)?;
+            let stat = &sheet.variables[id];
+            let is_pool = sheet.holdable.pool_of(id).is_some();
+            if !stat.is_input() && !is_pool {
                 return Err(Diagnostic::at(stat.span, format!("`{}` is calculated, so it cannot be set", stat.name)));
             }
-            value(text, stat.format, &schema.tables)
+            value(text, if is_pool { Format::Number } else { stat.format }, &schema.tables)
                 .map_err(|problem| problem.placed(stat.span).label("the input that was set"))
+        };
+        parse().map_err(|problem| Diagnostics::only(problem, &self.program.sources))
+    }
+
+    /// Whether a sheet has a pool called `name`.
+    pub fn is_pool(&self, sheet: &str, name: &str) -> bool {
+        let schema = &self.program.schema;
+        let sheet = schema.sheet_names.get(sheet).map(|sheet| &schema.sheets[sheet]);
+        sheet.and_then(|sheet| sheet.holdable.pool_of(sheet.stat_names.get(name)?)).is_some()
+    }
+
+    /// Reads `text` as a value for a parameter of a scope.
+    ///
+    /// # Errors
+    /// If there is no such parameter, or `text` is not of its format.
+    pub fn parse_parameter(&self, scope: &str, name: &str, text: &str) -> Result<Value, Report> {
+        let tables = &self.program.schema.tables;
+        let kind = self.program.schema.scopes.iter().find(|kind| case::same_name(&tables[kind.table].name, scope));
+        let parse = || {
+            let parameter = kind.and_then(|kind| Some(&kind.parameters[kind.parameter(name)?])).ok_or_else(|| {
+                Diagnostic::general(format!("the scope `{scope}` has no parameter called `{name}`"))
+                    .suggest(name, kind.iter().flat_map(|kind| kind.parameter_names()))
+            })?;
+            value(text, parameter.format, tables)
+                .map_err(|problem| problem.placed(parameter.span).label("the parameter that was set"))
         };
         parse().map_err(|problem| Diagnostics::only(problem, &self.program.sources))
     }

@@ -1,15 +1,16 @@
 //! Formulas that are asked of the rules, as `rules eval` does.
 
-use crate::backend::interpret::{Instance, Interpreter};
+use crate::backend::interpret::{Call, Instance, Interpreter, Passed};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::id::SheetId;
+use crate::lang::Datum;
 use crate::middle::lower;
 use crate::pipeline::{Rules, Tuning};
 use crate::program::Body;
-use crate::program::machine::no_places;
 use crate::source::{FileKind, Report, Sources};
 use rules_runtime::error::Cause;
 use rules_runtime::{Error, Value};
+use std::borrow::Cow;
 
 /// A formula that is not part of the rules, checked as if it were a stat.
 #[derive(Debug)]
@@ -17,6 +18,8 @@ pub struct Query {
     sources: Sources,
     sheet: Option<SheetId>,
     body: Body,
+    /// For each sheet, what its name stands for.
+    named: Vec<Passed<'static>>,
 }
 
 impl Rules {
@@ -39,27 +42,37 @@ impl Rules {
         let mut diagnostics = Diagnostics::default();
         let sheet =
             sheet.map(|name| checked.sheet_names.find(name)).transpose().map_err(|problem| diagnostics.report(problem));
-        let stat_of = |sheet: SheetId, stat| match instances.iter().find(|instance| instance.sheet() == sheet) {
-            Some(instance) => Ok(instance.values().stored(stat)),
-            None => match Interpreter::new(self, Tuning::Plain).instantiate(&checked.sheets[sheet].name, &[]) {
-                Ok(new) => Ok(new.values().stored(stat)),
-                Err(fault) => Err(Diagnostic::general(fault.to_string())),
-            },
-        };
         let lowered = sheet.and_then(|sheet| {
-            let formula = checked.query(sheet, &sources.whole(file).trimmed(), &stat_of, &mut diagnostics)?;
+            let formula = checked.query(sheet, &sources.whole(file).trimmed(), &mut diagnostics)?;
             let body = lower::query(
                 &formula,
                 &checked.tables,
                 sheet.map(|sheet| (&checked.sheets[sheet], &self.code(Tuning::Plain).sheets[sheet])),
             )
             .map_err(|problem| diagnostics.report(problem))?;
-            Ok((sheet, body))
+            let is_read =
+                |position| body.instructions().any(|instruction| instruction.parameter_read() == Some(position));
+            let named = (0..checked.sheets.len()).map(|position| match is_read(position) {
+                true => self
+                    .among(instances, position.into())
+                    .map_err(|fault| diagnostics.report(Diagnostic::general(fault.to_string()))),
+                false => Ok(Passed::Datum(Datum::Boolean(false))),
+            });
+            let named = named.collect::<Result<_, _>>()?;
+            Ok((sheet, body, named))
         });
         match lowered {
-            Ok((sheet, body)) => Ok(Query { sources, sheet, body }),
+            Ok((sheet, body, named)) => Ok(Query { sources, sheet, body, named }),
             Err(_) => Err(diagnostics.into_report(&sources)),
         }
+    }
+
+    fn among(&self, instances: &[&Instance], sheet: SheetId) -> Result<Passed<'static>, Error> {
+        let instance = match instances.iter().find(|instance| instance.sheet() == sheet) {
+            Some(&instance) => instance.clone(),
+            None => Interpreter::new(self, Tuning::Plain).instantiate(&self.checked().sheets[sheet].name, &[])?,
+        };
+        Ok(Passed::Sheet(Cow::Owned(instance.0.values)))
     }
 }
 
@@ -72,10 +85,8 @@ impl Interpreter {
         if query.sheet.is_some() && query.sheet != instance.map(Instance::sheet) {
             return Err(Cause::OtherSheet.error(&[]));
         }
-        let result = match instance {
-            Some(instance) => instance.values().run(&query.body),
-            None => self.machine(&mut Vec::new(), &no_places).run(&query.body),
-        };
+        let call = Call { own: instance.map(Instance::values), arguments: &query.named, words: &[] };
+        let result = call.run(&self.program, |machine| machine.run(&query.body));
         self.result(result.map_err(|failure| failure.into_error("", &query.sources))?, &query.body)
     }
 }

@@ -7,7 +7,7 @@ macro_rules! equipment_methods {
         /// # Errors
         /// With the reason why not all of them fit. The sheet is then unchanged.
         #[inline(always)]
-        pub fn install<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, count: u32) -> $crate::prelude::Result<(), $crate::Error> {
+        pub fn install<O: $crate::objects::Grantable<Scope: $crate::objects::ScopeOf<Self>>>(&mut self, item: O, count: u32) -> $crate::prelude::Result<(), $crate::Error> {
             let item = $crate::objects::known(item, self)?;
             self.state.install(item, $crate::prelude::None, count)
         }
@@ -17,7 +17,7 @@ macro_rules! equipment_methods {
         /// # Errors
         /// With the reason why not all of them fit. The sheet is then unchanged.
         #[inline(always)]
-        pub fn install_in<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O, count: u32) -> $crate::prelude::Result<(), $crate::Error> {
+        pub fn install_in<O: $crate::objects::Grantable<Scope: $crate::objects::ScopeOf<Self>>>(&mut self, slot: $slot, item: O, count: u32) -> $crate::prelude::Result<(), $crate::Error> {
             let item = $crate::objects::known(item, self)?;
             self.state.install(item, $crate::prelude::Some(slot.number), count)
         }
@@ -27,15 +27,15 @@ macro_rules! equipment_methods {
         /// # Errors
         /// With the reason why none fits.
         #[inline]
-        pub fn install_up_to<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, most: u32) -> $crate::prelude::Result<u32, $crate::Error> {
+        pub fn install_up_to<O: $crate::objects::Grantable<Scope: $crate::objects::ScopeOf<Self>>>(&mut self, item: O, most: u32) -> $crate::prelude::Result<u32, $crate::Error> {
             let item = $crate::objects::known(item, self)?;
             self.state.install_up_to(item, $crate::prelude::None, most)
         }
 
         /// How many more pieces of an item [`Self::install`] would accept.
         #[inline]
-        pub fn fits<O: $crate::objects::ScopeOf<Self>>(&self, item: O) -> u32 {
-            O::number(item, self).map_or(0, |item| self.state.fits(item, $crate::prelude::None, u32::MAX).unwrap_or(0))
+        pub fn fits<O: $crate::objects::Grantable<Scope: $crate::objects::ScopeOf<Self>>>(&self, item: O) -> u32 {
+            $crate::objects::known(item, self).and_then(|item| self.state.fits(item, $crate::prelude::None, u32::MAX)).unwrap_or(0)
         }
 
         /// Takes out up to `most` pieces of an item, from its last slot first, and tells how many came out.
@@ -43,7 +43,7 @@ macro_rules! equipment_methods {
         /// # Errors
         /// If a slot would shrink below its contents, a limit would break, or a rule faults.
         #[inline(always)]
-        pub fn uninstall<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O, most: u32) -> $crate::prelude::Result<u32, $crate::Error> {
+        pub fn uninstall<O: $crate::objects::Grantable<Scope: $crate::objects::ScopeOf<Self>>>(&mut self, item: O, most: u32) -> $crate::prelude::Result<u32, $crate::Error> {
             let item = $crate::objects::known(item, self)?;
             self.state.uninstall(item, $crate::prelude::None, most)
         }
@@ -53,17 +53,17 @@ macro_rules! equipment_methods {
         /// # Errors
         /// As for [`Self::uninstall`], or if the item does not go in that slot.
         #[inline(always)]
-        pub fn uninstall_from<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O, most: u32) -> $crate::prelude::Result<u32, $crate::Error> {
+        pub fn uninstall_from<O: $crate::objects::Grantable<Scope: $crate::objects::ScopeOf<Self>>>(&mut self, slot: $slot, item: O, most: u32) -> $crate::prelude::Result<u32, $crate::Error> {
             let item = $crate::objects::known(item, self)?;
             self.state.uninstall(item, $crate::prelude::Some(slot.number), most)
         }
 
-        /// Installs one piece of an item, and hands back the items that had to make way for it.
+        /// Installs one piece of an item, and hands back the items and pieces that had to make way for it.
         ///
         /// # Errors
         /// With the reason why it does not fit even so. The sheet is then unchanged.
         #[inline]
-        pub fn swap<O: $crate::objects::ScopeOf<Self>>(&mut self, item: O) -> $crate::prelude::Result<$crate::objects::Removed<$values>, $crate::Error> {
+        pub fn swap<O: $crate::objects::Grantable<Scope: $crate::objects::ScopeOf<Self>>>(&mut self, item: O) -> $crate::prelude::Result<$crate::objects::Removed<$values>, $crate::Error> {
             let item = $crate::objects::known(item, self)?;
             self.state.swap(item, $crate::prelude::None)
         }
@@ -73,7 +73,7 @@ macro_rules! equipment_methods {
         /// # Errors
         /// With the reason why it does not fit even so. The sheet is then unchanged.
         #[inline]
-        pub fn swap_in<O: $crate::objects::ScopeOf<Self>>(&mut self, slot: $slot, item: O) -> $crate::prelude::Result<$crate::objects::Removed<$values>, $crate::Error> {
+        pub fn swap_in<O: $crate::objects::Grantable<Scope: $crate::objects::ScopeOf<Self>>>(&mut self, slot: $slot, item: O) -> $crate::prelude::Result<$crate::objects::Removed<$values>, $crate::Error> {
             let item = $crate::objects::known(item, self)?;
             self.state.swap(item, $crate::prelude::Some(slot.number))
         }
@@ -102,7 +102,7 @@ macro_rules! equipment_methods {
             self.state.free_space(slot.number)
         }
 
-        /// The catalogue items in a slot, with their counts.
+        /// The items in a slot with their counts, and then the game's own pieces.
         #[inline]
         pub fn contents(&self, slot: $slot) -> impl ::core::iter::Iterator<Item = ($crate::objects::Object, u32)> + use<'_> {
             self.state.contents(slot.number)

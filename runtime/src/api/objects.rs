@@ -2,12 +2,12 @@
 #[macro_export]
 macro_rules! object_methods {
     ($values:ty) => {
-        /// Grants an object. Granting it again adds a stack if it has `STACKS`, and restarts its `DURATION`.
+        /// Grants an object, or an effect of one. Its `STACKING` says what a further grant does.
         ///
         /// # Errors
-        /// If its `REQUIRES` does not hold, a limit would break, or a rule faults. The sheet is then unchanged.
+        /// If its `REQUIRES` does not hold, the sheet is immune, a limit would break, or a rule faults. The sheet is then unchanged.
         #[inline]
-        pub fn grant<O: $crate::objects::ScopeOf<Self>>(
+        pub fn grant<O: $crate::objects::Grantable<Scope: $crate::objects::ScopeOf<Self>>>(
             &mut self,
             object: O,
         ) -> $crate::prelude::Result<(), $crate::Error> {
@@ -15,12 +15,13 @@ macro_rules! object_methods {
             self.state.grant(object)
         }
 
-        /// Takes back one grant of an object. It stays if something else grants it too.
+        /// Takes back one stack or separate effect: of those with the values that are given, that with least time left.
+        /// The object stays if something else grants it too.
         ///
         /// # Errors
         /// If a limit would break, or a rule faults. The sheet is then unchanged.
         #[inline]
-        pub fn revoke<O: $crate::objects::ScopeOf<Self>>(
+        pub fn revoke<O: $crate::objects::Grantable<Scope: $crate::objects::ScopeOf<Self>>>(
             &mut self,
             object: O,
         ) -> $crate::prelude::Result<(), $crate::Error> {
@@ -28,7 +29,7 @@ macro_rules! object_methods {
             self.state.revoke(object)
         }
 
-        /// Whether an object is granted or installed.
+        /// Whether an object acts: it is granted or installed, and nothing holds it back.
         #[inline]
         pub fn has<O: $crate::objects::ScopeOf<Self>>(&self, object: O) -> bool {
             O::number(object, self)
@@ -42,7 +43,7 @@ macro_rules! object_methods {
                 .map_or(0, |object| $crate::objects::Contents::view(self.state.values()).stacks(object))
         }
 
-        /// How many ticks an object has left, if its `DURATION` is running.
+        /// How many ticks an object has left, if it has a timer. Of separate effects, it is the longest.
         #[inline]
         pub fn ticks_left<O: $crate::objects::ScopeOf<Self>>(&self, object: O) -> $crate::prelude::Option<u32> {
             $crate::objects::Contents::view(self.state.values()).ticks_left(O::number(object, self)?)
@@ -63,11 +64,19 @@ macro_rules! object_methods {
             if Self::has(self, object) { $crate::prelude::Some(O::locals(object, self)) } else { $crate::prelude::None }
         }
 
-        /// Lets time pass, and tells what expired. No limit holds that back.
+        $crate::time_methods!($values);
+    };
+}
+
+/// The methods of a sheet that has scopes or pools.
+#[macro_export]
+macro_rules! time_methods {
+    ($values:ty) => {
+        /// Lets time pass, and tells what expired. Pools gain their `REGEN`. No limit holds that back.
         ///
         /// # Errors
-        /// If a rule faults once something has expired. No time has then passed.
-        #[inline]
+        /// If a rule faults on the way. No time has then passed.
+        #[inline(always)]
         pub fn tick(
             &mut self,
             ticks: u32,

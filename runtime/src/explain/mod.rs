@@ -1,14 +1,20 @@
 //! Why a stat has its value.
 
+mod about;
+mod describe;
 mod display;
 mod notes;
 mod replay;
 
-pub use notes::Notes;
-pub use replay::explain;
+pub use about::{About, DeclaredModifier};
+pub use describe::{Passage, passages};
+pub use notes::STACKS_NOTE;
 
 use crate::modifier::Operation;
-use crate::{Text, Value};
+use crate::objects::catalog::Instance;
+use crate::sheet::Inspect;
+use crate::{Text, Value, case};
+use alloc::format;
 use alloc::vec::Vec;
 
 /// How a stat came to its value: a tooltip's worth of data.
@@ -62,10 +68,13 @@ pub enum Role {
     Maximum,
     /// The rounding down of an `INTEGER`.
     Rounding,
+    /// The level that play has left a pool at.
+    Pool,
 }
 
 impl Role {
-    const ALL: [Self; 6] = [Self::Base, Self::Input, Self::Modifier, Self::Minimum, Self::Maximum, Self::Rounding];
+    const ALL: [Self; 7] =
+        [Self::Base, Self::Input, Self::Modifier, Self::Minimum, Self::Maximum, Self::Rounding, Self::Pool];
 
     /// The source of a step that no object or rule names.
     fn name(self) -> &'static str {
@@ -76,6 +85,7 @@ impl Role {
             Self::Minimum => "Minimum",
             Self::Maximum => "Maximum",
             Self::Rounding => "Rounded down",
+            Self::Pool => "Pool",
         }
     }
 }
@@ -100,4 +110,24 @@ impl Explanation {
     pub fn value(&self) -> Option<&Value> {
         self.steps.last().map(|step| &step.value)
     }
+}
+
+/// The breakdown of the stat called `name`, or of a local that is named like `Skill["Fireball"].Damage`.
+#[inline]
+pub fn explain(values: &impl Inspect, name: &str) -> Option<Explanation> {
+    if let Some(position) = values.stat_position(name) {
+        return replay::replay(values, Some(position), values.stat_name(position), values.stat_value(position));
+    }
+    let (scope, rest) = name.split_once("[\"")?;
+    let (key, local) = rest.rsplit_once("\"].")?;
+    explain_local(values, values.find(scope, key)?, local)
+}
+
+pub(crate) fn explain_local(values: &impl Inspect, object: u32, local: &str) -> Option<Explanation> {
+    let value = values.local_value(object, local)?;
+    let is_meant =
+        |instance: Instance| instance.object == object && case::same_name(&values.label(instance.local), local);
+    let position = Instance::all(values.breakdowns()).position(is_meant).map(|instance| values.stat_count() + instance);
+    let owner = values.object(object);
+    replay::replay(values, position, format!("{}[\"{owner}\"].{local}", owner.scope()).into(), value)
 }

@@ -1,11 +1,13 @@
 //! Replays the plan of a stat's stack, with the same arithmetic as the stat's code, so that both end on the same bits.
 
-use super::{Explanation, Notes, Role, Step, Suppression};
+use super::notes::{Notes, STACKS_NOTE};
+use super::{Explanation, Role, Step, Suppression};
 use crate::cpu::Portable;
 use crate::modifier::{self, Contest, Operation, Running};
 use crate::number::{self, round, unsigned_zero};
 use crate::objects::catalog::{self, Amount, Breakdowns, Line, NONE};
 use crate::objects::{Applied, Contents, Standing, stage};
+use crate::sheet::Inspect;
 use crate::{Pair, Text, Value, dice};
 use alloc::vec::Vec;
 use core::ops::Deref;
@@ -24,27 +26,37 @@ pub(super) struct InPlan {
     scale: u32,
 }
 
-/// The breakdown of the stat at `position`. Its `value` is only used if nothing stands between that and its start.
-pub fn explain<Values: Contents>(
+/// The breakdown of the variable at `position`. Its `value` is only used if nothing stands between that and its start.
+pub(super) fn replay<Values: Inspect>(
     values: &Values,
-    breakdowns: &Breakdowns<Values::Bytes>,
-    position: usize,
+    position: Option<usize>,
     stat: Text,
     value: Value,
-    notes: &Notes,
-) -> Explanation {
-    let [first, end] = if breakdowns.stacks.is_empty() { [0; 2] } else { catalog::words(&breakdowns.stacks, position) };
+) -> Option<Explanation> {
+    let breakdowns = values.breakdowns();
+    let position = position.filter(|_| !breakdowns.stacks.is_empty());
+    let [first, end] = position.map_or([0; 2], |position| catalog::words(&breakdowns.stacks, position));
     if first == end {
         let only = Step { value: value.clone(), ..Step::new(Role::Base, Operation::Set, Some(value)) };
-        return Explanation { stat, steps: Vec::from([only]) };
+        return Some(Explanation { stat, steps: Vec::from([only]) });
     }
+    let mut notes = Notes::default();
+    values.note_amounts(position?, &mut |line, amount| notes.add(line, amount))?;
     let mut steps = Vec::with_capacity(USUAL_STEPS);
     let is_active = |object| object == NONE || values.view().has(object);
     for number in 0..end - first {
         let line = Line::read(breakdowns, first + number);
-        if is_active(line.object) && is_active(line.owner) {
-            let amount = constant(&line, values, breakdowns).or_else(|| notes.get(number));
-            add_declared(&mut steps, &line, number, amount, values);
+        if !(is_active(line.object) && is_active(line.owner)) {
+            continue;
+        }
+        if line.amount == Amount::NotedForEach as u32 && notes.get(number).is_some() {
+            for (amount, stacks) in notes.all(number).zip(notes.all(number | STACKS_NOTE)) {
+                add_declared(&mut steps, &line, number, Some(amount), values);
+                steps.last_mut().into_iter().for_each(|step| step.stacks = stacks.as_number().unwrap_or(1.0) as u32);
+            }
+        } else {
+            let amount = constant(&line, values, breakdowns).map(|amount| with_stacks(amount, &line, values));
+            add_declared(&mut steps, &line, number, amount.or_else(|| notes.get(number)), values);
         }
     }
     if let Some(additions) = values.additions().filter(|additions| additions.has_modifiers())
@@ -58,7 +70,7 @@ pub fn explain<Values: Contents>(
     }
     run(&mut steps);
     fold_in_idle(&mut steps);
-    Explanation { stat, steps }
+    Some(Explanation { stat, steps })
 }
 
 impl Step {
@@ -83,28 +95,32 @@ impl Step {
 
     fn stage(&self) -> i64 {
         match self.role {
-            Role::Base | Role::Input => i64::MIN,
+            Role::Base | Role::Input | Role::Pool => i64::MIN,
             Role::Modifier => stage(self.priority, self.operation),
             Role::Minimum | Role::Maximum | Role::Rounding => i64::MAX,
         }
     }
 }
 
-/// The amount that `line` holds, with the stacks of its object.
+/// The `amount` of `line`, with the stacks of its object.
 #[inline(always)]
-fn constant<Values: Contents>(
+fn with_stacks(amount: Value, line: &Line, values: &impl Contents) -> Value {
+    let Value::Number(number) = amount else { return amount };
+    let stacks = if line.object == NONE { 1 } else { values.view().stacks_that_count(line.object, line.kind != NONE) };
+    modifier::stacked(catalog::operation(line.operation), number, stacks).into()
+}
+
+/// The amount that `line` holds.
+#[inline(always)]
+pub(super) fn constant<Values: Contents>(
     line: &Line,
     values: &Values,
     breakdowns: &Breakdowns<impl Deref<Target = [u8]>>,
 ) -> Option<Value> {
     let bits = catalog::joined(line.low, line.high);
     Some(match Amount::ALL[line.amount as usize] {
-        Amount::Noted => return None,
-        Amount::Number => {
-            let stacks =
-                if line.object == NONE { 1 } else { values.view().stacks_that_count(line.object, line.kind != NONE) };
-            modifier::stacked(catalog::operation(line.operation), f64::from_bits(bits), stacks).into()
-        }
+        Amount::Noted | Amount::NotedForEach => return None,
+        Amount::Number => f64::from_bits(bits).into(),
         Amount::Boolean => Value::Boolean(bits != 0),
         Amount::Text => Value::Text(values.label(line.low)),
         Amount::Dice => Value::Dice(dice::unpack(bits as i64)),

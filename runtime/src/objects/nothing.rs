@@ -1,6 +1,6 @@
 //! Sheets that have no objects, slots or `OPEN` stats. The same code saves and explains them, and finds nothing held.
 
-use super::{Catalog, Contents, Holdings, HoldingsOf, Parts, View};
+use super::{Catalog, Contents, Held, Holdings, Unused, View};
 use crate::Text;
 use crate::sheet::Recompute;
 
@@ -22,18 +22,17 @@ impl<Values: HoldsNothing> Contents for Values {
     type Bytes = &'static [u8];
     type Words = [u64; 0];
     type Cells = [u32; 0];
+    type Given = [u64; 0];
+    type Effects = Unused<Held<[u64; 0]>>;
+    type Acting = Unused<u32>;
     type Dirty = <Values as HoldsNothing>::Dirty;
 
-    fn view(&self) -> View<'_, Self::Bytes> {
-        View { catalog: &Catalog::EMPTY, words: &[], cells: &[] }
+    fn view(&self) -> View<'_, Self> {
+        View { catalog: &Catalog::EMPTY, words: &[], cells: &[], effects: &[], acting: &[] }
     }
 
-    fn parts(&mut self) -> Parts<'_, Self::Bytes> {
-        Parts { catalog: &Catalog::EMPTY, words: &mut [], cells: &mut [] }
-    }
-
-    fn holdings(&self) -> HoldingsOf<Self> {
-        Holdings { words: [], cells: [] }
+    fn parts(&mut self) -> (&Catalog<Self::Bytes>, &mut Holdings<Self>) {
+        unreachable!("every change starts from an object, a slot or a pool that was found")
     }
 
     fn clean(&self) -> Self::Dirty {

@@ -1,51 +1,18 @@
 //! The game's own equipment: pieces with their own state, in the same slots as catalogue items.
 
-use super::additions::{self, Modifier};
+use super::additions;
+use super::catalog::Place;
 use super::equipment::greatest_accepted;
-use super::{Contents, Edit, MOST_PIECES, SlotHandle};
+use super::equipment::{Fitting, occupants};
+use super::piece::{AnyPiece, Piece};
+use super::swap::{lacking, leaving};
+use super::{Contents, Edit, MOST_PIECES, Object, Removed, SlotHandle};
 use crate::error::{Cause, name_value};
 use crate::sheet::State;
 use crate::{Error, Text};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::any::Any;
-
-/// A piece of equipment that the game defines, such as a ring with a rolled bonus.
-///
-/// The sheet keeps its own copy, and calls the hooks on that.
-pub trait Piece: Clone + Send + Sync + 'static {
-    /// The generated `Slot` type.
-    type Slot: SlotHandle;
-
-    /// Its name in breakdowns and errors.
-    fn name(&self) -> &str;
-
-    /// Whether it can go in `slot`.
-    fn is_valid_slot(&self, slot: Self::Slot) -> bool;
-
-    /// Where it goes unless the game names a slot.
-    fn default_slot(&self) -> Self::Slot;
-
-    /// How many positions it takes. With 0, only limits hold its count back.
-    fn size(&self) -> u32 {
-        1
-    }
-
-    /// What each installed piece does to the sheet's `OPEN` stats.
-    fn modifiers(&self) -> Vec<Modifier> {
-        Vec::new()
-    }
-
-    /// Is offered `count` pieces that fit in `slot`, and returns how many to install. More counts as `count`.
-    fn install(&mut self, count: u32, _slot: Self::Slot) -> u32 {
-        count
-    }
-
-    /// Is asked to give up `count` pieces, and returns how many come out. More counts as `count`.
-    fn uninstall(&mut self, count: u32, _slot: Self::Slot) -> u32 {
-        count
-    }
-}
 
 /// Names an installed [`Piece`] within its sheet, and in the clones and saves made since.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,12 +40,20 @@ pub(crate) struct Held {
     pub(crate) slot: u32,
     pub(crate) count: u32,
     pub(crate) positions: u32,
-    pub(crate) piece: Arc<dyn Any + Send + Sync>,
+    pub(crate) piece: Arc<dyn AnyPiece>,
 }
 
 impl Held {
     pub(super) fn summary(&self) -> (&str, u32, u32, u32) {
         (&self.name, self.slot, self.count, self.positions)
+    }
+
+    pub(crate) fn downcast<P: Piece>(&self) -> Option<&P> {
+        (&*self.piece as &dyn Any).downcast_ref()
+    }
+
+    pub(super) fn named(&self) -> (Object, u32) {
+        (Object::new(Text::from_static("Piece"), self.name.clone()), self.count)
     }
 
     fn listed<Slot: SlotHandle>(&self) -> InstalledPiece<Slot> {
@@ -101,22 +76,26 @@ impl<Values: Contents> State<Values> {
     ) -> Result<InstalledPiece<P::Slot>, Error> {
         let slot = slot.unwrap_or_else(|| piece.default_slot());
         if !piece.is_valid_slot(slot) {
-            return Err(self.wrong_slot(name_value(piece.name()), slot.number()));
+            return Err(self.wrong_slot(name_value(Piece::name(piece)), slot.number()));
         }
-        let room =
-            self.free_space(slot.number()).checked_div(piece.size()).unwrap_or(u32::MAX).min(MOST_PIECES).min(most);
+        let room = self
+            .free_space(slot.number())
+            .checked_div(Piece::size(piece))
+            .unwrap_or(u32::MAX)
+            .min(MOST_PIECES)
+            .min(most);
         if room == 0 {
-            return Err(self.no_room_in(name_value(piece.name()), slot.number(), most, false));
+            return Err(self.no_room_in(name_value(Piece::name(piece)), slot.number(), most, false));
         }
         let id = self.values.additions().map_or(0, |additions| additions.next_piece);
         let offered = greatest_accepted(room, |count| self.clone().put_piece(id, piece, slot.number(), count))?;
         let mut piece = piece.clone();
         let count = piece.install(offered, slot).min(offered);
         if count == 0 {
-            return Err(Cause::PieceDeclined.error(&[name_value(piece.name())]));
+            return Err(Cause::PieceDeclined.error(&[name_value(Piece::name(&piece))]));
         }
         self.put_piece(id, &piece, slot.number(), count).inspect_err(|_| _ = piece.uninstall(count, slot))?;
-        Ok(InstalledPiece { id: PieceId(id), name: piece.name().into(), slot, count })
+        Ok(InstalledPiece { id: PieceId(id), name: Piece::name(&piece).into(), slot, count })
     }
 
     /// Takes out as many as the piece's hook gives up, up to `most`. Gives the piece and their number.
@@ -131,6 +110,50 @@ impl<Values: Contents> State<Values> {
         Ok((piece, removed))
     }
 
+    /// A swap for which items do not free enough. The hooks only hear of it once the rules have allowed it.
+    pub(super) fn displace_pieces(
+        &mut self,
+        fitting: &Fitting<Values::Given>,
+        place: Place,
+    ) -> Result<Removed<Values>, Error> {
+        let view = self.values.view();
+        let freed =
+            occupants(view, place.slot).map(|item| i64::from(item.count * view.catalog.traits_of(item.object).size));
+        let mut lacking = lacking(&self.values, place.slot, fitting.traits.size) - freed.sum::<i64>();
+        // Each with the count that leaves, and then the count that stays.
+        let mut moved: Vec<(Held, u32)> = Vec::new();
+        for held in self.held_pieces().iter().filter(|held| held.slot == place.slot) {
+            let count = leaving(lacking, held.count, held.piece.size());
+            lacking -= i64::from(count) * i64::from(held.piece.size());
+            moved.extend((count > 0).then(|| (Held { count, ..held.clone() }, held.count - count)));
+        }
+        let swap = |state: &mut Self, moved: &[(Held, u32)]| {
+            state.displace(fitting, place, |values, dirty| {
+                moved
+                    .iter()
+                    .try_for_each(|(held, rest)| put(values, dirty, held.id, held.piece.clone(), held.slot, *rest))
+            })
+        };
+        swap(&mut self.clone(), &moved)?;
+        let mut have_agreed = true;
+        for (held, _) in &mut moved {
+            let asked = core::mem::take(&mut held.count);
+            if have_agreed {
+                (held.piece, held.count) = held.piece.uninstalled(asked, held.slot);
+                have_agreed = held.count == asked;
+            }
+        }
+        let removed = if have_agreed { swap(self, &moved) } else { Err(self.no_room(fitting, 1)) };
+        let pieces = moved.into_iter().map(|(held, _)| held).filter(|held| held.count > 0);
+        match removed {
+            Ok(removed) => Ok(removed.with_pieces(pieces.collect())),
+            Err(error) => {
+                pieces.for_each(|held| held.piece.reinstall(held.count, held.slot));
+                Err(error)
+            }
+        }
+    }
+
     /// Changes a piece's own state, and with it its modifiers.
     pub fn update_piece<P: Piece>(&mut self, id: PieceId, change: impl FnOnce(&mut P)) -> Result<(), Error> {
         let (mut piece, slot, count) = self.copy_of::<P>(id)?;
@@ -140,7 +163,7 @@ impl<Values: Contents> State<Values> {
 
     /// An installed piece, if it is a `P`.
     pub fn piece<P: Piece>(&self, id: PieceId) -> Option<&P> {
-        self.held_piece(id)?.piece.downcast_ref()
+        self.held_piece(id)?.downcast()
     }
 
     /// Every installed piece, oldest first.
@@ -158,20 +181,19 @@ impl<Values: Contents> State<Values> {
 
     /// A piece, its slot and its count.
     fn copy_of<P: Piece>(&self, id: PieceId) -> Result<(P, u32, u32), Error> {
-        let copy =
-            self.held_piece(id).and_then(|held| Some((held.piece.downcast_ref::<P>()?.clone(), held.slot, held.count)));
+        let copy = self.held_piece(id).and_then(|held| Some((held.downcast::<P>()?.clone(), held.slot, held.count)));
         copy.ok_or_else(|| Cause::UnknownPiece.error(&[]))
     }
 
     fn put_piece<P: Piece>(&mut self, id: u64, piece: &P, slot: u32, count: u32) -> Result<(), Error> {
         // A hook or an update may have changed the piece's mind, and a save of it would then not load.
         if count > 0 && !piece.is_valid_slot(P::Slot::from_number(slot)) {
-            return Err(self.wrong_slot(name_value(piece.name()), slot));
+            return Err(self.wrong_slot(name_value(Piece::name(piece)), slot));
         }
         let most = self.values.view().taken(slot) + i64::from(self.free_space(slot));
         let put = |values: &mut Values, dirty: &mut Values::Dirty| {
-            put(values, dirty, id, piece, slot, count)?;
-            if values.view().taken(slot) <= most { Ok(()) } else { Err(no_room(piece.name())) }
+            put(values, dirty, id, Arc::new(piece.clone()), slot, count)?;
+            if values.view().taken(slot) <= most { Ok(()) } else { Err(no_room(Piece::name(piece))) }
         };
         self.transact(put).map(drop)
     }
@@ -182,11 +204,11 @@ fn no_room(name: &str) -> Error {
 }
 
 /// Makes the piece `id` be `count` of `piece`, whatever it was before.
-pub(crate) fn put<Values: Contents, P: Piece>(
+pub(crate) fn put<Values: Contents>(
     values: &mut Values,
     dirty: &mut Values::Dirty,
     id: u64,
-    piece: &P,
+    piece: Arc<dyn AnyPiece>,
     slot: u32,
     count: u32,
 ) -> Result<(), Error> {
@@ -198,9 +220,8 @@ pub(crate) fn put<Values: Contents, P: Piece>(
         .filter(|&positions| taken + i64::from(positions) <= u32::MAX.into())
         .ok_or_else(no_room)?;
     // The game's code runs before anything changes, so a panic in it leaves the sheet whole.
-    let held =
-        (count > 0).then(|| Held { id, name: name.clone(), slot, count, positions, piece: Arc::new(piece.clone()) });
     let modifiers = if count > 0 { piece.modifiers() } else { Vec::new() };
+    let held = (count > 0).then(|| Held { id, name: name.clone(), slot, count, positions, piece });
     let additions = values.additions_mut().ok_or_else(no_room)?;
     additions.next_piece = additions.next_piece.max(id + 1);
     let place = additions.pieces.partition_point(|held| held.id < id);

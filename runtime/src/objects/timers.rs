@@ -1,86 +1,115 @@
-//! Counting down durations, and expiry.
+//! Time, which goes from one expiry to the next.
 
-use super::edit::{Claim, Edit};
-use super::holdings::take_bit;
-use super::{Catalog, Change, Contents, Removed, View};
+use super::edit::{Edit, Exchange};
+use super::{Change, Contents, Held, Removed, Stacking, View, pools};
 use crate::Error;
 use crate::sheet::State;
-use core::ops::{Deref, Range};
+use core::ops::Range;
 
-/// Up to this many timers, visiting them all costs less than finding those that run. Each has a bit in one word.
-const FEW_TIMERS: usize = 64;
+impl<Values: Contents> View<'_, Values> {
+    #[inline(always)]
+    fn timer_cells(self) -> Range<usize> {
+        self.catalog.timers.start as usize..self.catalog.timers.end as usize
+    }
+
+    /// One less than the ticks until the next expiry. A stopped timer is zero, and so wraps around.
+    #[inline(always)]
+    fn first_end(self) -> u32 {
+        let in_cells =
+            self.cells[self.timer_cells()].iter().fold(u32::MAX, |end, ticks| end.min(ticks.wrapping_sub(1)));
+        self.effects.iter().fold(in_cells, |end, effect| end.min(effect.end()))
+    }
+
+    /// Some effect whose timer runs out in exactly so many ticks.
+    #[inline]
+    fn ending_in(self, ticks: u32) -> Option<Held<Values::Given>> {
+        self.effects.iter().find(|effect| effect.ticks == ticks).copied().or_else(|| {
+            let timer = self.cells[self.timer_cells()].iter().position(|&left| left == ticks)?;
+            let object = self.catalog.link(self.catalog.timed.start + timer as u32);
+            self.grant_of(object, &self.catalog.traits_of(object))
+        })
+    }
+}
 
 impl<Values: Contents> State<Values> {
-    /// Lets time pass. No limit holds back what expires.
+    /// How many ticks there are until a timer runs out, if any is running.
     #[inline]
+    pub fn next_expiry(&self) -> Option<u32> {
+        self.values.view().first_end().checked_add(1)
+    }
+
+    /// Whether no amount of time would change anything.
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.next_expiry().is_none() && self.are_pools_still()
+    }
+
+    /// Lets time pass. No limit holds back what expires, or what a pool gains and loses.
+    #[inline(always)]
     pub fn tick(&mut self, ticks: u32) -> Result<Removed<Values>, Error> {
-        let view = self.values.view();
-        let expires = match few_timers(view.catalog) {
-            Some(timers) => view.cells[timers].iter().fold(false, |any, &left| any | runs_out(left, ticks)),
-            None => expiring(view, ticks).next().is_some(),
-        };
-        if expires {
-            return self.expire(ticks);
+        if self.values.view().first_end() < ticks {
+            return self.tick_through_expiries(ticks);
+        }
+        if self.values.view().catalog.pool_count() > 0 {
+            self.regenerate(ticks)?;
         }
         self.count_down(ticks);
         Ok(Removed::NOTHING)
     }
 
-    #[inline(never)]
-    fn expire(&mut self, ticks: u32) -> Result<Removed<Values>, Error> {
-        let before = self.values.clone();
+    #[inline(always)]
+    fn regenerate(&mut self, ticks: u32) -> Result<(), Error> {
+        let pools = ..self.values.view().catalog.pool_count() as usize;
+        let mut before = [0; pools::MOST_POOLS];
+        before[pools].copy_from_slice(&self.values.view().words[pools]);
         let mut dirty = self.values.clean();
-        let view = before.view();
-        let mut edit = Edit::new(&mut self.values, &mut dirty);
-        match few_timers(view.catalog) {
-            Some(timers) => {
-                let mut expired = (0..)
-                    .zip(&view.cells[timers])
-                    .fold(0_u64, |expired, (timer, &left)| expired | u64::from(runs_out(left, ticks)) << timer);
-                while expired != 0 {
-                    let timer = take_bit(&mut expired) as u32;
-                    edit.claim(Claim::none(view.catalog.link(view.catalog.timed.start + timer)));
-                }
+        if !pools::regenerate(&mut self.values, &mut dirty, ticks) {
+            return Ok(());
+        }
+        let undo = |values: &mut Values| values.parts().1.words.as_mut()[pools].copy_from_slice(&before[pools]);
+        self.force(dirty.as_ref(), undo)
+    }
+
+    #[inline(never)]
+    fn tick_through_expiries(&mut self, mut ticks: u32) -> Result<Removed<Values>, Error> {
+        let before = self.values.clone();
+        while ticks > 0 {
+            let stretch = self.next_expiry().map_or(ticks, |expiry| expiry.min(ticks));
+            if let Err(error) = self.pass(stretch) {
+                self.values = before;
+                return Err(error);
             }
-            None => expiring(view, ticks).for_each(|object| _ = edit.claim(Claim::none(object))),
+            ticks -= stretch;
         }
-        if let Err(error) = self.recompute(dirty.as_ref()) {
-            self.values = before;
-            return Err(error);
+        Ok(Removed::between(before, &mut self.values))
+    }
+
+    /// Lets a stretch of time pass, within which no timer runs out before its end.
+    #[inline]
+    fn pass(&mut self, stretch: u32) -> Result<(), Error> {
+        let mut dirty = self.values.clean();
+        pools::regenerate(&mut self.values, &mut dirty, stretch);
+        while let Some(ended) = self.values.view().ending_in(stretch) {
+            let decays = self.values.view().catalog.traits_of(ended.object).stacking() == Stacking::Decay;
+            let restarted = ended.place.checked_add(stretch).filter(|_| decays && ended.place > 0);
+            let new = restarted.and_then(|ticks| Held { ticks, ..ended }.with_count(ended.count - 1));
+            Edit::new(&mut self.values, &mut dirty).exchange(Exchange { object: ended.object, old: Some(ended), new });
         }
-        self.count_down(ticks);
-        Ok(Removed::between(before, &self.values))
+        self.count_down(stretch);
+        self.force(dirty.as_ref(), |_| {})
     }
 
     /// Takes `ticks` off every running timer. None of them runs out.
-    #[inline]
+    #[inline(always)]
     fn count_down(&mut self, ticks: u32) {
         self.values.follow(Change::Ticked(ticks));
-        let super::Parts { catalog, words, cells } = self.values.parts();
-        let view = View { catalog, words, cells: &[] };
-        if let Some(timers) = few_timers(catalog) {
-            return cells[timers].iter_mut().for_each(|left| *left = left.saturating_sub(ticks));
+        let view = self.values.view();
+        let timers = view.timer_cells();
+        if timers.is_empty() && view.effects.is_empty() {
+            return;
         }
-        view.active().for_each(|object| {
-            if let Some(left) = cells.get_mut(catalog.traits_of(object).timer_cell as usize) {
-                *left = left.saturating_sub(ticks);
-            }
-        });
+        let (_, holdings) = self.values.parts();
+        holdings.cells.as_mut()[timers].iter_mut().for_each(|left| *left = left.saturating_sub(ticks));
+        holdings.effects.iter_mut().for_each(|effect| effect.ticks = effect.ticks.saturating_sub(ticks));
     }
-}
-
-/// A stopped timer is zero, and so wraps around.
-#[inline(always)]
-fn runs_out(left: u32, ticks: u32) -> bool {
-    left.wrapping_sub(1) < ticks
-}
-
-#[inline]
-fn expiring<Bytes: Deref<Target = [u8]>>(view: View<'_, Bytes>, ticks: u32) -> impl Iterator<Item = u32> {
-    view.active().filter(move |&object| view.ticks_left(object).is_some_and(|left| runs_out(left, ticks)))
-}
-
-#[inline(always)]
-fn few_timers<Bytes>(catalog: &Catalog<Bytes>) -> Option<Range<usize>> {
-    Some(catalog.timers.start as usize..catalog.timers.end as usize).filter(|timers| timers.len() <= FEW_TIMERS)
 }

@@ -1,6 +1,6 @@
 //! A sheet → the same sheet under reloaded rules. It is saved and loaded, with the game's pieces handed across.
 
-use super::load::{NO_SUCH_INPUT, compute, place};
+use super::load::{NO_SUCH_INPUT, Purpose, compute, place};
 use super::{Inputs, LoadError, NoPieces};
 use crate::Error;
 use crate::error::{Cause, OwnedSite};
@@ -20,7 +20,7 @@ impl<Values: Inputs> State<Values> {
         let defaults = Self::blank(defaults).save::<NoPieces>("")?;
         let mut carried = Self::blank(blank);
         let values = &mut carried.values;
-        let mut left_out = place(values, &save);
+        let mut left_out = place(values, &save, Purpose::Reload);
         // An input that was never set takes nothing with it.
         let is_unset = |name: &str| save.inputs.iter().any(|input| input.0 == name && defaults.inputs.contains(input));
         left_out.retain(|part| !(part.is_fitted || part.reason == NO_SUCH_INPUT && is_unset(&part.name)));
@@ -45,6 +45,9 @@ impl<Values: Inputs> State<Values> {
             insert_modifier(values, &mut dirty, applied.source.clone(), &modifier, applied.stacks, applied.piece)?;
         }
         super::withheld::carry(&self.values, values);
-        compute(&mut carried).map(|()| carried)
+        let levels = super::withheld::refill(&self.values, values);
+        compute(&mut carried)?;
+        super::withheld::note_cut_pools(&mut carried.values, levels);
+        Ok(carried)
     }
 }

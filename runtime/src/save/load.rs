@@ -1,12 +1,12 @@
 //! A save → a sheet, under rules that may have changed since.
 
 use super::names::{self, NameIndex};
-use super::{Exact, Inputs, Save, Saveable, SavedModifier, SavedObject, SavedPiece, SavedValue};
+use super::{Inputs, Save, Saveable, SavedModifier, SavedPiece, SavedValue};
 use crate::number::{self, Digits};
-use crate::objects::catalog::{NONE, Traits};
-use crate::objects::{Claim, Edit, MOST_PIECES, Modifier, change_count, insert_modifier};
+use crate::objects::catalog::Pool;
+use crate::objects::{Contents, Edit, MOST_PIECES, Modifier, find_pool, insert_modifier};
 use crate::sheet::State;
-use crate::{Error, Pair, Text, Value, case};
+use crate::{Error, Text, Value, case};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -63,7 +63,7 @@ impl core::error::Error for LoadError {}
 pub(super) const NO_SUCH_INPUT: &str = "there is no such input";
 
 /// Whether a part has a place, and how it was changed to fit there if it was.
-type Placed = Result<Option<String>, String>;
+pub(super) type Placed = Result<Option<String>, String>;
 
 /// Fills the blank values of `state` from `save`. It works in place, because a large sheet fits few times on a stack.
 ///
@@ -77,28 +77,72 @@ pub fn load<Values: Inputs, P: Saveable>(
     if !case::same_name(&save.sheet, sheet) {
         return Err(LoadError::OtherSheet(save.sheet.to_string()));
     }
-    let mut changes = place(&mut state.values, save);
+    let mut changes = place(&mut state.values, save, Purpose::Load);
     if is_lenient {
         changes.extend(bring_into_range(&mut state.values));
     } else if changes.iter().any(|part| !part.is_fitted) {
         changes.retain(|part| !part.is_fitted);
         return Err(LoadError::LeftOut(changes));
     }
+    let before = is_lenient.then(|| Unsettled::of(&state.values));
     compute(state).map_err(LoadError::Refused)?;
+    changes.extend(before.into_iter().flat_map(|before| before.changes(&state.values)));
     Ok(changes)
 }
 
 /// Works out all values, whatever the limits say.
 pub(super) fn compute<Values: Inputs>(state: &mut State<Values>) -> Result<(), Error> {
-    let mut all = state.values.clean();
-    all.as_mut().fill(u64::MAX);
-    state.recompute(all.as_ref())
+    let all = state.all_steps();
+    state.force(all.as_ref(), |_| {})
+}
+
+/// What working out the stats can still change: pools are brought into their ranges, and immunity ends effects.
+struct Unsettled {
+    levels: Vec<f64>,
+    objects: Vec<u32>,
+}
+
+impl Unsettled {
+    fn of(values: &impl Contents) -> Self {
+        let view = values.view();
+        let levels = (0..view.catalog.pool_count()).map(|pool| view.level(pool)).collect();
+        Self { levels, objects: view.effects.iter().map(|effect| effect.object).collect() }
+    }
+
+    fn changes(self, values: &impl Contents) -> Vec<LeftOut> {
+        let view = values.view();
+        let pools = Pool::all(view.catalog).zip(self.levels).zip(0..).filter_map(|((pool, saved), number)| {
+            // A pool that was not saved starts above any range.
+            let is_cut = saved != view.level(number) && saved != f64::MAX;
+            is_cut.then(|| out_of_range(values.label(pool.name).to_string(), saved, view.level(number)))
+        });
+        let ended = self
+            .objects
+            .into_iter()
+            .filter(|&object| view.listed(object).is_empty())
+            .map(|object| ended_by_immunity(values, object));
+        pools.chain(ended).collect()
+    }
+}
+
+fn ended_by_immunity(values: &impl Contents, object: u32) -> LeftOut {
+    let object = values.object(object);
+    let reason = "the sheet is now immune to it, so it ended".into();
+    LeftOut { name: format!("{}:{object}", object.scope()), reason, is_fitted: true }
+}
+
+fn out_of_range(name: String, saved: f64, nearest: f64) -> LeftOut {
+    let reason = format!("{} is outside its range, and became {}", Digits(saved), Digits(nearest));
+    LeftOut { name, reason, is_fitted: true }
 }
 
 /// Puts in blank `values` each part of `save` that has a place there, and lists those that did not stay as they were.
-pub(super) fn place<Values: Inputs, P: Saveable>(values: &mut Values, save: &Save<P>) -> Vec<LeftOut> {
-    let inputs_seen = vec![false; values.declared().len()];
-    let mut loader = Loader { values, names: NameIndex::default(), inputs_seen };
+pub(super) fn place<Values: Inputs, P: Saveable>(
+    values: &mut Values,
+    save: &Save<P>,
+    purpose: Purpose,
+) -> Vec<LeftOut> {
+    let mut loader = Loader::new(values, purpose);
     let mut changes = Vec::new();
     let mut note = |name: &dyn Display, placed: Placed| {
         let is_fitted = placed.is_ok();
@@ -116,6 +160,7 @@ pub(super) fn place<Values: Inputs, P: Saveable>(values: &mut Values, save: &Sav
     for piece in &save.pieces {
         note(&format_args!("a piece in {}", piece.slot), loader.piece(piece));
     }
+    changes.extend(loader.ended.iter().map(|&object| ended_by_immunity(loader.values, object)));
     if let Some(additions) = loader.values.additions_mut() {
         additions.next_piece = additions.next_piece.max(save.next_piece.min(MOST_IDS));
     }
@@ -133,63 +178,54 @@ fn bring_into_range<Values: Inputs>(values: &mut Values) -> Vec<LeftOut> {
             values.input(input)?.as_number().filter(|&saved| number::within(saved, least, greatest).is_none())?;
         let nearest = saved.max(least).min(greatest);
         values.put_input(input, &nearest.into())?;
-        let name = values.declared()[input as usize].name.to_string();
-        let reason = format!("{} is outside its range, and became {}", Digits(saved), Digits(nearest));
-        Some(LeftOut { name, reason, is_fitted: true })
+        Some(out_of_range(values.declared()[input as usize].name.to_string(), saved, nearest))
     };
     (0..count).filter_map(bring).collect()
 }
 
-fn check(holds: bool, reason: impl Display) -> Result<(), String> {
+pub(super) fn check(holds: bool, reason: impl Display) -> Result<(), String> {
     if holds { Ok(()) } else { Err(reason.to_string()) }
 }
 
-/// A grant cut down to an object's `STACKS` and `DURATION`. One that was timed ends if the object no longer has a timer.
-pub(super) fn fitted(object: u32, count: u32, ticks_left: Option<u32>, traits: &Traits) -> Claim {
-    let ticks = ticks_left.map_or(traits.duration, |left| left.min(traits.duration));
-    if count == 0 || ticks_left.is_some() && ticks == 0 {
-        return Claim::none(object);
-    }
-    Claim { object, count: count.min(traits.most), ticks }
+/// Why a save is being loaded.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Load,
+    /// To carry a sheet into reloaded rules, which may be half written.
+    Reload,
 }
 
-/// How a `claim` differs from the grant that was `saved`.
-fn difference(saved: &SavedObject, claim: Claim) -> Option<String> {
-    let stacks = (claim.count < saved.count).then(|| format!("its {} stacks became {}", saved.count, claim.count));
-    let timer = match saved.ticks_left {
-        Some(_) if claim.count == 0 => return Some("it no longer has a duration, so it ended".into()),
-        Some(left) => (claim.ticks < left).then(|| format!("its {left} ticks left became {}", claim.ticks)),
-        None => (claim.ticks > 0).then(|| format!("it now ends, in {} ticks", claim.ticks)),
-    };
-    stacks.into_iter().chain(timer).reduce(|stacks, timer| format!("{stacks}, and {timer}"))
-}
-
-struct Loader<'v, Values> {
-    values: &'v mut Values,
+pub(super) struct Loader<'v, Values> {
+    pub(super) values: &'v mut Values,
+    pub(super) purpose: Purpose,
+    /// The objects whose effects a later one has ended, by being immune to them.
+    pub(super) ended: Vec<u32>,
     names: NameIndex,
     inputs_seen: Vec<bool>,
 }
 
-impl<Values: Inputs> Loader<'_, Values> {
-    fn renamed(&self, context: &str, old: &str) -> Option<Text> {
+impl<'v, Values: Inputs> Loader<'v, Values> {
+    pub(super) fn new(values: &'v mut Values, purpose: Purpose) -> Self {
+        let inputs_seen = vec![false; values.declared().len()];
+        Self { values, purpose, ended: Vec::new(), names: NameIndex::default(), inputs_seen }
+    }
+
+    pub(super) fn renamed(&self, context: &str, old: &str) -> Option<Text> {
         self.names.renamed(self.values, context, old)
     }
 
-    fn slot(&self, name: &str) -> Result<u32, String> {
+    pub(super) fn slot(&self, name: &str) -> Result<u32, String> {
         let slots = self.values.view().catalog.slots.clone();
         names::position(self.values, slots, name).ok_or_else(|| format!("there is no slot called {name}"))
     }
 
-    fn input(&mut self, name: &str, saved: &SavedValue, position: u32) -> Placed {
-        let input = self.names.input(self.values, name, position).ok_or(NO_SUCH_INPUT)?;
-        check(!core::mem::replace(&mut self.inputs_seen[input as usize], true), "it is saved twice")?;
-        let value = match *saved {
-            SavedValue::Number(Exact(number)) => Value::Number(number),
-            SavedValue::Boolean(boolean) => Value::Boolean(boolean),
-            SavedValue::Text(ref text) => Value::Text(text.into()),
-            SavedValue::Dice(ref dice) => Value::Dice(dice.parse().map_err(|_| format!("{dice} is not dice"))?),
-            SavedValue::Pair(Exact(x), Exact(y)) => Value::Pair(Pair { x, y }),
+    pub(super) fn input(&mut self, name: &str, saved: &SavedValue, position: u32) -> Placed {
+        let value = saved.to_value()?;
+        let Some(input) = self.names.input(self.values, name, position) else {
+            let pool = find_pool(self.values, name).or_else(|| find_pool(self.values, &self.renamed("", name)?));
+            return self.pool(pool.ok_or(NO_SUCH_INPUT)?, &value);
         };
+        check(!core::mem::replace(&mut self.inputs_seen[input as usize], true), "it is saved twice")?;
         let placed = self.values.put_input(input, &value).or_else(|| {
             let name = self.values.declared()[input as usize].name.clone();
             let row = self.renamed(&name, value.as_text()?)?;
@@ -198,47 +234,15 @@ impl<Values: Inputs> Loader<'_, Values> {
         placed.map(|()| None).ok_or_else(|| format!("it cannot be {value}"))
     }
 
-    fn object(&mut self, saved: &SavedObject) -> Placed {
-        let SavedObject { scope, name, .. } = saved;
-        let object = self.values.find(scope, name).or_else(|| self.values.find(scope, &self.renamed(scope, name)?));
-        let object = object.ok_or("there is no such object")?;
-        check(saved.count > 0, "a sheet cannot hold 0 of it")?;
-        match &saved.slot {
-            Some(slot) => self.item(object, self.slot(slot)?, saved.count),
-            None => self.grant(object, saved),
-        }
-    }
-
-    fn item(&mut self, item: u32, slot: u32, count: u32) -> Placed {
-        let view = self.values.view();
-        let traits = view.catalog.traits_of(item);
-        check(view.catalog.places(&traits).any(|place| place.slot == slot), "it does not go in that slot")?;
-        let total = count.saturating_add(view.own(item, &traits));
-        check(total <= traits.most, format_args!("a sheet cannot hold {total} of it"))?;
-        let positions = view.taken(slot) + i64::from(count) * i64::from(traits.size);
-        check(positions <= u32::MAX.into(), "its slot cannot hold so many")?;
+    pub(super) fn pool(&mut self, pool: u32, value: &Value) -> Placed {
+        let level =
+            value.as_number().filter(|level| level.is_finite()).ok_or_else(|| format!("it cannot be {value}"))?;
         let mut dirty = self.values.clean();
-        change_count(&mut Edit::new(self.values, &mut dirty), item, slot, count.into());
+        Edit::new(self.values, &mut dirty).set_level(pool, level);
         Ok(None)
     }
 
-    fn grant(&mut self, object: u32, saved: &SavedObject) -> Placed {
-        let view = self.values.view();
-        let traits = view.catalog.traits_of(object);
-        check(!traits.is_item(), "it now goes in a slot")?;
-        check(view.own(object, &traits) == 0, "it is saved twice")?;
-        check(
-            traits.choice_cell == NONE || view.object_in(traits.choice_cell).is_none(),
-            "its scope allows only one object",
-        )?;
-        check(saved.ticks_left != Some(0), "it cannot have 0 ticks left")?;
-        let claim = fitted(object, saved.count, saved.ticks_left, &traits);
-        let mut dirty = self.values.clean();
-        Edit::new(self.values, &mut dirty).claim(claim);
-        Ok(difference(saved, claim))
-    }
-
-    fn modifier(&mut self, saved: &SavedModifier) -> Placed {
+    pub(super) fn modifier(&mut self, saved: &SavedModifier) -> Placed {
         let stat = self.renamed("", &saved.stat).unwrap_or_else(|| Text::from(&*saved.stat));
         let mut modifier = Modifier::new(stat, saved.operation, saved.amount.0).with_priority(saved.priority);
         modifier.kind = saved.kind.as_deref().map(Text::from);

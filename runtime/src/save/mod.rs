@@ -2,6 +2,11 @@
 
 #[cfg(feature = "live")]
 mod carry;
+#[cfg(feature = "serde")]
+mod compact;
+mod effects;
+#[cfg(feature = "serde")]
+mod handles;
 mod load;
 mod names;
 #[cfg(feature = "serde")]
@@ -14,6 +19,11 @@ mod version_1;
 #[cfg(feature = "live")]
 mod withheld;
 
+#[cfg(feature = "serde")]
+pub use compact::{Compact, Saved};
+pub use effects::FORMER_PARAMETERS;
+#[cfg(feature = "serde")]
+pub use handles::{read_inputs, read_key, spelt, write_inputs, write_key};
 pub use load::{LeftOut, LoadError, load};
 #[cfg(feature = "live")]
 pub use withheld::Withheld;
@@ -72,6 +82,9 @@ pub trait Inputs: Contents {
         &[]
     }
 
+    /// What tells these rules from any others.
+    fn fingerprint(&self) -> u64;
+
     /// An input as it was set.
     fn input(&self, input: u32) -> Option<Value>;
 
@@ -94,6 +107,7 @@ pub struct Save<P = NoPieces> {
     /// It comes first, so a newer save is named as such before its shape confuses the reader.
     version: u32,
     sheet: Name,
+    /// Pools follow the inputs, so that a save outlives one becoming the other.
     inputs: Vec<(Name, SavedValue)>,
     objects: Vec<SavedObject>,
     modifiers: Vec<SavedModifier>,
@@ -124,6 +138,14 @@ saved! {
         slot: Option<Name>,
         count: u32,
         ticks_left: Option<u32>,
+        /// Whether its time owes nothing to a constant `DURATION`, and so is not cut to a new one.
+        #[cfg_attr(feature = "serde", serde(default))]
+        has_own_time: bool,
+        /// Under `DECAY`, the ticks that each further stack lasts.
+        #[cfg_attr(feature = "serde", serde(default))]
+        period: Option<u32>,
+        #[cfg_attr(feature = "serde", serde(default))]
+        values: Vec<(Name, SavedValue)>,
     }
 
     struct SavedModifier {
@@ -157,6 +179,18 @@ impl From<Value> for SavedValue {
     }
 }
 
+impl SavedValue {
+    fn to_value(&self) -> Result<Value, String> {
+        Ok(match *self {
+            Self::Number(Exact(number)) => Value::Number(number),
+            Self::Boolean(boolean) => Value::Boolean(boolean),
+            Self::Text(ref text) => Value::Text(text.into()),
+            Self::Dice(ref dice) => Value::Dice(dice.parse().map_err(|_| alloc::format!("{dice} is not dice"))?),
+            Self::Pair(Exact(x), Exact(y)) => Value::Pair(crate::Pair { x, y }),
+        })
+    }
+}
+
 /// What a [`Save`] can hold as pieces: a [`Piece`], or [`NoPieces`]. Games must not implement it themselves.
 pub trait Saveable: Clone + 'static {
     /// Puts `count` of this piece in a slot of values that are being loaded.
@@ -176,7 +210,8 @@ impl<P: Piece> Saveable for P {
             return Err(Cause::PieceInWrongSlot.error(&[]));
         }
         let mut dirty = values.clean();
-        let mut put = |count| crate::objects::put_piece(values, &mut dirty, id, self, slot, count);
+        let mut put =
+            |count| crate::objects::put_piece(values, &mut dirty, id, alloc::sync::Arc::new(self.clone()), slot, count);
         // A piece with a modifier that is refused must leave none of its others behind.
         put(count).inspect_err(|_| _ = put(0))
     }

@@ -57,16 +57,18 @@ impl<'de, P: Deserialize<'de>> Visitor<'de> for Reader<P> {
             version,
             sheet: next(&mut fields)?,
             inputs: next(&mut fields)?,
-            objects: next(&mut fields)?,
+            objects: Vec::new(),
             modifiers: Vec::new(),
             pieces: Vec::new(),
             next_piece: 0,
         };
         if version == 1 {
+            save.objects = next::<Vec<version_1::Object>, _>(&mut fields)?.into_iter().map(Into::into).collect();
             save.modifiers = next::<Vec<version_1::Modifier>, _>(&mut fields)?.into_iter().map(Into::into).collect();
             save.pieces = next::<Vec<version_1::Piece<P>>, _>(&mut fields)?.into_iter().map(Into::into).collect();
             let _violations: Vec<Name> = next(&mut fields)?;
         } else {
+            save.objects = next(&mut fields)?;
             save.modifiers = next(&mut fields)?;
             save.pieces = next(&mut fields)?;
             save.next_piece = next(&mut fields)?;

@@ -1,8 +1,23 @@
 //! What saves of format version 1 have in another shape, and how that becomes the present one.
 
-use super::{Exact, Name, Save, SavedModifier, SavedPiece, VERSION};
+use super::{Exact, Name, Save, SavedModifier, SavedObject, SavedPiece, VERSION};
 use crate::Operation;
 use serde::Deserialize;
+
+#[derive(Deserialize)]
+pub(super) struct Object {
+    scope: Name,
+    name: Name,
+    slot: Option<Name>,
+    count: u32,
+    ticks_left: Option<u32>,
+}
+
+impl From<Object> for SavedObject {
+    fn from(Object { scope, name, slot, count, ticks_left }: Object) -> Self {
+        Self { scope, name, slot, count, ticks_left, has_own_time: false, period: None, values: alloc::vec::Vec::new() }
+    }
+}
 
 #[derive(Deserialize)]
 pub(super) struct Modifier {

@@ -1,15 +1,19 @@
-//! The stacks and time that a reload has cut off, which come back if a later one has room for them.
+//! The stacks, time and pools that a reload has cut off, which come back if a later one has room for them.
 //!
 //! A file that is half written may say `DURATION:1` on its way to `DURATION:100`.
 
-use super::load::fitted;
-use crate::objects::catalog::NONE;
-use crate::objects::{Change, Contents, Edit};
+use super::effects::{can_be_withheld, fitted};
+use crate::objects::catalog::{COMPUTED, NONE, Pool};
+use crate::objects::{Change, Contents, Edit, Exchange, Held, find_pool};
 use alloc::vec::Vec;
 
 /// The game's grants as they would be under earlier rules, for each object whose `STACKS` or `DURATION` has shrunk.
 #[derive(Clone, Debug, Default)]
-pub struct Withheld(Vec<Uncut>);
+pub struct Withheld {
+    grants: Vec<Uncut>,
+    /// For each pool, how far its range has moved it.
+    pools: Vec<f64>,
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Uncut {
@@ -24,7 +28,10 @@ struct Uncut {
 impl Withheld {
     /// Follows a `change` that the sheet has accepted.
     pub fn follow(&mut self, change: Change) {
-        for uncut in &mut self.0 {
+        if let Change::Replaced(object) = change {
+            self.grants.retain(|uncut| uncut.object != object);
+        }
+        for uncut in &mut self.grants {
             match change {
                 Change::Granted(object) if object == uncut.object => {
                     uncut.count = uncut.most.min(uncut.count + 1);
@@ -44,7 +51,7 @@ impl Withheld {
 /// Notes what `new` values cut off the grants of `old` ones, and gives back what they have more room for.
 pub(super) fn carry<Values: Contents>(old: &Values, new: &mut Values) {
     let view = old.view();
-    let mut earlier = old.withheld().map_or(&[][..], |withheld| &withheld.0).iter().peekable();
+    let mut earlier = old.withheld().map_or(&[][..], |withheld| &withheld.grants).iter().peekable();
     let mut withheld = Withheld::default();
     for object in 0..view.catalog.object_count {
         let before = view.catalog.traits_of(object);
@@ -57,16 +64,19 @@ pub(super) fn carry<Values: Contents>(old: &Values, new: &mut Values) {
         let now = new.view().catalog.traits_of(renumbered);
         let count = view.own(object, &before);
         let ticks = view.ticks_left(object).unwrap_or(0);
+        if !can_be_withheld(&now) || ticks > before.duration || before.duration == COMPUTED {
+            continue;
+        }
         let uncut = earlier.unwrap_or(Uncut { object, most: before.most, duration: before.duration, count, ticks });
         let has_grown = now.most > before.most || now.duration > before.duration;
-        if earlier.is_some() && has_grown && !now.is_item() {
+        if earlier.is_some() && has_grown {
             give_back(new, Uncut { object: renumbered, ..uncut });
         }
         if now.most < uncut.most || now.duration < uncut.duration {
-            withheld.0.push(Uncut { object: renumbered, ..uncut });
+            withheld.grants.push(Uncut { object: renumbered, ..uncut });
         }
     }
-    withheld.0.sort_by_key(|uncut| uncut.object);
+    withheld.grants.sort_by_key(|uncut| uncut.object);
     new.withhold(withheld);
 }
 
@@ -76,8 +86,36 @@ fn give_back<Values: Contents>(values: &mut Values, uncut: Uncut) {
     let is_replaced =
         traits.choice_cell != NONE && view.object_in(traits.choice_cell).is_some_and(|chosen| chosen != uncut.object);
     if !is_replaced {
-        let claim = fitted(uncut.object, uncut.count, (uncut.duration > 0).then_some(uncut.ticks), &traits);
+        let object = uncut.object;
+        let grant = Held { object, ticks: uncut.ticks, ..Held::default() }.with_count(uncut.count);
+        let exchange = Exchange {
+            object,
+            old: view.grant_of(object, &traits),
+            new: grant.and_then(|grant| fitted(grant, &traits)),
+        };
         let mut dirty = values.clean();
-        Edit::new(values, &mut dirty).claim(claim);
+        Edit::new(values, &mut dirty).exchange(exchange);
     }
+}
+
+/// Gives the pools of `new` values back what earlier reloads have cut off. Gives the level of each that `old` ones had too.
+pub(super) fn refill<Values: Contents>(old: &Values, new: &mut Values) -> Vec<Option<f64>> {
+    let mut levels = alloc::vec![None; new.view().catalog.pool_count() as usize];
+    for (pool, number) in Pool::all(old.view().catalog).zip(0..) {
+        let Some(renumbered) = find_pool(new, &old.label(pool.name)) else { continue };
+        let cut = old.withheld().and_then(|withheld| withheld.pools.get(number as usize));
+        let level = old.view().level(number) + cut.unwrap_or(&0.0);
+        let mut dirty = new.clean();
+        Edit::new(new, &mut dirty).set_level(renumbered, level);
+        levels[renumbered as usize] = Some(level);
+    }
+    levels
+}
+
+/// Notes how far the pools have been moved from those `levels`.
+pub(super) fn note_cut_pools(values: &mut impl Contents, levels: Vec<Option<f64>>) {
+    let cut = |(level, pool): (Option<f64>, u32)| level.map_or(0.0, |level| level - values.view().level(pool));
+    let pools = levels.into_iter().zip(0..).map(cut).collect();
+    let withheld = Withheld { pools, ..values.withheld().cloned().unwrap_or_default() };
+    values.withhold(withheld);
 }

@@ -2,15 +2,18 @@
 
 mod by_name;
 mod chunk;
+mod inspect;
 mod numbers;
 mod state;
 
 pub use by_name::{Generated, Stats, WithScopes};
 pub use chunk::{Chunk, called, fast, general, inlined, mask};
+pub use inspect::{Inspect, Stateful};
 pub use numbers::{Numbers, number_at};
-pub use state::{Recompute, State};
+pub use state::{Recompute, State, as_one_change};
 
 use crate::error::{Cause, name_value};
+use crate::objects::Terms;
 use crate::{Error, Value};
 use core::fmt::{self, Formatter};
 use core::iter::FusedIterator;
@@ -22,16 +25,18 @@ pub trait Sheet {
     /// The value of a stat, or `None` if there is none by that name.
     fn get(&self, name: &str) -> Option<Value>;
 
-    /// Sets an input and recomputes what depends on it.
+    /// Sets an input or a pool, and recomputes what depends on it.
     ///
     /// # Errors
-    /// If `name` is not an input, if `value` does not suit it, or if a rule faults.
+    /// If `name` is neither, if `value` does not suit it, or if a rule faults.
     fn set(&mut self, name: &str, value: Value) -> Result<(), Error>;
 
     /// The names of all stats, as they were declared.
     fn names(&self) -> Names;
 
     /// How a stat came to its value, or `None` if there is none by that name.
+    ///
+    /// A local of an object that acts is named as in a formula: `Skill["Fireball"].Damage`.
     #[cfg(feature = "alloc")]
     fn explain(&self, name: &str) -> Option<crate::explain::Explanation>;
 }
@@ -45,13 +50,29 @@ pub trait Objects: Sheet {
     ///
     /// # Errors
     /// If there is no such object, or the sheet refuses it.
-    fn grant_named(&mut self, scope: &str, name: &str) -> Result<(), Error>;
+    fn grant_named(&mut self, scope: &str, name: &str) -> Result<(), Error> {
+        self.grant_named_with(scope, name, Terms::default())
+    }
+
+    /// The same, with values for its parameters or a time of its own.
+    ///
+    /// # Errors
+    /// Also if there is no such parameter, or its value does not suit it.
+    fn grant_named_with(&mut self, scope: &str, name: &str, terms: Terms<'_>) -> Result<(), Error>;
 
     /// Revokes an object, or uninstalls one piece of an item.
     ///
     /// # Errors
     /// If there is no such object, or the sheet refuses to lose it.
-    fn revoke_named(&mut self, scope: &str, name: &str) -> Result<(), Error>;
+    fn revoke_named(&mut self, scope: &str, name: &str) -> Result<(), Error> {
+        self.revoke_named_with(scope, name, Terms::default())
+    }
+
+    /// The same, for an effect that has these values.
+    ///
+    /// # Errors
+    /// Also if there is no such parameter, or its value does not suit it.
+    fn revoke_named_with(&mut self, scope: &str, name: &str, terms: Terms<'_>) -> Result<(), Error>;
 
     /// Visits each granted or installed object, with its stacks or pieces.
     fn for_each_granted(&self, visit: &mut dyn FnMut(crate::objects::Object, u32));

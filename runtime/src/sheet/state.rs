@@ -36,6 +36,10 @@ pub trait Recompute: Clone {
         None
     }
 
+    /// Writes what follows from a change that is accepted, as [`keep_result`](crate::objects::keep_result) does.
+    #[inline(always)]
+    fn keep_result(&mut self, _is_last: bool) {}
+
     /// The error for a limit. Its values are those, or else the excess.
     #[cold]
     fn violation(&self, limit: usize) -> Error {
@@ -47,7 +51,7 @@ pub trait Recompute: Clone {
 }
 
 /// Values that always follow from their inputs and what they hold.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct State<Values> {
     /// Generated code reads them directly, and never writes them.
     pub values: Values,
@@ -62,6 +66,17 @@ pub struct State<Values> {
 enum PathInUse {
     General,
     Fast,
+    /// The general path, within a transaction. Limits and pools wait for its end.
+    InTransaction,
+}
+
+/// A copy is no part of a transaction.
+impl<Values: Clone> Clone for State<Values> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        let path = if self.path == PathInUse::Fast { PathInUse::Fast } else { PathInUse::General };
+        Self { values: self.values.clone(), path }
+    }
 }
 
 impl<Values: Recompute> State<Values> {
@@ -71,12 +86,14 @@ impl<Values: Recompute> State<Values> {
         // The cold path shares no memory with the hot one, which can then stay in registers.
         let mut values = blank();
         if values.fast(all).is_some() && values.is_within_limits() {
+            values.keep_result(true);
             return Ok(wrap(Self { values, path: PathInUse::Fast }));
         }
         core::hint::cold_path();
         let mut state = Self { values: blank(), path: PathInUse::General };
         state.values.general(all)?;
         state.violations().next().map_or(Ok(()), Err)?;
+        state.values.keep_result(true);
         Ok(wrap(state))
     }
 
@@ -90,7 +107,17 @@ impl<Values: Recompute> State<Values> {
     #[inline(never)]
     pub fn ignoring_limits(values: Values, all: &[u64]) -> Result<Self, Error> {
         let mut state = Self::blank(values);
-        state.recompute(all).map(|()| state)
+        state.force(all, |_| {}).map(|()| state)
+    }
+
+    /// The mask of all steps.
+    pub(crate) fn all_steps(&self) -> Values::Dirty
+    where
+        Values: crate::objects::Contents,
+    {
+        let mut all = self.values.clean();
+        all.as_mut().fill(u64::MAX);
+        all
     }
 
     /// The current values.
@@ -132,9 +159,10 @@ impl<Values: Recompute> State<Values> {
     #[inline(always)]
     pub fn set_all<T>(&mut self, inputs: impl Fn(&mut Values) -> &mut T, value: T, all: &[u64]) -> Result<(), Error> {
         let old = replace(inputs(&mut self.values), value);
-        let is_fast = self.values.fast(all).is_some();
+        let is_fast = self.path != PathInUse::InTransaction && self.values.fast(all).is_some();
         if is_fast && self.values.is_within_limits() {
             self.path = PathInUse::Fast;
+            self.values.keep_result(true);
             return Ok(());
         }
         self.settle(all, is_fast, |values| *inputs(values) = old)
@@ -149,17 +177,55 @@ impl<Values: Recompute> State<Values> {
 
     #[inline(always)]
     fn conclude(&mut self, dirty: &[u64], is_fast: bool, undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
-        if is_fast && self.values.is_within_limits() { Ok(()) } else { self.settle(dirty, is_fast, undo) }
+        if is_fast && self.values.is_within_limits() {
+            self.values.keep_result(true);
+            return Ok(());
+        }
+        self.settle(dirty, is_fast, undo)
     }
 
-    /// Runs the `dirty` steps whatever the limits say. After an error, the values must be replaced.
-    #[inline]
-    pub(crate) fn recompute(&mut self, dirty: &[u64]) -> Result<(), Error> {
-        if self.path == PathInUse::General || self.values.fast(dirty).is_none() {
-            self.values.general(dirty)?;
-            self.path = PathInUse::General;
+    /// [`State::commit`], whatever the limits say.
+    #[inline(always)]
+    pub(crate) fn force(&mut self, dirty: &[u64], undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
+        if self.path == PathInUse::Fast && self.values.fast(dirty).is_some() {
+            self.values.keep_result(true);
+            return Ok(());
         }
+        self.force_generally(dirty, undo)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn force_generally(&mut self, dirty: &[u64], undo: impl FnOnce(&mut Values)) -> Result<(), Error> {
+        if let Err(fault) = self.values.general(dirty) {
+            undo(&mut self.values);
+            _ = self.values.general(dirty);
+            return Err(fault);
+        }
+        self.accept(false);
         Ok(())
+    }
+
+    /// Ends a transaction, unless the limits refuse how it differs from the `original`. `all` is the mask of all steps.
+    fn finish(&mut self, original: &Self, all: &[u64]) -> Result<(), Error> {
+        self.path = original.path;
+        if original.path == PathInUse::InTransaction {
+            return Ok(());
+        }
+        let is_fast = self.values.fast(all).is_some();
+        if !is_fast {
+            self.values.general(all)?;
+        }
+        refuse_worse(&self.values, &original.values)?;
+        self.accept(is_fast);
+        Ok(())
+    }
+
+    fn accept(&mut self, is_fast: bool) {
+        if self.path != PathInUse::InTransaction {
+            self.path = if is_fast { PathInUse::Fast } else { PathInUse::General };
+        }
+        self.values.keep_result(self.path != PathInUse::InTransaction);
     }
 
     #[cold]
@@ -176,18 +242,38 @@ impl<Values: Recompute> State<Values> {
     #[inline(never)]
     fn settle_or_undo(&mut self, dirty: &[u64], is_fast: bool, undo: &mut dyn FnMut(&mut Values)) -> Result<(), Error> {
         let computed = if is_fast { Ok(()) } else { self.values.general(dirty) };
-        if computed.is_err() || !self.values.is_within_limits() {
+        if computed.is_err() || self.path != PathInUse::InTransaction && !self.values.is_within_limits() {
             let changed = computed.map(|()| self.values.clone());
             undo(&mut self.values);
             self.values.general(dirty)?;
             let changed = changed?;
-            // A limit that was broken already only refuses what makes it worse.
-            let is_worse = |(after, before): (f64, f64)| after > 0.0 && (before <= 0.0 || number::less(before, after));
-            let worse = changed.excesses().zip(self.values.excesses()).position(is_worse);
-            worse.map_or(Ok(()), |limit| Err(changed.violation(limit)))?;
+            refuse_worse(&changed, &self.values)?;
             self.values = changed;
         }
-        self.path = if is_fast { PathInUse::Fast } else { PathInUse::General };
+        self.accept(is_fast);
         Ok(())
     }
+}
+
+/// Makes all of `steps` one change to `sheet`, which has a `state`. They are made on a copy.
+#[inline]
+pub fn as_one_change<Sheet: Clone, Values: crate::objects::Contents, T>(
+    sheet: &mut Sheet,
+    state: impl Fn(&mut Sheet) -> &mut State<Values>,
+    steps: impl FnOnce(&mut Sheet) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let mut draft = sheet.clone();
+    state(&mut draft).path = PathInUse::InTransaction;
+    let result = steps(&mut draft)?;
+    let all = state(&mut draft).all_steps();
+    state(&mut draft).finish(state(sheet), all.as_ref())?;
+    *sheet = draft;
+    Ok(result)
+}
+
+/// A limit that was broken already only refuses what makes it worse.
+fn refuse_worse<Values: Recompute>(changed: &Values, before: &Values) -> Result<(), Error> {
+    let is_worse = |(after, before): (f64, f64)| after > 0.0 && (before <= 0.0 || number::less(before, after));
+    let worse = changed.excesses().zip(before.excesses()).position(is_worse);
+    worse.map_or(Ok(()), |limit| Err(changed.violation(limit)))
 }

@@ -9,6 +9,25 @@ pub mod spelling;
 use core::iter::FusedIterator;
 use core::ops::Range;
 
+/// The handle of a row, an object or a member of an enum.
+///
+/// Generated code implements it, and games must not: it may gain methods.
+pub trait Row: Copy {
+    /// Its position in its table, from 0. That moves when rows are added, so a save needs its key.
+    fn index(self) -> usize;
+
+    /// The one at this position.
+    fn from_index(index: usize) -> Option<Self>;
+}
+
+/// The handle of the table `Language`.
+///
+/// Generated code implements it, and games must not: it may gain methods.
+pub trait Language: Copy {
+    /// Its key, such as `de`.
+    fn code(self) -> &'static str;
+}
+
 /// The rows of a table, in the order they were written.
 #[derive(Clone, Debug)]
 pub struct Rows<Row> {
@@ -85,4 +104,9 @@ pub fn offset(key: i64, first: i64, count: usize) -> Option<usize> {
 /// The position of `name` among a table's or column's possible names.
 pub fn pick<Name: AsRef<str>>(name: &str, names: &[Name]) -> Option<i64> {
     names.iter().position(|known| crate::case::same_name(known.as_ref(), name)).map(|position| position as i64)
+}
+
+/// What the row or parameter that is or was called `name` is called now. `aliases` are former names, each with the present one.
+pub fn present<'n>(name: &'n str, aliases: &[(&str, &'n str)]) -> &'n str {
+    aliases.iter().find(|(old, _)| crate::case::equal(old, name)).map_or(name, |&(_, present)| present)
 }

@@ -10,7 +10,7 @@ use core::hint::select_unpredictable;
 
 /// How many rows, from the first, are at or below the key.
 #[inline(always)]
-fn count_while(rows: usize, is_at_most: impl Fn(usize) -> bool) -> usize {
+pub(crate) fn count_while(rows: usize, is_at_most: impl Fn(usize) -> bool) -> usize {
     if rows == 0 {
         return 0;
     }

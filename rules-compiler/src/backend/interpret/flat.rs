@@ -8,6 +8,7 @@ use super::stats::{fits_word, to_datum, to_word};
 use crate::base::id::{Reg, VariableId};
 use crate::lang::operation::{Op, Rounding, Word, WordFn};
 use crate::lang::{Datum, Type};
+use crate::program::machine::Host;
 use crate::program::{Block, Body, Instruction, Place, SheetCode, Storage};
 use rules_runtime::cpu::Bounded;
 use rules_runtime::number::whole;
@@ -44,7 +45,7 @@ pub(super) struct Calls {
 /// The flat form of a sheet. Each stat is also kept as a word, in the type that fast bodies give and read it in.
 #[derive(Debug)]
 pub(super) struct Flat {
-    /// The body of each step, unless it needs text, pairs or recovery, with the stat and the type that it gives.
+    /// The body of each step, unless it needs text, pairs, recovery or a loop, with the stat and the type that it gives.
     pub(super) steps: Vec<Option<(Calls, VariableId, Type)>>,
     /// The inputs that are their own stats, and so may have no step that writes their word.
     pub(super) inputs: Vec<(VariableId, Type)>,
@@ -183,7 +184,7 @@ impl Flattener<'_> {
                     self.act(self.operation(op, operands, ty)?)
                 }
                 Instruction::If(condition, blocks) => self.branches(*condition, blocks)?,
-                Instruction::Recover(_) => return None,
+                Instruction::Recover(_) | Instruction::Each(..) => return None,
             });
         }
         self.slots[block.result]

@@ -2,8 +2,10 @@
 
 use super::{Instance, Interpreter, Values};
 use crate::lang::Datum;
-use crate::program::Place;
+use crate::lang::operation::Question;
+use crate::program::machine::{Host, Machine};
 use crate::program::schema::ParameterKind;
+use crate::program::{Place, Program};
 use rules_runtime::error::Cause;
 use rules_runtime::error::name_value;
 use rules_runtime::random::Generator;
@@ -20,6 +22,7 @@ pub enum Argument<'a> {
 }
 
 /// An [`Argument`] that suits its parameter.
+#[derive(Debug)]
 #[allow(clippy::large_enum_variant, reason = "a few of them live for one call")]
 pub(crate) enum Passed<'a> {
     Datum(Datum),
@@ -74,13 +77,44 @@ impl Interpreter {
         let export = &self.program.schema.exports[position];
         let words: Option<Vec<u64>> = (0..export.draws).map(|_| Some(rng.as_mut()?.next_u64())).collect();
         let words = words.ok_or_else(|| Cause::NeedsGenerator.error(&[name_value(&export.name)]))?;
-        let read = |place| match place {
-            Place::Draw(position) => Datum::RandomBits(words[position]),
-            Place::StatOf(position, _, stat) if let Passed::Sheet(sheet) = &arguments[position] => sheet.stored(stat),
-            Place::Parameter(position) if let Passed::Datum(datum) = &arguments[position] => datum.clone(),
-            _ => unreachable!("a function reads only its parameters"),
-        };
-        let result = self.machine(&mut Vec::new(), &read).run_routine(&self.program.code.exports[position]);
+        let routine = &self.program.code.exports[position];
+        let call = Call { own: None, arguments, words: &words };
+        let result = call.run(&self.program, |machine| machine.run_routine(routine));
         result.map_err(|failure| failure.into_error(&export.name, &self.program.sources))
+    }
+}
+
+/// All that a function or a query can read.
+pub(crate) struct Call<'c> {
+    /// The sheet of a query.
+    pub(crate) own: Option<&'c Values>,
+    pub(crate) arguments: &'c [Passed<'c>],
+    /// What was drawn for it.
+    pub(crate) words: &'c [u64],
+}
+
+impl Call<'_> {
+    pub(crate) fn run<T>(&self, program: &Program, run: impl FnOnce(&mut Machine<'_>) -> T) -> T {
+        let read = |place| match place {
+            Place::Draw(position) => Datum::RandomBits(self.words[position]),
+            Place::StatOf(position, _, stat) => self.sheet(Some(position)).stored(stat),
+            Place::Parameter(position) if let Passed::Datum(datum) = &self.arguments[position] => datum.clone(),
+            _ => self.sheet(None).read(place),
+        };
+        run(&mut Machine::new(&program.schema.tables, &program.code.names, &mut Vec::new(), &read).with_host(self))
+    }
+
+    fn sheet(&self, parameter: Option<usize>) -> &Values {
+        match parameter.map(|position| &self.arguments[position]) {
+            Some(Passed::Sheet(sheet)) => sheet,
+            _ => self.own.expect("a body reads only the sheets that it was checked against"),
+        }
+    }
+}
+
+impl Host for Call<'_> {
+    fn answer(&self, question: &Question, operand: &Datum) -> Option<Datum> {
+        let parameter = if let Question::Object(_, among) = question { among.parameter } else { None };
+        self.sheet(parameter).answer(question, operand)
     }
 }

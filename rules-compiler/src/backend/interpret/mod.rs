@@ -1,17 +1,19 @@
 //! Runs the IR without compiling it, for the CLI, for live rules and for tests of generated code.
 
 mod contents;
+mod effects;
 mod flat;
 mod function;
+mod inspect;
 mod list;
 mod plan;
 mod sheet;
 mod stats;
 mod values;
 
+pub use effects::Named;
 pub use function::Argument;
-#[cfg(feature = "live")]
-pub(crate) use function::Passed;
+pub(crate) use function::{Call, Passed};
 pub use list::{Archetype, List, Loot};
 pub use sheet::Instance;
 pub use values::Values;
@@ -43,11 +45,7 @@ impl Interpreter {
         Values::blank(self.plans[sheet].get_or_init(|| Plan::new(&self.program, sheet).into()))
     }
 
-    pub(crate) fn machine<'m>(
-        &'m self,
-        registers: &'m mut Vec<Datum>,
-        read: &'m dyn Fn(Place) -> Datum,
-    ) -> Machine<'m> {
+    fn machine<'m>(&'m self, registers: &'m mut Vec<Datum>, read: &'m dyn Fn(Place) -> Datum) -> Machine<'m> {
         Machine::new(&self.program.schema.tables, &self.program.code.names, registers, read)
     }
 

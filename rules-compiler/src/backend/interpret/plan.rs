@@ -19,6 +19,7 @@ pub(super) struct Plan {
     pub(super) all_steps: Vec<u64>,
     /// For each input, once it has been set.
     dependents: Vec<OnceLock<Vec<u64>>>,
+    pub(super) fingerprint: OnceLock<u64>,
 }
 
 impl Plan {
@@ -36,6 +37,7 @@ impl Plan {
             default_inputs: defaults.map(|default| default.unwrap_or(Datum::Boolean(false))).collect(),
             all_steps: vec![u64::MAX; program.layouts[sheet].schedule.chunks.len()],
             dependents: vec![OnceLock::new(); count],
+            fingerprint: OnceLock::new(),
         }
     }
 

@@ -4,13 +4,13 @@ use super::{Interpreter, Values};
 use crate::base::id::{SheetId, VariableId, with_ids};
 use crate::lang::Datum;
 use crate::program;
+use crate::program::schema::Variable;
 use rules_runtime::error::Cause;
 use rules_runtime::error::name_value;
 use rules_runtime::explain::{Explanation, explain};
 use rules_runtime::objects::{Contents, Modifier, Object};
-use rules_runtime::sheet::{State, not_settable};
+use rules_runtime::sheet::{Inspect, State, not_settable};
 use rules_runtime::{Error, Value};
-use std::cell::RefCell;
 use std::sync::Arc;
 
 /// One sheet: its inputs, what it holds, and its stats.
@@ -77,11 +77,17 @@ impl Instance {
         })
     }
 
-    /// Sets an input and recomputes what depends on it.
+    /// Sets an input or a pool, and recomputes what depends on it.
     ///
     /// # Errors
-    /// If `name` is not an input, if `value` does not suit it, or if a rule faults.
+    /// If `name` is neither, if `value` does not suit it, or if a rule faults.
     pub fn set(&mut self, name: &str, value: &Value) -> Result<(), Error> {
+        let schema = self.values().schema();
+        if let Some(pool) = schema.stat_names.get(name).and_then(|stat| schema.holdable.pool_of(stat)) {
+            let variable = &schema.variables[schema.holdable.pools[pool].variable];
+            let level = value.as_number().ok_or_else(|| self.values().wrong_format(variable, value))?;
+            return self.0.set_pool(pool as u32, level);
+        }
         let (input, datum) = self.values().input(name, value)?;
         self.set_input(input, datum)
     }
@@ -106,76 +112,39 @@ impl Instance {
 
     /// How a stat came to its value, or `None` if there is none by that name.
     pub fn explain(&self, name: &str) -> Option<Explanation> {
-        let values = self.values();
-        let notes = RefCell::default();
-        let stat = values.schema().stat_names.get(name)?;
-        if let Some((_, body)) = values.plan.code().breakdowns.iter().find(|&&(explained, _)| explained == stat) {
-            values.run_noting(body, &notes).ok()?;
-        }
-        Some(explain(
-            values,
-            &values.plan.layout().breakdowns,
-            stat.index(),
-            (&values.schema().variables[stat].name).into(),
-            values.value(stat)?,
-            &notes.into_inner(),
-        ))
+        explain(self.values(), name)
     }
 
-    /// Grants an object.
+    /// Adds to a pool, and gives what really applied.
     ///
     /// # Errors
-    /// If there is no such object, or the sheet refuses it.
-    pub fn grant(&mut self, scope: &str, name: &str) -> Result<(), Error> {
-        self.0.grant(self.0.find(scope, name)?)
+    /// If there is no such pool, or the sheet refuses the result.
+    pub fn add(&mut self, pool: &str, amount: f64) -> Result<f64, Error> {
+        self.0.add_to_pool(self.0.pool(pool)?, amount)
     }
 
-    /// Takes back one grant of an object.
+    /// Takes all of `amount` out of a pool.
     ///
     /// # Errors
-    /// If there is no such object, or the sheet refuses to lose it.
-    pub fn revoke(&mut self, scope: &str, name: &str) -> Result<(), Error> {
-        self.0.revoke(self.0.find(scope, name)?)
-    }
-
-    /// Installs all `count` pieces of an item.
-    ///
-    /// # Errors
-    /// If there is no such item, or not all of them fit.
-    pub fn install(&mut self, scope: &str, name: &str, count: u32) -> Result<(), Error> {
-        self.0.install(self.0.find(scope, name)?, None, count)
-    }
-
-    /// Installs as many pieces as fit, up to `most`, and tells how many.
-    ///
-    /// # Errors
-    /// If there is no such item, or none fits.
-    pub fn install_up_to(&mut self, scope: &str, name: &str, most: u32) -> Result<u32, Error> {
-        self.0.install_up_to(self.0.find(scope, name)?, None, most)
-    }
-
-    /// Takes out up to `most` pieces, and tells how many came out.
-    ///
-    /// # Errors
-    /// If there is no such item, or the sheet refuses to lose them.
-    pub fn uninstall(&mut self, scope: &str, name: &str, most: u32) -> Result<u32, Error> {
-        self.0.uninstall(self.0.find(scope, name)?, None, most)
-    }
-
-    /// Installs one piece, and hands back the items that had to make way for it.
-    ///
-    /// # Errors
-    /// If there is no such item, or it does not fit even so.
-    pub fn swap(&mut self, scope: &str, name: &str) -> Result<Vec<(Object, u32)>, Error> {
-        self.0.swap(self.0.find(scope, name)?, None).map(Iterator::collect)
+    /// As for [`Instance::add`], or if it holds less.
+    pub fn spend(&mut self, pool: &str, amount: f64) -> Result<(), Error> {
+        self.0.spend_from_pool(self.0.pool(pool)?, amount)
     }
 
     /// Lets time pass, and tells what expired.
     ///
     /// # Errors
-    /// If a rule faults once something has expired.
+    /// If a rule faults on the way.
     pub fn tick(&mut self, ticks: u32) -> Result<Vec<(Object, u32)>, Error> {
         self.0.tick(ticks).map(Iterator::collect)
+    }
+
+    /// Makes all of `steps` one change: limits and pools see only its result.
+    ///
+    /// # Errors
+    /// If `steps` fails, or its result would break a limit. The sheet is then unchanged.
+    pub fn change<T>(&mut self, steps: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        rules_runtime::sheet::as_one_change(self, |instance| &mut instance.0, steps)
     }
 
     /// Adds a modifier to an `OPEN` stat, under the name `source`.
@@ -201,12 +170,7 @@ impl Instance {
 
     /// A local variable of an object, if that is granted.
     pub fn local(&self, scope: &str, name: &str, local: &str) -> Option<Value> {
-        let values = self.values();
-        let (position, held) = values.scope_called(scope)?;
-        let object = values.find(scope, name).filter(|&object| values.view().has(object))?;
-        let local = &values.schema().holdable.locals[position][held.local_names.get(local)?];
-        let instance = local.instances.get(&((object - held.objects.start) as usize));
-        values.tables().value(&values.local(local, instance.copied()), local.format)
+        self.values().local_value(self.values().find(scope, name)?, local)
     }
 
     /// The limits and slots that expiry has left exceeded.
@@ -216,7 +180,7 @@ impl Instance {
 }
 
 impl Values {
-    fn value(&self, stat: VariableId) -> Option<Value> {
+    pub(super) fn value(&self, stat: VariableId) -> Option<Value> {
         self.tables().value(&self.stat(stat), self.schema().variables[stat].format)
     }
 
@@ -226,11 +190,13 @@ impl Values {
         let id = sheet.stat_names.get(name).ok_or_else(|| not_settable(name, false))?;
         let variable = &sheet.variables[id];
         variable.input_default.as_ref().ok_or_else(|| not_settable(name, true))?;
-        let wrong = || {
-            let site = program::wrong_format_site(variable, &program.schema.tables, &program.sources);
-            site.into_error(std::slice::from_ref(value))
-        };
-        Ok((id, program.schema.tables.datum(value, variable.format).ok_or_else(wrong)?))
+        let datum = program.schema.tables.datum(value, variable.format);
+        Ok((id, datum.ok_or_else(|| self.wrong_format(variable, value))?))
+    }
+
+    fn wrong_format(&self, variable: &Variable, value: &Value) -> Error {
+        program::wrong_format_site(variable, self.tables(), &self.program().sources)
+            .into_error(std::slice::from_ref(value))
     }
 
     fn with_inputs(&self, changes: &[(&str, Value)]) -> Result<Vec<Datum>, Error> {

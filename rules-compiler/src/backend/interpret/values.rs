@@ -3,17 +3,15 @@
 use super::plan::Plan;
 use super::stats::{Stats, to_word};
 use crate::base::id::VariableId;
-use crate::lang::operation::Op;
 use crate::lang::table::Tables;
 use crate::lang::{Datum, Type};
 use crate::program::Program;
-use crate::program::machine::{Failure, Machine};
+use crate::program::machine::{Failure, Host, Machine};
 use crate::program::schema::{LimitKind, Local, Sheet};
 use crate::program::{Body, Place, Step, Storage};
 use rules_runtime::error::Sites;
-use rules_runtime::explain::Notes;
 use rules_runtime::objects::catalog::Fold;
-use rules_runtime::objects::{Additions, Contents, Holdings};
+use rules_runtime::objects::{Additions, Contents, Holdings, keep_result, set_gate};
 use rules_runtime::sheet::{Recompute, State};
 use rules_runtime::{Error, number};
 use std::cell::RefCell;
@@ -28,7 +26,7 @@ pub struct Values {
     pub(super) stats: Stats,
     /// What the flat form works on.
     frame: Vec<u64>,
-    pub(super) holdings: Holdings<Vec<u64>, Vec<u32>>,
+    pub(super) holdings: Holdings<Self>,
     pub(super) additions: Additions,
     #[cfg(feature = "live")]
     pub(super) withheld: rules_runtime::save::Withheld,
@@ -48,12 +46,12 @@ impl Values {
             inputs: plan.default_inputs.clone(),
             stats: Stats::new(variables),
             frame: plan.flat.as_ref().map_or_else(Vec::new, |flat| flat.frame.clone()),
-            holdings: Holdings { words: vec![0; layout.catalog.word_count()], cells: vec![0; layout.cell_count] },
+            holdings: Holdings::new(vec![0; layout.catalog.word_count()], vec![0; layout.cell_count]),
             additions: Additions::default(),
             #[cfg(feature = "live")]
             withheld: Default::default(),
         };
-        if layout.catalog.always.is_empty() { values } else { State::with_granted(values) }
+        if layout.catalog.always.is_empty() && layout.catalog.pools.is_empty() { values } else { State::begun(values) }
     }
 
     /// Blank values of the same sheet.
@@ -120,47 +118,61 @@ impl Values {
                 accumulator if accumulator.fold == Fold::Tally => Datum::Number(self.view().tally(position) as f64),
                 accumulator => Datum::Number(self.view().gathered(position, accumulator.operation)),
             },
-            Place::Parameter(_) | Place::Draw(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
+            Place::Parameter(_) | Place::Draw(_) | Place::StatOf(..) | Place::Effect(_) => {
+                unreachable!("a stat has no parameters")
+            }
         }
     }
 
     /// Runs a body that reads this sheet.
     pub(crate) fn run(&self, body: &Body) -> Result<Datum, Failure> {
-        self.run_noting(body, &RefCell::default())
+        self.run_for(body, &[], self)
     }
 
-    pub(super) fn run_noting(&self, body: &Body, notes: &RefCell<Notes>) -> Result<Datum, Failure> {
-        let host = |op: &Op, operand: &Datum| match op {
-            Op::Ask(question) => self.answer(question, operand),
-            Op::Note(line) => {
-                operand.as_value().map(|value| notes.borrow_mut().add(*line, value)).map(|()| Datum::Boolean(true))
-            }
-            _ => None,
-        };
+    /// Runs it for an effect with these values.
+    pub(super) fn run_for(&self, body: &Body, given: &[u64], host: &dyn Host) -> Result<Datum, Failure> {
         let names = &self.plan.program.code.names;
         let read = |place| self.read(place);
         REGISTERS.with_borrow_mut(|registers| {
-            Machine::new(self.tables(), names, registers, &read).with_host(&host).run(body)
+            Machine::new(self.tables(), names, registers, &read).with_host(host).run_for(body, given)
         })
     }
 
-    fn run_fast(&mut self, frame: &mut [u64], dirty: &[u64]) -> Option<()> {
-        let plan = &*self.plan;
-        let flat = self.plan.flat.as_ref()?;
-        for &(input, ty) in &flat.inputs {
-            frame[input.index()] = to_word(&self.inputs[input], ty).unwrap_or(0);
-        }
+    /// Runs `step` for each step in `dirty`, and turns each gate once that is worked out.
+    fn run_steps<E>(
+        &mut self,
+        dirty: &[u64],
+        mut step: impl FnMut(&mut Self, &Plan, usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let plan = Arc::clone(&self.plan);
+        let holdable = &plan.program.schema.sheets[plan.sheet].holdable;
         for position in plan.layout().schedule.steps(dirty) {
-            if let Some((ref calls, stat, ty)) = flat.steps[position] {
-                let word = calls.run(frame, self)?;
-                frame[stat.index()] = word;
-                self.stats.set_word(stat, word, ty);
-            } else {
-                let step = &plan.code().steps[position];
-                keep(step, self.run(step.routine.fastest()).ok()?, &mut self.stats, frame);
+            step(self, &plan, position)?;
+            let variable = plan.code().steps[position].variable;
+            if let Some(gate) = holdable.gate_of(variable) {
+                let holds = self.stored(variable) == Datum::Boolean(true);
+                set_gate(self, gate as u32, holds);
             }
         }
-        Some(())
+        Ok(())
+    }
+
+    fn run_fast(&mut self, frame: &mut [u64], dirty: &[u64]) -> Option<()> {
+        for &(input, ty) in &self.plan.flat.as_ref()?.inputs {
+            frame[input.index()] = to_word(&self.inputs[input], ty).unwrap_or(0);
+        }
+        let mut step = |values: &mut Self, plan: &Plan, position: usize| {
+            if let Some((ref calls, stat, ty)) = plan.flat.as_ref()?.steps[position] {
+                let word = calls.run(frame, values)?;
+                frame[stat.index()] = word;
+                values.stats.set_word(stat, word, ty);
+            } else {
+                let step = &plan.code().steps[position];
+                keep(step, values.run(step.routine.fastest()).ok()?, &mut values.stats, frame);
+            }
+            Some(())
+        };
+        self.run_steps(dirty, |values, plan, position| step(values, plan, position).ok_or(())).ok()
     }
 }
 
@@ -187,14 +199,19 @@ impl Recompute for Values {
     }
 
     fn general(&mut self, dirty: &[u64]) -> Result<(), Error> {
-        for position in self.plan.layout().schedule.steps(dirty) {
-            let step = &self.plan.code().steps[position];
-            let result = self.run(&step.routine.general).map_err(|failure| {
-                failure.into_error(&self.schema().variables[step.variable].name, &self.program().sources)
+        self.run_steps(dirty, |values, plan, position| {
+            let step = &plan.code().steps[position];
+            let result = values.run(&step.routine.general).map_err(|failure| {
+                failure.into_error(&values.schema().variables[step.variable].name, &values.program().sources)
             })?;
-            keep(step, result, &mut self.stats, &mut self.frame);
-        }
-        Ok(())
+            keep(step, result, &mut values.stats, &mut values.frame);
+            Ok(())
+        })
+    }
+
+    #[inline]
+    fn keep_result(&mut self, is_last: bool) {
+        keep_result(self, is_last);
     }
 
     fn excesses(&self) -> impl Iterator<Item = f64> {

@@ -1,16 +1,16 @@
 //! One body → statements and a result.
 
-use super::expression::{Expression, TextForm, plain};
+use super::expression::{Expression, TextForm, plain, register_type};
 use super::sites::Sites;
+use super::value::from_word;
 use super::{Emitter, name_search};
 use crate::base::id::Reg;
-use crate::lang::operation::{Builtin, Op, Question, Syntax};
+use crate::lang::operation::{Builtin, Op, Syntax};
 use crate::lang::{Datum, Type};
-use crate::program::{Block, Body, Fault, Instruction, Place};
+use crate::program::{Block, Body, Fault, Instruction, OfEffect, Place};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use std::collections::HashSet;
-use std::ops::Range;
 
 /// How deeply values that are used once are written into their users.
 const INLINED_DEPTH: usize = 12;
@@ -35,8 +35,8 @@ pub(super) enum Role {
     AnyPath { admissions: HashSet<Reg> },
     /// It only runs where `P` is the fast path.
     FastPath,
-    /// It has the type `P`, but no value of it.
-    Requirement,
+    /// It runs for one effect, and has the type `P` but no value of it.
+    OfObject,
     /// It cannot fail.
     Plain,
     /// It hands amounts to `note`, and returns `None` if it fails.
@@ -176,6 +176,14 @@ impl Writer<'_> {
                 let position = plain(*position);
                 Expression::atom(quote!(_words[#position]), ty)
             }
+            &Instruction::Read(Place::Effect(part)) => match part {
+                OfEffect::Given(position, format) => {
+                    let position = plain(position);
+                    from_word(&quote!(_given[#position]), format).into_type(ty)
+                }
+                OfEffect::Stacks => Expression::widened(quote!(_stacks), Type::Whole).into_type(ty),
+                OfEffect::Carried(_) => Expression::atom(quote!(carried), ty).with_text(TextForm::Place),
+            },
             Instruction::Read(place) => (self.context.read)(*place, ty),
             &Instruction::Attempt(Op::Cell(table, column), ref row, _) => {
                 let row = self.get(row[0]);
@@ -193,6 +201,16 @@ impl Writer<'_> {
                 let (first, then) = self.branch(&blocks[0]);
                 let (second, otherwise) = self.branch(&blocks[1]);
                 Expression::compound(quote!(if #condition { #first #then } else { #second #otherwise }), ty)
+            }
+            Instruction::Each(object, first, block) => {
+                let first = self.get(*first).owned();
+                let (statements, next) = self.branch(block);
+                let sheet = self.sheet();
+                let object = plain(*object);
+                let ty_of_carried = register_type(ty);
+                let each =
+                    quote!(for (_given, _stacks) in #sheet.view().each(#object) { #statements carried = #next; });
+                Expression::compound(quote!({ let mut carried: #ty_of_carried = #first; #each carried }), ty)
             }
             Instruction::Recover(blocks) => {
                 let [done, failed] = ["done", "failed"].map(|name| label(&format!("{name}{}", self.variables)));
@@ -282,7 +300,7 @@ impl Writer<'_> {
                 return Emitter::element(list, &position).into_type(ty);
             }
             Op::Element(list) => return Emitter::element(list, first).into_type(ty),
-            Op::Ask(question) => return ask(question, first, ty, &self.sheet()),
+            Op::Ask(question) => return self.emitter.ask(question, first, ty, &self.sheet()),
             Op::Note(line) => {
                 let amount = self.emitter.dynamic(first.clone());
                 let line = plain(*line);
@@ -311,43 +329,8 @@ impl Writer<'_> {
 
     /// The variable that holds the sheet's values.
     fn sheet(&self) -> TokenStream {
-        if matches!(self.context.role, Role::Lane | Role::Requirement) { quote!(values) } else { quote!(self) }
+        if matches!(self.context.role, Role::Lane | Role::OfObject) { quote!(values) } else { quote!(self) }
     }
-}
-
-/// A question to the sheet in `values`.
-fn ask(question: &Question, operand: &Expression, ty: Type, values: &TokenStream) -> Expression {
-    let object = |first: u32| match operand.as_integer() {
-        Some(row) => plain(i64::from(first) + row),
-        None => {
-            let first = plain(first);
-            let row = operand.narrowed();
-            quote!(#first + #row)
-        }
-    };
-    let call = match *question {
-        Question::Has(Range { start, .. }) => {
-            let object = object(start);
-            quote!(#values.view().has(#object))
-        }
-        Question::Stacks(Range { start, .. }) => {
-            let object = object(start);
-            return Expression::atom(quote!(i64::from(#values.view().stacks(#object))), Type::Whole).into_type(ty);
-        }
-        Question::Apply { open, stages: [first, last] } => {
-            let arguments = [i64::from(open), first, last].map(plain);
-            quote!(#values.additions.apply(#(#arguments,)* #operand))
-        }
-        Question::Strongest { open, rivalry, is_bonus } => {
-            let arguments = [open, rivalry].map(plain);
-            quote!(#values.additions.strongest(#(#arguments,)* #is_bonus, #operand))
-        }
-        Question::AddPercent { open, priority } => {
-            let arguments = [plain(open), plain(priority)];
-            quote!(#values.additions.add_percent(#(#arguments,)* #operand))
-        }
-    };
-    Expression::atom(call, ty)
 }
 
 fn label(name: &str) -> TokenStream {

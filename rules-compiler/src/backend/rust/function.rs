@@ -6,8 +6,8 @@ use super::value::entry_type;
 use super::{Emitter, prose};
 use crate::lang::{Format, Type};
 use crate::program::schema::ParameterKind;
-use crate::program::{Body, Instruction, Place};
-use proc_macro2::TokenStream;
+use crate::program::{Body, Place};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 impl Emitter<'_> {
@@ -65,25 +65,25 @@ impl Emitter<'_> {
     fn function_module(&self, index: usize) -> TokenStream {
         let export = &self.schema.exports[index];
         let routine = &self.code.exports[index];
-        let private = |position: usize| format_ident!("p{position}");
         let read = |place: Place, ty: Type| match place {
             Place::StatOf(position, sheet, stat) => {
-                let parameter = private(position);
+                let parameter = parameter(position);
                 self.stat(sheet, stat, &quote!(#parameter)).into_type(ty)
             }
             Place::Parameter(position) if let ParameterKind::Value(format) = export.parameters[position].kind => {
-                let parameter = private(position);
+                let parameter = parameter(position);
                 Expression::atom(quote!(#parameter), entry_type(format)).with_text(TextForm::Borrowed).into_type(ty)
             }
             _ => unreachable!("a function reads only its parameters"),
         };
         let is_read = |position: usize| {
-            routine.bodies().flat_map(Body::instructions).any(|instruction| {
-                matches!(instruction, Instruction::Read(Place::Parameter(read) | Place::StatOf(read, ..)) if *read == position)
-            })
+            routine
+                .bodies()
+                .flat_map(Body::instructions)
+                .any(|instruction| instruction.parameter_read() == Some(position))
         };
         let names = (0..export.parameters.len())
-            .map(|position| if is_read(position) { private(position) } else { format_ident!("_") });
+            .map(|position| if is_read(position) { parameter(position) } else { format_ident!("_") });
         let types = export.parameters.iter().map(|parameter| match parameter.kind {
             ParameterKind::Value(Format::Text) => quote!(&str),
             ParameterKind::Value(format) => register_type(entry_type(format)),
@@ -110,4 +110,9 @@ impl Emitter<'_> {
 pub(super) fn words_type(draws: usize) -> Option<TokenStream> {
     let length = plain(draws);
     (draws > 0).then(|| quote!([u64; #length]))
+}
+
+/// What the code of a function calls its parameter.
+pub(super) fn parameter(position: usize) -> Ident {
+    format_ident!("p{position}")
 }

@@ -1,9 +1,11 @@
 //! The Rust name of everything. No public name is ever numbered, so none changes as the data grows.
 
 mod list;
+mod state;
 mod table;
 
 pub(super) use list::ListIdents;
+use state::ScopeIdents;
 use table::TableIdents;
 
 use crate::base::Span;
@@ -60,7 +62,8 @@ const SHEET_METHODS: &[&str] = &[
     "from_save",
     "from_save_lenient",
 ];
-const OBJECT_METHODS: &[&str] = &["grant", "revoke", "has", "stacks", "ticks_left", "granted", "of", "tick", "local"];
+const OBJECT_METHODS: &[&str] = &["grant", "revoke", "has", "stacks", "ticks_left", "granted", "of", "local"];
+const TIME_METHODS: &[&str] = &["tick"];
 const LIMIT_METHODS: &[&str] = &["violations"];
 const OPEN_METHODS: &[&str] = &["add_modifier", "remove_modifiers"];
 const EQUIPMENT_METHODS: &[&str] = &[
@@ -90,6 +93,7 @@ fn methods_of(sheet: &Sheet) -> Vec<&'static str> {
     let groups = [
         (true, SHEET_METHODS),
         (!sheet.scopes.is_empty(), OBJECT_METHODS),
+        (sheet.feels_time(), TIME_METHODS),
         (sheet.has_limits(), LIMIT_METHODS),
         (sheet.open().next().is_some(), OPEN_METHODS),
         (sheet.has_slots(), EQUIPMENT_METHODS),
@@ -273,6 +277,7 @@ impl Declared<'_> {
 #[derive(Debug)]
 pub(crate) struct Idents {
     pub(super) tables: Vec<TableIdents>,
+    pub(super) scopes: Vec<ScopeIdents>,
     pub(super) sheets: Vec<SheetIdents>,
     pub(super) functions: Vec<FunctionIdents>,
     pub(super) slot: Option<Name>,
@@ -287,6 +292,8 @@ pub(super) struct SheetIdents {
     pub(super) batch: [Name; 2],
     pub(super) module: Name,
     pub(super) variables: Vec<VariableIdents>,
+    /// The methods that set, add to and spend each pool.
+    pub(super) pools: Vec<[Name; 3]>,
     /// For each scope that has locals, their type and their getters.
     pub(super) locals: Vec<Option<(Name, Vec<Name>)>>,
 }
@@ -334,6 +341,7 @@ impl Idents {
         let sheet_types = sheet_types(schema.sheets.iter().map(|sheet| sheet.name.as_str()));
         let mut idents = Self {
             tables: Vec::new(),
+            scopes: schema.scopes.iter().map(|kind| ScopeIdents::new(kind, schema, diagnostics)).collect(),
             sheets: Vec::new(),
             functions: Vec::new(),
             lists: None,
@@ -357,6 +365,8 @@ impl Idents {
                 VariableIdents { getter, setter: Name(format!("set_{words}")), field: Name::new(words, &[]) }
             });
             let mut variables: Vec<VariableIdents> = variables.collect();
+            let taken: Vec<&str> = variables.iter().map(|idents| idents.getter.as_str()).chain(reserved).collect();
+            let pools = state::pool_methods(sheet, &taken);
             // No stat can be called this: a `_` only follows a reserved word or a setter's name.
             let hidden = (variables.len()..sheet.variables.len()).map(|position| Name(format!("hidden{position}_")));
             variables.extend(hidden.map(|name| VariableIdents {
@@ -378,7 +388,7 @@ impl Idents {
             });
             let locals = locals.collect();
             let module = Name(format!("sheet_{}", snake(&sheet.name)));
-            idents.sheets.push(SheetIdents { sheet: name, inputs, batch, module, variables, locals });
+            idents.sheets.push(SheetIdents { sheet: name, inputs, batch, module, variables, pools, locals });
         }
         for table in &schema.tables.all {
             let handle =

@@ -18,6 +18,7 @@ mod list;
 mod live;
 mod name_search;
 mod perfect_hash;
+mod question;
 #[cfg(feature = "format")]
 mod reflow;
 mod routine;
@@ -140,11 +141,19 @@ impl<'e> Emitter<'e> {
         let functions = (0..self.schema.exports.len()).map(|export| self.function(export));
         first
             .into_iter()
+            .chain(self.fingerprint())
+            .chain(self.kinds())
             .chain(self.slot_type())
             .chain(tables)
             .chain(sheets)
             .chain(functions)
             .chain(self.random_lists())
+    }
+
+    /// It is a piece by itself, since every edit changes it.
+    fn fingerprint(&self) -> Option<TokenStream> {
+        let fingerprint = (!self.is_live && !self.schema.sheets.is_empty()).then(|| self.sources.fingerprint())?;
+        Some(self.with_serde(&quote!(const FINGERPRINT: u64 = #fingerprint;)))
     }
 
     /// The exports, and then the private module, which ends with `pieces`.
@@ -159,14 +168,19 @@ impl<'e> Emitter<'e> {
         let derives_in_scope = (!derives.is_empty())
             .then(|| quote!(mod derives { pub(super) use super::super::*; #(pub(super) use #derives as #aliases;)* }));
         let needs_alloc = self.makes_text().then_some("these rules take or make text at run time");
+        let is_unbounded = self.layouts.iter().any(|layout| layout.room.is_some_and(|room| room.most.is_none()));
+        let needs_alloc =
+            needs_alloc.or(is_unbounded.then_some("no `STACKS` or constant slot bounds the effects of these rules"));
         let runtime = match needs_alloc.or(self.output.batches.then_some("a batch grows at run time")) {
             Some(reason) => quote!(#crate_path::__runtime::require_alloc! { rt, #reason }),
             None => quote!(use #crate_path::__runtime as rt;),
         };
         let controls = self.is_live.then(|| quote!(#allow_unused pub use #module::__controls as live;));
         let exports = (!items.is_empty()).then(|| quote!(#allow_unused pub use #module::{#(#items),*};));
+        let kinds = (!self.schema.scopes.is_empty()).then(|| quote!(#allow_unused pub use #module::kinds::*;));
         quote! {
             #exports
+            #kinds
             #controls
             #allow_unused
             #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]

@@ -56,6 +56,8 @@ impl Emitter<'_> {
                 fn from_number(number: u32) -> Self { Self { number } }
             }
 
+            rt::by_key!(#slot, Self::name, |name: &rt::String| Self::get(name));
+
             #display
 
             #debug

@@ -61,7 +61,7 @@ impl Comparison<'_> {
     }
 
     fn pair_up(&mut self, general: Reg, fast: Reg) -> bool {
-        use Instruction::{Apply, Attempt, If, Recover};
+        use Instruction::{Apply, Attempt, Each, If, Recover};
         self.partners.insert(general, fast);
         let agree = match (self.general.instruction(general), self.fast.instruction(fast)) {
             (Attempt(Op::Builtin(Builtin::Finite), a, _), Attempt(Op::Builtin(Builtin::Bounded), b, _)) => {
@@ -76,6 +76,9 @@ impl Comparison<'_> {
                 ours == theirs && self.are_same(a, b)
             }
             (If(a, ours), If(b, theirs)) => self.is_same(*a, *b) && self.branches(ours, theirs),
+            (Each(one, a, ours), Each(other, b, theirs)) => {
+                one == other && self.is_same(*a, *b) && self.blocks(ours, theirs)
+            }
             (Recover(ours), Recover(theirs)) => self.branches(ours, theirs),
             _ => false,
         };

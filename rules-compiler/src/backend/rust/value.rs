@@ -17,7 +17,34 @@ pub(super) fn entry_type(format: Format) -> Type {
     if format == Format::Integer { Type::Whole } else { Type::of(format) }
 }
 
+/// The value of a parameter, out of the `word` that an effect holds.
+pub(super) fn from_word(word: &TokenStream, format: Format) -> Expression {
+    let ty = entry_type(format);
+    match format {
+        Format::Number => Expression::atom(quote!(f64::from_bits(#word)), ty),
+        Format::Boolean => Expression::compound(quote!(#word != 0), ty),
+        Format::Dice => Expression::atom(quote!(dice::unpack(#word as i64)), ty),
+        _ => {
+            let rust = register_type(ty);
+            Expression::compound(quote!(#word as #rust), ty)
+        }
+    }
+}
+
 impl Emitter<'_> {
+    /// The word that an effect holds for a `value` from the game.
+    pub(super) fn to_word(&self, value: &TokenStream, format: Format) -> TokenStream {
+        match format {
+            Format::Number => quote!(rt::objects::number_word(#value)),
+            Format::Dice => quote!(dice::pack(#value) as u64),
+            Format::Row(table) => {
+                let row = self.row_number(table, value);
+                quote!(#row as u64)
+            }
+            _ => quote!(#value as u64),
+        }
+    }
+
     /// A value from the game, as the IR holds it.
     #[expect(clippy::wrong_self_convention, reason = "it makes the code of a conversion")]
     pub(super) fn from_public_type(&self, place: TokenStream, format: Format, text: TextForm) -> Expression {

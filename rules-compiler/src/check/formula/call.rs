@@ -115,9 +115,9 @@ impl<'c> Checker<'c> {
                 }
                 let sheet = self.rules.sheet_names.name(wanted.index());
                 let problem = Diagnostic::at(argument.span, format!("`{}` must be a whole `{sheet}`", parameter.name));
-                self.fail(problem.help(match self.stat_of {
-                    Some(_) => format!("write `{sheet}`"),
-                    None => "only the game, or a function that was given one, can pass a sheet".to_owned(),
+                self.fail(problem.help(match self.is_query {
+                    true => format!("write `{sheet}`"),
+                    false => "only the game, or a function that was given one, can pass a sheet".to_owned(),
                 }))
             }
         }

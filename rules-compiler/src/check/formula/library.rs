@@ -167,6 +167,7 @@ library! {
     "this()" 0..=0 => |checker, call| checker.this(call);
     "key(row)" 1..=1 => |checker, call| checker.key(call);
     "has(object)" 1..=1 => |checker, call| checker.holds(call, false);
+    "current(Scope)" 1..=1 => |checker, call| checker.current(call);
     "stacks(object)" 1..=1 => |checker, call| checker.holds(call, true);
     "value(text)" 0..=1 => |checker, call| if call.arguments.is_empty() { checker.running(call) } else { checker.read_number(call) };
     "arg(position)" 1..=1 => |checker, call| checker.argument(call);

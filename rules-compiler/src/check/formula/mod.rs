@@ -1,11 +1,14 @@
 //! Types one formula: [`Expr`] → [`Formula`].
 
+mod acting;
 mod binding;
 mod call;
 mod convert;
 mod criteria;
 mod finish;
+mod holdings;
 mod library;
+mod limit;
 mod logic;
 mod lookup;
 mod math;
@@ -24,7 +27,7 @@ mod text;
 
 pub use library::built_in_functions;
 pub(super) use library::find_built_in;
-pub(super) use object::Excess;
+pub(super) use limit::Excess;
 pub(super) use random::{Proviso, Role};
 pub(super) use row::Awaited;
 pub(crate) use series::Derived;
@@ -35,7 +38,7 @@ use crate::program::schema::{Parameter, ParameterKind};
 use super::sheet::Stats;
 use super::term::{self, Node, Origin, Term, Traits};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, Reported};
-use crate::base::id::{SheetId, TableId, TermId, VariableId};
+use crate::base::id::{TableId, TermId};
 use crate::base::{Span, limits};
 use crate::lang::operation::{Builtin, Op, Reason};
 use crate::lang::unit::Unit;
@@ -43,9 +46,6 @@ use crate::lang::{Datum, Format};
 use crate::syntax::formula::{Expr, ExprKind};
 
 type Typed = Outcome<TermId>;
-
-/// Gives the value of a stat of a sheet.
-pub(crate) type StatOf<'c> = &'c dyn Fn(SheetId, VariableId) -> Result<Datum, Diagnostic>;
 
 pub(in crate::check) struct Checker<'c> {
     rules: &'c Checked,
@@ -75,8 +75,8 @@ pub(in crate::check) struct Checker<'c> {
     exhausted: Option<Reported>,
     /// `None` where nothing may be random.
     draws: Option<Vec<random::Draw>>,
-    /// Set for a formula that is not part of the rules, where the name of a sheet stands for one of that kind.
-    stat_of: Option<StatOf<'c>>,
+    /// Whether the formula is no part of the rules. The name of a sheet is then a parameter, with that sheet's number.
+    is_query: bool,
 }
 
 /// What names mean.
@@ -94,6 +94,8 @@ struct Context<'c> {
     owner: Option<(usize, Option<usize>)>,
     /// The object that `getOther` has made the owner.
     other: Option<TermId>,
+    /// The scope whose parameters have bare names.
+    source: Option<usize>,
     /// What `value()` is.
     running: Option<(Format, &'c Traits)>,
 }
@@ -118,7 +120,7 @@ impl<'c> Checker<'c> {
             unspent: 0,
             exhausted: None,
             draws: None,
-            stat_of: None,
+            is_query: false,
         }
     }
 
@@ -127,8 +129,8 @@ impl<'c> Checker<'c> {
         self
     }
 
-    pub(super) fn with_sheets(self, stat_of: StatOf<'c>) -> Self {
-        Self { stat_of: Some(stat_of), ..self }
+    pub(super) fn for_query(self) -> Self {
+        Self { is_query: true, ..self }
     }
 
     pub(super) fn with_parameters(mut self, parameters: &'c [Parameter]) -> Self {
@@ -193,6 +195,7 @@ impl<'c> Checker<'c> {
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, wanted, span),
             ExprKind::Index(table, keys) => self.index(table, keys, span),
             ExprKind::Member(owner, member) => self.member(owner, member, span),
+            ExprKind::Of(sheet, question) => self.of_sheet(sheet, question, span),
             ExprKind::Error(problem, names) => self.unreadable(problem, names),
         };
         self.depth -= 1;

@@ -25,11 +25,11 @@ impl Checker<'_> {
     pub(super) fn is_known(&self, name: &str) -> bool {
         self.is_bound(name)
             || self.owner_names().any(|known| case::same_name(known, name))
-            || self.stat_of.is_some() && self.rules.sheet_names.get(name).is_some()
+            || self.is_query && self.rules.sheet_names.get(name).is_some()
             || self.lacks_caller && self.rules.may_be_variable(name)
     }
 
-    fn parameter(&self, name: &str) -> Option<(&Parameter, TermId)> {
+    pub(super) fn parameter(&self, name: &str) -> Option<(&Parameter, TermId)> {
         self.context.parameters.iter().copied().find(|(known, _)| case::same_name(&known.name, name))
     }
 
@@ -51,14 +51,14 @@ impl Checker<'_> {
             let (format, traits) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
             return Ok(self.source(Term::Variable(variable), *format, traits, span));
         }
-        if let Some(term) = self.of_owner(name, span) {
+        if let Some(term) = self.given(name, span).or_else(|| self.of_owner(name, span)) {
             return term;
         }
         if ["true", "false", "pi"].iter().any(|constant| name.eq_ignore_ascii_case(constant)) {
             return self.call(&Name { text: name.to_owned(), span }, &[], None, span);
         }
-        if let Some(sheet) = self.stat_of.and_then(|_| self.rules.sheet_names.get(name)) {
-            return Ok(self.push(Term::Sheet(0, sheet), Format::Number, span));
+        if let Some(sheet) = self.rules.sheet_names.get(name).filter(|_| self.is_query) {
+            return Ok(self.push(Term::Sheet(sheet.index(), sheet), Format::Number, span));
         }
         if self.context.stats.is_some_and(|stats| stats.damaged) {
             return Err(self.diagnostics.earlier());
@@ -88,6 +88,8 @@ impl Checker<'_> {
         });
         if let Some((owner, _)) = owner {
             problem.help(format!("did you mean `{}.{name}`?", owner.name))
+        } else if let Some(help) = self.misplaced_parameter(name) {
+            problem.help(help)
         } else if name.starts_with('d') && name.parse::<Dice>().is_ok() {
             problem.help(format!("dice in a formula start with their count: `1{name}`"))
         } else if let Some(close) = closest(name, self.diagnostics.candidates(known)) {
@@ -129,7 +131,11 @@ impl Checker<'_> {
             && self.is_table(name)
             && !self.is_known(name)
         {
+            self.refuse_whole_local(name, member, span)?;
             return self.whole_column(name, owner.span, member, span);
+        }
+        if let Some(local) = self.local_of_sheet(owner, member, span) {
+            return local;
         }
         let owner = self.anything(owner, None)?;
         if let Term::Series(series) = self.nodes[owner].term {
@@ -143,20 +149,16 @@ impl Checker<'_> {
                 .or_else(|problem| self.fail(problem.placed(member.span)))?;
             stats.names.refer(&member.text, member.span, self.diagnostics);
             let (format, traits) = stats.types[variable].as_ref().ok_or_else(|| self.diagnostics.earlier())?;
-            if let Some(stat_of) = self.stat_of {
-                let datum = stat_of(sheet, variable).or_else(|problem| self.fail(problem.placed(span)))?;
-                let value = self.constant(datum, *format, span);
-                return Ok(self.in_unit(value, traits.unit.unwrap_or_default()));
-            }
             return Ok(self.source(Term::StatOf(parameter, sheet, variable), *format, traits, span));
         }
         match (self.format(owner), member.text.to_ascii_lowercase().as_str()) {
             (Format::Row(table), _) if self.lacks_caller && self.rules.is_local(table, &member.text) => {
                 Err(Reported::UNKNOWABLE)
             }
-            (Format::Row(table), _) => self
-                .local(table, owner, &member.text, span)
-                .unwrap_or_else(|| self.named_cell(table, owner, member, span)),
+            (Format::Row(table), _) => {
+                let local = self.own_sheet().and_then(|holder| self.local(holder, table, owner, &member.text, span));
+                local.unwrap_or_else(|| self.named_cell(table, owner, member, span))
+            }
             (Format::Pair, "x") => Ok(self.apply(Builtin::PairX, [owner], span)),
             (Format::Pair, "y") => Ok(self.apply(Builtin::PairY, [owner], span)),
             (format, _) => {

@@ -1,22 +1,12 @@
-//! What formulas can ask of objects.
+//! The names that an object gives its formulas: its locals, its properties and its parameters.
 
-use super::library::Call;
 use super::{Checker, Typed};
 use crate::base::Span;
-use crate::base::diagnostic::{Diagnostic, Outcome};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::id::{TableId, TermId};
-use crate::check::term::{Formula, Term, Traits};
-use crate::lang::operation::{Builtin, Op, Question};
+use crate::check::term::{Term, Traits};
 use crate::lang::{Datum, Format};
-use crate::syntax::formula::{Expr, ExprKind, Infix};
-
-/// How far a `LIMIT` is broken.
-pub(in crate::check) struct Excess {
-    /// It is 0 while the limit holds.
-    pub(in crate::check) formula: Formula,
-    /// Whether it is a true amount, and not just 1.
-    pub(in crate::check) is_measured: bool,
-}
+use crate::program::schema::ScopeKind;
 
 impl<'c> Checker<'c> {
     /// Lets bare names read the locals and properties of an object of a scope: of one row, or of each in turn.
@@ -25,15 +15,26 @@ impl<'c> Checker<'c> {
         self
     }
 
-    fn scope_of_table(&self, table: TableId) -> Option<usize> {
-        self.context.stats?.scopes.iter().position(|scope| scope.table == table)
+    /// Lets bare names read the parameters of a scope.
+    pub(in crate::check) fn with_source(mut self, scope: Option<usize>) -> Self {
+        self.context.source = scope;
+        self
+    }
+
+    fn source_kind(&self) -> Option<&'c ScopeKind> {
+        Some(&self.context.stats?.scopes[self.context.source?].kind)
     }
 
     /// The names of the owner's locals and properties.
-    pub(super) fn owner_names(&self) -> impl Iterator<Item = &'c str> + use<'c> {
+    fn members_of_owner(&self) -> impl Iterator<Item = &'c str> + use<'c> {
         let tables = &self.rules.tables;
         let scope = self.context.stats.zip(self.context.owner).map(|(stats, (scope, _))| &stats.scopes[scope]);
         scope.into_iter().flat_map(|scope| scope.local_names.iter().chain(tables[scope.table].field_names()))
+    }
+
+    /// Those, and the names of the parameters.
+    pub(super) fn owner_names(&self) -> impl Iterator<Item = &'c str> + use<'c> {
+        self.members_of_owner().chain(self.source_kind().into_iter().flat_map(ScopeKind::parameter_names))
     }
 
     /// The object whose locals have bare names, and its table.
@@ -50,71 +51,41 @@ impl<'c> Checker<'c> {
     /// A local or a property of the owner, by its bare name.
     pub(super) fn of_owner(&mut self, name: &str, span: Span) -> Option<Typed> {
         let (table, owner) = self.owner(span)?;
-        self.local(table, owner, name, span).or_else(|| self.field(table, owner, name, span, span))
+        self.local(self.own_sheet()?, table, owner, name, span).or_else(|| self.field(table, owner, name, span, span))
     }
 
-    /// `object.Local`, if the sheet has such a local.
-    pub(super) fn local(&mut self, table: TableId, object: TermId, name: &str, span: Span) -> Option<Typed> {
-        let scope = self.scope_of_table(table)?;
-        let stats = self.context.stats?;
-        let local = stats.scopes[scope].local_names.refer(name, span, self.diagnostics)?;
-        Some(match stats.local_formats[scope][local] {
-            Some(format) => Ok(self.source(
-                Term::Local { scope, local, object },
-                format,
-                &Traits::open(stats.local_units[scope][local]),
-                span,
-            )),
-            None => Err(self.diagnostics.earlier()),
-        })
-    }
-
-    /// `has(object)`, or `stacks(object)`.
-    pub(super) fn holds(&mut self, call: &Call<'_>, counts: bool) -> Typed {
-        let object = self.value(&call.arguments[0], None)?;
-        let scope = if let Format::Row(table) = self.format(object) { self.scope_of_table(table) } else { None };
-        let Some(objects) = self.context.stats.zip(scope).map(|(stats, scope)| stats.scopes[scope].objects.clone())
-        else {
-            let problem = Diagnostic::at(call.arguments[0].span, "this is not an object of one of the sheet's scopes");
-            return self.fail_for_want_of_context(
-                problem.help("write it like `Buff[\"Rage\"]`, in a formula of a sheet that has that scope"),
+    /// A parameter of the effect whose formula this is.
+    pub(super) fn given(&mut self, name: &str, span: Span) -> Option<Typed> {
+        let kind = self.source_kind()?;
+        let position = kind.parameter(name)?;
+        let parameter = &kind.parameters[position];
+        self.diagnostics.refer(span, parameter.span);
+        let owner = self.context.owner.map(|(scope, _)| scope);
+        if owner != self.context.source
+            && self.members_of_owner().any(|known| rules_runtime::case::same_name(known, name))
+        {
+            let message = format!("`{name}` is a parameter, but the objects that this aims at have a `{name}` too");
+            return Some(
+                self.fail(
+                    Diagnostic::at(span, message)
+                        .help(format!("for theirs, write `this().{name}`, and else rename one of the two")),
+                ),
             );
-        };
-        let (ask, format) = if counts {
-            (Question::Stacks(objects), Format::Number)
-        } else {
-            (Question::Has(objects), Format::Boolean)
-        };
-        Ok(self.push(Term::Apply(Op::Ask(ask), vec![object]), format, call.span))
+        }
+        Some(Ok(self.source(
+            Term::Given(position, parameter.format),
+            parameter.format,
+            &Traits::open(parameter.unit),
+            span,
+        )))
     }
 
-    pub(in crate::check) fn finish_limit(mut self, expr: &Expr) -> Outcome<Excess> {
-        let excess = self.excess(expr);
-        let formula = self.into_formula(excess.map(|(root, _)| root), expr.span)?;
-        Ok(Excess { formula, is_measured: excess?.1 })
-    }
-
-    fn excess(&mut self, expr: &Expr) -> Outcome<(TermId, bool)> {
-        let holds = self.expect(expr, Format::Boolean)?;
-        let span = expr.span;
-        let [zero, one] = [0.0, 1.0].map(|number| self.number(number, span));
-        let (excess, is_measured) = match &expr.kind {
-            ExprKind::Chain(left, links)
-                if let [link] = &links[..]
-                    && matches!(
-                        link.operator,
-                        Infix::Less | Infix::LessOrEqual | Infix::Greater | Infix::GreaterOrEqual
-                    ) =>
-            {
-                let sides = [self.expect(left, Format::Number)?, self.expect(&link.operand, Format::Number)?];
-                let gap = self.apply(Builtin::Subtract, sides, span);
-                let gap = self.apply(Builtin::Abs, [gap], span);
-                // A strict comparison is already broken where the two are equal.
-                let is_strict = matches!(link.operator, Infix::Less | Infix::Greater);
-                (if is_strict { self.apply(Builtin::Add, [gap, one], span) } else { gap }, !is_strict)
-            }
-            _ => (one, false),
-        };
-        Ok((self.branch(holds, zero, excess, span), is_measured))
+    /// Why `name` cannot be read here, if it is a parameter of one of the sheet's scopes.
+    pub(super) fn misplaced_parameter(&self, name: &str) -> Option<String> {
+        let scope = self.context.stats?.scopes.iter().find(|scope| scope.kind.parameter(name).is_some())?;
+        Some(format!(
+            "each effect of `{}` has its own `{name}`, which only its modifiers, `REQUIRES`, `DURATION` and `EXPLANATION` can read",
+            self.rules.tables[scope.table].name
+        ))
     }
 }

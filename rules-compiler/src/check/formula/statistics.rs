@@ -1,5 +1,6 @@
 //! Statistics, of any mix of values, lists and whole columns. A column's part is worked out here and now.
 
+use super::holdings::WhileActing;
 use super::library::Call;
 use super::series::Series;
 use super::{Checker, Typed};
@@ -40,6 +41,8 @@ enum Part {
     Column(Vec<f64>, Unit, Span),
     /// How many numbers it has depends on its row, and it may well have none.
     List(Series, Span),
+    /// A local of each object.
+    Local(Vec<WhileActing>),
 }
 
 impl Part {
@@ -48,7 +51,7 @@ impl Part {
         match self {
             Self::Value(_) => 1,
             Self::Column(numbers, ..) => numbers.len(),
-            Self::List(..) => 0,
+            Self::List(..) | Self::Local(_) => 0,
         }
     }
 }
@@ -72,6 +75,9 @@ impl Checker<'_> {
 
     fn of_arguments(&mut self, call: &Call<'_>, statistic: Statistic, counts_booleans: bool) -> Typed {
         let parts = diagnostic::all(call.arguments.iter().map(|argument| {
+            if let Some(locals) = self.all_of_local(argument) {
+                return self.local_part(locals?, argument.span, statistic, counts_booleans);
+            }
             let given = self.series_or_value(argument, Some(Format::Number))?;
             self.part(given, argument.span, statistic, counts_booleans)
         }))?;
@@ -90,6 +96,7 @@ impl Checker<'_> {
             Part::Value(term) => self.nodes[*term].telling_unit(),
             Part::Column(_, unit, _) => Some(*unit),
             Part::List(series, _) => Some(series.cells.column(&self.rules.tables).unit),
+            Part::Local(locals) => locals.first().map(|local| self.unit(local.value)),
         });
         let unit = Unit::common(units).unwrap_or_default();
         Ok(match statistic {
@@ -103,6 +110,10 @@ impl Checker<'_> {
     /// `min` or `max`, which also take one roll of dice.
     pub(super) fn extreme(&mut self, call: &Call<'_>, of_numbers: Statistic, of_dice: Builtin) -> Typed {
         let [only] = call.arguments else { return self.statistic(call, of_numbers) };
+        if let Some(locals) = self.all_of_local(only) {
+            let part = self.local_part(locals?, only.span, of_numbers, false)?;
+            return self.of_parts(&[part], of_numbers, call.span);
+        }
         match self.series_or_value(only, Some(Format::Number))? {
             Err(term) if self.format(term) == Format::Dice => Ok(self.apply(of_dice, [term], call.span)),
             given => {
@@ -184,6 +195,21 @@ impl Checker<'_> {
         })
     }
 
+    fn local_part(
+        &mut self,
+        mut locals: Vec<WhileActing>,
+        span: Span,
+        statistic: Statistic,
+        counts_booleans: bool,
+    ) -> Outcome<Part> {
+        for local in locals.iter_mut().filter(|_| !matches!(statistic, Statistic::Count)) {
+            if let Part::Value(number) = self.part(Err(local.value), span, statistic, counts_booleans)? {
+                local.value = number;
+            }
+        }
+        Ok(Part::Local(locals))
+    }
+
     /// Refuses too few numbers. Where lists decide that, gives the term that faults then.
     fn require_enough(&mut self, statistic: Statistic, parts: &[Part], span: Span) -> Outcome<Option<TermId>> {
         let length: usize = parts.iter().map(Part::len).sum();
@@ -196,7 +222,7 @@ impl Checker<'_> {
             return Ok(None);
         }
         let needed = count(least, "number");
-        if !parts.iter().any(|part| matches!(part, Part::List(..))) {
+        if !parts.iter().any(|part| matches!(part, Part::List(..) | Part::Local(_))) {
             return self.fail(Diagnostic::at(span, format!("this needs at least {needed}, but has {length}")));
         }
         let length = self.summarize(Statistic::Count, parts, span)?;
@@ -235,6 +261,10 @@ impl Checker<'_> {
                 parts.iter().rev().fold(fixed, |count, part| match part {
                     Part::Value(term) => self.after(*term, count),
                     Part::Column(..) => count,
+                    Part::Local(locals) => {
+                        let acting = self.count_acting(locals, span);
+                        self.apply(Builtin::Add, [acting, count], span)
+                    }
                     Part::List(series, _) => {
                         let members = self.filled_count(series, span);
                         if parts.len() == 1 { members } else { self.apply(Builtin::Add, [members, count], span) }
@@ -248,6 +278,7 @@ impl Checker<'_> {
                         self.total(numbers.iter().copied(), *span).map(|total| self.number(total, *span))
                     }
                     Part::List(series, span) => self.of_each_list(series, "sum", *span, statistics::sum),
+                    Part::Local(locals) => Ok(self.fold_acting(Builtin::Add, 0.0, locals, span)),
                 }))?;
                 self.fold_terms(Builtin::Add, &terms, span)
             }
@@ -289,9 +320,10 @@ impl Checker<'_> {
         span: Span,
     ) -> Typed {
         // An empty list by itself has faulted already, and a small number keeps the results compact.
-        let neutral = if parts.len() == 1 { 0.0 } else { neutral };
+        let neutral = if let [Part::List(..)] = parts { 0.0 } else { neutral };
         let terms = diagnostic::all(parts.iter().filter_map(|part| match part {
             Part::Value(term) => Some(Ok(*term)),
+            Part::Local(locals) => Some(Ok(self.fold_acting(builtin, neutral, locals, span))),
             Part::Column(numbers, _, span) => Some(Ok(self.number(numbers.iter().copied().reduce(combine)?, *span))),
             Part::List(series, span) => {
                 Some(self.of_each_list(series, &format!("{builtin:?} {neutral}"), *span, |numbers| {
@@ -313,8 +345,10 @@ impl Checker<'_> {
         }
         let mut constants = Vec::new();
         let mut terms = Vec::new();
+        let mut optional = Vec::new();
         for part in parts {
             match part {
+                Part::Local(locals) => optional.extend(locals),
                 Part::Value(term) => terms.push(*term),
                 Part::Column(numbers, ..) => constants.extend(numbers),
                 Part::List(series, span) => {
@@ -327,17 +361,27 @@ impl Checker<'_> {
             }
         }
         let known: Option<Vec<f64>> = terms.iter().map(|&term| self.as_constant(term)?.as_number()).collect();
-        if let Some(result) = known.and_then(|known| apply([known, constants.clone()].concat())) {
+        if let Some(result) =
+            known.filter(|_| optional.is_empty()).and_then(|known| apply([known, constants.clone()].concat()))
+        {
             return Ok(self.constant(result, Format::Number, span));
         }
-        if constants.len() + terms.len() > limits::LISTED_NUMBERS {
+        if constants.len() + terms.len() + optional.len() > limits::LISTED_NUMBERS {
             let message = format!("this would go through more than {} numbers at run time", limits::LISTED_NUMBERS);
             return self.fail(Diagnostic::at(span, message).help("with only columns and constants, there is no limit"));
         }
-        if constants.is_empty() && terms.is_empty() {
+        if constants.is_empty() && terms.is_empty() && optional.is_empty() {
             return Ok(self.number(0.0, span));
         }
         terms.extend(constants.into_iter().map(|number| self.number(number, span)));
-        Ok(self.operate(Op::Builtin(builtin), terms, Format::Number, span))
+        if optional.is_empty() {
+            return Ok(self.operate(Op::Builtin(builtin), terms, Format::Number, span));
+        }
+        let acts = self.boolean(true, span);
+        optional.extend(terms.into_iter().map(|value| WhileActing { acts, value }));
+        Ok(match builtin {
+            Builtin::Median => self.median_of_acting(&optional, span),
+            _ => self.variance_of_acting(&optional, builtin == Builtin::SampleVariance, span),
+        })
     }
 }

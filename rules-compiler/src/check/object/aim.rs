@@ -27,7 +27,7 @@ pub(in crate::check) struct Aimed<'m, 'a> {
 }
 
 /// For each scope and folded name of a group, how it is first written, and its rows.
-type Groups<'m> = BTreeMap<(usize, String), (&'m str, Vec<usize>)>;
+pub(in crate::check) type Groups<'m> = BTreeMap<(usize, String), (&'m str, Vec<usize>)>;
 
 pub(in crate::check) fn groups<'m>(declared: &[Declared<'m, '_>]) -> Groups<'m> {
     let mut groups = Groups::new();
@@ -38,6 +38,16 @@ pub(in crate::check) fn groups<'m>(declared: &[Declared<'m, '_>]) -> Groups<'m> 
         }
     }
     groups
+}
+
+/// Each object with each of its groups, in the order of the objects.
+pub(in crate::check) fn memberships(groups: &Groups<'_>, stats: &Stats) -> Vec<(ObjectId, String)> {
+    let members = groups.iter().flat_map(|(&(scope, _), (name, rows))| {
+        rows.iter().map(move |&row| (stats.scopes[scope].object(row), (*name).to_owned()))
+    });
+    let mut members: Vec<_> = members.collect();
+    members.sort();
+    members
 }
 
 pub(in crate::check) fn aim<'m, 'a>(
@@ -73,7 +83,7 @@ pub(in crate::check) fn aim<'m, 'a>(
 }
 
 /// The rows that `ALL`, `GROUP=name`, `KEY=name` or a plain name stands for.
-fn rows(
+pub(super) fn rows(
     grouping: &Snippet<'_>,
     scope: usize,
     groups: &Groups<'_>,

@@ -7,9 +7,11 @@ use crate::base::names::{folded, significant};
 use crate::check::sheet::Stats;
 use crate::check::variable::Draft;
 use crate::check::{Checked, tidy};
-use crate::lang::table::{Search, Table};
+use crate::lang::table::{Search, Table, Tables};
 use crate::lang::{Datum, Format};
 use crate::program::schema::Alias;
+use crate::syntax::model;
+use rules_runtime::save::FORMER_PARAMETERS;
 use std::collections::HashMap;
 
 struct Written<'n> {
@@ -38,12 +40,17 @@ pub(in crate::check) fn aliases(
         .collect();
 
     let scopes = stats.scopes.iter().map(|scope| (checked.tables[scope.table].name.clone(), scope.table));
+    let parameters =
+        stats.scopes.iter().flat_map(|scope| &scope.kind.parameters).filter_map(|parameter| match parameter.format {
+            Format::Row(table) => Some((parameter.name.clone(), table)),
+            _ => None,
+        });
     let inputs = drafts.iter().filter(|draft| draft.is_input()).filter_map(|draft| match draft.declared_format()? {
         Format::Row(table) => Some((tidy(&draft.written.name), table)),
         _ => None,
     });
     let renamed: Vec<_> = declared.iter().filter(|object| !object.written.aliases.is_empty()).collect();
-    for (context, id) in scopes.chain(inputs) {
+    for (context, id) in scopes.chain(inputs).chain(parameters) {
         let objects = renamed.iter().filter(|object| stats.scopes[object.scope].table == id);
         let objects = objects.flat_map(|Declared { written, .. }| {
             written.aliases.iter().map(|old| Written { old, span: old.span, present: &written.name })
@@ -57,6 +64,27 @@ pub(in crate::check) fn aliases(
             old: alias.old.to_owned(),
             present: alias.present.to_owned(),
         }));
+    }
+    for parameter in stats.scopes.iter().flat_map(|scope| &scope.kind.parameters) {
+        let alias = |old: &String| Alias {
+            context: FORMER_PARAMETERS.to_owned(),
+            old: old.clone(),
+            present: parameter.name.clone(),
+        };
+        all.extend(parameter.aliases.iter().map(alias));
+    }
+    all
+}
+
+/// For each table, the former keys of its rows, each with the present one.
+pub(in crate::check) fn former_keys(scopes: &[model::Scope<'_>], tables: &Tables) -> Vec<Vec<[String; 2]>> {
+    let of_rows = |table| in_column(table).map(|alias| [alias.old, alias.present].map(str::to_owned)).collect();
+    let mut all: Vec<Vec<[String; 2]>> = tables.all.iter().map(of_rows).collect();
+    for scope in scopes {
+        let Some(table) = tables.names.get(&scope.name) else { continue };
+        for object in &scope.objects {
+            all[table].extend(object.aliases.iter().map(|old| [old, &object.name].map(ToString::to_string)));
+        }
     }
     all
 }

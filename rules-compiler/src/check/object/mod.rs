@@ -2,15 +2,24 @@
 
 mod aim;
 mod alias;
+mod formulas;
+mod grant;
+mod kind;
 mod limit;
 mod local;
+mod settled;
 mod traits;
 
-pub(super) use aim::{Aim, Aimed, aim, groups};
-pub(super) use alias::aliases;
+pub(super) use aim::{Aim, Aimed, aim, groups, memberships};
+pub(super) use alias::{aliases, former_keys};
+pub(crate) use formulas::ObjectFormulas;
+pub(super) use formulas::formulas;
+pub(super) use grant::{Links, links};
+pub(super) use kind::{kind, refuse_clashes};
 pub(super) use limit::{limits, range_ends, refuse_homeless_items, slot_names, slots};
 pub(super) use local::instantiate;
-pub(super) use traits::{granted, objects};
+pub(super) use settled::Settled;
+pub(super) use traits::objects;
 
 use crate::syntax::model;
 

@@ -10,7 +10,7 @@ pub(crate) use reason::{Reason, Refusal};
 pub(crate) use scan::{Cells, Filter, Test, split_run};
 pub(crate) use word::{Word, WordFn};
 
-use crate::base::id::{ColumnId, ObjectId, TableId};
+use crate::base::id::{ColumnId, ObjectId, SheetId, TableId};
 use crate::lang::Datum;
 use crate::lang::table::{Column, Search, Tables};
 use rules_runtime::Text;
@@ -79,14 +79,10 @@ impl PartialEq for Constants {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Question {
-    /// Whether a row of the scope with these objects is active.
-    Has(Range<ObjectId>),
-    Stacks(Range<ObjectId>),
+    /// Its operand is a row of the scope.
+    Object(Aspect, Among),
     /// Applies the run-time modifiers of an `OPEN` variable from one stage to another.
-    Apply {
-        open: u32,
-        stages: [i64; 2],
-    },
+    Apply { open: u32, stages: [i64; 2] },
     /// The stronger of its operand and the run-time bonuses, or penalties, that compete with it.
     Strongest {
         open: u32,
@@ -95,10 +91,48 @@ pub(crate) enum Question {
         is_bonus: bool,
     },
     /// Adds its run-time percentages of one priority.
-    AddPercent {
-        open: u32,
-        priority: i32,
+    AddPercent { open: u32, priority: i32 },
+}
+
+/// What is asked of an object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Aspect {
+    Acts,
+    Stacks,
+    /// Whether it is granted or installed, even if it does not act.
+    IsHeld,
+    /// Whether any member of an `EXCLUSIVE` scope acts, whatever the row.
+    AnyActs,
+    /// The row of that member.
+    Current,
+    /// A local, in a sheet that is a parameter.
+    Local {
+        sheet: SheetId,
+        scope: usize,
+        local: usize,
     },
+}
+
+/// The objects of one scope in one sheet.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Among {
+    pub(crate) objects: Range<ObjectId>,
+    /// The parameter that is the sheet, unless that is the formula's own.
+    pub(crate) parameter: Option<usize>,
+}
+
+impl Among {
+    pub(crate) fn own(objects: &Range<ObjectId>) -> Self {
+        Self { objects: objects.clone(), parameter: None }
+    }
+
+    /// The objects that an answer depends on, given the operand if that is a constant.
+    pub(crate) fn watched(&self, aspect: Aspect, row: Option<&Datum>) -> Range<ObjectId> {
+        match row.and_then(Datum::as_row).map(|row| self.objects.start + row as ObjectId) {
+            Some(only) if !matches!(aspect, Aspect::AnyActs | Aspect::Current) => only..only + 1,
+            _ => self.objects.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,9 +5,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::id::{Reg, TermId};
 use crate::base::limits;
 use crate::check::term::{Formula, Term};
-use crate::lang::operation::{Builtin, Op, Question};
+use crate::lang::operation::{Among, Aspect, Builtin, Op, Question};
 use crate::lang::{Datum, Type};
-use crate::program::{Block, Instruction, Place};
+use crate::program::{Block, Instruction, OfEffect, Place};
 
 /// The terms of one formula that have been worked out on the way to the current instruction.
 struct Available<'f> {
@@ -64,6 +64,7 @@ impl Lowering<'_, '_> {
             &Term::Variable(variable) => Instruction::Read(Place::Stat(variable)),
             &Term::Input(input) => Instruction::Read(Place::Input(input)),
             &Term::StatOf(parameter, sheet, variable) => Instruction::Read(Place::StatOf(parameter, sheet, variable)),
+            &Term::Given(position, format) => Instruction::Read(Place::Effect(OfEffect::Given(position, format))),
             Term::Owner => Instruction::Constant(Datum::Row(self.owner?.row)),
             &Term::Local { scope, local, .. } => return Some(self.local(scope, local, operands[0], ty)),
             &Term::Draw(position) => {
@@ -73,7 +74,9 @@ impl Lowering<'_, '_> {
             Term::Running => return available.running,
             &Term::Parameter(position) | &Term::Sheet(position, _) => return self.parameters[position],
             Term::After { .. } => return Some(operands[1]),
-            Term::Apply(Op::Ask(Question::Stacks(objects)), _) => return Some(self.stacks(objects, operands[0])),
+            Term::Apply(Op::Ask(Question::Object(Aspect::Stacks, Among { objects, parameter: None })), _) => {
+                return Some(self.stacks(objects, operands[0]));
+            }
             Term::Apply(op, _) => return Some(self.operation(op, operands, ty, node.span)),
             Term::Require { reason, .. } => {
                 let fault = self.fault(reason.clone(), &operands[1..], node.span);

@@ -61,7 +61,7 @@ struct Lowering<'t, 's> {
     owner: Option<Owner>,
     /// The objects that must act for the present modifier to apply.
     acting: Vec<ObjectId>,
-    /// Whether this body is for a breakdown.
+    /// Whether this body is for a breakdown, or for the holes of an explanation.
     takes_notes: bool,
 }
 

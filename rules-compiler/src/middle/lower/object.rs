@@ -1,12 +1,13 @@
-//! Reading objects: whether they are active, their locals, and what they require.
+//! Reading objects: whether they are active, their locals, and the formulas of one effect.
 
 use super::Lowering;
 use super::sheet::SheetData;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::id::{ObjectId, Reg, VariableId};
 use crate::check::Condition;
+use crate::check::term::Formula;
 use crate::check::{Start, Variable};
-use crate::lang::operation::{Builtin, Op, Question, Reason};
+use crate::lang::operation::{Among, Aspect, Builtin, Op, Question, Reason, Rounding};
 use crate::lang::{Datum, Type};
 use crate::program::{Block, Body, Instruction, Place, Storage};
 use rules_runtime::error::Cause;
@@ -36,17 +37,20 @@ impl<'s> Lowering<'_, 's> {
         result
     }
 
-    pub(super) fn ask(&mut self, object: ObjectId, question: fn(Range<ObjectId>) -> Question, ty: Type) -> Reg {
+    pub(super) fn ask(&mut self, object: ObjectId, aspect: Aspect, ty: Type) -> Reg {
         let scope = self.data().checked.stats.scopes.of_object(object);
         let row = self.code.constant(Datum::Row((object - scope.objects.start) as usize), Type::Row(scope.table));
-        self.code.push(Instruction::Apply(Op::Ask(question(scope.objects.clone())), vec![row]), ty)
+        self.ask_row(&scope.objects, row, aspect, ty)
+    }
+
+    fn ask_row(&mut self, objects: &Range<ObjectId>, row: Reg, aspect: Aspect, ty: Type) -> Reg {
+        self.code.push(Instruction::Apply(Op::Ask(Question::Object(aspect, Among::own(objects))), vec![row]), ty)
     }
 
     /// The stacks of the one of `objects` in `row`. An object has at least one while its own modifiers apply.
     pub(super) fn stacks(&mut self, objects: &Range<ObjectId>, row: Reg) -> Reg {
         let object = self.code.as_constant(row).and_then(Datum::as_row).map(|row| objects.start + row as ObjectId);
-        let stacks =
-            self.code.push(Instruction::Apply(Op::Ask(Question::Stacks(objects.clone())), vec![row]), Type::Number);
+        let stacks = self.ask_row(objects, row, Aspect::Stacks, Type::Number);
         if !object.is_some_and(|object| self.acting.contains(&object)) {
             return stacks;
         }
@@ -56,7 +60,7 @@ impl<'s> Lowering<'_, 's> {
 
     /// Whether an object is active, unless that is certain.
     pub(super) fn is_active(&mut self, object: ObjectId) -> Option<Reg> {
-        self.active.is_none_or(|active| active.object != object).then(|| self.ask(object, Question::Has, Type::Boolean))
+        self.active.is_none_or(|active| active.object != object).then(|| self.ask(object, Aspect::Acts, Type::Boolean))
     }
 
     /// The step of a local that is not a constant. It has its default while its object is not active.
@@ -93,8 +97,7 @@ impl<'s> Lowering<'_, 's> {
                 value = self.either(Some(is_meant), computed, value);
             }
         }
-        let is_active =
-            self.code.push(Instruction::Apply(Op::Ask(Question::Has(held.objects.clone())), vec![row]), Type::Boolean);
+        let is_active = self.ask_row(&held.objects, row, Aspect::Acts, Type::Boolean);
         self.either(Some(is_active), value, default)
     }
 
@@ -106,5 +109,26 @@ impl<'s> Lowering<'_, 's> {
             result = self.check(Builtin::Require, &[holds], fault);
         }
         Ok(self.finish(result))
+    }
+
+    /// A duration rounds down, and is at least 1.
+    pub(super) fn duration(mut self, formula: &Formula) -> Result<Body, Diagnostic> {
+        let ticks = self.formula(formula, None)?;
+        let [least, greatest] = [1, i32::MAX].map(|end| self.code.number(end.into()));
+        let ticks = self.code.apply(Builtin::Max, &[ticks, least]);
+        let ticks = self.code.apply(Builtin::Min, &[ticks, greatest]);
+        let floor = Op::Round { rounding: Rounding::Floor, is_bounded: false };
+        let whole = self.code.push(Instruction::Apply(floor, vec![ticks]), Type::Number);
+        Ok(self.code.finish(whole))
+    }
+
+    pub(super) fn holes(mut self, holes: &[Formula]) -> Result<Body, Diagnostic> {
+        self.takes_notes = true;
+        for (position, hole) in (0..).zip(holes) {
+            let value = self.formula(hole, None)?;
+            self.note(position, value);
+        }
+        let done = self.code.constant(Datum::Boolean(true), Type::Boolean);
+        Ok(self.code.finish(done))
     }
 }

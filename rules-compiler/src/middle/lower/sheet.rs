@@ -3,13 +3,17 @@
 use super::Lowering;
 use crate::base::Span;
 use crate::base::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
+use crate::base::id::ObjectId;
 use crate::base::id::{VariableId, with_ids};
 use crate::check::Sheet;
 use crate::lang::operation::Constants;
 use crate::lang::table::{Column, Tables};
 use crate::lang::{Datum, Format, Type};
+use crate::program::ObjectCode;
 use crate::program::{Accumulator, Body, Routine, SheetCode, Step, Storage};
+use rules_runtime::Operation;
 use rules_runtime::objects::catalog::Fold;
+use std::collections::BTreeMap;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -44,7 +48,15 @@ pub(super) struct SheetData<'s> {
 
 impl<'s> SheetData<'s> {
     fn new(checked: &'s Sheet, storage: Vec<Storage>, lists: usize) -> Self {
-        Self { checked, storage, accumulators: Vec::new(), gathered: HashMap::new(), locals: HashMap::new(), lists }
+        let level = |_| Accumulator {
+            fold: Fold::Pool,
+            operation: Operation::Add,
+            amounts: Vec::new(),
+            range: Some([f64::MIN, f64::MAX]),
+            is_whole: false,
+        };
+        let accumulators = checked.holdable.pools.iter().map(level).collect();
+        Self { checked, storage, accumulators, gathered: HashMap::new(), locals: HashMap::new(), lists }
     }
 
     pub(super) fn finished(checked: &'s Sheet, program: &SheetCode) -> Self {
@@ -81,6 +93,19 @@ impl<'s> SheetData<'s> {
         Lowering { sheet: Some(self), ..Lowering::new(tables) }
     }
 
+    fn of_objects<T>(
+        &mut self,
+        formulas: &BTreeMap<ObjectId, T>,
+        tables: &Tables,
+        diagnostics: &mut Diagnostics,
+        lower: impl Fn(Lowering<'_, 's>, &T) -> Result<Body, Diagnostic>,
+    ) -> Outcome<ObjectCode> {
+        let bodies = diagnostic::all(formulas.iter().map(|(&object, formula)| {
+            Ok((object, lower(self.lowering(tables), formula).map_err(|problem| diagnostics.report(problem))?))
+        }));
+        bodies.map(ObjectCode::from_iter)
+    }
+
     fn step(&mut self, id: VariableId, tables: &Tables) -> Result<Option<Body>, Diagnostic> {
         let variable = &self.checked.variables[id];
         if variable.owner.is_some() {
@@ -110,11 +135,12 @@ pub(super) fn lower(
         let body = data.step(variable, tables).map_err(|problem| diagnostics.report(problem))?;
         Ok(body.map(|general| Step { variable, routine: Routine { general, fast: None } }))
     }))?;
-    let requirements = diagnostic::all(sheet.requirements.iter().map(|(&object, requirements)| {
-        let body = data.lowering(tables).requirements(requirements).map_err(|problem| diagnostics.report(problem))?;
-        Ok((object, body))
-    }))?;
-    let explained = with_ids(sheet.declared()).filter(|(_, variable)| variable.has_breakdown());
+    let requirements =
+        data.of_objects(&sheet.formulas.requirements, tables, diagnostics, |lowering, all| lowering.requirements(all))?;
+    let durations =
+        data.of_objects(&sheet.formulas.durations, tables, diagnostics, |lowering, ticks| lowering.duration(ticks))?;
+    let holes = data.of_objects(&sheet.formulas.holes, tables, diagnostics, |lowering, all| lowering.holes(all))?;
+    let explained = with_ids(sheet.explained()).filter(|(_, variable)| variable.has_breakdown());
     let breakdowns =
         explained.filter_map(|(id, variable)| Some((id, data.lowering(tables).breakdown(id, variable)?))).collect();
     let locals = sheet
@@ -132,7 +158,10 @@ pub(super) fn lower(
         accumulators: data.accumulators.into(),
         locals,
         requirements,
+        durations,
+        holes,
         breakdowns,
+        awaits: sheet.awaits.as_slice().into(),
     };
     super::start::check_defaults(sheet, &program, tables, diagnostics);
     Ok(program)

@@ -8,11 +8,12 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::id::{Reg, VariableId};
 use crate::check::stack::{Member, Part, PartKind, Stack, Stage};
 use crate::check::{Modifier, Variable};
-use crate::lang::operation::{Builtin, Op, Question};
+use crate::lang::operation::{Aspect, Builtin, Op, Question};
 use crate::lang::{Format, Type};
-use crate::program::Instruction;
+use crate::program::{Block, Instruction, OfEffect, Place};
 use crate::syntax::model::Operation;
 use rules_runtime::error::Cause;
+use rules_runtime::explain::STACKS_NOTE;
 use rules_runtime::modifier::neutral;
 use rules_runtime::objects::stage;
 use std::ops::Range;
@@ -155,13 +156,13 @@ impl Lowering<'_, '_> {
             .map_or(amount, |builtin| self.arithmetic(builtin, &[value, amount], modifier.amount.span))
     }
 
-    /// What `then` makes of the amount of the one modifier in `only` if that applies, and else `otherwise`.
+    /// Applies the one modifier in `only`, if its objects act: `then` makes the next value of the last and an amount.
     fn if_applies(
         &mut self,
         only: Members<'_>,
         running: Reg,
-        otherwise: Reg,
-        then: impl FnOnce(&mut Self, Reg) -> Reg,
+        before: Reg,
+        then: impl Fn(&mut Self, Reg, Reg) -> Reg,
     ) -> Lowered {
         let modifier = only.first();
         let aimed_at = modifier.owner.map(|owner| owner.object).filter(|&owner| Some(owner) != modifier.source);
@@ -170,20 +171,47 @@ impl Lowering<'_, '_> {
         let tests: Vec<Reg> = objects.filter_map(|object| self.is_active(object)).collect();
         let is_active = tests.into_iter().reduce(|a, b| self.code.apply(Builtin::And, &[a, b]));
         self.owner = modifier.owner;
-        let result = self.when(is_active, otherwise, |lowering| {
+        let apply = |lowering: &mut Self, so_far: Reg, stacks: Option<Reg>| {
             let condition = modifier.condition.as_ref();
             let holds = condition.map(|condition| lowering.formula(&condition.formula, Some(running))).transpose()?;
-            lowering.when(holds, otherwise, |lowering| {
-                let amount = lowering.formula(&modifier.amount, Some(running))?;
-                let amount = lowering.with_stacks(&only.all()[0], amount);
-                if only.all()[0].constant().is_none() {
-                    lowering.note(line::modifier(only.start), amount);
-                }
-                Ok(then(lowering, amount))
+            lowering.when(holds, so_far, |lowering| {
+                let amount = lowering.amount(only, running, stacks)?;
+                Ok(then(lowering, so_far, amount))
             })
-        });
+        };
+        let result =
+            self.when(is_active, before, |lowering| match modifier.source.filter(|_| modifier.is_for_each_effect()) {
+                None => apply(lowering, before, None),
+                Some(source) => {
+                    let ty = lowering.code.type_of(before);
+                    lowering.code.open();
+                    let carried =
+                        lowering.code.push(Instruction::Read(Place::Effect(OfEffect::Carried(ty.format()))), ty);
+                    let stacks = lowering.code.push(Instruction::Read(Place::Effect(OfEffect::Stacks)), Type::Number);
+                    let result = apply(lowering, carried, Some(stacks))?;
+                    let turn = Block { order: lowering.code.close(), result };
+                    Ok(lowering.code.push(Instruction::Each(source, before, Box::new(turn)), ty))
+                }
+            });
         self.acting.clear();
         result
+    }
+
+    /// The amount of the one modifier in `only`, with the stacks of one effect or else with all of its object's.
+    fn amount(&mut self, only: Members<'_>, running: Reg, of_effect: Option<Reg>) -> Lowered {
+        let member @ Member { modifier, most_stacks, .. } = &only.all()[0];
+        let mut amount = self.formula(&modifier.amount, Some(running))?;
+        if let Some((source, neutral)) = modifier.source.filter(|_| *most_stacks > 1).zip(neutral(modifier.operation)) {
+            let stacks = of_effect.unwrap_or_else(|| self.ask(source, Aspect::Stacks, Type::Number));
+            let repeated = if neutral == 0.0 { Builtin::Multiply } else { Builtin::Power };
+            amount = self.arithmetic(repeated, &[amount, stacks], modifier.amount.span);
+        }
+        if member.constant().is_none() {
+            let line = line::modifier(only.start);
+            self.note(line, amount);
+            of_effect.into_iter().for_each(|stacks| self.note(line | STACKS_NOTE, stacks));
+        }
+        Ok(amount)
     }
 
     /// Many modifiers go in nested groups, and one test skips a group of which no object acts.
@@ -191,7 +219,7 @@ impl Lowering<'_, '_> {
         for group in members.chunks(members.all().len().div_ceil(FAN_OUT)) {
             let before = total;
             total = if group.all().len() == 1 {
-                let apply = |lowering: &mut Self, amount| lowering.combine(group.first(), before, amount);
+                let apply = |lowering: &mut Self, so_far, amount| lowering.combine(group.first(), so_far, amount);
                 self.if_applies(group, running.unwrap_or(before), before, apply)?
             } else {
                 let is_any = self.any_acts(group);
@@ -199,14 +227,6 @@ impl Lowering<'_, '_> {
             };
         }
         Ok(total)
-    }
-
-    fn with_stacks(&mut self, Member { modifier, most_stacks, .. }: &Member, amount: Reg) -> Reg {
-        let source = modifier.source.filter(|_| *most_stacks > 1);
-        let Some((source, neutral)) = source.zip(neutral(modifier.operation)) else { return amount };
-        let stacks = self.ask(source, Question::Stacks, Type::Number);
-        let repeated = if neutral == 0.0 { Builtin::Multiply } else { Builtin::Power };
-        self.arithmetic(repeated, &[amount, stacks], modifier.amount.span)
     }
 
     /// The best bonus and the worst penalty among `rivals`.
@@ -217,9 +237,20 @@ impl Lowering<'_, '_> {
             if is_needed { self.strongest_data(rivals, is_bonus) } else { nothing }
         });
         for rival in rivals.chunks(1).filter(|rival| !rival.all()[0].is_data) {
-            let amount = self.if_applies(rival, running, nothing, |_, amount| amount)?;
             let [bonus, penalty] = ends;
-            ends = [self.code.apply(Builtin::Max, &[bonus, amount]), self.code.apply(Builtin::Min, &[penalty, amount])];
+            ends = if rival.first().is_for_each_effect() {
+                let stronger =
+                    |side| move |lowering: &mut Self, so_far, amount| lowering.code.apply(side, &[so_far, amount]);
+                let bonus = self.if_applies(rival, running, bonus, stronger(Builtin::Max))?;
+                // The first time round has noted each amount.
+                let takes_notes = std::mem::replace(&mut self.takes_notes, false);
+                let penalty = self.if_applies(rival, running, penalty, stronger(Builtin::Min));
+                self.takes_notes = takes_notes;
+                [bonus, penalty?]
+            } else {
+                let amount = self.if_applies(rival, running, nothing, |_, _, amount| amount)?;
+                [self.code.apply(Builtin::Max, &[bonus, amount]), self.code.apply(Builtin::Min, &[penalty, amount])]
+            };
         }
         if let Some(open) = target.open {
             for (end, is_bonus) in ends.iter_mut().zip([true, false]) {

@@ -3,9 +3,9 @@
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::check::Sheet;
 use crate::lang::Datum;
-use crate::lang::operation::{Op, Question};
+use crate::lang::operation::{Aspect, Op, Question};
 use crate::lang::table::Tables;
-use crate::program::machine::Machine;
+use crate::program::machine::{Host, Machine};
 use crate::program::schema::LimitKind;
 use crate::program::{Body, Instruction, KnownTexts, Place, SheetCode, Storage};
 use rules_runtime::modifier::neutral;
@@ -36,8 +36,9 @@ fn fixed_at_start(sheet: &Sheet, program: &SheetCode, tables: &Tables) -> Vec<Op
         let body = &step.routine.general;
         let is_known = |instruction: &Instruction| match instruction {
             Instruction::Read(Place::Stat(read)) => known[*read].is_some(),
-            Instruction::Read(Place::Accumulator(_)) | Instruction::Apply(Op::Ask(_), _) => {
-                sheet.holdable.always.is_empty()
+            Instruction::Read(Place::Accumulator(position)) if *position < sheet.holdable.pools.len() => false,
+            Instruction::Read(Place::Accumulator(_) | Place::Effect(_)) | Instruction::Apply(Op::Ask(_), _) => {
+                sheet.holdable.always.is_empty() && sheet.holdable.gates.is_empty()
             }
             Instruction::Read(_) => false,
             _ => true,
@@ -55,10 +56,17 @@ fn run_holding_nothing(body: &Body, known: &[Option<Datum>], program: &SheetCode
         Place::Stat(stat) => known[stat].clone().expect("it reads only what is known"),
         _ => unreachable!("it reads only what is known"),
     };
-    let answer = |op: &Op, operand: &Datum| match op {
-        Op::Ask(Question::Has(_)) => Some(Datum::Boolean(false)),
-        Op::Ask(Question::Stacks(_)) => Some(Datum::Number(0.0)),
-        _ => Some(operand.clone()),
-    };
-    Machine::new(tables, &KnownTexts::default(), &mut Vec::new(), &read).with_host(&answer).run(body).ok()
+    Machine::new(tables, &KnownTexts::default(), &mut Vec::new(), &read).with_host(&HoldingNothing).run(body).ok()
+}
+
+struct HoldingNothing;
+
+impl Host for HoldingNothing {
+    fn answer(&self, question: &Question, operand: &Datum) -> Option<Datum> {
+        Some(match question {
+            Question::Object(Aspect::Stacks, _) => Datum::Number(0.0),
+            Question::Object(..) => Datum::Boolean(false),
+            _ => operand.clone(),
+        })
+    }
 }

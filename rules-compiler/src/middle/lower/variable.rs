@@ -20,6 +20,12 @@ impl Lowering<'_, '_> {
 
     /// The body that notes the amounts of a variable's breakdown, if any come from formulas.
     pub(super) fn breakdown(mut self, id: VariableId, variable: &Variable) -> Option<Body> {
+        let is_constant = |formula: &Formula| formula.as_constant().is_some();
+        let starts_constant = matches!(&variable.start, Start::Formula(start) if is_constant(start));
+        let has_constants = variable.stack.members.iter().all(|member| member.constant().is_some());
+        if starts_constant && has_constants && variable.bounds.iter().flatten().all(is_constant) {
+            return None;
+        }
         self.takes_notes = true;
         let done = self.code.constant(Datum::Boolean(true), Type::Boolean);
         self.value(id, variable).ok()?;
@@ -48,6 +54,12 @@ impl Lowering<'_, '_> {
         self.active = variable.owner;
         let start = match &variable.start {
             Start::Input(_) => self.input(id, variable).inspect(|&input| self.note(line::START, input))?,
+            Start::Pool(_) => {
+                let pool = self.data().checked.holdable.pool_of(id).expect("each pool has a number");
+                let level = self.code.push(Instruction::Read(Place::Accumulator(pool)), Type::Number);
+                self.note(line::START, level);
+                level
+            }
             Start::Formula(formula) => self.noted(formula, line::START)?,
         };
         if variable.is_plain_input() {

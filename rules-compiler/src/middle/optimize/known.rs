@@ -6,7 +6,8 @@ use super::ratio::Ratio;
 use crate::base::id::Reg;
 use crate::lang::{Datum, Format, Type};
 use crate::program::schema::Sheet;
-use crate::program::{Accumulator, Place, SheetCode, Storage};
+use crate::program::{Accumulator, OfEffect, Place, SheetCode, Storage};
+use rules_runtime::objects::MOST_PIECES;
 use rules_runtime::objects::catalog::Fold;
 
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +70,10 @@ impl Summary {
             Place::Stat(stat) => stats[stat].clone(),
             Place::Accumulator(position) => Self::of_accumulator(&program.accumulators[position]),
             Place::Input(input) => Self::from_game(sheet.variables[input].format),
+            Place::Effect(OfEffect::Given(_, format) | OfEffect::Carried(format)) => Self::of_format(format),
+            Place::Effect(OfEffect::Stacks) => {
+                Self { ty: Type::Whole, facts: Facts::whole(1.0, MOST_PIECES.into()), constant: None }
+            }
             Place::Parameter(_) | Place::Draw(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
         }
     }

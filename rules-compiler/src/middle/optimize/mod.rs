@@ -70,7 +70,8 @@ impl Optimizer<'_> {
             let prefers_whole = variable.format == Format::Integer;
             let [(general, in_general), (fast, in_fast)] =
                 [general, fast].map(|rewritten| rewritten.finish(is_name, prefers_whole));
-            if !is_input {
+            // The runtime must hear of a gate even if that never turns.
+            if !is_input && sheet.holdable.gate_of(id).is_none() {
                 storage[id] = in_general.storage();
             }
             summaries[Path::Fast as usize][id] =
@@ -83,7 +84,8 @@ impl Optimizer<'_> {
         let mut rewrite =
             |body: &Body| Rewriter::run(body, Path::General, &self.schema.tables, &mut self.names, &read).into_body();
         let breakdowns = program.breakdowns.iter().map(|(stat, body)| (*stat, rewrite(body))).collect();
-        let requirements = program.requirements.iter().map(|(object, body)| (*object, rewrite(body))).collect();
+        let [requirements, durations, holes] = [&program.requirements, &program.durations, &program.holes]
+            .map(|bodies| bodies.iter().map(|(object, body)| (*object, rewrite(body))).collect());
         probes.iter_mut().for_each(|probe| *probe = rewrite(probe));
         self.sheets.push(general);
         SheetCode {
@@ -92,7 +94,10 @@ impl Optimizer<'_> {
             accumulators: program.accumulators.clone(),
             locals: program.locals.clone(),
             requirements,
+            durations,
+            holes,
             breakdowns,
+            awaits: program.awaits.clone(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::base::id::Reg;
 use crate::lang::Type;
-use crate::lang::operation::{Builtin, Op, Question};
+use crate::lang::operation::{Aspect, Builtin, Op, Question};
 use crate::program::{Block, Body, Instruction};
 
 /// Working out both sides beats a branch that the CPU mispredicts up to about this cost.
@@ -27,9 +27,7 @@ pub(super) fn prune(mut body: Body) -> Body {
 fn renumber(block: &mut Block, old: &mut Registers, numbers: &mut Vec<Reg>, new: &mut Registers) {
     for reg in &mut block.order {
         let mut instruction = take(*reg, old);
-        if let Instruction::If(_, blocks) | Instruction::Recover(blocks) = &mut instruction {
-            blocks.iter_mut().for_each(|block| renumber(block, old, numbers, new));
-        }
+        instruction.blocks_mut().iter_mut().for_each(|block| renumber(block, old, numbers, new));
         instruction.replace_operands(|operand| numbers[operand]);
         numbers[*reg] = new.len().into();
         new.push((instruction, old[*reg].1));
@@ -61,9 +59,7 @@ fn prune_block(block: &mut Block, registers: &mut Registers, is_needed: &mut Vec
         }
         kept.push(reg);
         let mut instruction = take(reg, registers);
-        if let Instruction::If(_, blocks) | Instruction::Recover(blocks) = &mut instruction {
-            blocks.iter_mut().for_each(|block| prune_block(block, registers, is_needed));
-        }
+        instruction.blocks_mut().iter_mut().for_each(|block| prune_block(block, registers, is_needed));
         if let Instruction::If(condition, blocks) = &instruction
             && registers[reg].1 != Type::Text
             && blocks.iter().flat_map(|block| &block.order).map(|&reg| cost(&registers[reg])).sum::<usize>()
@@ -90,14 +86,8 @@ fn cost((instruction, ty): &(Instruction, Type)) -> usize {
             Divide | Add | Subtract | Less | Equal | PairEqual | WholeRemainder | WholeModulo => 5,
             _ => 1,
         },
-        Instruction::Apply(
-            Op::Note(_)
-            | Op::Find(_)
-            | Op::Ask(
-                Question::Stacks(_) | Question::Apply { .. } | Question::Strongest { .. } | Question::AddPercent { .. },
-            ),
-            _,
-        ) => COSTLY,
+        Instruction::Apply(Op::Ask(Question::Object(Aspect::Acts, _)), _) => 1,
+        Instruction::Apply(Op::Note(_) | Op::Find(_) | Op::Ask(_), _) => COSTLY,
         Instruction::Apply(Op::Round { .. } | Op::FloorDivide, _) => 4,
         Instruction::Apply(..) => 1,
         _ => COSTLY,

@@ -6,7 +6,7 @@ use super::known::{Known, Number, Summary};
 use super::prune::prune;
 use super::whole::Whole;
 use crate::base::id::Reg;
-use crate::lang::operation::{Builtin, Op, Question};
+use crate::lang::operation::{Aspect, Builtin, Op, Question};
 use crate::lang::table::{Column, Tables};
 use crate::lang::{Datum, Type};
 use crate::program::{Block, Body, Builder, Fault, Instruction, KnownTexts, Place};
@@ -162,6 +162,13 @@ impl<'r> Rewriter<'r> {
                 let branches = [attempt, self.branch(&blocks[1])];
                 self.merge(branches, Instruction::Recover)
             }
+            Instruction::Each(object, first, block) => {
+                let first = self.get(*first).plain();
+                let (order, result) = self.branch(block);
+                let turn = Box::new(Block { order, result: result.plain() });
+                let reg = self.code.builder.push(Instruction::Each(*object, first, turn), ty);
+                self.code.know(reg, Facts::FINITE)
+            }
         }
     }
 
@@ -255,7 +262,8 @@ impl<'r> Rewriter<'r> {
             (Op::Find(cells), _) => {
                 (op.clone(), plain(), Type::Whole, Facts::whole(0.0, cells.column(self.tables).cells.len() as f64))
             }
-            (Op::Ask(Question::Stacks(_)), _) => {
+            (Op::Ask(Question::Object(Aspect::Local { .. }, _)), _) => (op.clone(), plain(), ty, Facts::FINITE),
+            (Op::Ask(Question::Object(Aspect::Stacks, _)), _) => {
                 (op.clone(), plain(), Type::Whole, Facts::whole(0.0, MOST_PIECES.into()))
             }
             (Op::Search(..), _) => {

@@ -3,13 +3,15 @@
 mod lists;
 mod objects;
 mod sheet;
+mod state;
 
 pub(crate) use lists::{Archetype, List, Lists, Property};
 pub(crate) use objects::{Alias, Holdable, Limit, LimitKind, Local, Object, Scope, Scopes};
 pub(crate) use sheet::{Recipe, Sheet, Variable};
+pub(crate) use state::{Gate, Pool, Quantity, ScopeKind, ScopeParameter};
 
 use crate::base::Span;
-use crate::base::id::{SheetId, TableId};
+use crate::base::id::SheetId;
 use crate::base::names::Names;
 use crate::lang::Format;
 use crate::lang::table::Tables;
@@ -18,8 +20,9 @@ use std::sync::Arc;
 #[derive(Debug)]
 pub(crate) struct Schema {
     pub(crate) tables: Arc<Tables>,
-    /// The tables whose rows are objects.
-    pub(crate) scopes: Vec<TableId>,
+    pub(crate) scopes: Vec<Arc<ScopeKind>>,
+    /// For each table, the former keys of its rows, each with the present one.
+    pub(crate) former_keys: Vec<Vec<[String; 2]>>,
     pub(crate) sheet_names: Names<SheetId>,
     pub(crate) sheets: Vec<Sheet>,
     /// The slots of all sheets.

@@ -1,5 +1,6 @@
 //! The objects, locals, slots and limits of one sheet.
 
+use super::{Gate, Pool, ScopeKind};
 use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::id::{ObjectId, TableId, VariableId};
@@ -7,8 +8,10 @@ use crate::base::names::Names;
 use crate::lang::table::Tables;
 use crate::lang::{Datum, Format};
 use rules_runtime::case;
+use rules_runtime::objects::Stacking;
 use std::collections::BTreeMap;
 use std::ops::{Deref, Range};
+use std::sync::Arc;
 
 /// The scopes of one sheet, in the order of their objects' numbers.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +27,12 @@ impl Deref for Scopes {
 
 impl Scopes {
     pub(crate) fn of_object(&self, object: ObjectId) -> &Scope {
-        &self[self.partition_point(|scope| scope.objects.end <= object)]
+        &self[self.position_of(object)]
+    }
+
+    /// The position of the scope of `object`.
+    pub(crate) fn position_of(&self, object: ObjectId) -> usize {
+        self.partition_point(|scope| scope.objects.end <= object)
     }
 
     pub(crate) fn object_name<'t>(&self, object: ObjectId, tables: &'t Tables) -> &'t str {
@@ -55,6 +63,7 @@ pub(crate) struct Scope {
     pub(crate) objects: Range<ObjectId>,
     pub(crate) is_exclusive: bool,
     pub(crate) local_names: Names<usize>,
+    pub(crate) kind: Arc<ScopeKind>,
 }
 
 impl Scope {
@@ -90,6 +99,33 @@ pub(crate) struct Holdable {
     pub(crate) slots: Vec<Option<VariableId>>,
     pub(crate) limits: Vec<Limit>,
     pub(crate) aliases: Vec<Alias>,
+    pub(crate) pools: Vec<Pool>,
+    /// In the order of their variables.
+    pub(crate) gates: Vec<Gate>,
+    /// Each object with each of its groups, in the order of the objects.
+    pub(crate) groups: Vec<(ObjectId, String)>,
+}
+
+impl Holdable {
+    /// The number of the gate that `variable` works out.
+    pub(crate) fn gate_of(&self, variable: VariableId) -> Option<usize> {
+        self.gates.binary_search_by_key(&variable, |gate| gate.variable).ok()
+    }
+
+    /// The number of the pool whose stat is `variable`.
+    pub(crate) fn pool_of(&self, variable: VariableId) -> Option<usize> {
+        self.pools.iter().position(|pool| pool.variable == variable)
+    }
+
+    pub(crate) fn has_immunity(&self) -> bool {
+        self.objects.iter().any(|object| !object.blocked.is_empty())
+    }
+
+    /// The objects that the rules can grant, with repeats.
+    pub(crate) fn grantable(&self) -> impl Iterator<Item = ObjectId> {
+        let by_objects = self.objects.iter().flat_map(|object| &object.grants);
+        by_objects.chain(&self.always).chain(self.gates.iter().flat_map(|gate| &gate.grants)).copied()
+    }
 }
 
 #[derive(Debug)]
@@ -97,11 +133,15 @@ pub(crate) struct Object {
     pub(crate) span: Span,
     /// The most stacks or pieces.
     pub(crate) most: u32,
-    /// 0 if it lasts.
+    pub(crate) stacking: Stacking,
+    /// 0 if it lasts, and `COMPUTED` if a formula gives it.
     pub(crate) duration: u32,
     pub(crate) slots: Vec<u32>,
     pub(crate) size: u32,
+    /// What it grants without a condition.
     pub(crate) grants: Vec<ObjectId>,
+    /// What it is `IMMUNE` to.
+    pub(crate) blocked: Vec<ObjectId>,
 }
 
 #[derive(Debug)]

@@ -76,6 +76,16 @@ impl Sheet {
         self.holdable.slots.iter().any(Option::is_some)
     }
 
+    /// Whether it has any state besides its inputs.
+    pub(crate) fn holds_anything(&self) -> bool {
+        self.feels_time() || self.takes_additions()
+    }
+
+    /// Whether a tick can change it.
+    pub(crate) fn feels_time(&self) -> bool {
+        !self.scopes.is_empty() || !self.holdable.pools.is_empty()
+    }
+
     /// Whether the game can add pieces or modifiers of its own.
     pub(crate) fn takes_additions(&self) -> bool {
         self.has_slots() || self.open().next().is_some()

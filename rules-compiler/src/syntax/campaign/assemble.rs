@@ -50,7 +50,11 @@ impl<'a> Assembler<'a, '_> {
     fn scope(&mut self, name: &Snippet<'a>, records: Vec<Record<'a>>) {
         let objects: Vec<_> = records.into_iter().map(|record| self.object(record, Some(name))).collect();
         if ALWAYS_GRANTED.contains(&&**name) {
-            let grants = objects.iter().map(|object| Grant { scope: name.clone(), object: object.name.clone() });
+            let grants = objects.iter().map(|object| Grant {
+                scope: name.clone(),
+                object: object.name.clone(),
+                condition: None,
+            });
             self.model.sheet(&self.sheet).grants.extend(grants);
         }
         self.model.scope(name).objects.extend(objects);

@@ -189,7 +189,7 @@ impl Parser<'_> {
         let mut expr = self.atom()?;
         loop {
             let kind = if self.eat(".") {
-                ExprKind::Member(Box::new(expr), self.member()?)
+                self.after_dot(Box::new(expr))?
             } else if self.symbol_at(self.next) == Some("%") && self.is_percent(first)? {
                 self.next += 1;
                 ExprKind::Percent(Box::new(expr))
@@ -199,6 +199,19 @@ impl Parser<'_> {
             self.deepen()?;
             expr = self.node(first, kind);
         }
+    }
+
+    fn after_dot(&mut self, owner: Box<Expr>) -> Parsed<ExprKind> {
+        let is_question = match self.tokens.get(self.next + 1).and_then(|_| self.symbol_at(self.next + 1)) {
+            Some("(") => true,
+            Some("[") => !self.tokens.get(self.next + 2).is_some_and(|key| matches!(key.kind, Kind::Number(_))),
+            _ => false,
+        };
+        Ok(if is_question {
+            ExprKind::Of(owner, Box::new(self.atom()?))
+        } else {
+            ExprKind::Member(owner, self.member()?)
+        })
     }
 
     /// The name after a `.`. It may have a numbered group before it, as in `Group[1].Name`.

@@ -51,6 +51,7 @@ impl Display for Expr {
                 write_operand(f, owner, POWER_LEVEL)?;
                 write!(f, ".{}", spelt(&member.text))
             }
+            ExprKind::Of(sheet, question) => write!(f, "{sheet}.{question}"),
             ExprKind::Error(..) => f.write_str("…"),
         }
     }

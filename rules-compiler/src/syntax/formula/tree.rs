@@ -25,6 +25,8 @@ pub(crate) enum ExprKind {
     Index(Name, Vec<Expr>),
     /// `value.Name`
     Member(Box<Expr>, Name),
+    /// `sheet.has(…)` or `sheet.Scope[key]`: a call or an index that is about another sheet.
+    Of(Box<Expr>, Box<Expr>),
     /// What could not be read, with the names in it that can still be checked.
     ///
     /// The checker reports the problem, since only it knows whether the text was meant as a formula.
@@ -96,6 +98,7 @@ impl Expr {
         match &self.kind {
             ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Dice(_) | ExprKind::Name(_) => {}
             ExprKind::Prefix(_, inner) | ExprKind::Percent(inner) | ExprKind::Member(inner, _) => inner.walk(visit),
+            ExprKind::Of(sheet, question) => [sheet, question].into_iter().for_each(|part| part.walk(visit)),
             ExprKind::Chain(first, links) => {
                 first.walk(visit);
                 links.iter().for_each(|link| link.operand.walk(visit));
@@ -111,6 +114,7 @@ impl Expr {
         match &mut self.kind {
             ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Dice(_) | ExprKind::Name(_) => Vec::new(),
             ExprKind::Prefix(_, inner) | ExprKind::Percent(inner) | ExprKind::Member(inner, _) => vec![inner],
+            ExprKind::Of(sheet, question) => vec![sheet, question],
             ExprKind::Chain(first, links) => {
                 [&mut **first].into_iter().chain(links.iter_mut().map(|link| &mut link.operand)).collect()
             }

@@ -16,6 +16,7 @@ use cell::{Cell, Number};
 use formula::{Amount, Formula};
 pub(crate) use rules_runtime::Operation;
 use rules_runtime::case;
+use rules_runtime::objects::Stacking;
 use std::collections::HashMap;
 use table::Table;
 
@@ -113,6 +114,8 @@ pub(crate) struct Scope<'a> {
     /// The sheets that can hold its objects.
     pub(crate) sheets: Vec<Snippet<'a>>,
     pub(crate) locals: Vec<Variable<'a>>,
+    /// The values that each of its effects has.
+    pub(crate) parameters: Vec<Variable<'a>>,
     pub(crate) objects: Vec<Object<'a>>,
     /// The properties whose format is known, each with that format.
     pub(crate) formats: Vec<(Snippet<'a>, Snippet<'a>)>,
@@ -129,6 +132,7 @@ impl<'a> Scope<'a> {
             is_exclusive: false,
             sheets: Vec::new(),
             locals: Vec::new(),
+            parameters: Vec::new(),
             objects: Vec::new(),
             formats: Vec::new(),
             nested: Vec::new(),
@@ -148,12 +152,18 @@ pub(crate) struct Object<'a> {
     pub(crate) properties: Vec<(Snippet<'a>, Cell<'a>)>,
     pub(crate) modifiers: Vec<Modifier<'a>>,
     pub(crate) grants: Vec<Grant<'a>>,
+    /// What it is `IMMUNE` to.
+    pub(crate) immunities: Vec<Grant<'a>>,
     pub(crate) groups: Vec<Snippet<'a>>,
     pub(crate) aliases: Vec<Snippet<'a>>,
     pub(crate) requirements: Vec<Formula<'a>>,
+    /// Each `WHILE`.
+    pub(crate) conditions: Vec<Formula<'a>>,
     pub(crate) slots: Vec<Snippet<'a>>,
     pub(crate) stacks: Option<Cell<'a>>,
-    pub(crate) duration: Option<Cell<'a>>,
+    /// With the word that says so.
+    pub(crate) stacking: Option<(Stacking, Snippet<'a>)>,
+    pub(crate) duration: Option<Amount<'a>>,
     pub(crate) size: Option<Cell<'a>>,
 }
 
@@ -166,11 +176,14 @@ impl<'a> Object<'a> {
             properties: Vec::new(),
             modifiers: Vec::new(),
             grants: Vec::new(),
+            immunities: Vec::new(),
             groups: Vec::new(),
             aliases: Vec::new(),
             requirements: Vec::new(),
+            conditions: Vec::new(),
             slots: Vec::new(),
             stacks: None,
+            stacking: None,
             duration: None,
             size: None,
         }
@@ -184,7 +197,9 @@ impl<'a> Object<'a> {
 #[derive(Clone, Debug)]
 pub(crate) struct Grant<'a> {
     pub(crate) scope: Snippet<'a>,
+    /// A name, `ALL` or `GROUP=name`.
     pub(crate) object: Snippet<'a>,
+    pub(crate) condition: Option<Formula<'a>>,
 }
 
 #[derive(Clone, Debug)]
@@ -195,6 +210,8 @@ pub(crate) struct Variable<'a> {
     pub(crate) default: Option<Cell<'a>>,
     pub(crate) min: Option<Amount<'a>>,
     pub(crate) max: Option<Amount<'a>>,
+    /// What a pool gains in a tick.
+    pub(crate) regen: Option<Amount<'a>>,
     pub(crate) description: Option<Snippet<'a>>,
     /// Its former names, which saves may hold.
     pub(crate) aliases: Vec<Snippet<'a>>,
@@ -215,6 +232,7 @@ impl<'a> Variable<'a> {
             default: None,
             min: None,
             max: None,
+            regen: None,
             description: None,
             aliases: Vec::new(),
             is_open: false,
@@ -228,6 +246,7 @@ impl<'a> Variable<'a> {
 #[derive(Clone, Debug)]
 pub(crate) enum Start<'a> {
     Input,
+    Pool,
     Formula(Amount<'a>),
     Default,
 }
@@ -245,6 +264,8 @@ pub(crate) struct Modifier<'a> {
     /// Its `TYPE`.
     pub(crate) kind: Option<Snippet<'a>>,
     pub(crate) condition: Option<Formula<'a>>,
+    /// What a breakdown calls it.
+    pub(crate) label: Option<Snippet<'a>>,
 }
 
 impl<'a> Modifier<'a> {
@@ -258,6 +279,7 @@ impl<'a> Modifier<'a> {
             priority: 0,
             kind: None,
             condition: None,
+            label: None,
         }
     }
 }

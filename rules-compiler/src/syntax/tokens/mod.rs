@@ -2,22 +2,23 @@
 
 mod indent;
 mod statement;
+mod variable;
+
+pub(super) use variable::declared;
 
 use super::formula::Dialect;
-use super::literal::built_in_format;
-use super::object::{self, scope_name};
+use super::object;
 use super::table::{self, TableNames};
 use super::token::{Field, Token};
-use super::{amount, keyword, name, schema};
+use super::{grant, keyword, name, schema};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, closest};
 use crate::base::limits::{KINDS, SHARING_SHEETS};
 use crate::source::Snippet;
 use crate::source::fields::{self, Piece};
-use crate::syntax::model::cell::Cell;
-use crate::syntax::model::formula::{Amount, Formula};
+use crate::syntax::model::formula::Formula;
 use crate::syntax::model::schema::Explanation;
 use crate::syntax::model::table::translated;
-use crate::syntax::model::{FormatDefault, Function, Model, Object, Scope, Sheet, Slot, Start, Variable};
+use crate::syntax::model::{FormatDefault, Function, Model, Object, Scope, Sheet, Slot, Start};
 use rules_runtime::case;
 
 /// The sheet of tokens that follow no `SHEET`.
@@ -96,14 +97,6 @@ pub(super) fn add_input<'a>(declaration: &Snippet<'a>, model: &mut Model<'a>) {
     }
 }
 
-/// Reads `FORMAT=Name` or `Name`.
-pub(super) fn declared<'a>(declaration: &Snippet<'a>, start: Start<'a>) -> Variable<'a> {
-    match declaration.split_around("=") {
-        Some((format, name)) => Variable::new(name, Some(format), start),
-        None => Variable::new(declaration.clone(), None, start),
-    }
-}
-
 struct Reader<'a, 'r> {
     text: &'r Snippet<'a>,
     dialect: Dialect,
@@ -128,12 +121,9 @@ impl<'a> Reader<'a, '_> {
         }
         match token {
             Token::Sheet => self.select_sheets(value),
-            Token::Input | Token::Global => {
-                let start = if *token == Token::Input { Start::Input } else { Start::Default };
-                let variable = declared(&name::own(value, self.diagnostics), start);
-                let variable = self.variable(variable, &mut options);
-                self.each_sheet(value, |sheet| sheet.variables.push(variable.clone()));
-            }
+            Token::Input => self.stat(value, Start::Input, &mut options),
+            Token::Global => self.stat(value, Start::Default, &mut options),
+            Token::Pool => self.stat(value, Start::Pool, &mut options),
             Token::Modify | Token::ModifyOther => {
                 if let Ok(modifier) =
                     object::modifier(*token, &value.parts(b'|'), &value.clone().into(), self.dialect, self.diagnostics)
@@ -142,7 +132,7 @@ impl<'a> Reader<'a, '_> {
                 }
             }
             Token::Grant => {
-                let grants = object::grants(&value.parts(b'|'), value.span, self.diagnostics);
+                let grants = grant::grants(*token, &value.parts(b'|'), value.span, self.dialect, self.diagnostics);
                 self.each_sheet(value, |sheet| sheet.grants.extend_from_slice(&grants));
             }
             Token::Limit => {
@@ -153,7 +143,7 @@ impl<'a> Reader<'a, '_> {
             Token::Function => self.function(value, &mut options),
             Token::FormatDefault => self.format_default(value),
             Token::Scope => self.scope(value, &mut options),
-            Token::Local => self.local(value, &mut options),
+            Token::Local | Token::Parameter => self.of_scope(*token, value, &mut options),
             Token::Object => self.object(word, value, &mut options),
             _ => {
                 let problem = Diagnostic::at(word.span, format!("`{word}` cannot start a line"));
@@ -168,6 +158,7 @@ impl<'a> Reader<'a, '_> {
             let problem = Diagnostic::at(option.word.span, format!("`{}` {problem} `{word}`", option.word));
             self.diagnostics.report(match (token, option.token) {
                 (Token::Global, Token::Value) => problem.help("give a stat its formula with `MODIFY:Name|SET|formula`"),
+                (Token::Input | Token::Global, Token::Regen) => problem.help("only a `POOL` refills"),
                 _ => problem,
             });
         }
@@ -220,7 +211,7 @@ impl<'a> Reader<'a, '_> {
         let name = &own_scope_name(name, self.diagnostics);
         let is_exclusive = self.flag(options.take(Token::Exclusive));
         let sheets = self.current_sheets(name);
-        if Token::find(name).is_some_and(Token::stands_alone) {
+        if Token::find(name).is_some_and(|token| token.stands_alone() && !token.yields_to_scope()) {
             self.diagnostics
                 .report(Diagnostic::at(name.span, format!("a scope cannot be called `{name}`, which is a token")));
         }
@@ -255,27 +246,6 @@ impl<'a> Reader<'a, '_> {
         self.model.scopes.get_mut(position)
     }
 
-    /// Reads `SCOPE|FORMAT|Name`, `SCOPE|FORMAT=Name` or `SCOPE|Name`.
-    fn local(&mut self, text: &Snippet<'a>, options: &mut Options<'_, 'a>) {
-        let mut parts = text.parts(b'|');
-        if let Some(last) = parts.last_mut() {
-            *last = name::own(last, self.diagnostics);
-        }
-        let variable = match &parts[..] {
-            [_, declaration] => declared(declaration, Start::Default),
-            [_, format, name] => Variable::new(name.clone(), Some(format.clone()), Start::Default),
-            _ => {
-                let problem = Diagnostic::at(text.span, "a local needs a scope and a name");
-                self.diagnostics.report(problem.help("write it like `LOCAL:VISION|NUMBER|Range`"));
-                return;
-            }
-        };
-        let variable = self.variable(variable, options);
-        if let Some(scope) = self.declared_scope(&scope_name(&parts[0])) {
-            scope.locals.push(variable);
-        }
-    }
-
     fn object(&mut self, scope: &Snippet<'a>, name: &Snippet<'a>, options: &mut Options<'_, 'a>) {
         let mut object = Object::new(name::own(name, self.diagnostics), self.sheets.clone());
         for field in options.0.extract_if(.., |field| field.token.describes_object()) {
@@ -307,31 +277,6 @@ impl<'a> Reader<'a, '_> {
         self.each_sheet(text, |sheet| sheet.slots.push(Slot { name: name.clone(), size: size.clone() }));
     }
 
-    fn variable(&mut self, mut variable: Variable<'a>, options: &mut Options<'_, 'a>) -> Variable<'a> {
-        let usage = "write `FORMAT=Name`, and put a tab or two spaces before each further token";
-        let own = name::without(&[':', '|', '=', '#'], &variable.name, "variable", usage, self.diagnostics);
-        variable.damaged = own.len() < variable.name.len();
-        variable.name = own;
-        if let Some((problem, name)) = misdeclared(&variable) {
-            self.diagnostics.report(problem);
-            variable.name = name;
-            variable.damaged = true;
-        }
-        variable.default = options.take(Token::Default).map(Cell::from);
-        variable.description = options.take(Token::Explanation);
-        if let Some(range) = options.take(Token::Range) {
-            match amount::range_ends(&range) {
-                Ok(ends) => {
-                    [variable.min, variable.max] = ends.map(|end| Some(Amount::read(end?.into(), self.dialect)))
-                }
-                Err(problem) => _ = self.diagnostics.report(problem),
-            }
-        }
-        variable.is_open = self.flag(options.take(Token::Open));
-        variable.aliases = options.take(Token::Alias).map(|aliases| aliases.parts(b'|')).unwrap_or_default();
-        variable
-    }
-
     fn function(&mut self, signature: &Snippet<'a>, options: &mut Options<'_, 'a>) {
         let (name, parameters) = match signature.split_around("(") {
             Some((name, rest)) => (name, parameters(&rest, self.diagnostics).map(Some)),
@@ -351,26 +296,6 @@ impl<'a> Reader<'a, '_> {
         let (format, value) = text.split_around("|").unwrap_or_else(|| (text.clone(), text.after(text.len())));
         self.model.format_defaults.push(FormatDefault { format, value });
     }
-}
-
-/// The problem with `INTEGER Mana`, `Mana=INTEGER` or `Mana=5`, and the name that is meant.
-fn misdeclared<'a>(variable: &Variable<'a>) -> Option<(Diagnostic, Snippet<'a>)> {
-    let is_format = |word: &str| !word.contains(char::is_lowercase) && built_in_format(word).is_some();
-    let (span, name, fix) = match (&variable.format, &variable.name) {
-        (Some(name), value) if built_in_format(name).is_none() && value.parse::<f64>().is_ok_and(f64::is_finite) => {
-            (name.span.to(value.span), name.clone(), format!("{name}   DEFAULT:{value}"))
-        }
-        (Some(name), format) if !is_format(name) && is_format(format) && name.contains(char::is_lowercase) => {
-            (name.span.to(format.span), name.clone(), format!("{format}={name}"))
-        }
-        (None, both) => {
-            let (format, name) = both.split_around(" ")?;
-            let fix = format!("{format}={name}");
-            (is_format(&format) && name.contains(char::is_lowercase)).then_some((both.span, name, fix))?
-        }
-        _ => return None,
-    };
-    Some((Diagnostic::at(span, "expected `Name` or `FORMAT=Name`").help(format!("did you mean `{fix}`?")), name))
 }
 
 /// The options after a token that it has not used yet.

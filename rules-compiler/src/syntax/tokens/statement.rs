@@ -79,7 +79,7 @@ impl<'a> Reader<'a, '_> {
             if has_room_for_a_comment && (token.describes_object() || !token.stands_alone()) {
                 let declares = |word: &str| {
                     use Token::*;
-                    matches!(Token::find(word), Some(Input | Global | Local | Function | Scope))
+                    matches!(Token::find(word), Some(Input | Global | Pool | Local | Parameter | Function | Scope))
                         || self.model.find_scope(word).is_some()
                 };
                 indent::orphaned(self.text, from, word.span, declares).map(|problem| self.diagnostics.report(problem));
@@ -102,7 +102,7 @@ impl<'a> Reader<'a, '_> {
             return Ok(Field { token: Token::Translation, word, value });
         }
         let token = match Token::find(&word) {
-            Some(token) if !is_first || token.stands_alone() => Some(token),
+            Some(token) if (!is_first || token.stands_alone()) && !token.yields_to_scope() => Some(token),
             token => self.model.find_scope(&word).map(|_| Token::Object).or(token),
         };
         if let Some(Token::Explanation) = token

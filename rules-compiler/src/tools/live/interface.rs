@@ -3,7 +3,7 @@
 use crate::backend::rust::constant_keys;
 use crate::base::Span;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, all};
-use crate::base::id::{ColumnId, SheetId, TableId, VariableId};
+use crate::base::id::{ColumnId, SheetId, TableId, VariableId, with_ids};
 use crate::lang::table::{Column, Kind, Search, Table};
 use crate::lang::{Datum, Format};
 use crate::program::schema::{self, Parameter, ParameterKind, Schema};
@@ -30,8 +30,14 @@ pub(super) struct SheetPlaces {
     pub(super) id: SheetId,
     pub(super) stats: Vec<VariableId>,
     pub(super) inputs: Vec<VariableId>,
-    /// Each scope, and its locals.
-    pub(super) scopes: Vec<(usize, Vec<usize>)>,
+    pub(super) scopes: Vec<ScopePlaces>,
+}
+
+#[derive(Debug)]
+pub(super) struct ScopePlaces {
+    pub(super) position: usize,
+    pub(super) locals: Vec<usize>,
+    pub(super) parameters: Vec<usize>,
 }
 
 /// Whether the game only reads a value, or also gives one.
@@ -143,7 +149,7 @@ impl Matcher<'_> {
     fn sheet(&mut self, old: &schema::Sheet) -> Outcome<SheetPlaces> {
         let id = self.present(self.new.sheet_names.get(&old.name), &format!("the sheet `{}`", old.name), None)?;
         let new = &self.new.sheets[id];
-        let stats = all(old.stats().iter().map(|stat| {
+        let stats = all(with_ids(old.stats()).map(|(old_id, stat)| {
             let what = format!("the stat `{}` of `{}`", stat.name, old.name);
             let id = self.present(new.stat_names.get(&stat.name), &what, Some(new.span))?;
             let now = &new.variables[id];
@@ -151,6 +157,8 @@ impl Matcher<'_> {
             self.require(flow == Flow::Out || now.is_input(), Some(now.span), || {
                 format!("{what} is no longer an input")
             })?;
+            let is_pool = old.holdable.pool_of(old_id).is_none() || new.holdable.pool_of(id).is_some();
+            self.require(is_pool, Some(now.span), || format!("{what} is no longer a pool"))?;
             self.format(&what, now.span, [stat.format, now.format], flow).map(|()| id)
         }));
         let scopes = all(old.scopes.iter().zip(&old.holdable.locals).map(|(scope, locals)| {
@@ -163,7 +171,14 @@ impl Matcher<'_> {
                 let now = &new.holdable.locals[position][found];
                 self.format(&what, now.span, [local.format, now.format], Flow::Out).map(|()| found)
             }));
-            Ok((position, locals?))
+            let kind = &new.scopes[position].kind;
+            let parameters = all(scope.kind.parameters.iter().map(|parameter| {
+                let what = format!("the parameter `{}` of `{name}`", parameter.name);
+                let found = self.present(kind.parameter(&parameter.name), &what, Some(new.span))?;
+                let now = &kind.parameters[found];
+                self.format(&what, now.span, [parameter.format, now.format], Flow::In).map(|()| found)
+            }));
+            Ok(ScopePlaces { position, locals: locals?, parameters: parameters? })
         }));
         // Slots keep their numbers, unless one is gone from all sheets.
         let slots = self.old.slot_names.iter().zip(&old.holdable.slots).filter(|(_, size)| size.is_some());

@@ -2,7 +2,7 @@
 
 use super::generation::Generation;
 use super::ids::Ids;
-use super::interface::SheetPlaces;
+use super::interface::{ScopePlaces, SheetPlaces};
 use super::{Live, intern};
 use crate::backend::interpret::{Instance, Values};
 use crate::base::id::VariableId;
@@ -112,7 +112,7 @@ impl Sheet {
     }
 
     fn held_scope(&self, scope: usize) -> (&Scope, &Ids) {
-        let scope = &self.values().schema().scopes[self.places().scopes[scope].0];
+        let scope = &self.values().schema().scopes[self.places().scopes[scope].position];
         (scope, self.generation.ids(scope.table).expect("a compiled scope is a compiled table"))
     }
 
@@ -130,9 +130,51 @@ impl Sheet {
         ids.id((number - scope.objects.start) as usize)
     }
 
+    /// For each compiled parameter of a scope, its position and its format now.
+    fn parameters(&self, scope: usize) -> impl Iterator<Item = (usize, Format)> {
+        let kind = &self.held_scope(scope).0.kind;
+        self.places().scopes[scope].parameters.iter().map(|&position| (position, kind.parameters[position].format))
+    }
+
+    /// Turns the `chosen` values of an effect from the form that the game was compiled with into that of these rules.
+    pub fn incoming_values(&self, scope: usize, values: &mut [u64], chosen: &mut u32) -> Result<(), Error> {
+        let given = values.to_vec();
+        let was_chosen = std::mem::take(chosen);
+        for (compiled, (position, format)) in
+            self.parameters(scope).enumerate().filter(|(compiled, _)| was_chosen >> compiled & 1 != 0)
+        {
+            values[position] = match format {
+                Format::Row(_) => {
+                    self.generation.incoming(&Value::Number(given[compiled] as f64), format)?.word(format)
+                }
+                _ => given[compiled],
+            };
+            *chosen |= 1 << position;
+        }
+        Ok(())
+    }
+
+    /// The opposite, for all of them.
+    pub fn outgoing_values(&self, scope: usize, values: &mut [u64]) {
+        let held = values.to_vec();
+        for (value, (position, format)) in values.iter_mut().zip(self.parameters(scope)) {
+            *value = match format {
+                Format::Row(table) => {
+                    self.generation.ids(table).map_or(0, |ids| ids.id(held[position] as usize).into())
+                }
+                _ => held[position],
+            };
+        }
+    }
+
+    /// The number of the pool whose stat this is.
+    pub fn pool_of(&self, stat: usize) -> u32 {
+        self.values().schema().holdable.pool_of(self.places().stats[stat]).expect("a reload keeps a pool a pool") as u32
+    }
+
     /// A local, and the variable that holds it in the object `row` unless it has its default there.
     fn held_local(&self, scope: usize, local: usize, row: usize) -> (&Local, Option<VariableId>) {
-        let (position, ref locals) = self.places().scopes[scope];
+        let ScopePlaces { position, ref locals, .. } = self.places().scopes[scope];
         let local = &self.values().schema().holdable.locals[position][locals[local]];
         let row = self.held_scope(scope).1.position(row as u32);
         (local, row.and_then(|row| local.instances.get(&row).copied()))
@@ -157,6 +199,12 @@ impl Sheet {
     pub fn set_inputs(&mut self, inputs: &[Value]) -> Result<(), Error> {
         let inputs = self.generation.with_inputs(self.compiled, self.values().inputs.clone(), inputs)?;
         self.instance.set_inputs(inputs)
+    }
+
+    /// Sets the inputs of a blank sheet.
+    pub fn put_inputs(&mut self, inputs: &[Value]) -> Result<(), Error> {
+        self.values.inputs = self.generation.with_inputs(self.compiled, self.values().inputs.clone(), inputs)?;
+        Ok(())
     }
 
     /// This sheet under the rules of `generation`, unless it has those already.

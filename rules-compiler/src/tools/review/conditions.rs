@@ -86,7 +86,7 @@ fn probes(sheet: &Sheet, rules: &Rules) -> Vec<Probe> {
             }));
         }
     }
-    for (&id, requirements) in &sheet.requirements {
+    for (&id, requirements) in &sheet.formulas.requirements {
         probes.extend(requirements.iter().map(|Condition { written, formula: requirement }| {
             let name = sheet.stats.scopes.object_name(id, &rules.checked().tables);
             let message = format!("the game can never add `{name}`: `{written}` cannot hold");

@@ -199,6 +199,11 @@ impl Rules {
                     let value = default.as_constant().and_then(|default| tables.value(default, variable.format));
                     Some(value.map(|value| value.to_string()).unwrap_or_default())
                 }
+                (_, Start::Pool(_)) => Some(
+                    own.regen
+                        .as_ref()
+                        .map_or("a pool".to_owned(), |rate| format!("a pool that gains {}", rate.cell.text)),
+                ),
                 (_, Start::Input(_)) => None,
             },
             bounds: [&own.min, &own.max].map(|bound| written(bound.as_ref().map(|bound| &bound.cell.text))),
@@ -236,7 +241,8 @@ fn modification(modifier: &model::Modifier<'_>) -> String {
 }
 
 fn granting(grant: &model::Grant<'_>) -> String {
-    format!("grants {}: {}", grant.scope, grant.object)
+    let condition = grant.condition.as_ref().map(|condition| format!(" if {}", condition.text));
+    format!("grants {}: {}{}", grant.scope, grant.object, condition.unwrap_or_default())
 }
 
 fn effects(object: &model::Object<'_>) -> Vec<String> {
@@ -249,12 +255,15 @@ fn effects(object: &model::Object<'_>) -> Vec<String> {
         (!slots.is_empty()).then(|| format!("goes in {}", slots.join(" or "))),
         object.size.as_ref().map(|size| format!("has size {}", size.text)),
         object.stacks.as_ref().map(|most| format!("stacks up to {}", most.text)),
-        object.duration.as_ref().map(|ticks| format!("lasts {} ticks", ticks.text)),
+        object.duration.as_ref().map(|ticks| format!("lasts {} ticks", ticks.cell.text)),
+        object.stacking.as_ref().map(|(_, word)| format!("stacks as {word}")),
     ];
     let requirements = object.requirements.iter().map(|requirement| format!("requires {}", requirement.text));
     modifiers
         .chain(object.grants.iter().map(granting))
         .chain(requirements)
+        .chain(object.conditions.iter().map(|condition| format!("acts while {}", condition.text)))
+        .chain(object.immunities.iter().map(|blocked| format!("is immune to {}: {}", blocked.scope, blocked.object)))
         .chain(traits.into_iter().flatten())
         .collect()
 }

@@ -92,6 +92,7 @@ impl Run<'_> {
                 Some(holds) => self.block(&blocks[usize::from(*holds != Datum::Boolean(true))], is_certain)?,
                 None => join(self.block(&blocks[0], false), self.block(&blocks[1], false))?,
             },
+            Instruction::Each(.., block) => self.block(block, false).ok().and(None),
             Instruction::Recover(blocks) => {
                 let possible_faults = self.possible_faults;
                 match self.block(&blocks[0], is_certain) {

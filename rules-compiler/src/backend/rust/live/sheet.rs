@@ -32,7 +32,8 @@ impl Emitter<'_> {
             setters.push(quote!(self.state.set_input(#position, &#value).map(|()| self.inputs.#field = value)));
         }
         let saves = self.with_serde(
-            &quote!(rt::saves!(#sheet, #name, blank: #module::sheet(LIVE.blank(#index)), #module::copy_inputs);),
+            &quote!(rt::saves!(#sheet, #inputs, #name, blank: #module::sheet(LIVE.blank(#index)), put: |sheet: &mut #sheet, inputs: &#inputs| {
+ _ = inputs; sheet.state.put_inputs(&[#(#given),*]) }, #module::copy_inputs);),
         );
         let traits = quote! {
             impl rt::Sheet for #sheet {
@@ -48,6 +49,13 @@ impl Emitter<'_> {
                 fn explain(&self, name: &str) -> Option<rt::explain::Explanation> {
                     self.state.instance.explain(name)
                 }
+            }
+
+            impl sheet::Stateful for #sheet {
+                type Values = live::Values;
+
+                fn __state(&self) -> &sheet::State<live::Values> { &self.state }
+                fn __state_mut(&mut self) -> &mut sheet::State<live::Values> { &mut self.state }
             }
 
             #saves
@@ -81,31 +89,6 @@ impl Emitter<'_> {
             setters,
             traits,
             private,
-        }
-    }
-
-    pub(in crate::backend::rust) fn live_objects(&self, id: SheetId) -> TokenStream {
-        let sheet = &self.idents.sheets[id].sheet;
-        quote! {
-            impl rt::Objects for #sheet {
-                fn grant_named(&mut self, scope: &str, name: &str) -> Result<(), Error> {
-                    let object = self.state.find(scope, name)?;
-                    self.state.add(object)
-                }
-                fn revoke_named(&mut self, scope: &str, name: &str) -> Result<(), Error> {
-                    let object = self.state.find(scope, name)?;
-                    self.state.remove(object)
-                }
-                fn for_each_granted(&self, visit: &mut dyn FnMut(rt::objects::Object, u32)) {
-                    for (object, stacks) in self.state.held() { visit(object, stacks); }
-                }
-                fn local_names(&self, scope: &str) -> Option<rt::Names> {
-                    self.state.local_names(scope)
-                }
-                fn local(&self, scope: &str, name: &str, local: &str) -> Option<Value> {
-                    self.state.instance.local(scope, name, local)
-                }
-            }
         }
     }
 

@@ -7,7 +7,7 @@ use crate::backend::rust::value::entry_type;
 use crate::backend::rust::{Emitter, fmt, prose};
 use crate::base::id::{SheetId, VariableId, with_ids};
 use crate::lang::Type;
-use crate::lang::operation::{Builtin, Op};
+use crate::lang::operation::{Aspect, Builtin, Op, Question};
 use crate::lang::table::Search;
 use crate::program::{Body, Instruction, Place, Storage};
 use proc_macro2::TokenStream;
@@ -34,9 +34,10 @@ fn vectorises(body: &Body) -> bool {
             | Op::Select
             | Op::Cell(..)
             | Op::Element(_)
-            | Op::Ask(crate::lang::operation::Question::Has(_)) => true,
+            | Op::Ask(Question::Object(Aspect::Acts, _)) => true,
             _ => false,
         },
+        Instruction::Each(..) => false,
         _ => true,
     })
 }
@@ -288,10 +289,14 @@ impl Emitter<'_> {
         chunks.chain(bodies.is_empty().then(TokenStream::new)).collect()
     }
 
-    /// Leaves it to the single sheet to judge a lane that exceeds a limit or a slot.
+    /// Leaves it to the single sheet to judge a lane that exceeds a limit or a slot, or in which other objects would act.
     fn lane_limit(&self, id: SheetId, variable: VariableId, at: &[TokenStream; 2]) -> Option<TokenStream> {
         let holdings = &self.schema.sheets[id].holdable;
         let value = self.lane_stat(id, variable, at).into_type(Type::Number).operand();
+        if holdings.gate_of(variable).is_some() {
+            let shared = self.stat(id, variable, &quote!(values));
+            return Some(quote!(strayed |= (#value != #shared) as u64;));
+        }
         let slot = holdings.slots.iter().position(|&size| size == Some(variable));
         let is_over = slot.map(|slot| quote!(values.holdings.cells[#slot] as f64 > #value));
         let is_over = is_over

@@ -68,13 +68,16 @@ impl Emitter<'_> {
     }
 
     /// The trait `Stats`, for the sheet's private module.
-    pub(super) fn stats(&self, id: SheetId) -> TokenStream {
+    pub(super) fn stats(&self, id: SheetId, sites: &mut Sites) -> TokenStream {
         let names: Vec<&str> = self.schema.sheets[id].stats().iter().map(|stat| stat.name.as_str()).collect();
         let position = name_search::indexed(&names, &quote!(Self::NAMES))
             .map(|search| quote!(#[inline] fn position(name: &str) -> Option<usize> { #search }));
         let value = self.value_by_position(id);
         let breakdowns = self.breakdowns(id);
         let notes = self.notes(id);
+        let locals = self.local_at(id);
+        let explanations = self.explanations(id);
+        let holes = self.holes(id, sites);
         quote! {
             impl Stats for Values {
                 const NAMES: &[&str] = &[#(#names),*];
@@ -83,6 +86,9 @@ impl Emitter<'_> {
                 #[inline(always)]
                 fn value(&self, position: usize) -> Value { #value }
                 #notes
+                #locals
+                #explanations
+                #holes
             }
         }
     }
@@ -101,6 +107,15 @@ impl Emitter<'_> {
             let text = (input.format == Format::Text).then(|| quote!(::<rt::Text>));
             sets.push(quote!(Some(#position) => Self::#setter(self, #module::#site.typed #text(value)?),));
         }
+        for (number, pool) in sheet.holdable.pools.iter().enumerate() {
+            let [position, number] = [pool.variable.index(), number].map(plain);
+            let site = sites.add(program::wrong_format_site(
+                &sheet.variables[pool.variable],
+                &self.schema.tables,
+                self.sources,
+            ));
+            sets.push(quote!(Some(#position) => self.state.set_pool(#number, #module::#site.typed(value)?),));
+        }
         let mut position = quote!(<Self::Values as sheet::Stats>::position(name));
         if (1..=FEW_INPUTS).contains(&sets.len()) && sheet.stats().len() > FEW_STATS {
             let names = sheet.inputs().map(|(_, input)| &input.name);
@@ -114,6 +129,8 @@ impl Emitter<'_> {
 
                 #[inline(always)]
                 fn state(&self) -> &sheet::State<Self::Values> { &self.state }
+                #[inline(always)]
+                fn state_mut(&mut self) -> &mut sheet::State<Self::Values> { &mut self.state }
 
                 #[inline]
                 fn set_by_name(&mut self, name: &str, #value: Value) -> Result<(), Error> {

@@ -4,7 +4,9 @@ use crate::backend::rust::blob::{self, Records};
 use crate::backend::rust::expression::plain;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use rules_runtime::objects::catalog::{Catalog, Effect, Rivalry, Steps, Target, Traits};
+use rules_runtime::objects::catalog::{
+    Catalog, Contribution, Extras, Gate, Membership, Parameter, Pool, Rivalry, Steps, Target, Traits,
+};
 use std::ops::Range;
 
 pub(super) fn range(range: &Range<u32>) -> TokenStream {
@@ -17,11 +19,16 @@ pub(super) fn range(range: &Range<u32>) -> TokenStream {
 pub(super) fn catalog(catalog: &Catalog<Vec<u8>>) -> TokenStream {
     let (statics, lists) = blob::fields(&[
         Records::flat("objects", &catalog.objects),
-        Records::of::<Effect>("effects", &catalog.effects),
+        Records::of::<Contribution>("contributions", &catalog.contributions),
         Records::of::<Target>("targets", &catalog.targets),
         Records::of::<Steps>("steps", &catalog.steps),
         Records::of::<Traits>("traits", &catalog.traits),
         Records::of::<Rivalry>("rivalries", &catalog.rivalries),
+        Records::of::<Extras>("extras", &catalog.extras),
+        Records::of::<Parameter>("parameters", &catalog.parameters),
+        Records::of::<Gate>("gates", &catalog.gates),
+        Records::of::<Pool>("pools", &catalog.pools),
+        Records::of::<Membership>("groups", &catalog.groups),
         Records::flat("links", &catalog.links),
     ]);
     let ranges = [
@@ -38,14 +45,19 @@ pub(super) fn catalog(catalog: &Catalog<Vec<u8>>) -> TokenStream {
     });
     let object_count = plain(catalog.object_count);
     let accumulators = plain(catalog.accumulators);
-    let only_tallies = catalog.only_tallies;
+    let flags = [
+        ("only_tallies", catalog.only_tallies),
+        ("is_sparse", catalog.is_sparse),
+        ("has_immunity", catalog.has_immunity),
+    ];
+    let flags = flags.into_iter().filter(|&(_, holds)| holds).map(|(name, _)| format_ident!("{name}"));
     quote! {
         #statics
         const CATALOG: &Catalog<&[u8]> = &Catalog {
             #(#lists,)*
             object_count: #object_count,
             accumulators: #accumulators,
-            only_tallies: #only_tallies,
+            #(#flags: true,)*
             #(#ranges,)*
             ..Catalog::EMPTY
         };

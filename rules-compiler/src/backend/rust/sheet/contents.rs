@@ -1,36 +1,33 @@
 //! `Contents`, through which the runtime reaches a sheet's objects.
 
 use super::catalog::{catalog, range};
-use crate::backend::rust::body::{Context, Role};
 use crate::backend::rust::expression::{Expression, plain};
 use crate::backend::rust::sites::Sites;
 use crate::backend::rust::{Emitter, blob};
 use crate::base::id::SheetId;
-use crate::lang::Type;
-use crate::program::Layout;
+use crate::lang::{Format, Type};
+use crate::program::Room;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 /// Up to this many instructions, running every step costs less than choosing among them at run time.
 const SHORT_SHEET: usize = 64;
 
-/// The types of the words and of the cells of a sheet's holdings.
-pub(super) fn holdings_types(layout: &Layout) -> [TokenStream; 2] {
-    let [words, cells] = [layout.catalog.word_count(), layout.cell_count].map(plain);
-    [quote!([u64; #words]), quote!([u32; #cells])]
+/// Where the objects that act are a list, it holds this many in place.
+const USUALLY_ACTING: usize = 16;
+
+/// The type of a list of `item`s with this room.
+fn few(item: &TokenStream, Room { usual, most }: Room) -> TokenStream {
+    let [usual, most] = [usual, most.unwrap_or(usual)].map(plain);
+    quote!(rt::objects::Few<#item, { rt::objects::room(#usual, #most) }>)
 }
 
 impl Emitter<'_> {
-    pub(super) fn holds_anything(&self, id: SheetId) -> bool {
-        let sheet = &self.schema.sheets[id];
-        !sheet.scopes.is_empty() || sheet.takes_additions()
-    }
-
     pub(super) fn contents(&self, id: SheetId, sites: &mut Sites) -> TokenStream {
         let layout = &self.layouts[id];
         let chunks = plain(layout.schedule.chunks.len());
         let labels = blob::texts(layout.labels.iter().map(|label| label.as_str())).named(&quote!(LABELS));
-        if !self.holds_anything(id) {
+        if !self.schema.sheets[id].holds_anything() {
             let label = (!layout.labels.is_empty())
                 .then(|| quote!(#[inline] fn label(label: u32) -> &'static str { #labels LABELS.at(label as usize) }));
             return quote! {
@@ -42,10 +39,19 @@ impl Emitter<'_> {
             };
         }
 
-        let [words, cells] = holdings_types(layout);
+        let [words, cells] = [layout.catalog.word_count(), layout.cell_count].map(plain);
+        let given =
+            plain(self.schema.sheets[id].scopes.iter().map(|scope| scope.kind.parameters.len()).max().unwrap_or(0));
+        let held = quote!(Held<Self::Given>);
+        let effects = layout.room.map_or_else(|| quote!(Rare<#held>), |room| few(&held, room));
+        let acting = Room { usual: USUALLY_ACTING, most: Some(layout.catalog.object_count as usize) };
+        let acting = if layout.catalog.is_sparse { few(&quote!(u32), acting) } else { quote!(Unused<u32>) };
         let catalog = catalog(&layout.catalog);
         let scopes = self.held_scopes(id);
         let requirements = self.requirements(id, sites);
+        let durations = self.durations(id, sites);
+        let flows = self.flows(id);
+        let rows = self.rows_of_parameters(id);
         let slots = self.slot_sizes(id);
         let steps = self.code.sheets[id].steps.iter();
         let is_short = steps.flat_map(|step| step.routine.general.instructions()).nth(SHORT_SHEET).is_none();
@@ -63,17 +69,18 @@ impl Emitter<'_> {
 
             impl Contents for Values {
                 type Bytes = &'static [u8];
-                type Words = #words;
-                type Cells = #cells;
+                type Words = [u64; #words];
+                type Cells = [u32; #cells];
+                type Given = [u64; #given];
+                type Effects = #effects;
+                type Acting = #acting;
                 type Dirty = [u64; #chunks];
                 #scopes
 
                 #[inline(always)]
-                fn view(&self) -> View<'_, Self::Bytes> { self.holdings.view(CATALOG) }
+                fn view(&self) -> View<'_, Self> { self.holdings.view(CATALOG) }
                 #[inline(always)]
-                fn parts(&mut self) -> Parts<'_, Self::Bytes> { self.holdings.parts(CATALOG) }
-                #[inline(always)]
-                fn holdings(&self) -> HoldingsOf<Self> { self.holdings }
+                fn parts(&mut self) -> (&Catalog<Self::Bytes>, &mut Holdings<Self>) { (CATALOG, &mut self.holdings) }
                 #[inline(always)]
                 fn clean(&self) -> Self::Dirty { [#least; _] }
                 #[inline]
@@ -83,6 +90,9 @@ impl Emitter<'_> {
                 }
 
                 #requirements
+                #durations
+                #flows
+                #rows
                 #slots
                 #additions
             }
@@ -104,34 +114,31 @@ impl Emitter<'_> {
         (!scopes.is_empty()).then(|| quote!(const SCOPES: &[HeldScope] = &[#(#held),*];))
     }
 
-    fn requirements(&self, id: SheetId, sites: &mut Sites) -> Option<TokenStream> {
-        let sheet = &self.schema.sheets[id];
-        let requirements = &self.code.sheets[id].requirements;
-        if requirements.is_empty() {
-            return None;
+    /// The methods that translate the parameters whose values are rows, if there are any.
+    fn rows_of_parameters(&self, id: SheetId) -> Option<TokenStream> {
+        let all = self.schema.sheets[id]
+            .scopes
+            .iter()
+            .flat_map(|scope| scope.kind.parameters.iter().enumerate().map(move |parameter| (scope, parameter)));
+        let mut numbers = Vec::new();
+        let mut scopes = Vec::new();
+        let mut positions = Vec::new();
+        for (number, (scope, (position, parameter))) in all.enumerate() {
+            if let Format::Row(_) = parameter.format {
+                let handle = &self.idents.tables[scope.table].handle;
+                numbers.push(plain(number));
+                scopes.push(quote!(<super::#handle as rt::objects::Scope>));
+                positions.push(plain(position));
+            }
         }
-        let read = |place, ty| self.read_place(id, place, ty, &quote!(values));
-        let mut is_demanding = vec![false; sheet.holdable.objects.len()];
-        let mut arms = Vec::new();
-        for (object, body) in requirements {
-            is_demanding[*object as usize] = true;
-            let subject = sheet.scopes.object_name(*object, &self.schema.tables);
-            let context = Context { subject, role: Role::Requirement, read: &read, needs_result: false };
-            let (check, _) = self.body(body, &context, sites);
-            let object = plain(*object);
-            arms.push(quote!(#object => { #check }));
-        }
-        let is_demanding = blob::bits(&is_demanding).named(&quote!(DEMANDING));
-        Some(quote! {
-            #[inline(always)]
-            fn requirement(&self, object: u32) -> Result<(), Error> {
-                #[inline]
-                fn check<P: Path>(values: &Values, object: u32) -> Result<(), P::Stop> {
-                    match object { #(#arms)* _ => _ = values }
-                    Ok(())
+        (!numbers.is_empty()).then(|| {
+            quote! {
+                fn row_with_key(&self, parameter: u32, key: &Value) -> Option<usize> {
+                    match parameter { #(#numbers => Some(#scopes::__word(#positions, key)? as usize),)* _ => None }
                 }
-                #is_demanding
-                if DEMANDING.at(object as usize) { check::<rt::path::General>(self, object) } else { Ok(()) }
+                fn key_of_row(&self, parameter: u32, row: usize) -> Value {
+                    match parameter { #(#numbers => #scopes::__value(#positions, row as u64),)* _ => Value::Boolean(false) }
+                }
             }
         })
     }

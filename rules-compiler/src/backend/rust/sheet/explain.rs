@@ -9,23 +9,23 @@ use crate::base::id::SheetId;
 use proc_macro2::TokenStream;
 use quote::quote;
 use rules_runtime::Pair;
-use rules_runtime::objects::catalog::{Breakdowns, Line};
+use rules_runtime::objects::catalog::{Breakdowns, Instance, Line};
 
 impl Emitter<'_> {
     /// The constant `BREAKDOWNS` of the trait `Stats`, unless no stat has one.
     pub(super) fn breakdowns(&self, id: SheetId) -> Option<TokenStream> {
-        let Breakdowns { stacks, lines, pairs } = &self.layouts[id].breakdowns;
+        let Breakdowns { stacks, lines, pairs, instances } = &self.layouts[id].breakdowns;
         (!lines.is_empty()).then(|| {
             let (statics, fields) = blob::fields(&[
                 Records::flat("stacks", stacks),
                 Records::of::<Line>("lines", lines),
                 Records::of::<Pair>("pairs", pairs),
+                Records::of::<Instance>("instances", instances),
             ]);
-            let no_pairs = pairs.is_empty().then(|| quote!(pairs: &[]));
             quote! {
                 const BREAKDOWNS: &Breakdowns<&[u8]> = {
                     #statics
-                    &Breakdowns { #(#fields,)* #no_pairs }
+                    &Breakdowns { #(#fields,)* ..Breakdowns::EMPTY }
                 };
             }
         })

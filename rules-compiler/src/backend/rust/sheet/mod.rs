@@ -4,9 +4,11 @@ mod batch;
 mod by_name;
 mod catalog;
 mod contents;
+mod effects;
 mod explain;
 mod limits;
 mod objects;
+mod pools;
 mod saves;
 mod steps;
 mod storage;
@@ -70,6 +72,7 @@ impl Emitter<'_> {
             sheet.span,
         );
         let inputs = self.inputs_type(id);
+        let pools = self.pool_methods(id);
         let methods = self.holder_methods(id);
         let scopes = self.scopes(id);
         let debug_name = name.as_str();
@@ -115,6 +118,7 @@ impl Emitter<'_> {
 
                 #(#getters)*
                 #(#setters)*
+                #pools
                 #methods
             }
 
@@ -165,7 +169,7 @@ impl Emitter<'_> {
         let values = self.values_type(id);
         let steps = self.steps(id, &mut sites);
         let contents = self.contents(id, &mut sites);
-        let stats = self.stats(id);
+        let stats = self.stats(id, &mut sites);
         let generated = self.generated(id, &mut sites);
         let sites = sites.finish();
         let saves = self.saves(id);
@@ -184,7 +188,16 @@ impl Emitter<'_> {
 
     fn variable_doc(&self, sheet: SheetId, variable: &Variable, summary: &str) -> TokenStream {
         let summary = format!("{summary} {}.", prose(&variable.name));
-        self.member_doc(&summary, variable.description.as_deref(), variable.span, self.schema.sheets[sheet].span)
+        let doc =
+            self.member_doc(&summary, variable.description.as_deref(), variable.span, self.schema.sheets[sheet].span);
+        // A file has the formula as a comment at its step. An editor shows a macro's only where it is documentation.
+        let formula = variable
+            .recipe
+            .start
+            .filter(|_| !self.is_file)
+            .map(|_| format!(" {}", prose(&self.recipe(variable))))
+            .into_iter();
+        quote!(#doc #(#[doc = ""] #[doc = #formula])*)
     }
 
     fn inputs_type(&self, id: SheetId) -> TokenStream {

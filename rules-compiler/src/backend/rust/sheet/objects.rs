@@ -17,7 +17,10 @@ impl Emitter<'_> {
         let sheet = &self.schema.sheets[id];
         let module = &self.idents.sheets[id].module;
         let slot = &self.idents.slot;
-        let objects = (!sheet.scopes.is_empty()).then(|| quote!(rt::object_methods!(#module::Values);));
+        let objects = match sheet.scopes.is_empty() {
+            true => sheet.feels_time().then(|| quote!(rt::time_methods!(#module::Values);)),
+            false => Some(quote!(rt::object_methods!(#module::Values);)),
+        };
         let equipment = sheet.has_slots().then(|| quote!(rt::equipment_methods!(#module::Values, #slot);));
         let limits = sheet.has_limits().then(|| quote!(rt::limit_methods!();));
         let open = sheet.open().next().map(|_| quote!(rt::open_methods!();));
@@ -28,42 +31,46 @@ impl Emitter<'_> {
         let scopes = &self.schema.sheets[id].scopes;
         let typed = (0..scopes.len()).map(|scope| self.scope_of(id, scope));
         (!scopes.is_empty()).then(|| {
-            let by_name = if self.is_live { self.live_objects(id) } else { self.with_scopes(id) };
-            quote!(#(#typed)* #by_name)
+            let sheet = &self.idents.sheets[id].sheet;
+            let live = self.is_live.then(|| {
+                quote!(
+                    fn local_names(&self, scope: &str) -> Option<rt::Names> {
+                        self.state.local_names(scope)
+                    }
+                )
+            });
+            quote!(#(#typed)* impl sheet::WithScopes for #sheet { #live })
         })
     }
 
-    /// The trait from which the runtime makes `Objects`.
-    fn with_scopes(&self, id: SheetId) -> TokenStream {
-        let sheet = &self.idents.sheets[id].sheet;
+    /// The method `local_at` of `Stats`, if the sheet has locals.
+    pub(super) fn local_at(&self, id: SheetId) -> Option<TokenStream> {
         let mut arms = Vec::new();
         for (scope, locals) in self.schema.sheets[id].holdable.locals.iter().enumerate() {
             for local in 0..locals.len() {
-                let value = self.dynamic(self.local(id, scope, local).unsigned());
+                let value = self.dynamic(self.local(id, scope, local, &quote!(self)).unsigned());
                 let [scope, local] = [scope, local].map(plain);
                 arms.push(quote!((#scope, #local) => Some(#value),));
             }
         }
-        let local_at = (!arms.is_empty()).then(|| {
+        (!arms.is_empty()).then(|| {
             quote! {
                 #[inline]
                 fn local_at(&self, scope: usize, local: usize, row: usize) -> Option<Value> {
-                    let _values = &self.state.values;
                     match (scope, local) { #(#arms)* _ => None }
                 }
             }
-        });
-        quote! {
-            impl sheet::WithScopes for #sheet {
-                #[inline(always)]
-                fn state_mut(&mut self) -> &mut sheet::State<Self::Values> { &mut self.state }
-                #local_at
-            }
-        }
+        })
     }
 
-    /// A local of the active object in `row`, out of `_values`.
-    fn local(&self, id: SheetId, scope: usize, local: usize) -> Expression {
+    /// A local of the active object in `row`, out of `values`.
+    pub(in crate::backend::rust) fn local(
+        &self,
+        id: SheetId,
+        scope: usize,
+        local: usize,
+        values: &TokenStream,
+    ) -> Expression {
         let checked = &self.schema.sheets[id].holdable.locals[scope][local];
         let program = &self.code.sheets[id];
         let ty = entry_type(checked.format);
@@ -77,7 +84,7 @@ impl Emitter<'_> {
         let arms: Vec<TokenStream> = computed
             .map(|(&row, &instance)| {
                 let row = plain(row);
-                let value = self.stat(id, instance, &quote!(_values)).into_type(ty).borrowed();
+                let value = self.stat(id, instance, values).into_type(ty).borrowed();
                 if ty == Type::Text { quote!(#row => #value as &str,) } else { quote!(#row => #value,) }
             })
             .collect();
@@ -94,7 +101,9 @@ impl Emitter<'_> {
         let ty = self.public_type(local.format, &quote!(&'a str));
         let value = match self.is_live {
             true => self.live_local(id, scope, position),
-            false => self.to_public_type(self.local(id, scope, position).unsigned(), local.format).into_token_stream(),
+            false => self
+                .to_public_type(self.local(id, scope, position, &quote!(_values)).unsigned(), local.format)
+                .into_token_stream(),
         };
         quote!(#doc #[inline] pub fn #getter(self) -> #ty { let Self { values: _values, row } = self; #value })
     }
@@ -147,6 +156,10 @@ impl Emitter<'_> {
             quote! {
                 fn number(self, sheet: &#sheet) -> Option<u32> { sheet.state.object_number(#scope, self.row) }
                 fn from_number(number: u32, sheet: &#sheet) -> Self { Self { row: sheet.state.object_row(#scope, number) } }
+                fn incoming<__G: rt::objects::Given>(request: &mut rt::objects::Request<__G>, sheet: &#sheet) -> Result<(), Error> {
+                    sheet.state.incoming_values(#scope, ::core::convert::AsMut::as_mut(&mut request.values), &mut request.chosen)
+                }
+                fn outgoing(values: &mut [u64], sheet: &#sheet) { sheet.state.outgoing_values(#scope, values); }
             }
         });
         quote! {

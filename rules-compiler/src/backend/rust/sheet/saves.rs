@@ -14,6 +14,7 @@ impl Emitter<'_> {
         let idents = &self.idents.sheets[id];
         let layout = &self.layouts[id];
         let public = &idents.sheet;
+        let inputs = &idents.inputs;
         let name = &sheet.name;
         let module = &idents.module;
         let declared = layout.inputs.iter().map(|Input { name, range }| {
@@ -46,12 +47,13 @@ impl Emitter<'_> {
         });
         let value = if reads.is_empty() { quote!(_) } else { quote!(value) };
         self.with_serde(&quote! {
-            rt::saves!(#public, #name, #module::Values::new);
+            rt::saves!(#public, #inputs, #name, #module::Values::new);
 
             impl rt::save::Inputs for #module::Values {
                 #[inline]
                 fn declared(&self) -> &[rt::save::Input] { #uses_input const { &[#(#declared),*] } }
                 #aliases
+                fn fingerprint(&self) -> u64 { FINGERPRINT }
                 #[inline]
                 fn input(&self, input: u32) -> Option<Value> {
                     match input { #(#reads)* _ => None }

@@ -82,6 +82,14 @@ impl Emitter<'_> {
             1 => quote!(sheet::inlined::<0>(self, dirty[0])),
             _ => quote!(#(sheet::fast::<#numbers>(self, dirty[#numbers])?;)* Some(())),
         };
+        let keep_result = (layout.catalog.has_immunity || !layout.catalog.pools.is_empty()).then(|| {
+            quote!(
+                #[inline(always)]
+                fn keep_result(&mut self, is_last: bool) {
+                    rt::objects::keep_result(self, is_last);
+                }
+            )
+        });
         let count = plain(numbers.len());
         quote! {
             pub const ALL: &[u64] = &[u64::MAX; #count];
@@ -98,6 +106,7 @@ impl Emitter<'_> {
                     Ok(())
                 }
 
+                #keep_result
                 #limits
             }
 

@@ -1,6 +1,5 @@
 //! The struct that holds a sheet's values, and reading and writing them.
 
-use super::contents::holdings_types;
 use crate::backend::rust::Emitter;
 use crate::backend::rust::expression::{Expression, TextForm, plain, register_type};
 use crate::backend::rust::value::entry_type;
@@ -94,8 +93,9 @@ impl Emitter<'_> {
         let types = fields.iter().map(|field| &field.ty);
         let blanks = fields.iter().map(|field| &field.blank);
         let mut blank = quote!(Self { inputs, #(#names: #blanks),* });
-        if !self.layouts[sheet].catalog.always.is_empty() {
-            blank = quote!(sheet::State::with_granted(#blank));
+        let catalog = &self.layouts[sheet].catalog;
+        if !catalog.always.is_empty() || !catalog.pools.is_empty() {
+            blank = quote!(sheet::State::begun(#blank));
         }
         let indices = with_ids::<VariableId, _>(&self.arrays[sheet].places).filter_map(|(id, place)| {
             let index = plain((*place)?.1);
@@ -104,7 +104,7 @@ impl Emitter<'_> {
         });
         // Only then is a clone one copy, and not one for each field.
         let has_text = self.schema.sheets[sheet].variables.iter().any(|variable| variable.format == Format::Text);
-        let copy = (!self.schema.sheets[sheet].takes_additions() && !has_text).then(|| quote!(, Copy));
+        let copy = (!self.schema.sheets[sheet].holds_anything() && !has_text).then(|| quote!(, Copy));
         quote! {
             #[derive(Clone #copy, Debug)]
             pub struct Values {
@@ -125,7 +125,7 @@ impl Emitter<'_> {
 
     /// Whether the sheets `self` and `other` are equal. Stats follow from the rest, so they need no comparing.
     pub(super) fn is_same(&self, sheet: SheetId) -> TokenStream {
-        let holdings = self.holds_anything(sheet).then(|| quote!(holdings));
+        let holdings = self.schema.sheets[sheet].holds_anything().then(|| quote!(holdings));
         let additions = self.schema.sheets[sheet].takes_additions().then(|| quote!(additions));
         let fields = [quote!(inputs)].into_iter().chain(holdings).chain(additions);
         quote!(#(self.state.values.#fields == other.state.values.#fields)&&*)
@@ -134,10 +134,12 @@ impl Emitter<'_> {
     /// All but the inputs.
     fn fields(&self, sheet: SheetId) -> Vec<Field> {
         let mut fields = Vec::new();
-        if self.holds_anything(sheet) {
-            let [words, cells] = holdings_types(&self.layouts[sheet]);
-            let ty = quote!(Holdings<#words, #cells>);
-            fields.push(Field { name: quote!(holdings), ty, blank: quote!(Holdings::NOTHING) });
+        if self.schema.sheets[sheet].holds_anything() {
+            fields.push(Field {
+                name: quote!(holdings),
+                ty: quote!(Holdings<Self>),
+                blank: quote!(Holdings::new([0; _], [0; _])),
+            });
         }
         if self.schema.sheets[sheet].takes_additions() {
             fields.push(Field { name: quote!(additions), ty: quote!(Additions), blank: quote!(Default::default()) });
@@ -196,7 +198,9 @@ impl Emitter<'_> {
                     _ => Expression::atom(quote!(#values.holdings.gathered(#position)), Type::Number),
                 }
             }
-            Place::Parameter(_) | Place::Draw(_) | Place::StatOf(..) => unreachable!("a stat has no parameters"),
+            Place::Parameter(_) | Place::Draw(_) | Place::StatOf(..) | Place::Effect(_) => {
+                unreachable!("a stat has no parameters")
+            }
         };
         code.into_type(ty)
     }
@@ -244,6 +248,7 @@ impl Emitter<'_> {
             _ => unreachable!("an input or a constant is not stored"),
         };
         let field = self.field(sheet, id, &quote!(self), Index::Named);
-        quote!(#field = #value;)
+        let gate = self.schema.sheets[sheet].holdable.gate_of(id).map(plain).into_iter();
+        quote!(#field = #value; #(rt::objects::set_gate(self, #gate, #field);)*)
     }
 }

@@ -5,7 +5,9 @@ mod grid;
 mod handle;
 mod index;
 mod list;
+mod row;
 mod scan;
+mod scope;
 
 use super::expression::{Expression, TextForm};
 use super::{Emitter, ident, prose};
@@ -46,7 +48,7 @@ pub(super) struct Uses {
     next_rows: BTreeSet<TableId>,
     names: BTreeSet<(TableId, ColumnId)>,
     grids: BTreeSet<(TableId, Arc<[ColumnId]>)>,
-    /// The tables whose rows the game can give by their keys, as inputs or as the arguments of lists.
+    /// The tables whose rows the game can give by their keys, as inputs, parameters or the arguments of lists.
     given: BTreeSet<TableId>,
     /// The tables whose rows are members of lists.
     listed: BTreeSet<TableId>,
@@ -56,7 +58,8 @@ impl Uses {
     pub(super) fn of<'b>(bodies: impl Iterator<Item = &'b Body>, schema: &Schema) -> Self {
         let mut uses = Self::default();
         let inputs = schema.sheets.iter().flat_map(|sheet| sheet.inputs()).map(|(_, input)| input.format);
-        for mut format in inputs.chain(schema.lists.slots.iter().map(|&(_, format)| format)) {
+        let parameters = schema.scopes.iter().flat_map(|kind| &kind.parameters).map(|parameter| parameter.format);
+        for mut format in inputs.chain(parameters).chain(schema.lists.slots.iter().map(|&(_, format)| format)) {
             while let Format::Row(table) = format {
                 uses.given.insert(table);
                 format = schema.tables[table].single_key().map_or(Format::Text, |key| key.format);
@@ -98,8 +101,8 @@ impl Emitter<'_> {
         });
         let shown = self.shown(id);
         let scope = self.scope(id);
-        let from_value =
-            (uses.given.contains(&id) && !self.is_live && table.kind != Kind::Record).then(|| self.found_by_value(id));
+        let row = (table.kind != Kind::Record).then(|| self.row(id));
+        let from_value = (uses.given.contains(&id) && table.kind != Kind::Record).then(|| self.found_by_value(id));
         let numbered = uses.listed.contains(&id).then(|| self.numbered(id));
         let data = (!self.is_live).then(|| {
             let columns =
@@ -119,6 +122,7 @@ impl Emitter<'_> {
             }
 
             #shown
+            #row
             #scope
             #from_value
             #numbered
@@ -187,29 +191,11 @@ impl Emitter<'_> {
         }
     }
 
-    /// What makes a table's rows objects.
-    fn scope(&self, id: TableId) -> Option<TokenStream> {
-        let handle = &self.idents.tables[id].handle;
-        let name = &self.schema.tables[id].name;
-        self.schema.scopes.contains(&id).then(|| {
-            quote! {
-                impl rt::objects::Scope for #handle {
-                    const NAME: &str = #name;
-
-                    #[inline]
-                    fn get(key: &str) -> Option<Self> { #handle::get(key) }
-                    #[inline(always)]
-                    fn __row(self) -> u32 { self.row }
-                    #[inline(always)]
-                    fn __from_row(row: u32) -> Self { Self { row } }
-                }
-            }
-        })
-    }
-
     fn constants(&self, id: TableId) -> TokenStream {
         let constants = constants(&self.schema.tables[id]).map(|(row, key, name)| {
-            let doc = format!(" {}", prose(key));
+            let place = (!self.is_file).then(|| self.sources.place(self.schema.tables[id].row_spans[row]));
+            let doc = place
+                .map_or_else(|| format!(" {}", prose(key)), |place| format!(" {} ({})", prose(key), prose(&place)));
             let row = Literal::usize_unsuffixed(row);
             quote!(#[doc = #doc] pub const #name: Self = Self { row: #row };)
         });

@@ -2,6 +2,8 @@
 
 mod breakdown;
 mod objects;
+mod room;
+mod state;
 mod targets;
 
 use crate::check::{Checked, Sheet, Variable};
@@ -15,6 +17,7 @@ use rules_runtime::Text;
 use rules_runtime::error::Cause;
 use rules_runtime::objects::catalog::{Breakdowns, Catalog, Rivalry};
 use rules_runtime::save::{Alias, Input};
+use std::collections::HashMap;
 use std::ops::Range;
 
 fn write(bytes: &mut Vec<u8>, words: &[u32]) {
@@ -28,6 +31,7 @@ struct Writer<'w> {
     sheet: &'w Sheet,
     sources: &'w Sources,
     layout: Layout,
+    known_labels: HashMap<String, u32>,
 }
 
 pub(super) fn layout(program: &SheetCode, sheet: &Sheet, checked: &Checked, sources: &Sources) -> Layout {
@@ -38,14 +42,17 @@ pub(super) fn layout(program: &SheetCode, sheet: &Sheet, checked: &Checked, sour
         catalog: Catalog::default(),
         breakdowns: Breakdowns::default(),
         cell_count,
+        room: None,
         labels: Vec::new(),
         inputs: sheet.inputs().map(|(_, variable)| input(variable)).collect(),
         aliases: sheet.holdable.aliases.iter().map(alias).collect(),
         limit_sites: Vec::new(),
     };
-    let mut writer = Writer { checked, sheet, sources, layout };
-    let effects = writer.targets(program);
-    writer.objects(&effects);
+    let mut writer = Writer { checked, sheet, sources, layout, known_labels: HashMap::new() };
+    let contributions = writer.targets(program);
+    writer.objects(&contributions);
+    writer.pools();
+    writer.groups();
     writer.names();
     writer.rivalries();
     writer.breakdowns();
@@ -64,8 +71,11 @@ fn alias(schema::Alias { context, old, present }: &schema::Alias) -> Alias {
 
 impl Writer<'_> {
     fn label(&mut self, text: &str) -> u32 {
-        self.layout.labels.push(text.into());
-        self.layout.labels.len() as u32 - 1
+        let labels = &mut self.layout.labels;
+        *self.known_labels.entry(text.to_owned()).or_insert_with(|| {
+            labels.push(text.into());
+            labels.len() as u32 - 1
+        })
     }
 
     fn labels<'t>(&mut self, texts: impl IntoIterator<Item = &'t str>) -> Range<u32> {

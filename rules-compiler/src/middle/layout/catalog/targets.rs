@@ -2,33 +2,27 @@
 
 use super::{Writer, write};
 use crate::base::id::{ObjectId, VariableId};
-use crate::lang::Datum;
 use crate::lang::operation::{Op, Question};
 use crate::program::{Instruction, Place, SheetCode};
 use rules_runtime::Operation;
-use rules_runtime::objects::catalog::{Effect, Fold, Steps, Target, halves};
+use rules_runtime::objects::catalog::{Contribution, Fold, Steps, Target, halves};
 use std::collections::{BTreeMap, BTreeSet};
 
 impl Writer<'_> {
-    /// Writes the targets, and gives each object's effects on them.
-    pub(super) fn targets(&mut self, program: &SheetCode) -> Vec<Vec<Effect>> {
+    /// Writes the targets, and gives each object's contributions to them.
+    pub(super) fn targets(&mut self, program: &SheetCode) -> Vec<Vec<Contribution>> {
         let mut readers: Vec<Option<VariableId>> = vec![None; program.accumulators.len()];
         let mut watchers: BTreeMap<VariableId, BTreeSet<ObjectId>> = BTreeMap::new();
         for (step, body) in program.steps.iter().flat_map(|step| step.routine.bodies().map(move |body| (step, body))) {
             for instruction in body.instructions() {
                 match instruction {
                     &Instruction::Read(Place::Accumulator(accumulator)) => readers[accumulator] = Some(step.variable),
-                    Instruction::Apply(Op::Ask(Question::Has(objects) | Question::Stacks(objects)), row) => {
-                        let only = if let Instruction::Constant(Datum::Row(row)) = body.instruction(row[0]) {
-                            Some(objects.start + *row as u32)
-                        } else {
-                            None
-                        };
-                        watchers
-                            .entry(step.variable)
-                            .or_default()
-                            .extend(only.map_or(objects.clone(), |only| only..only + 1));
+                    Instruction::Apply(Op::Ask(Question::Object(aspect, among)), row) => {
+                        let row =
+                            if let Instruction::Constant(row) = body.instruction(row[0]) { Some(row) } else { None };
+                        watchers.entry(step.variable).or_default().extend(among.watched(*aspect, row));
                     }
+                    &Instruction::Each(object, ..) => _ = watchers.entry(step.variable).or_default().insert(object),
                     _ => {}
                 }
             }
@@ -57,20 +51,22 @@ impl Writer<'_> {
         }
         catalog.accumulators = program.accumulators.len() as u32;
 
-        let mut effects = vec![Vec::new(); self.sheet.holdable.objects.len()];
+        let mut contributions = vec![Vec::new(); self.sheet.holdable.objects.len()];
         for (target, accumulator) in (0..).zip(program.accumulators.iter()) {
             for &(object, amount) in &accumulator.amounts {
                 let [low, high] =
                     halves(if accumulator.fold == Fold::Tally { amount as i64 as u64 } else { amount.to_bits() });
-                effects[object as usize].push(Effect { target, low, high });
+                contributions[object as usize].push(Contribution { target, low, high });
             }
         }
         for (target, objects) in ((targets.len() - watchers.len()) as u32..).zip(watchers.values()) {
-            objects.iter().for_each(|&object| effects[object as usize].push(Effect { target, low: 0, high: 0 }));
+            objects
+                .iter()
+                .for_each(|&object| contributions[object as usize].push(Contribution { target, low: 0, high: 0 }));
         }
-        let is_tally = |effect: &Effect| targets[effect.target as usize].0 == Fold::Tally;
-        catalog.only_tallies = effects.iter().flatten().all(is_tally);
-        effects
+        let is_tally = |given: &Contribution| targets[given.target as usize].0 == Fold::Tally;
+        catalog.only_tallies = contributions.iter().flatten().all(is_tally);
+        contributions
     }
 }
 
