@@ -40,19 +40,36 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     /// The position of the first table that has a cell in `range`.
     pub(super) fn table_in(&self, range: &Reference) -> Option<usize> {
-        let tab = self.tab_of(range);
-        self.book.tables.iter().position(|table| {
-            let first = || table.rows.partition_point(|&row| self.row_of(row) < *range.rows.start());
-            table.name.span.file == tab
-                && table.rows.get(first()).is_some_and(|&row| range.rows.contains(&self.row_of(row)))
-                && table
-                    .columns
-                    .iter()
-                    .any(|column| range.columns.contains(&self.book.sources.address(column.name.span).column))
+        self.book.tables.iter().position(|table| self.has_cell_in(table, range))
+    }
+
+    fn has_cell_in(&self, table: &Table<'_>, range: &Reference) -> bool {
+        let first = || table.rows.partition_point(|&row| self.row_of(row) < *range.rows.start());
+        let is_within =
+            |column: &Column<'_>| range.columns.contains(&self.book.sources.address(column.name.span).column);
+        table.name.span.file == self.tab_of(range)
+            && table.rows.get(first()).is_some_and(|&row| range.rows.contains(&self.row_of(row)))
+            && table.columns.iter().any(is_within)
+    }
+
+    /// Another table that stands above or below `table`, in the first column of `range`.
+    fn stacked(&self, table: &Table<'_>, range: &Reference) -> Option<&'r Table<'a>> {
+        let top = self.row_of(*table.rows.first()?);
+        let bottom = self.row_of(*table.rows.last()?);
+        let above = top.checked_sub(1).map(|last| *range.rows.start()..=last);
+        let column = *range.columns.start();
+        above.into_iter().chain([bottom + 1..=*range.rows.end()]).find_map(|rows| {
+            let part = Reference { tab: range.tab.clone(), rows, columns: column..=column };
+            Some(&self.book.tables[self.table_in(&part)?])
         })
     }
 
+    /// Checks that `range` has all rows of `table`, and none of another.
     pub(super) fn require_all_rows(&self, table: &Table<'_>, range: &Reference, span: Span) -> Resolved<()> {
+        if let Some(other) = self.stacked(table, range) {
+            let problem = Diagnostic::at(span, format!("this range covers both `{}` and `{}`", table.name, other.name));
+            return Err(problem.help("a range can only read one table, so give it the rows of one"));
+        }
         let ends = table.rows.first().into_iter().chain(table.rows.last());
         let Some(row) = ends.map(|&row| self.row_of(row)).find(|row| !range.rows.contains(row)) else { return Ok(()) };
         let problem =
