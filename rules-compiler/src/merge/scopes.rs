@@ -5,7 +5,7 @@
 use crate::base::diagnostic::{Diagnostic, Diagnostics, closest};
 use crate::base::limits;
 use crate::base::names::{folded, significant};
-use crate::source::{Snippet, Sources};
+use crate::source::{FileKind, Snippet, Sources};
 use crate::syntax::model::cell::Cell;
 use crate::syntax::model::table::{Column, Table};
 use crate::syntax::model::{Model, Modifier, Object, Scope};
@@ -27,10 +27,16 @@ pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics:
         table.damaged |= scope.damaged;
         let declared = std::mem::take(&mut scope.objects);
         let mut rows = take_objects(table, scope, diagnostics);
-        let add = |object| add_object(object, table, scope, &mut rows, sources, diagnostics);
-        for row in declared.into_iter().filter_map(add).collect::<Vec<_>>() {
-            for &declaration in &rows[&folded(&row.name)].1 {
-                patch(&mut scope.objects[declaration], &row, sources);
+        for object in declared {
+            add_object(object, table, scope, &mut rows, sources, diagnostics);
+        }
+        let mut rows: Vec<Row<'_>> = rows.into_values().collect();
+        rows.sort_by_key(|row| row.position);
+        for Row { declarations, untouched, cells, .. } in rows {
+            let Some(cells) = cells else { continue };
+            for declaration in declarations.into_iter().filter(|&declaration| Some(declaration) != untouched) {
+                join(&mut scope.objects[declaration], &cells, sources, diagnostics);
+                patch(&mut scope.objects[declaration], &cells, sources);
             }
         }
         declare_formats(table, scope);
@@ -58,11 +64,22 @@ fn stray_token<'s>(table: &Table<'_>, scopes: impl Iterator<Item = &'s str>) -> 
     }))
 }
 
-/// The row of each object's name, and its declarations so far.
-type Rows = HashMap<String, (usize, Vec<usize>)>;
+/// By the folded name of each object.
+type Rows<'a> = HashMap<String, Row<'a>>;
+
+#[derive(Default)]
+struct Row<'a> {
+    position: usize,
+    /// Its declarations so far, among the objects of its scope.
+    declarations: Vec<usize>,
+    /// The one of those that its table made, as long as no other file has taken its place.
+    untouched: Option<usize>,
+    /// The tokens in its cells, once another file declares the object too.
+    cells: Option<Object<'a>>,
+}
 
 /// Turns the rows of the user's own table into objects, and takes out the columns that are tokens.
-fn take_objects<'a>(table: &mut Table<'a>, scope: &mut Scope<'a>, diagnostics: &mut Diagnostics) -> Rows {
+fn take_objects<'a>(table: &mut Table<'a>, scope: &mut Scope<'a>, diagnostics: &mut Diagnostics) -> Rows<'a> {
     let tokens = take_tokens(table, diagnostics);
     let mut rows = Rows::new();
     for row in 0..table.rows.len() {
@@ -74,7 +91,9 @@ fn take_objects<'a>(table: &mut Table<'a>, scope: &mut Scope<'a>, diagnostics: &
                 heading.describe(&mut object, cell, diagnostics);
             }
         }
-        rows.insert(folded(name), (row, vec![scope.objects.len()]));
+        let declaration = scope.objects.len();
+        let row = Row { position: row, declarations: vec![declaration], untouched: Some(declaration), cells: None };
+        rows.insert(folded(name), row);
         scope.objects.push(object);
     }
     rows
@@ -106,6 +125,59 @@ fn take_tokens<'a>(table: &mut Table<'a>, diagnostics: &mut Diagnostics) -> Vec<
 
 fn layer(text: &Snippet<'_>, sources: &Sources) -> usize {
     sources.files[text.span.file].layer
+}
+
+/// Adds the tokens that `row` has from the object's own layer. One that both give is a mistake.
+fn join<'a>(object: &mut Object<'a>, row: &Object<'a>, sources: &Sources, diagnostics: &mut Diagnostics) {
+    let own_layer = layer(&object.name, sources);
+    let name = object.name.clone();
+    let mut is_new = |what: &str, cell: &Snippet<'_>, own: Option<&Snippet<'_>>| {
+        let is_beside = layer(cell, sources) == own_layer;
+        if let Some(own) = own.filter(|_| is_beside) {
+            diagnostics.report(given_twice(what, &name, own, cell));
+        }
+        is_beside && own.is_none()
+    };
+    let mut modifiers = row.modifiers.clone();
+    modifiers.retain(|given| {
+        let own = object.modifiers.iter().find(|own| does_the_same(own, given));
+        is_new("this modifier", &given.amount.cell.text, own.map(|own| &own.amount.cell.text))
+    });
+    object.modifiers.extend(modifiers);
+    let mut grants = row.grants.clone();
+    grants.retain(|given| {
+        let own = object.grants.iter().find(|own| case::same_name(&own.scope, &given.scope));
+        is_new("this `GRANT`", &given.object, own.map(|own| &own.object))
+    });
+    object.grants.extend(grants);
+    for (what, own, given) in [
+        ("`GROUP`", &mut object.groups, &row.groups),
+        ("`ALIAS`", &mut object.aliases, &row.aliases),
+        ("`SLOTS`", &mut object.slots, &row.slots),
+    ] {
+        if given.first().is_some_and(|first| is_new(what, first, own.first())) {
+            own.clone_from(given);
+        }
+    }
+    let own = object.requirements.first().map(|own| &own.text);
+    if row.requirements.first().is_some_and(|given| is_new("`REQUIRES`", &given.text, own)) {
+        object.requirements.clone_from(&row.requirements);
+    }
+    for (what, own, given) in [
+        ("`STACKS`", &mut object.stacks, &row.stacks),
+        ("`DURATION`", &mut object.duration, &row.duration),
+        ("`SIZE`", &mut object.size, &row.size),
+    ] {
+        if given.as_ref().is_some_and(|cell| is_new(what, &cell.text, own.as_ref().map(|own| &own.text))) {
+            own.clone_from(given);
+        }
+    }
+}
+
+fn given_twice(what: &str, object: &str, token: &Snippet<'_>, cell: &Snippet<'_>) -> Diagnostic {
+    Diagnostic::at(token.span, format!("{what} is given twice for `{object}`"))
+        .related(cell.span, "its row gives it too")
+        .help("keep one of the two")
 }
 
 /// Overwrites the tokens that `row` has from layers after the object's own, and keeps the rest.
@@ -143,28 +215,27 @@ fn does_the_same(a: &Modifier<'_>, b: &Modifier<'_>) -> bool {
     a.operation == b.operation && case::same_name(&a.variable, &b.variable) && others(a) == others(b)
 }
 
-/// If a later layer has a row for this object, gives that row, which is then to be patched over it.
 fn add_object<'a>(
     mut object: Object<'a>,
     table: &mut Table<'a>,
     scope: &mut Scope<'a>,
-    rows: &mut Rows,
+    rows: &mut Rows<'a>,
     sources: &Sources,
     diagnostics: &mut Diagnostics,
-) -> Option<Object<'a>> {
+) {
     let own_layer = layer(&object.name, sources);
     if matches!(&*object.name, "" | "-") {
         diagnostics.report(Diagnostic::at(object.name.span, "this object has no name"));
-        return None;
+        return;
     }
     // Under a `SHEET` of others, an object is still meant for the sheets of its scope.
     object.sheets.retain(|sheet| scope.sheets.iter().any(|known| case::same_name(known, sheet)));
-    let (row, declarations) = rows.entry(folded(&object.name)).or_insert_with(|| {
+    let row = rows.entry(folded(&object.name)).or_insert_with(|| {
         table.columns[0].put(table.rows.len(), object.name.clone().into());
         table.rows.push(object.name.span);
-        (table.rows.len() - 1, Vec::new())
+        Row { position: table.rows.len() - 1, ..Row::default() }
     });
-    table.other_keys.extend(object.other_key.take().map(|key| (key, *row)));
+    table.other_keys.extend(object.other_key.take().map(|key| (key, row.position)));
     for (name, value) in std::mem::take(&mut object.properties) {
         // A property never replaces the key, whose column gives up its heading instead.
         if table.position(&name) == Some(0) {
@@ -175,29 +246,48 @@ fn add_object<'a>(
         let column = table.position_or_new(&name);
         // A table past the limit is refused before its cells are read.
         let has_room = table.rows.len() * table.columns.len() <= limits::CELLS;
-        if has_room && table.columns[column].value(*row).is_none_or(|cell| layer(&cell.text, sources) <= own_layer) {
-            table.columns[column].put(*row, value);
+        let is_in_table = |cell: &Snippet<'_>| {
+            matches!(sources.files[cell.span.file].kind, FileKind::Table | FileKind::Tab)
+                || table.rows[row.position].contains(cell.span)
+        };
+        match table.columns[column].value(row.position).map(|cell| &cell.text) {
+            Some(cell) if layer(cell, sources) > own_layer => {}
+            // Declarations for different sheets may repeat each other's properties.
+            Some(cell) if layer(cell, sources) == own_layer && is_in_table(cell) => {
+                diagnostics.report(given_twice(&format!("`{name}`"), &object.name, &value.text, cell));
+            }
+            _ if has_room => table.columns[column].put(row.position, value),
+            _ => {}
         }
     }
-    let shares_a_sheet = |&&earlier: &&usize| {
+    let shares_a_sheet = |&earlier: &usize| {
         scope.sheets.iter().any(|sheet| scope.objects[earlier].is_for(sheet) && object.is_for(sheet))
     };
-    match declarations.iter().find(shares_a_sheet).map(|&earlier| &mut scope.objects[earlier]) {
-        Some(earlier) if layer(&earlier.name, sources) < own_layer => *earlier = object,
-        Some(earlier) if layer(&earlier.name, sources) > own_layer => return Some(std::mem::replace(earlier, object)),
-        Some(earlier) => {
-            let problem = Diagnostic::at(
-                object.name.span,
-                format!("there are two objects called `{}` in `{}`", object.name, scope.name),
-            );
-            diagnostics.report(problem.label("declared again here").related(earlier.name.span, "first declared here"));
+    if let Some(position) = row.declarations.iter().copied().find(shares_a_sheet) {
+        let earlier = &mut scope.objects[position];
+        let earlier_layer = layer(&earlier.name, sources);
+        if row.untouched != Some(position) {
+            if earlier_layer == own_layer {
+                let message = format!("there are two objects called `{}` in `{}`", object.name, scope.name);
+                let problem = Diagnostic::at(object.name.span, message).label("declared again here");
+                diagnostics.report(problem.related(earlier.name.span, "first declared here"));
+            } else if earlier_layer < own_layer {
+                *earlier = object;
+            }
+            return;
         }
-        None => {
-            declarations.push(scope.objects.len());
-            scope.objects.push(object);
+        row.cells.get_or_insert_with(|| earlier.clone());
+        // Beside its row, a declaration for some sheets leaves that row to the others.
+        let others = scope.sheets.iter().filter(|sheet| earlier.is_for(sheet) && !object.is_for(sheet));
+        earlier.sheets = others.cloned().collect();
+        if earlier.sheets.is_empty() || earlier_layer != own_layer {
+            *earlier = object;
+            row.untouched = None;
+            return;
         }
     }
-    None
+    row.declarations.push(scope.objects.len());
+    scope.objects.push(object);
 }
 
 /// Gives columns the formats that Lua's values have, where the user's own table has left them open.
