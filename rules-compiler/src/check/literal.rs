@@ -36,6 +36,20 @@ pub(crate) fn parse(written: Literal<'_>, format: Format, tables: &Tables) -> Op
     row.map(Datum::Row)
 }
 
+/// Whether `text`, which is no key, is how other tools refer to no row.
+pub(super) fn means_no_row(text: &str, format: Format, tables: &Tables) -> bool {
+    matches!(format, Format::Row(table) if tables[table].kind == Kind::Plain)
+        && ["", "None", "null"].iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
+/// Adds the line that would settle it to the `problem` with a reference like `0`, in a `column` of `table`.
+pub(super) fn offer_empty(problem: Diagnostic, text: &str, format: Format, table: &str, column: &str) -> Diagnostic {
+    if !matches!(format, Format::Row(_)) || !["0", "-1"].contains(&text) {
+        return problem;
+    }
+    problem.help(format!("if it stands for no row, put this in a `.lst` file: COLUMN:{table}|{column}   EMPTY:{text}"))
+}
+
 /// Why [`parse`] refuses what is `written`.
 pub(crate) fn refusal(
     written: Literal<'_>,

@@ -2,7 +2,9 @@
 
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::names::significant;
+use crate::lang::table::Kind;
 use crate::syntax::model::Model;
+use crate::syntax::model::cell::Content;
 use crate::syntax::model::schema::ColumnLine;
 use crate::syntax::model::table::Table;
 use std::collections::HashMap;
@@ -53,9 +55,20 @@ fn add<'a>(line: ColumnLine<'a>, table: &mut Table<'a>) -> Result<(), Diagnostic
         let problem = problem.suggest(&line.name, table.columns.iter().map(|column| &*column.name));
         return if table.damaged { Ok(()) } else { Err(problem.help("a new column needs a `VALUE` or a `FROM`")) };
     }
+    if let Some(default) = line.options.default.as_ref().filter(|_| table.kind != Kind::Record) {
+        return Err(Diagnostic::at(default.span, "only the field of a `RECORD` can have a `DEFAULT`"));
+    }
     let position = table.position_or_new(&line.name);
     let column = &mut table.columns[position];
     column.format = line.format.or(column.format.take());
     column.told.patch(line.options);
+    if !column.told.empty.is_empty() {
+        for cell in column.cells.iter_mut().filter(|cell| column.told.means_empty(&cell.text)) {
+            cell.content = Content::Dash;
+        }
+        for members in column.further.iter_mut().flat_map(|further| further.values_mut()) {
+            members.retain(|cell| !column.told.means_empty(&cell.text));
+        }
+    }
     Ok(())
 }

@@ -25,6 +25,8 @@ pub(super) fn patch_tables(model: &mut Model<'_>, sources: &Sources, diagnostics
         |table| &table.name,
         |base, later| {
             base.damaged |= later.damaged;
+            base.hints.extend_from_slice(&later.hints);
+            base.spaced.extend(later.spaced.clone());
             base.description = later.description.clone().or(base.description.take());
             base.damaged |= patch(base, &later, diagnostics).is_err();
         },
@@ -68,6 +70,8 @@ fn patch<'a>(base: &mut Table<'a>, later: &Table<'a>, diagnostics: &mut Diagnost
     for (column, &target) in later.columns.iter().zip(&targets) {
         let patched = &mut base.columns[target];
         patched.format = column.format.clone().or(patched.format.take());
+        patched.separators.extend_from_slice(&column.separators);
+        patched.has_decimal_commas |= column.has_decimal_commas;
         patched.told.patch(column.told.clone());
         patched.further = patched.further.take().or(column.further.as_ref().map(|_| BTreeMap::new()));
     }
@@ -80,9 +84,14 @@ fn patch<'a>(base: &mut Table<'a>, later: &Table<'a>, diagnostics: &mut Diagnost
     let old_rows = base.rows.len();
     let known = (0..old_rows).filter(|_| !key.is_empty()).filter_map(|row| Some((key_of(base, &key, row)?, row)));
     let mut unpatched: HashMap<Vec<Part>, usize> = known.collect();
+    let mut stale = Vec::new();
     for (from, &span) in later.rows.iter().enumerate() {
         // A key that this layer repeats becomes a second row, which the checker reports.
         let old = key_of(later, &in_patch, from).and_then(|key| unpatched.remove(&key));
+        if old.is_none() && only_translates(base, later, &in_patch, from) {
+            stale.push(from);
+            continue;
+        }
         let to = old.unwrap_or(base.rows.len());
         base.rows.resize(base.rows.len().max(to + 1), span);
         base.rows[to] = span;
@@ -98,10 +107,40 @@ fn patch<'a>(base: &mut Table<'a>, later: &Table<'a>, diagnostics: &mut Diagnost
             base.columns[target].put(to, cell);
         }
     }
+    for row in stale.into_iter().take(limits::BAD_CELLS).filter(|_| !base.damaged) {
+        diagnostics.report(stale_translation(base, later, &in_patch, row));
+    }
     if let [key] = key[..] {
         refuse_misspelt_keys(base, &base.columns[key], old_rows, diagnostics);
     }
     Ok(())
+}
+
+/// Whether the `row` of `later` has nothing but translations beside its `key`, where the rows of `base` have more.
+fn only_translates(base: &Table<'_>, later: &Table<'_>, key: &[usize], row: usize) -> bool {
+    let is_translation =
+        |column: &Column<'_>| column.translates().is_some_and(|(original, _)| base.position(&original).is_some());
+    let others = || later.columns.iter().enumerate().filter(|(at, _)| !key.contains(at)).map(|(_, column)| column);
+    let is_given = |column: &&Column<'_>| column.cells.get(row).is_some_and(|cell| !cell.is_empty());
+    let is_for_translators = || others().next().is_some() && others().all(is_translation);
+    let mut given = others().filter(is_given).peekable();
+    (if given.peek().is_some() { given.all(is_translation) } else { is_for_translators() })
+        && base.columns.iter().filter(|column| !is_translation(column)).count() > key.len()
+}
+
+fn stale_translation(base: &Table<'_>, later: &Table<'_>, key: &[usize], row: usize) -> Diagnostic {
+    let message = format!("this translates a row that `{}` does not have", base.name);
+    let problem = Diagnostic::at(later.rows[row], message);
+    let meant = || {
+        let [key] = *key else { return None };
+        let known = &base.columns[base.position(&later.columns[key].name)?];
+        slip(&later.columns[key].value(row)?.text, known.filled().map(|cell| &*cell.text))
+    };
+    problem.help(
+        meant().map_or("delete it, or give it the key of its original".to_owned(), |meant| {
+            format!("did you mean `{meant}`?")
+        }),
+    )
 }
 
 /// A list that has a cell for each member is replaced whole, if the row `from` of `later` says anything of it.

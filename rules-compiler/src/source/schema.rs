@@ -11,7 +11,8 @@ pub(crate) const OF_TABLE: [&str; 11] =
     ["FILE", "TAB", "CELLS", "HEADER", "FORMATS", "DATA", "KEY", "IGNORE", "ENCODING", "CONTINUED", "EXPLANATION"];
 
 /// Those that may follow `COLUMN`.
-pub(crate) const OF_COLUMN: [&str; 6] = ["VALUE", "FROM", "RANGE", "UNIQUE", "FOLDER", "EXPLANATION"];
+pub(crate) const OF_COLUMN: [&str; 8] =
+    ["VALUE", "FROM", "RANGE", "UNIQUE", "FOLDER", "EMPTY", "DEFAULT", "EXPLANATION"];
 
 /// The format of text that must name a file.
 pub(crate) const FILE: &str = "FILE";

@@ -181,7 +181,7 @@ fn shape(text: &str) -> Shape {
 }
 
 /// Whether `text` can be several whole numbers, with a comma or a space between them.
-pub(super) fn is_list(text: &str) -> bool {
+pub(crate) fn is_list(text: &str) -> bool {
     let is_whole = |part: &str| {
         let size = part.strip_prefix('-').unwrap_or(part);
         matches!(size.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) && size.bytes().all(|byte| byte.is_ascii_digit())

@@ -6,11 +6,11 @@ use crate::base::diagnostic::{Diagnostic, count};
 use crate::base::id::{ColumnId, TableId};
 use crate::base::limits;
 use crate::check::literal;
-use crate::lang::Format;
+use crate::lang::{Datum, Format};
 use crate::syntax::model::cell::Cell;
 use crate::syntax::model::table::Column;
 use crate::syntax::table::{doubts, infer};
-use crate::syntax::{date, number};
+use crate::syntax::{date, members, number};
 
 impl Typing<'_, '_, '_> {
     pub(super) fn read_cells(&mut self, table: TableId, column: ColumnId) {
@@ -25,14 +25,20 @@ impl Typing<'_, '_, '_> {
         let rows = self.tables[table].len();
         let mut cells = Vec::with_capacity(rows);
         let mut strays = Vec::new();
+        let is_text = format == Format::Text;
+        let is_key = self.tables[table].key.contains(&column);
         for row in 0..rows {
-            let cell = if format == Format::Text { written.text(row) } else { written.value(row) };
+            let cell = if is_text { written.text(row) } else { written.value(row) };
             let Some(cell) = cell else {
                 cells.push(None);
                 continue;
             };
+            if is_text && let Some(text) = members::localized(&cell.text) {
+                cells.push(Some(Datum::Text((*text).into())));
+                continue;
+            }
             let datum = literal::parse(cell.into(), format, &self.tables);
-            if datum.is_none() {
+            if datum.is_none() && (is_key || !literal::means_no_row(&cell.text, format, &self.tables)) {
                 strays.push(cell);
             }
             cells.push(datum);
@@ -40,7 +46,7 @@ impl Typing<'_, '_, '_> {
 
         let shown = format.is_numeric().then(|| doubts::shown(written)).transpose();
         if !self.tables[table].damaged {
-            self.report_strays(&strays, written, settled);
+            self.report_strays(&strays, table, written, settled);
             let doubts =
                 if let Basis::Inferred = settled.basis { doubts::of_inferred(written, format) } else { Vec::new() };
             for problem in doubts.into_iter().chain(shown.clone().err()) {
@@ -62,11 +68,12 @@ impl Typing<'_, '_, '_> {
         }
     }
 
-    fn report_strays(&mut self, strays: &[&Cell<'_>], column: &Column<'_>, settled: Settled<'_, '_>) {
+    fn report_strays(&mut self, strays: &[&Cell<'_>], table: TableId, column: &Column<'_>, settled: Settled<'_, '_>) {
         let name = &column.name;
         for &stray in strays.iter().take(limits::BAD_CELLS) {
             let problem =
                 literal::refusal(stray.into(), settled.format, &self.tables, self.diagnostics).placed(stray.text.span);
+            let problem = literal::offer_empty(problem, &stray.text, settled.format, &self.tables[table].name, name);
             self.diagnostics.report(match settled.basis {
                 _ if doubts::is_formula(&stray.text) => doubts::formula(stray),
                 Basis::Declared(format) => problem.related(format.span, format!("the format of `{name}`")),

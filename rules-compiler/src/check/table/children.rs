@@ -60,6 +60,7 @@ impl Typing<'_, '_, '_> {
             };
             match parent.and_then(|parent| parent.as_row()) {
                 Some(parent) => children[parent].push(row),
+                None if literal::means_no_row(&key(), Format::Row(parents), tables) => {}
                 None if orphans.len() < limits::BAD_CELLS => orphans.push((row, key())),
                 None => {}
             }
@@ -67,6 +68,7 @@ impl Typing<'_, '_, '_> {
         let mut outcome = Ok(children);
         for (row, key) in orphans {
             let problem = literal::no_row(&key, parents, tables, self.diagnostics).placed(table.row_spans[row]);
+            let problem = literal::offer_empty(problem, &key, Format::Row(parents), &table.name, &column.name);
             outcome = self.diagnostics.fail(problem.related(from.span, format!("so `{}` must name one", column.name)));
         }
         outcome

@@ -1,6 +1,7 @@
 //! Reads the columns that hold lists or records.
 
 use super::format::Basis;
+use super::lists::ListStyle;
 use super::{Source, Typing, refer};
 use crate::base::diagnostic::{Diagnostic, count};
 use crate::base::id::TableId;
@@ -37,6 +38,13 @@ impl Problems<'_> {
 
     fn is_full(&self) -> bool {
         self.found.len() >= limits::BAD_CELLS
+    }
+
+    /// Adds to the problem that was found after `count` others, if there is one.
+    pub(super) fn amend(&mut self, count: usize, amend: impl FnOnce(Diagnostic) -> Diagnostic) {
+        if let Some(problem) = self.found.get_mut(count) {
+            *problem = amend(problem.clone());
+        }
     }
 
     pub(super) fn add<T>(&mut self, problem: Diagnostic) -> Option<T> {
@@ -98,12 +106,20 @@ impl Typing<'_, '_, '_> {
         let rows = self.tables[table].len();
         let is_packed = written.format.as_deref().and_then(crate::source::schema::member_format).is_some();
         let texts = (0..rows).flat_map(|row| written.cells_of(row)).map(|cell| &*cell.text);
-        let separator = is_packed.then(|| members::separator(texts, self.shape(settled.format)));
+        let style = is_packed.then(|| ListStyle {
+            format: settled.format,
+            separator: members::separator(texts, self.shape(settled.format)),
+            declared: &written.separators,
+            has_decimal_commas: written.has_decimal_commas,
+        });
+        if let Some(problem) = style.and_then(|style| style.doubt_commas(written, &self.tables[table].name)) {
+            return problems.add(problem).unwrap_or_default();
+        }
         let mut values = Vec::new();
         for row in 0..rows {
             for cell in written.cells_of(row) {
-                match separator {
-                    Some(separator) => self.read_list(cell, separator, settled.format, 0, &mut values, problems),
+                match style {
+                    Some(style) => self.read_list(cell, style, 0, &mut values, problems),
                     None => values.extend(self.read_value(cell, settled.format, 0, problems)),
                 }
             }
@@ -153,28 +169,6 @@ impl Typing<'_, '_, '_> {
         }
     }
 
-    pub(super) fn read_list(
-        &mut self,
-        cell: &Cell<'_>,
-        separator: u8,
-        format: Format,
-        depth: usize,
-        values: &mut Vec<Read>,
-        problems: &mut Problems<'_>,
-    ) {
-        let (members, has_commas) = match members::list(&cell.text, separator, self.shape(format)) {
-            Ok(split) => split,
-            Err(problem) => return problems.add(problem).unwrap_or_default(),
-        };
-        let is_whole_cell = matches!(&members[..], [only] if only.len() == cell.text.len());
-        if is_whole_cell && !has_commas && cell.number().is_some() {
-            return values.extend(self.read_value(cell, format, depth, problems));
-        }
-        for member in members {
-            values.extend(self.read_value(&part(member, cell, has_commas), format, depth, problems));
-        }
-    }
-
     pub(super) fn read_value(
         &mut self,
         cell: &Cell<'_>,
@@ -192,6 +186,7 @@ impl Typing<'_, '_, '_> {
                 format,
                 &self.tables,
             ),
+            (_, Format::Text) if let Some(text) = members::localized(&cell.text) => Some(Datum::Text((*text).into())),
             _ => literal::parse(cell.into(), format, &self.tables),
         };
         let Some(datum) = datum else {

@@ -33,6 +33,9 @@ impl<'m, 'a> Typing<'m, 'a, '_> {
             let is_record =
                 matches!(source.settled.format, Format::Row(other) if all[other.index()].kind == Kind::Record);
             let field = self.add_field(&mut table, source, settled.is_ok() && !holds_names);
+            if written.kind == Kind::Record {
+                self.field_options.insert((id, field), &column.told);
+            }
             let is_plain =
                 !is_record && written.kind != Kind::Record && table.cells(field).readiness == Readiness::Ready;
             match field {

@@ -7,20 +7,23 @@ pub(super) mod computed;
 mod declare;
 mod format;
 mod key;
+mod lists;
 mod nested;
 mod records;
 pub(super) mod rules;
 mod scans;
+mod spaces;
 pub(super) mod translations;
 
 pub(super) use key::{refer, repeated_key};
 
 use super::order;
 use crate::base::Span;
-use crate::base::diagnostic::Diagnostics;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::id::TableId;
 use crate::base::names::Names;
 use crate::lang::table::{Field, Kind, Tables};
+use crate::syntax::model::schema::ColumnOptions;
 use crate::syntax::model::table as model;
 use format::Settled;
 use std::collections::HashMap;
@@ -40,6 +43,7 @@ pub(super) fn check<'m, 'a>(
         compound: Vec::new(),
         told: Vec::new(),
         records: HashMap::new(),
+        field_options: HashMap::new(),
         diagnostics,
     };
     for table in &written {
@@ -62,12 +66,26 @@ pub(super) fn check<'m, 'a>(
     }
     typing.read_compound();
     for (table, written) in written.iter().enumerate() {
+        spaces::restore(table.into(), written, &mut typing.tables);
         typing.gather_nested(table.into(), written);
+        give_hints(&written.hints, typing.diagnostics);
     }
     for record in typing.tables.all.iter_mut().filter(|table| table.kind == Kind::Record) {
         record.sort_by(&record.key.clone());
     }
     (typing.tables, typing.told)
+}
+
+/// Adds each hint to the first error that points into its place.
+fn give_hints(hints: &[model::Hint], diagnostics: &mut Diagnostics) {
+    for model::Hint { span, help } in hints {
+        let points_there = |problem: &&mut Diagnostic| {
+            problem.span.iter().chain(problem.related.iter().map(|(place, _)| place)).any(|&place| span.contains(place))
+        };
+        if let Some(problem) = diagnostics.errors.iter_mut().find(points_there) {
+            problem.helps.push(help.clone());
+        }
+    }
 }
 
 struct Typing<'m, 'a, 'd> {
@@ -79,6 +97,8 @@ struct Typing<'m, 'a, 'd> {
     told: Vec<Told<'m, 'a>>,
     /// The row of each record, by its table and its spelling.
     records: HashMap<(TableId, String), usize>,
+    /// What `COLUMN` lines say of the fields of records.
+    field_options: HashMap<(TableId, Field), &'m ColumnOptions<'a>>,
     diagnostics: &'d mut Diagnostics,
 }
 

@@ -2,6 +2,7 @@
 
 use super::formula::Formula;
 use crate::source::Snippet;
+use rules_runtime::case;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -24,6 +25,10 @@ pub(crate) struct ColumnOptions<'a> {
     pub(crate) unique: Option<(Snippet<'a>, bool)>,
     /// The files that its cells can name.
     pub(crate) files: Option<Arc<BTreeSet<String>>>,
+    /// What its cells write for no value.
+    pub(crate) empty: Vec<Snippet<'a>>,
+    /// What a record has for this field where its cell leaves that out.
+    pub(crate) default: Option<Snippet<'a>>,
     pub(crate) description: Option<Snippet<'a>>,
 }
 
@@ -40,6 +45,10 @@ impl ColumnOptions<'_> {
         self.value.is_some() || self.range.is_some() || self.unique.is_some() || self.files.is_some()
     }
 
+    pub(crate) fn means_empty(&self, text: &str) -> bool {
+        self.empty.iter().any(|word| case::equal(word, text))
+    }
+
     /// What `later` leaves out stays as it was.
     pub(crate) fn patch(&mut self, later: Self) {
         self.value = later.value.or(self.value.take());
@@ -47,6 +56,10 @@ impl ColumnOptions<'_> {
         self.range = later.range.or(self.range.take());
         self.unique = later.unique.or(self.unique.take());
         self.files = later.files.or(self.files.take());
+        if !later.empty.is_empty() {
+            self.empty = later.empty;
+        }
+        self.default = later.default.or(self.default.take());
         self.description = later.description.or(self.description.take());
     }
 }

@@ -7,7 +7,7 @@ use crate::lang::table::Kind;
 use crate::source::Snippet;
 use crate::source::schema::member_format;
 use rules_runtime::case;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// The name of the table whose keys are the languages of translations.
 pub(crate) const LANGUAGES: &str = "Language";
@@ -28,12 +28,22 @@ pub(crate) struct Table<'a> {
     pub(crate) other_keys: Vec<(String, usize)>,
     /// The columns that stand for the values within Lua's nested tables.
     pub(crate) nested: Vec<Nested<'a>>,
+    pub(crate) hints: Vec<Hint>,
+    /// The cells that have spaces just inside their quotes, by the place of the text without those.
+    pub(crate) spaced: HashMap<Span, Snippet<'a>>,
     /// The key of a `STARTTABLE` block is its first column.
     pub(crate) is_block: bool,
     /// Whether its rows are the objects of a scope. Its first column then holds their names.
     pub(crate) is_scope: bool,
     /// Whether a problem was reported that leaves its shape in doubt.
     pub(crate) damaged: bool,
+}
+
+/// How else a part of a table could be read. It is only shown if an error points there.
+#[derive(Clone, Debug)]
+pub(crate) struct Hint {
+    pub(crate) span: Span,
+    pub(crate) help: String,
 }
 
 #[derive(Debug)]
@@ -47,6 +57,10 @@ pub(crate) struct Column<'a> {
     pub(crate) cells: Vec<Cell<'a>>,
     /// Set if it is a list whose members have a cell each. It has, by row, those after the one in `cells`.
     pub(crate) further: Option<BTreeMap<usize, Vec<Cell<'a>>>>,
+    /// The signs that a file declares to stand between the members of a list. They hold for the cells of that file.
+    pub(crate) separators: Vec<Snippet<'a>>,
+    /// Whether its table writes fractions with a comma.
+    pub(crate) has_decimal_commas: bool,
     pub(crate) told: ColumnOptions<'a>,
 }
 
@@ -77,6 +91,8 @@ impl<'a> Table<'a> {
             key: None,
             other_keys: Vec::new(),
             nested: Vec::new(),
+            hints: Vec::new(),
+            spaced: HashMap::new(),
             is_block: false,
             is_scope: false,
             damaged: false,
@@ -105,7 +121,16 @@ impl<'a> Table<'a> {
 
 impl<'a> Column<'a> {
     pub(crate) fn new(name: Snippet<'a>) -> Self {
-        Self { name, key_mark: None, format: None, cells: Vec::new(), further: None, told: ColumnOptions::default() }
+        Self {
+            name,
+            key_mark: None,
+            format: None,
+            cells: Vec::new(),
+            further: None,
+            separators: Vec::new(),
+            has_decimal_commas: false,
+            told: ColumnOptions::default(),
+        }
     }
 
     pub(crate) fn is_list(&self) -> bool {

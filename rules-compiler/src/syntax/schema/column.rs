@@ -36,6 +36,8 @@ pub(super) fn read<'a>(
         range,
         unique: options.flag("UNIQUE", diagnostics),
         files: files(format.as_ref(), options.name("FOLDER"), sources, diagnostics).unwrap_or_default(),
+        empty: options.names("EMPTY"),
+        default: options.get("DEFAULT"),
         description: options.get("EXPLANATION"),
     };
     Some(ColumnLine { table, name, format, options })

@@ -3,8 +3,10 @@
 mod column;
 mod formats;
 mod options;
+mod rows;
 mod table;
 
+pub(super) use rows::DataRows;
 pub(super) use table::{Layout, TableLine};
 
 use crate::base::diagnostic::Diagnostics;

@@ -52,6 +52,11 @@ impl<'a> Options<'a> {
         Ok((token, value))
     }
 
+    /// Each as it is written.
+    pub(super) fn fields(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(token, value)| format!("{token}:{value}"))
+    }
+
     pub(super) fn get(&self, token: &str) -> Option<Snippet<'a>> {
         self.0.iter().find(|(known, _)| *known == token).map(|(_, value)| value.clone())
     }

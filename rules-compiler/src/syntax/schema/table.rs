@@ -1,11 +1,17 @@
 //! `TABLE`, which tells how to read a table where that would otherwise be guessed.
 
 use super::options::Options;
+use super::rows::{self, DataRows};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, Outcome, list};
 use crate::base::id::FileId;
 use crate::source::{Area, FileKind, Snippet, Sources, named};
 use rules_runtime::case;
-use std::ops::RangeInclusive;
+
+/// What `HEADER` and `KEY` say of a table that has none.
+const NONE: &str = "NONE";
+
+/// The most rows that one header can take.
+const HEADER_ROWS: usize = 5;
 
 pub(in crate::syntax) struct TableLine<'a> {
     pub(in crate::syntax) name: Snippet<'a>,
@@ -20,12 +26,19 @@ pub(in crate::syntax) struct TableLine<'a> {
 #[derive(Clone, Default)]
 pub(in crate::syntax) struct Layout<'a> {
     pub(in crate::syntax) header: Option<(usize, Snippet<'a>)>,
+    /// How many rows below that name the parts of its columns.
+    pub(in crate::syntax) further_header_rows: usize,
+    /// Whether `header` only follows from `CELLS`, and so may be a row of data.
+    pub(in crate::syntax) is_header_implied: bool,
+    pub(in crate::syntax) is_headless: bool,
     pub(in crate::syntax) formats: Option<(usize, Snippet<'a>)>,
-    pub(in crate::syntax) data: Option<RangeInclusive<usize>>,
+    pub(in crate::syntax) data: Option<DataRows>,
     /// Empty for `NONE`.
     pub(in crate::syntax) key: Option<Vec<Snippet<'a>>>,
     pub(in crate::syntax) ignored: Vec<Snippet<'a>>,
-    pub(in crate::syntax) is_continued: bool,
+    pub(in crate::syntax) is_continued: Option<bool>,
+    /// The fields of the line that says all this, if there is one.
+    pub(in crate::syntax) line: Vec<String>,
 }
 
 pub(super) fn read<'a>(
@@ -35,7 +48,7 @@ pub(super) fn read<'a>(
     diagnostics: &mut Diagnostics,
 ) -> TableLine<'a> {
     let placed = file(&name, options, sources).and_then(|file| Ok((file, cells(options)?, layout(options)?)));
-    let is_continued = options.flag("CONTINUED", diagnostics).is_some_and(|(_, holds)| holds);
+    let is_continued = options.flag("CONTINUED", diagnostics).map(|(_, holds)| holds);
     if let Some(label) = options.name("ENCODING").filter(|label| named::encoding(label).is_none()) {
         let problem = Diagnostic::at(label.span, format!("there is no encoding called `{label}`"));
         diagnostics
@@ -44,7 +57,8 @@ pub(super) fn read<'a>(
     let description = options.get("EXPLANATION");
     match placed {
         Ok((file, cells, layout)) => {
-            TableLine { name, file: Ok(file), cells, layout: Layout { is_continued, ..layout }, description }
+            let line = [format!("TABLE:{name}")].into_iter().chain(options.fields()).collect();
+            TableLine { name, file: Ok(file), cells, layout: Layout { is_continued, line, ..layout }, description }
         }
         Err(problem) => {
             TableLine { name, file: diagnostics.fail(problem), cells: None, layout: Layout::default(), description }
@@ -89,43 +103,43 @@ fn cells(options: &Options<'_>) -> Result<Option<Area>, Diagnostic> {
 }
 
 fn layout<'a>(options: &Options<'a>) -> Result<Layout<'a>, Diagnostic> {
-    let row = |token| options.get(token).map(|written| Ok((row_index(&written)?, written))).transpose();
-    let formats = row("FORMATS")?;
-    let above_formats = || formats.clone().and_then(|(row, written)| Some((row.checked_sub(1)?, written)));
-    let header = row("HEADER")?.or_else(above_formats);
-    if let Some((row, written)) = &formats
-        && header.as_ref().is_none_or(|(header, _)| header == row)
+    let formats = options.get("FORMATS").map(|written| Ok((rows::index(&written)?, written))).transpose()?;
+    let mut layout = Layout { formats, ignored: options.names("IGNORE"), ..Layout::default() };
+    match options.get("HEADER") {
+        Some(written) if written.eq_ignore_ascii_case(NONE) => layout.is_headless = true,
+        Some(written) => {
+            let rows = rows::range(&written)?;
+            layout.further_header_rows = rows.end() - rows.start();
+            if layout.further_header_rows >= HEADER_ROWS {
+                return Err(Diagnostic::at(written.span, format!("a header has at most {HEADER_ROWS} rows")));
+            }
+            layout.header = Some((*rows.start(), written));
+        }
+        None => layout.header = layout.formats.clone().and_then(|(row, written)| Some((row.checked_sub(1)?, written))),
+    }
+    let header_rows = layout
+        .header
+        .iter()
+        .flat_map(|(first, written)| (0..=layout.further_header_rows).map(move |further| (first + further, written)));
+    if let Some((row, written)) = &layout.formats
+        && (layout.header.is_none() && !layout.is_headless || header_rows.clone().any(|(header, _)| header == *row))
     {
         return Err(Diagnostic::at(written.span, "the formats need a row of their own, beside a `HEADER`"));
     }
-    let data = options.get("DATA").map(|written| data(&written, [&header, &formats])).transpose()?;
+    if let Some(written) = options.get("DATA") {
+        let data = DataRows::read(&written)?;
+        let mut head = header_rows.chain(layout.formats.iter().map(|(row, written)| (*row, written)));
+        if let Some((row, other)) = head.find(|&(row, _)| data.contains(row)) {
+            let problem = Diagnostic::at(written.span, format!("row {} cannot be data too", row + 1));
+            return Err(problem.related(other.span, "it is named here"));
+        }
+        layout.data = Some(data);
+    }
     let key = options.names("KEY");
-    let key = match &key[..] {
+    layout.key = match &key[..] {
         [] => None,
-        [only] if only.eq_ignore_ascii_case("NONE") => Some(Vec::new()),
+        [only] if only.eq_ignore_ascii_case(NONE) => Some(Vec::new()),
         _ => Some(key),
     };
-    Ok(Layout { header, formats, data, key, ignored: options.names("IGNORE"), is_continued: false })
-}
-
-/// Reads `5`, `5..` or `5..20`, which must leave out the rows of the `head`.
-fn data(written: &Snippet<'_>, head: [&Option<(usize, Snippet<'_>)>; 2]) -> Result<RangeInclusive<usize>, Diagnostic> {
-    let (first, last) = ["..", "-", ":"]
-        .iter()
-        .find_map(|mark| written.split_around(mark))
-        .unwrap_or((written.clone(), written.slice(0..0)));
-    let rows = row_index(&first)?..=if last.is_empty() { usize::MAX } else { row_index(&last)? };
-    match head.into_iter().flatten().find(|(row, _)| rows.contains(row)) {
-        Some((row, other)) => Err(Diagnostic::at(written.span, format!("row {} cannot be data too", row + 1))
-            .related(other.span, "it is named here")),
-        None if rows.is_empty() => Err(Diagnostic::at(written.span, "these rows end before they start")),
-        None => Ok(rows),
-    }
-}
-
-fn row_index(written: &Snippet<'_>) -> Result<usize, Diagnostic> {
-    written.parse::<usize>().ok().and_then(|number| number.checked_sub(1)).ok_or_else(|| {
-        Diagnostic::at(written.span, format!("`{written}` is not the number of a row"))
-            .help("rows count from 1, as a spreadsheet shows them")
-    })
+    Ok(layout)
 }

@@ -4,7 +4,9 @@ use super::draft::Draft;
 use super::grid::{Grid, Medium};
 use crate::base::Span;
 use crate::base::diagnostic::Diagnostic;
+use crate::source::fields::leading_word;
 use crate::source::{Address, Area, SourceFile};
+use crate::syntax::schema::Layout;
 
 /// More blocks than this are not worth listing.
 const MOST_BLOCKS: usize = 6;
@@ -12,6 +14,8 @@ const MOST_BLOCKS: usize = 6;
 pub(super) struct Advice<'f> {
     file: &'f SourceFile,
     name: String,
+    /// The fields of the `TABLE` line that the table has already.
+    told: Vec<String>,
     /// The runs of rows between blank ones.
     blocks: Vec<Area>,
     /// Where each row that is not blank starts, and its index.
@@ -19,7 +23,7 @@ pub(super) struct Advice<'f> {
 }
 
 impl<'f> Advice<'f> {
-    pub(super) fn new(file: &'f SourceFile, name: &str, grid: &Grid<'_>) -> Self {
+    pub(super) fn new(file: &'f SourceFile, name: &str, grid: &Grid<'_>, layout: &Layout<'_>) -> Self {
         let mut blocks: Vec<Area> = Vec::new();
         let mut rows = Vec::with_capacity(grid.rows.len());
         for row in grid.rows.iter().filter(|row| !row.is_blank()) {
@@ -42,7 +46,7 @@ impl<'f> Advice<'f> {
             }
         }
         blocks.retain(|block| block.first.row < block.last.row);
-        Self { file, name: name.to_owned(), blocks, rows }
+        Self { file, name: name.to_owned(), told: layout.line.clone(), blocks, rows }
     }
 
     /// The number of the row in which `span` starts, as its editor shows it.
@@ -51,12 +55,16 @@ impl<'f> Advice<'f> {
         self.rows.get(position.wrapping_sub(1)).map_or(1, |(_, index)| index + 1)
     }
 
-    /// Adds the line that ends with `options`, and what that would mean.
-    pub(super) fn line(&self, problem: Diagnostic, meaning: &str, options: &str) -> Diagnostic {
-        problem.help(format!(
-            "{meaning}, put this in a `.lst` file beside it: {}   {options}",
-            self.file.table_line(&self.name)
-        ))
+    /// Shows the line that has these `tokens`, and says what that would mean.
+    pub(super) fn help(&self, meaning: &str, tokens: &[String]) -> String {
+        let tokens_written = tokens.join("   ");
+        if self.told.is_empty() {
+            let start = self.file.table_line(&self.name);
+            return format!("{meaning}, put this in a `.lst` file beside it: {start}   {tokens_written}");
+        }
+        let is_kept = |told: &&String| !tokens.iter().any(|token| leading_word(token) == leading_word(told));
+        let kept: Vec<&str> = self.told.iter().filter(is_kept).map(String::as_str).collect();
+        format!("{meaning}, change its line to this: {}   {tokens_written}", kept.join("   "))
     }
 
     /// Adds a line for each block of rows, if there are several.
@@ -77,13 +85,12 @@ impl<'f> Advice<'f> {
         let Some(first_row) = draft.body.first().map(|row| row.index + 1) else { return problems };
         let row_of = |problem: &Diagnostic| problem.span.map_or(0, |span| self.row_number(span));
         let first_below = problems.iter().map(row_of).filter(|&row| row > first_row).min();
-        let formats = draft.formats.as_ref().map(|row| format!("   FORMATS:{}", row.index + 1)).unwrap_or_default();
-        let from_first_row = format!("HEADER:{}{formats}   DATA:{first_row}", draft.header.index + 1);
+        let data = draft.data_from(first_row - 1);
         let advise = |problem: Diagnostic| match row_of(&problem) {
             row if self.blocks.iter().any(|block| block.first.row + 1 == row) => self.blocks(problem),
-            row if row < first_row => self.line(problem, "to pass over it", &from_first_row),
+            row if row < first_row => problem.help(self.help("to pass over it", &draft.tokens_with(&data))),
             row if Some(row) == first_below => {
-                self.line(problem, "to read only the rows above it", &format!("{from_first_row}..{}", row - 1))
+                problem.help(self.help("to read only the rows above it", &draft.tokens_with(&data.within(0..=row - 2))))
             }
             // A range that ended here would take in an earlier one.
             _ => problem,

@@ -33,7 +33,7 @@ pub(super) fn remove(header: &Row<'_>, body: &mut Vec<Row<'_>>, diagnostics: &mu
     if !body.iter().any(is_suspect) {
         return;
     }
-    body.retain(|row| !row.after_hash().is_some_and(is_prose));
+    body.retain(|row| !is_prose_row(row));
     let is_glyph = |row: &Row<'_>| row.cells[0].text.chars().count() <= 1;
     let with_hashes = body.iter().filter(|row| row.after_hash().is_some_and(|rest| !rest.is_empty())).count();
     let column = FirstColumn {
@@ -64,9 +64,9 @@ pub(super) fn remove(header: &Row<'_>, body: &mut Vec<Row<'_>>, diagnostics: &mu
     }
 }
 
-/// Whether what follows a `#` is written as only a comment is: `# Axes`, or `## Axes`.
-fn is_prose(after_hash: &str) -> bool {
-    after_hash.starts_with([' ', '#']) && after_hash.contains(|next| next != '#')
+/// Whether `row` starts as only a comment does: `# Axes`, or `## Axes`.
+pub(super) fn is_prose_row(row: &Row<'_>) -> bool {
+    row.after_hash().is_some_and(|rest| rest.starts_with([' ', '#']) && rest.contains(|next| next != '#'))
 }
 
 fn is_other_sign(glyph: char) -> bool {

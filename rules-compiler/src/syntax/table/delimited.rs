@@ -34,7 +34,7 @@ fn add_rows<'a>(text: &Snippet<'a>, grid: &mut Grid<'a>) -> Result<(), Diagnosti
         let start = at;
         at += ends.length(&bytes[start..]);
         let written = text.trimmed_slice(start..at);
-        match cell(written, separator) {
+        match cell(written, separator, grid) {
             Ok(cell) => cells.push(cell),
             // A quote in a comment need not be closed.
             Err(_) if cells.first().is_some_and(|first| first.text.starts_with("# ")) => {
@@ -78,10 +78,10 @@ impl CellEnds {
 }
 
 #[inline(always)]
-fn cell(written: Snippet<'_>, separator: u8) -> Result<Cell<'_>, Diagnostic> {
+fn cell<'a>(written: Snippet<'a>, separator: u8, grid: &mut Grid<'a>) -> Result<Cell<'a>, Diagnostic> {
     let mut cell = match written.as_bytes() {
         [b'"', b'-', b'"'] => return Ok(Cell { text: written.slice(1..2), content: Content::QuotedDash }),
-        [b'"', ..] => grid::unread(unquoted(written, separator)?),
+        [b'"', ..] => grid::unread(unquoted(written, separator, grid)?),
         _ => grid::unread(written),
     };
     match cell.text.as_bytes() {
@@ -95,9 +95,14 @@ fn cell(written: Snippet<'_>, separator: u8) -> Result<Cell<'_>, Diagnostic> {
     Ok(cell)
 }
 
-fn unquoted(written: Snippet<'_>, separator: u8) -> Result<Snippet<'_>, Diagnostic> {
+fn unquoted<'a>(written: Snippet<'a>, separator: u8, grid: &mut Grid<'a>) -> Result<Snippet<'a>, Diagnostic> {
     if let Some(inside) = written.unquoted() {
-        return Ok(inside.trimmed());
+        let spaced = matches!(inside.as_bytes(), [b' ', ..] | [.., b' ']).then(|| inside.clone());
+        let text = inside.trimmed();
+        if let Some(spaced) = spaced {
+            grid.spaced.insert(text.span, spaced);
+        }
+        return Ok(text);
     }
     if let Some(at) = written.find("\\\"") {
         let problem = Diagnostic::at(written.slice(at..at + 2).span, "a backslash does not escape a quote in a cell");

@@ -1,14 +1,14 @@
 //! A table whose header is known, and which of its columns are read.
 
-use super::grid::{Medium, Row};
-use super::{formats, luban};
+use super::grid::{self, Medium, Row};
+use super::{formats, head, luban, spread};
 use crate::base::diagnostic::Diagnostic;
 use crate::source::Snippet;
 use crate::syntax::formula::Dialect;
 use crate::syntax::model::cell::{Cell, Content};
 use crate::syntax::model::formula::Formula;
 use crate::syntax::model::table::{Column, Table};
-use crate::syntax::schema::Layout;
+use crate::syntax::schema::{DataRows, Layout};
 use rules_runtime::case;
 use rules_runtime::functions::text::wildcard::Pattern;
 
@@ -22,7 +22,15 @@ pub(super) struct Draft<'a> {
     pub(super) table: Table<'a>,
     pub(super) medium: Medium,
     pub(super) header: Row<'a>,
+    /// Its names before any was ignored.
+    pub(super) written_names: Vec<String>,
+    /// The index of the row that would be the header if the formats were data.
+    pub(super) header_above_data: usize,
     pub(super) formats: Option<Row<'a>>,
+    /// Only Luban's tables have any.
+    pub(super) fields: Vec<luban::Field>,
+    /// By column, the signs that are declared to stand between the members of its list.
+    pub(super) separators: Vec<Option<Snippet<'a>>>,
     pub(super) body: Vec<Row<'a>>,
     pub(super) layout: Layout<'a>,
 }
@@ -40,35 +48,81 @@ impl<'a> Draft<'a> {
         body: Vec<Row<'a>>,
         layout: &Layout<'a>,
     ) -> Self {
-        Self { table, medium, header, formats: None, body, layout: layout.clone() }
+        Self {
+            table,
+            medium,
+            written_names: Vec::new(),
+            header_above_data: header.index,
+            header,
+            formats: None,
+            fields: Vec::new(),
+            separators: Vec::new(),
+            body,
+            layout: layout.clone(),
+        }
     }
 
-    /// A name that is merged across columns stands over each of them.
-    pub(super) fn of_luban(table: Table<'a>, medium: Medium, parts: luban::Parts<'a>, layout: &Layout<'a>) -> Self {
-        let luban::Parts { mut header, formats, mut body, is_continued } = parts;
-        let width = body.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        for [first, last] in std::mem::take(&mut header.merges) {
-            for column in first + 1..width.min(last.saturating_add(1)) {
-                header.put(column, String::new());
-                header.cells[column] = header.cells[first].clone();
-            }
+    /// The `HEADER` that names its header.
+    pub(super) fn header_token(&self) -> String {
+        let first = self.header.index + 1;
+        match self.layout.further_header_rows {
+            _ if self.layout.is_headless => "HEADER:NONE".to_owned(),
+            0 => format!("HEADER:{first}"),
+            further => format!("HEADER:{first}..{}", first + further),
         }
-        body.iter_mut().for_each(|row| row.merges.clear());
-        let header_row = Some((header.index, table.name.clone()));
-        let layout = Layout { header: header_row, is_continued: is_continued || layout.is_continued, ..layout.clone() };
-        body.retain(|row| layout.data.as_ref().is_none_or(|data| data.contains(&row.index)));
-        Self { formats, ..Self::new(table, medium, header, body, &layout) }
+    }
+
+    /// Its rows of data, if they began at the index `first`.
+    pub(super) fn data_from(&self, first: usize) -> DataRows {
+        self.layout.data.as_ref().unwrap_or(&DataRows::all()).starting_at(first)
+    }
+
+    /// The tokens that read only the rows of `data`, under the head that it has now.
+    pub(super) fn tokens_with(&self, data: &DataRows) -> Vec<String> {
+        let head = [self.header_token()].into_iter().chain(self.formats.as_ref().map(head::formats_token));
+        // Luban's rows tell what they are, which a `HEADER` would overrule.
+        head.filter(|_| self.fields.is_empty()).chain([data.to_string()]).collect()
+    }
+
+    /// The `IGNORE` that leaves out `names` too.
+    pub(super) fn also_ignoring(&self, names: &[String]) -> String {
+        let all = self.layout.ignored.iter().map(|name| &**name).chain(names.iter().map(String::as_str));
+        format!("IGNORE:{}", all.collect::<Vec<_>>().join("|"))
+    }
+
+    /// Under a header that is certain, a merged name stands over each of its columns, up to the last that is filled.
+    pub(super) fn spread_merged_names(&mut self) {
+        for [first, last] in self.header.merges.clone().into_iter().filter(|_| self.layout.header.is_some()) {
+            let is_filled = |&column: &usize| self.body.iter().any(|row| row.value(column).is_some());
+            let end = (first..grid::width(&self.body).min(last.saturating_add(1))).rfind(is_filled);
+            (first + 1..=end.unwrap_or(first)).for_each(|column| self.header.repeat(first, column));
+        }
+    }
+
+    /// The problem with a list under such a name, if a member would move up to an empty cell.
+    pub(super) fn gap_under_merged_name(&self) -> Option<Diagnostic> {
+        let is_named = |&column: &usize| is_read(&self.header.cells[column].text);
+        let columns: Vec<usize> = (0..self.header.cells.len()).filter(is_named).collect();
+        spread::gap_across(&self.header, &columns, &self.body).filter(|_| !self.header.merges.is_empty())
     }
 
     /// Makes notes of the columns that `IGNORE` names, and gives the problem with each name that fits none.
     pub(super) fn leave_out_ignored(&mut self) -> Vec<Diagnostic> {
-        let names: Vec<String> = self.header.cells.iter().map(|cell| cell.text.to_string()).collect();
+        self.written_names = self.header.cells.iter().map(|cell| cell.text.to_string()).collect();
+        let names = &self.written_names;
         let mut problems = Vec::new();
         for ignored in &self.layout.ignored {
             let columns = |fits: &dyn Fn(&str) -> bool| {
                 (0..names.len()).filter(|&column| fits(&names[column])).collect::<Vec<_>>()
             };
             let mut found = columns(&|name| case::same_name(name, ignored));
+            // `Damage#2` is the second column of that name.
+            if found.is_empty()
+                && let Some((repeated, number)) = ignored.rsplit_once('#')
+                && let Some(position) = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1))
+            {
+                found.extend(columns(&|name| case::same_name(name, repeated)).get(position));
+            }
             if found.is_empty() && ignored.contains('*') {
                 found = columns(&|name| Pattern::new(ignored).is_some_and(|pattern| pattern.matches(name)));
             }
@@ -103,7 +157,7 @@ impl<'a> Draft<'a> {
 
     /// Under a header that is certain, a column without a name holds notes.
     pub(super) fn leave_out_unnamed(&mut self) {
-        let width = self.body.iter().map(|row| row.cells.len()).max().unwrap_or(0).max(self.header.cells.len());
+        let width = grid::width(&self.body).max(self.header.cells.len());
         // In a text file, a cell beyond the header's last separator may have slipped there.
         let width = if self.medium == Medium::Workbook { width } else { width.min(self.header.width) };
         for column in (0..width).filter(|_| self.layout.header.is_some()) {
@@ -115,11 +169,12 @@ impl<'a> Draft<'a> {
 
     /// Keeps the columns that are read, and the rows that fill any of them.
     pub(super) fn into_table(self) -> Table<'a> {
-        let Self { mut table, header, formats, body, .. } = self;
+        let Self { mut table, header, formats, separators, body, .. } = self;
         let mut columns: Vec<Option<Column<'a>>> = Vec::new();
         for (position, Cell { text: heading, .. }) in header.cells.into_iter().enumerate() {
             let format = formats.as_ref().and_then(|row| row.value(position)).map(|cell| cell.text.clone());
-            columns.push(is_read(&heading).then(|| column(&heading, format, body.len())));
+            let separators = separators.get(position).into_iter().flatten().cloned().collect();
+            columns.push(is_read(&heading).then(|| Column { separators, ..column(&heading, format, body.len()) }));
             table.notes.extend(heading.starts_with('#').then_some(heading));
         }
         for row in body {

@@ -48,7 +48,7 @@ pub(crate) fn plain(text: &str) -> Option<Format> {
 }
 
 /// A format without the `[]` of a list.
-fn bare(format: &str) -> &str {
+pub(super) fn bare(format: &str) -> &str {
     if member_format(format).is_some() { format.trim_end_matches(['[', ']', ' ']) } else { format }
 }
 
@@ -57,7 +57,12 @@ pub(super) fn is_formula(cell: &str) -> bool {
     cell.len() > 1 && cell.starts_with('=')
 }
 
-/// Tells a row of formats from a row of data.
+/// Whether `word` is a format in capitals, which data would hardly hold.
+pub(super) fn is_our_spelling(word: &str) -> bool {
+    !word.contains(char::is_lowercase) && (word == LIST || built_in_format(word).is_some())
+}
+
+/// Tells the rows whose words could be formats.
 #[derive(Clone, Copy)]
 pub(super) struct Recognizer<'r> {
     pub(super) is_table: &'r dyn Fn(&str) -> bool,
@@ -78,7 +83,8 @@ impl Recognizer<'_> {
         if self.is_scope {
             return first == "STRING" || plain(first) == Some(Format::Text) && cells.len() > 1 && self.is_wordy(&cells);
         }
-        self.is_wordy(&cells) && (self.has_our_spelling(&cells) || self.is_mostly_formats(&cells) || self.has_list(row))
+        let has_our_spelling = cells.iter().any(|cell| is_our_spelling(cell));
+        self.is_wordy(&cells) && (has_our_spelling || self.is_mostly_formats(&cells) || self.has_list(row))
     }
 
     fn has_list(self, row: &Row<'_>) -> bool {
@@ -89,13 +95,6 @@ impl Recognizer<'_> {
 
     fn is_wordy(self, cells: &[&str]) -> bool {
         cells.iter().all(|cell| cell.starts_with(char::is_alphabetic) || (self.is_table)(cell))
-    }
-
-    /// Whether any is a format in capitals, which is no word that data would hold.
-    fn has_our_spelling(self, cells: &[&str]) -> bool {
-        cells
-            .iter()
-            .any(|&cell| !cell.contains(char::is_lowercase) && (cell == LIST || built_in_format(cell).is_some()))
     }
 
     fn is_mostly_formats(self, cells: &[&str]) -> bool {
@@ -112,9 +111,12 @@ impl Recognizer<'_> {
     }
 }
 
-/// Whether every cell of `row` is a built-in format, and one of them is not text.
-pub(super) fn is_unmistakable(row: &Row<'_>) -> bool {
-    let formats: Option<Vec<Format>> =
-        row.texts().filter(|text| !text.starts_with('#')).map(|text| plain(bare(text))).collect();
-    formats.is_some_and(|formats| formats.len() > 1 && formats.iter().any(|&format| format != Format::Text))
+/// Whether most cells of `row` are built-in formats, and one of them is not text.
+pub(super) fn has_type_names(row: &Row<'_>) -> bool {
+    let words = row.texts().filter(|text| !text.starts_with('#'));
+    let formats: Vec<Format> = words.clone().filter_map(|text| plain(bare(text))).collect();
+    formats.len() > 1
+        && formats.len() * 2 > words.count()
+        && formats.iter().any(|&format| format != Format::Text)
+        && !row.has_number()
 }

@@ -4,6 +4,7 @@ use crate::base::Span;
 use crate::source::{Area, Snippet};
 use crate::syntax::model::cell::{Cell, Content, Notation};
 use crate::syntax::number;
+use std::collections::HashMap;
 
 /// What a grid was read from. That limits how its cells can have gone wrong, and hints at its decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +21,8 @@ pub(super) struct Grid<'a> {
     pub(super) damaged: bool,
     /// How many columns were dropped on the left.
     pub(super) margin: usize,
+    /// As in [`Table`](crate::syntax::model::table::Table).
+    pub(super) spaced: HashMap<Span, Snippet<'a>>,
 }
 
 #[derive(Clone)]
@@ -39,13 +42,13 @@ pub(super) struct Row<'a> {
 
 impl<'a> Grid<'a> {
     pub(super) fn new(medium: Medium) -> Self {
-        Self { rows: Vec::new(), medium, damaged: false, margin: 0 }
+        Self { rows: Vec::new(), medium, damaged: false, margin: 0, spaced: HashMap::new() }
     }
 
     /// A copy of the cells in `area`.
     pub(super) fn within(&self, Area { first, last }: Area) -> Self {
         let rows = self.rows.iter().skip(first.row).take((last.row + 1).saturating_sub(first.row));
-        let mut part = Self { rows: rows.cloned().collect(), ..*self };
+        let mut part = Self { rows: rows.cloned().collect(), spaced: self.spaced.clone(), ..*self };
         for row in &mut part.rows {
             row.hide(last.column + 1, usize::MAX);
             row.width = row.width.min(last.column + 1);
@@ -107,6 +110,11 @@ pub(super) fn unread(text: Snippet<'_>) -> Cell<'_> {
     Cell { text, content }
 }
 
+/// How many columns `rows` fill.
+pub(super) fn width(rows: &[Row<'_>]) -> usize {
+    rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)
+}
+
 /// Whether a cell is a number in any notation.
 #[inline]
 pub(super) fn is_number(cell: &Cell<'_>) -> bool {
@@ -136,6 +144,17 @@ impl<'a> Row<'a> {
             self.cells.push(unread(Snippet::new("", self.span)));
         }
         self.cells[column] = unread(Snippet::standing_for(text, self.cells[column].text.span));
+    }
+
+    /// Lets the heading of the column `from` stand over `to` as well.
+    pub(super) fn repeat(&mut self, from: usize, to: usize) {
+        self.put(to, String::new());
+        self.cells[to] = self.cells[from].clone();
+    }
+
+    /// Whether a cell further left is merged over `column`.
+    pub(super) fn is_merged_into(&self, column: usize) -> bool {
+        self.merges.iter().any(|&[first, last]| first < column && column <= last)
     }
 
     /// The cell in `column`, unless it is empty or a dash.

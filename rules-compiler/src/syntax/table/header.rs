@@ -1,23 +1,41 @@
 //! Which row is the header, among the titles and comments at the top of a file.
 
 use super::grid::{self, Medium, Row};
+use super::type_row::{self, Verdict};
 use super::{comments, formats};
 use crate::base::diagnostic::Diagnostic;
+use crate::source::Snippet;
 use crate::syntax::{formula_table, number};
 
 /// The most rows above a header.
 const TITLE_ROWS: usize = 10;
 /// Another tool's row of type names is among this many rows.
-const HEADER_ROWS: usize = 5;
+pub(super) const HEADER_ROWS: usize = 5;
 
-/// The position of the header, or else the length of `rows`, none of which is blank.
-pub(super) fn position(rows: &[Row<'_>]) -> usize {
+/// Positions among the rows, or else the number of those.
+#[derive(Clone, Copy)]
+pub(super) struct Found {
+    pub(super) position: usize,
+    /// Where the header would be if no row held type names.
+    pub(super) above_data: usize,
+}
+
+impl Found {
+    pub(super) fn at(position: usize) -> Self {
+        Self { position, above_data: position }
+    }
+}
+
+/// Finds the header among `rows`, none of which is blank.
+pub(super) fn find(rows: &[Row<'_>]) -> Found {
     if let Some(position) = rows.iter().take(TITLE_ROWS).position(|row| formula_table::is_header(row.texts())) {
-        return position;
+        return Found::at(position);
     }
     let candidates = (0..rows.len()).filter(|&row| !comments::is_above_header(&rows[row], rows.get(row + 1)));
     let candidates: Vec<usize> = candidates.take(3 * TITLE_ROWS).collect();
-    above_type_names(rows, &candidates).or_else(|| below_titles(rows, &candidates)).unwrap_or(rows.len())
+    let above_data = below_titles(rows, &candidates).unwrap_or(rows.len());
+    let position = above_type_names(rows, &candidates).unwrap_or(above_data);
+    Found { position, above_data: above_data.min(position) }
 }
 
 /// Other tools put captions for people above the names, and the types right below them.
@@ -25,9 +43,15 @@ fn above_type_names(rows: &[Row<'_>], candidates: &[usize]) -> Option<usize> {
     let first = &candidates[..candidates.len().min(HEADER_ROWS)];
     let mut above_data = first.array_windows().take_while(|&&[names, _]| !rows[names].has_number());
     let is_pair = |&&[names, types]: &&[usize; 2]| {
-        formats::is_unmistakable(&rows[types])
+        let is_meant = || match type_row::judge(&rows[types], &rows[types + 1..], &|_| false) {
+            Verdict::BorneOut | Verdict::Formats => true,
+            Verdict::Presumed => rows[types].texts().all(|word| formats::plain(formats::bare(word)).is_some()),
+            Verdict::Either | Verdict::Data => false,
+        };
+        formats::has_type_names(&rows[types])
             && rows[names].filled() > 1
             && rows[names].filled() + 1 >= rows[types].filled()
+            && is_meant()
     };
     above_data.find(is_pair).map(|&[names, _]| names)
 }
@@ -46,6 +70,46 @@ fn below_titles(rows: &[Row<'_>], candidates: &[usize]) -> Option<usize> {
     let is_plain_title = rows[position].is_set_apart && rows[candidates[0]].filled() == 1;
     let is_data = rows[position].has_number() && !is_plain_title && !names_a_series(&rows[position]);
     Some(if is_data { candidates[0] } else { position })
+}
+
+/// The header `Key,Value,Value2,…` for `rows` that have none. Each name has the place of a cell in its column.
+pub(super) fn made_up<'a>(rows: &[Row<'a>]) -> Option<Row<'a>> {
+    let mut header = Row { cells: Vec::new(), merges: Vec::new(), ..*rows.first()? };
+    for row in rows {
+        header.width = header.width.max(row.width);
+        for (column, cell) in row.cells.iter().enumerate().skip(header.cells.len()) {
+            let name = match column {
+                0 => "Key".to_owned(),
+                1 => "Value".to_owned(),
+                _ => format!("Value{column}"),
+            };
+            header.cells.push(grid::unread(Snippet::standing_for(name, cell.text.span)));
+        }
+    }
+    Some(header)
+}
+
+/// Adds the names in a further row to those that stand over them: `Melee` and `Min` make `Melee Min`.
+pub(super) fn add_parts<'a>(header: &mut Row<'a>, parts: &Row<'a>) {
+    let mut owner = String::new();
+    for column in 0..parts.cells.len() {
+        let name = header.value(column).map(|name| &name.text);
+        // A name that is merged down is in both rows.
+        let is_own = |part: &&Snippet<'_>| name.is_none_or(|name| name.span != part.span) && !part.starts_with("##");
+        let part = parts.value(column).map(|part| &part.text).filter(is_own);
+        if let Some(name) = name {
+            owner =
+                if part.is_some() || header.is_merged_into(column + 1) { format!("{name} ") } else { String::new() };
+        }
+        if let Some(part) = part {
+            header.put(column, String::new());
+            let name = format!("{owner}{}", part.trim_start_matches('*'));
+            header.cells[column] = grid::unread(Snippet::standing_for(name, part.span));
+            header.merges.retain(|&[first, last]| !(first..=last).contains(&column));
+            header.merges.extend(parts.merges.iter().filter(|&&[first, _]| first == column));
+        }
+    }
+    header.width = header.width.max(parts.width);
 }
 
 /// The problem with passing over `titles`, if they may be more than that. `rows` start with the header.

@@ -91,7 +91,7 @@ fn second_header(row: &Row<'_>) -> Diagnostic {
 }
 
 /// Whether a cell is a number, dice or a Boolean.
-fn is_value(cell: &Cell<'_>) -> bool {
+pub(super) fn is_value(cell: &Cell<'_>) -> bool {
     let is_dice = || cell.text.contains(char::is_numeric) && cell.text.parse::<rules_runtime::Dice>().is_ok();
     grid::is_number(cell)
         || matches!(cell.content, Content::Flawed(_))

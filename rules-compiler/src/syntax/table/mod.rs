@@ -13,7 +13,9 @@ pub(super) mod error_value;
 mod excel;
 pub(crate) mod formats;
 mod grid;
+mod head;
 mod header;
+mod hints;
 pub(crate) mod infer;
 mod intruders;
 pub(crate) mod key;
@@ -26,6 +28,7 @@ mod shifted;
 mod spread;
 mod tab;
 mod told;
+mod type_row;
 
 pub(super) use names::{TableNames, tell_namesakes_apart};
 pub(super) use settle::Settled;

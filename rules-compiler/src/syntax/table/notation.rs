@@ -17,6 +17,8 @@ pub(super) fn settle(columns: &mut [Column<'_>], medium: Medium, is_exempt: impl
         let notation = evidence.own_mark().unwrap_or_else(|| evidence.open_mark(shared, medium));
         let commas_are_decimal = notation == Notation::Comma
             && shared.map_or(evidence.suits_decimal_commas(medium), |mark| mark == notation);
+        column.has_decimal_commas =
+            shared.map_or(medium == Medium::Text { separator: b';' }, |mark| mark == Notation::Comma);
         for cell in &mut column.cells {
             read(cell, notation, commas_are_decimal);
         }

@@ -2,19 +2,22 @@
 
 use super::advice::Advice;
 use super::draft::{Draft, is_read};
-use super::formats::{self, Recognizer};
 use super::grid::{Grid, Medium, Row};
 use super::shifted::{self, RowProblem};
-use super::{TableNames, blocks, comments, error_value, header, intruders, key, luban, notation, spread};
+use super::{
+    TableNames, blocks, comments, error_value, formats, header, hints, intruders, key, luban, notation, spread,
+};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::limits;
 use crate::lang::Format;
 use crate::source::Snippet;
+use crate::source::schema::member_format;
 use crate::syntax::formula_table::{self, FormulaTable};
 use crate::syntax::model::Model;
 use crate::syntax::model::cell::{Cell, Content};
 use crate::syntax::model::table::Table;
-use crate::syntax::schema::Layout;
+use crate::syntax::schema::{DataRows, Layout};
+use rules_runtime::case;
 
 pub(in crate::syntax) enum Settled<'a> {
     Plain(Table<'a>),
@@ -38,9 +41,9 @@ pub(super) struct Settler<'r, 'a> {
 
 impl<'a> Settler<'_, 'a> {
     /// The blocks in `grid`, or else its one plain table, which is called `name`.
-    pub(super) fn tables(&mut self, grid: Grid<'a>, name: &Snippet<'a>, layout: &Layout<'a>) -> Vec<Settled<'a>> {
+    pub(super) fn tables(&mut self, mut grid: Grid<'a>, name: &Snippet<'a>, layout: &Layout<'a>) -> Vec<Settled<'a>> {
         let Grid { medium, damaged, .. } = grid;
-        let advice = Advice::new(&self.names.sources.files[name.span.file], name, &grid);
+        let advice = Advice::new(&self.names.sources.files[name.span.file], name, &grid, layout);
         if matches!(&layout.ignored[..], [all] if &**all == "*") {
             return Vec::new();
         }
@@ -54,8 +57,11 @@ impl<'a> Settler<'_, 'a> {
             };
         }
         let mut tables = Vec::new();
+        let spaced = std::mem::take(&mut grid.spaced);
         for blocks::Block { name, mut rows } in blocks::split(grid, self.diagnostics) {
-            let table = Table { is_block: true, damaged, ..Table::new(name) };
+            let places = rows.iter().filter(|_| !spaced.is_empty()).flat_map(Row::texts).map(|text| text.span);
+            let spaced = places.filter_map(|span| Some((span, spaced.get(&span)?.clone()))).collect();
+            let table = Table { is_block: true, damaged, spaced, ..Table::new(name) };
             if rows.is_empty() {
                 tables.push(self.refuse_size(table));
                 continue;
@@ -74,15 +80,17 @@ impl<'a> Settler<'_, 'a> {
         layout: &Layout<'a>,
         advice: &Advice<'_>,
     ) -> Result<Option<Draft<'a>>, Diagnostic> {
-        let Grid { mut rows, medium, damaged, .. } = grid;
+        let Grid { mut rows, medium, damaged, spaced, .. } = grid;
         rows.retain(|row| !row.is_blank());
         // A table that was pasted from a chat or a page keeps its closing fence.
         rows.pop_if(|last| matches!(&last.cells[..], [only] if &*only.text == "```"));
-        let table_at =
-            |header: &Row<'_>| Table { damaged, ..Table::new(Snippet::standing_for(name.to_string(), header.span)) };
-        if layout.header.is_none() && luban::is_table(&rows) {
-            let parts = luban::split(rows)?;
-            return Ok(Some(Draft::of_luban(table_at(&parts.header), medium, parts, layout)));
+        let table_at = |header: &Row<'_>| Table {
+            damaged,
+            spaced,
+            ..Table::new(Snippet::standing_for(name.to_string(), header.span))
+        };
+        if layout.header.is_none() && !layout.is_headless && luban::is_table(&rows) {
+            return luban::draft(rows, medium, layout, table_at).map(Some);
         }
         let told = |row: &Option<(usize, Snippet<'_>)>| {
             row.as_ref()
@@ -93,8 +101,17 @@ impl<'a> Settler<'_, 'a> {
                 .transpose()
         };
         let formats = told(&layout.formats)?.map(|position| rows[position].clone());
+        let below_formats = formats.as_ref().map_or(0, |formats| formats.index + 1);
+        if layout.is_headless {
+            let data = layout.data.clone().unwrap_or_else(|| DataRows::all().starting_at(below_formats));
+            rows.retain(|row| data.contains(row.index) && !comments::is_prose_row(row));
+            let header =
+                header::made_up(&rows).ok_or_else(|| Diagnostic::at(name.span, format!("`{name}` has no rows")))?;
+            comments::remove(&header, &mut rows, self.diagnostics);
+            return Ok(Some(Draft { formats, ..Draft::new(table_at(&header), medium, header, rows, layout) }));
+        }
         let told_header = told(&layout.header)?;
-        let position = told_header.unwrap_or_else(|| header::position(&rows));
+        let header::Found { position, above_data } = told_header.map_or_else(|| header::find(&rows), header::Found::at);
         let Some(first) = rows.get(position) else {
             if !damaged {
                 self.diagnostics.warn(Diagnostic::at(name.span, format!("`{name}` is empty, so it makes no table")));
@@ -106,20 +123,25 @@ impl<'a> Settler<'_, 'a> {
             let doubt = header::doubt_titles(&rows[..position], &rows[position..], medium);
             self.report(doubt.map(|doubt| advice.blocks(doubt)), &mut table);
         }
-        let header = rows[position].clone();
-        let below_head =
-            formats.as_ref().map_or(header.index, |formats| formats.index.max(header.index)) + 1..=usize::MAX;
-        let data = layout.data.clone().unwrap_or(below_head);
-        rows.retain(|row| data.contains(&row.index) && row.index != header.index);
+        let header_above_data = rows[above_data].index;
+        let mut header = rows[position].clone();
+        let below_header = header.index + layout.further_header_rows + 1;
+        for parts in rows[position + 1..].iter().take_while(|row| row.index < below_header) {
+            header::add_parts(&mut header, parts);
+        }
+        match &layout.data {
+            Some(data) => rows.retain(|row| data.contains(row.index) && row.index != header.index),
+            None => rows.retain(|row| row.index >= below_header.max(below_formats)),
+        }
         if rows.first().is_some_and(intruders::is_rule) {
             rows.remove(0);
         }
         comments::remove(&header, &mut rows, self.diagnostics);
-        Ok(Some(Draft { formats, ..Draft::new(table, medium, header, rows, layout) }))
+        Ok(Some(Draft { formats, header_above_data, ..Draft::new(table, medium, header, rows, layout) }))
     }
 
     /// Reports problems that leave the shape of `table` in doubt.
-    fn report(&mut self, problems: impl IntoIterator<Item = Diagnostic>, table: &mut Table<'_>) {
+    pub(super) fn report(&mut self, problems: impl IntoIterator<Item = Diagnostic>, table: &mut Table<'_>) {
         for problem in problems.into_iter().take(limits::BAD_CELLS) {
             self.diagnostics.report(problem);
             table.damaged = true;
@@ -141,6 +163,9 @@ impl<'a> Settler<'_, 'a> {
             return Settled::Plain(draft.table);
         }
         draft.body.retain(|row| !intruders::is_header_again(row, &draft.header));
+        if !formula_table::is_header(draft.header.texts()) {
+            draft.spread_merged_names();
+        }
         let unknown = draft.leave_out_ignored();
         self.report(unknown, &mut draft.table);
         if formula_table::is_header(draft.header.texts()) {
@@ -151,10 +176,12 @@ impl<'a> Settler<'_, 'a> {
         if let Some(doubt) = formula_table::near_miss(draft.header.texts()) {
             self.diagnostics.warn(doubt);
         }
-        self.take_formats(&mut draft);
+        self.take_head(&mut draft, advice);
         draft.name_the_key();
         draft.leave_out_unnamed();
         self.refuse_intruders(&mut draft, advice);
+        self.refuse_gaps(&mut draft, advice);
+        draft.table.hints.extend([hints::repeated_names(&draft, advice), hints::dividers(&draft, advice)].concat());
         let damaged_rows = self.refuse_bad_cells(&mut draft, advice, |_| false);
         draft.table.damaged |= !damaged_rows.is_empty();
         let medium = draft.medium;
@@ -179,34 +206,37 @@ impl<'a> Settler<'_, 'a> {
         FormulaTable { table, damaged_rows }
     }
 
-    fn take_formats(&mut self, draft: &mut Draft<'_>) {
-        let Table { is_scope, is_block, damaged, .. } = draft.table;
-        if draft.formats.is_some() || draft.layout.data.is_some() && draft.layout.header.is_some() {
-            return;
-        }
-        let recognizer = Recognizer { is_table: &|name| self.names.contains(name, self.model), is_scope, is_block };
-        if draft.body.first().is_some_and(|row| recognizer.is_formats(row, &draft.header)) {
-            draft.formats = Some(draft.body.remove(0));
-        } else if is_block && !damaged {
-            let span = draft.body.first().map_or(draft.table.name.span, |row| row.span);
-            let problem = Diagnostic::at(span, format!("the table `{}` has no row of formats", draft.table.name));
-            self.report([problem.help("under the column names, add a row like `NUMBER,STRING`")], &mut draft.table);
-        }
+    /// Reports the lists over several cells whose members are in doubt.
+    fn refuse_gaps(&mut self, draft: &mut Draft<'_>, advice: &Advice<'_>) {
+        let is_listed = |name: &str| {
+            self.model.column_lines.iter().any(|line| {
+                let is_meant = case::same_name(&line.table, &draft.table.name) && case::same_name(&line.name, name);
+                is_meant && line.format.as_deref().and_then(member_format).is_some()
+            })
+        };
+        let of_fields = draft.fields.iter().filter_map(|field| field.problem(draft, is_listed, advice));
+        let problems: Vec<Diagnostic> = of_fields.chain(draft.gap_under_merged_name()).collect();
+        self.report(problems, &mut draft.table);
     }
 
     fn refuse_intruders(&mut self, draft: &mut Draft<'_>, advice: &Advice<'_>) {
         let Draft { table, header, formats, body, layout, .. } = draft;
-        let has_told_end = layout.data.as_ref().is_some_and(|rows| *rows.end() != usize::MAX);
-        if table.is_block || has_told_end {
+        if table.is_block || layout.data.as_ref().is_some_and(DataRows::has_end) {
             return;
         }
-        if formats.is_none() && layout.header.is_none() {
-            let missing = body.first().and_then(|first| header::missing(header, first));
-            let options = format!("HEADER:{}", header.index + 1);
-            self.report(
-                missing.map(|problem| advice.line(problem, "to take them for names as they are", &options)),
-                table,
-            );
+        if formats.is_none() && (layout.header.is_none() || layout.is_header_implied) && !layout.is_headless {
+            let advise = |problem: Diagnostic| {
+                let as_names = [format!("HEADER:{}", header.index + 1)];
+                // Titles above the first row would be data too.
+                let data = DataRows::all().starting_at(header.index).to_string();
+                let below_titles =
+                    (layout.header.is_none() && layout.data.is_none() && header.index > 0).then_some(data);
+                let as_data: Vec<String> = ["HEADER:NONE".to_owned()].into_iter().chain(below_titles).collect();
+                problem
+                    .help(advice.help("to take them for names as they are", &as_names))
+                    .help(advice.help("to call the columns `Key`, `Value`, `Value2` and so on", &as_data))
+            };
+            self.report(body.first().and_then(|first| header::missing(header, first)).map(advise), table);
         }
         // The cells under a token are formulas, in which a word is as good as a number.
         let is_typed = |&column: &usize| {
@@ -271,7 +301,7 @@ fn shape(table: &mut Table<'_>, layout: &Layout<'_>) -> Result<(), Diagnostic> {
         };
         table.key = Some(names.iter().map(find).collect::<Result<_, _>>()?);
     }
-    if !layout.is_continued || table.columns.is_empty() {
+    if layout.is_continued != Some(true) || table.columns.is_empty() {
         return Ok(());
     }
     let key = table.key.clone().filter(|key| !key.is_empty()).or_else(|| key::declared(table)).unwrap_or(vec![0]);

@@ -79,12 +79,12 @@ impl Checker<'_, '_> {
         let last_name = &self.header.cells[self.header.cells.len() - 1].text;
         let problem = Diagnostic::at(row.cells[column].text.span, "this cell is under no column name")
             .related(last_name.span, format!("the header names {}", count(self.header.filled(), "column")));
-        let as_notes = |problem| {
-            advice.line(
-                problem,
-                "to take each column without a name for notes",
-                &format!("HEADER:{}", self.header.index + 1),
-            )
+        let as_notes = |problem: Diagnostic| {
+            let meaning = match self.header.merges.is_empty() {
+                true => "to take each column without a name for notes",
+                false => "to list the cells under a merged name, and take columns without a name for notes",
+            };
+            problem.help(advice.help(meaning, &[format!("HEADER:{}", self.header.index + 1)]))
         };
         match self.medium {
             Medium::Workbook => advice.blocks(as_notes(

@@ -1,5 +1,6 @@
 //! Lists whose members have a cell each: in rows that continue the one above, or under one merged name.
 
+use super::grid::Row;
 use crate::base::diagnostic::Diagnostic;
 use crate::syntax::model::cell::Cell;
 use crate::syntax::model::table::{Column, Table};
@@ -17,6 +18,26 @@ pub(super) fn join_columns(columns: &mut Vec<Column<'_>>) {
         }
         is_part
     });
+}
+
+/// The problem with an empty cell before a filled one, among those of the `columns` that share a name.
+pub(super) fn gap_across(header: &Row<'_>, columns: &[usize], body: &[Row<'_>]) -> Option<Diagnostic> {
+    let runs = columns.chunk_by(|&a, &b| header.cells[a].text.span == header.cells[b].text.span);
+    runs.filter(|run| run.len() > 1).find_map(|run| {
+        body.iter().find_map(|row| {
+            let mut rest = run.iter().copied().skip_while(|&column| row.value(column).is_some());
+            let column = rest.next()?;
+            Some(gap(row, column, header, rest.find_map(|column| row.value(column))?))
+        })
+    })
+}
+
+/// The problem that `row` has no value in `column`, whose list goes on with `next`.
+pub(super) fn gap(row: &Row<'_>, column: usize, header: &Row<'_>, next: &Cell<'_>) -> Diagnostic {
+    let span = row.cells.get(column).map_or(row.span, |cell| cell.text.span);
+    Diagnostic::at(span, format!("`{}` lacks a value here", header.cells[column].text))
+        .related(next.text.span, "so this one would take its place")
+        .help("fill the cell, if only with `0`")
 }
 
 /// Gives each row that has nothing in the `key` columns to the row above it.

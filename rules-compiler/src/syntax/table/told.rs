@@ -75,10 +75,10 @@ impl<'a> TableLines<'a> {
             .flat_map(|(_, lines)| lines)
             .rfind(is_meant)
             .map(|line| &line.layout)
-            .filter(|layout| layout.is_continued);
+            .filter(|layout| layout.is_continued == Some(true));
         (
             Layout {
-                is_continued: layout.is_some(),
+                is_continued: layout.map(|_| true),
                 key: layout.and_then(|layout| layout.key.clone()),
                 ..Layout::default()
             },
@@ -110,7 +110,8 @@ impl<'a> Settler<'_, 'a> {
             part.drop_margin();
         }
         let mut layout = line.layout.clone();
-        if line.cells.is_some() && layout.header.is_none() {
+        if line.cells.is_some() && layout.header.is_none() && !layout.is_headless {
+            layout.is_header_implied = true;
             layout.header = part.rows.iter().find(|row| !row.is_blank()).map(|row| (row.index, line.name.clone()));
         }
         let name = super::name_at_start(&line.name, &self.names.sources.whole(file));

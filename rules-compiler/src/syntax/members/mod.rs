@@ -1,5 +1,9 @@
 //! Splits a cell into the members of its list, or the fields of its record.
 
+mod quoted;
+
+pub(crate) use quoted::{localized, unquoted};
+
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::source::Snippet;
@@ -40,19 +44,20 @@ fn scan(text: &str, mut visit: impl FnMut(usize, u8)) -> Result<(), usize> {
     let bytes = text.as_bytes();
     let mut depth = 0_usize;
     let mut opened = 0;
-    let mut is_quoted = false;
+    let mut quote = None;
     // Elsewhere a quote is a plain character, as in `6" nail`.
     let mut starts_value = true;
     let mut at = 0;
     while at < bytes.len() {
         let byte = bytes[at];
+        let was_quoted = quote.is_some();
         match byte {
-            b'\\' if is_quoted => at += 1,
-            b'"' if is_quoted || starts_value => {
-                is_quoted = !is_quoted;
-                opened = if depth == 0 && is_quoted { at } else { opened };
+            b'\\' if quote.is_some() => at += 1,
+            _ if quote.is_some() => quote = quote.filter(|&quote| quote != byte),
+            b'"' | b'\'' if starts_value && (byte == b'"' || quoted::starts_in_single_quotes(&bytes[at..])) => {
+                quote = Some(byte);
+                opened = if depth == 0 { at } else { opened };
             }
-            _ if is_quoted => {}
             b'(' | b'[' | b'{' => {
                 opened = if depth == 0 { at } else { opened };
                 depth += 1;
@@ -67,10 +72,12 @@ fn scan(text: &str, mut visit: impl FnMut(usize, u8)) -> Result<(), usize> {
             _ => {}
         }
         starts_value = matches!(byte, b'|' | b';' | b',' | b':' | b'=' | b'(' | b'[' | b'{')
-            || starts_value && matches!(byte, b' ' | b'"');
+            || starts_value && byte == b' '
+            // A doubled quote ends its quotation, and starts it again.
+            || byte == b'"' && was_quoted;
         at += 1;
     }
-    if depth > 0 || is_quoted { Err(opened) } else { Ok(()) }
+    if depth > 0 || quote.is_some() { Err(opened) } else { Ok(()) }
 }
 
 fn split<'a>(text: &Snippet<'a>, separator: u8) -> Result<Vec<Snippet<'a>>, Diagnostic> {
@@ -111,12 +118,36 @@ pub(crate) fn inside<'a>(text: &Snippet<'a>) -> Option<Snippet<'a>> {
     (first_outside == Some(text.len() - 1)).then(|| text.trimmed_slice(1..text.len() - 1))
 }
 
-/// The members in `text`, and whether commas stand between them.
-pub(crate) fn list<'a>(
-    text: &Snippet<'a>,
-    separator: u8,
-    shape: Shape,
-) -> Result<(Vec<Snippet<'a>>, bool), Diagnostic> {
+pub(crate) struct List<'a> {
+    pub(crate) members: Vec<Snippet<'a>>,
+    /// What stands between them, or would.
+    pub(crate) separator: char,
+}
+
+impl<'a> List<'a> {
+    fn new(members: Vec<Snippet<'a>>, separator: char) -> Result<Self, Diagnostic> {
+        match members.iter().find(|member| member.is_empty()) {
+            Some(empty) => Err(Diagnostic::at(empty.span, "a member of this list is empty")
+                .help("take away the separator that is too many")),
+            None => Ok(Self { members, separator }),
+        }
+    }
+}
+
+/// The members in `text`, whose file declares that each of `signs` separates wherever it stands.
+pub(crate) fn list_at<'a>(text: &Snippet<'a>, signs: &str) -> Result<List<'a>, Diagnostic> {
+    let mut members = Vec::new();
+    let mut start = 0;
+    for (at, sign) in text.match_indices(|next| signs.contains(next)).take(limits::MEMBERS + 1) {
+        members.push(text.trimmed_slice(start..at));
+        start = at + sign.len();
+    }
+    members.extend(Some(text.after(start)).filter(|last| !last.is_empty()));
+    List::new(members, signs.chars().next().unwrap_or(SEPARATORS[0].into()))
+}
+
+/// The members in `text`, in a column that has this `separator`.
+pub(crate) fn list<'a>(text: &Snippet<'a>, separator: u8, shape: Shape) -> Result<List<'a>, Diagnostic> {
     let (members, separator) = match inside(text) {
         Some(inner) if shape == Shape::Simple || inner.is_empty() || holds_several(text, &inner, shape) => {
             let has_bare_pairs = shape == Shape::Pair && !inner.starts_with(['(', '[']);
@@ -126,11 +157,7 @@ pub(crate) fn list<'a>(
         }
         _ => (split(text, separator)?, separator),
     };
-    if let Some(empty) = members.iter().find(|member| member.is_empty()) {
-        return Err(Diagnostic::at(empty.span, "a member of this list is empty")
-            .help("take away the separator that is too many"));
-    }
-    Ok((members, separator == b','))
+    List::new(members, separator.into())
 }
 
 /// Whether the brackets of `text` are those of a list, and not those of its only member.
@@ -167,16 +194,4 @@ pub(crate) fn fields<'a>(text: &Snippet<'a>, count: usize) -> Result<Vec<Field<'
         }
     };
     Ok(parts.into_iter().map(field).collect())
-}
-
-/// A member without its quotes. Within those, a quote is doubled or follows a backslash.
-pub(crate) fn unquoted(text: Snippet<'_>) -> Snippet<'_> {
-    match text.as_bytes() {
-        [b'"', inner @ .., b'"'] if inner.contains(&b'\\') => {
-            let pieces = text[1..text.len() - 1].split("\\\\").map(|piece| piece.replace("\\\"", "\""));
-            Snippet::standing_for(pieces.collect::<Vec<_>>().join("\\"), text.span)
-        }
-        [b'"', ..] => text.unquoted().unwrap_or(text),
-        _ => text,
-    }
 }
