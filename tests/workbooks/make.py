@@ -3,6 +3,7 @@
 Run it with `soffice` on the path. The tests only read the results.
 """
 
+import dataclasses
 import datetime
 import pathlib
 import re
@@ -45,6 +46,26 @@ GAME = {
     "Spare": [],
 }
 GAME_NAMES = {"HeroLevel": "$Hero.$B$4", "Arms": "$'Weapon list'.$B$2:.$E$5"}
+
+
+@dataclasses.dataclass
+class Merged:
+    text: str
+    across: int = 1
+    down: int = 1
+
+
+LAYOUTS = {
+    "Reach": [
+        [Merged("Name", down=2), Merged("Melee", across=2), None, Merged("Ranged", across=2)],
+        [None, "Min", "Max", "Min", "Max"],
+        ["Axe", 1, 2, 3, 4],
+        ["Bow", 1, 2, 3, 5],
+    ],
+    "Prices": [["Name", Merged("Ranks", across=2)], ["Axe", 5, 8]],
+    "Data": [["Name", "Health"], ["Rat", 1], ["Orc", 2], [], ["Boss", "Life"], ["Lich", 100]],
+    "Hero": [["Stat", "Formula"], ["All", "=SUM(Data!B:B)"]],
+}
 
 MISTAKES = {
     "Items": [["Name", "Price"], ["Axe", "=1/0"], ["=NA()", 2], ["Bow", 3]],
@@ -98,6 +119,9 @@ RANGES = {
 
 
 def cell(value):
+    if isinstance(value, Merged):
+        spans = f'table:number-columns-spanned="{value.across}" table:number-rows-spanned="{value.down}"'
+        return cell(value.text).replace("<table:table-cell", f"<table:table-cell {spans}", 1)
     match value:
         case None:
             attributes = ""
@@ -160,4 +184,5 @@ if __name__ == "__main__":
     save("mistakes", MISTAKES, {}, ["xlsx", "xls", "ods"])
     save("different", DIFFERENT, {}, ["xlsx"])
     save("ranges", RANGES, {}, ["xlsx", "xls", "ods"])
+    save("layouts", LAYOUTS, {}, ["xlsx"])
     forget_results("different.xlsx", "uncalculated.xlsx")
