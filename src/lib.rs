@@ -29,7 +29,7 @@
 #![no_std]
 
 pub use rules_macros::Formulas;
-pub use rules_runtime::dice::ParseDiceError;
+pub use rules_runtime::dice::{Kind as DiceKind, ParseDiceError};
 pub use rules_runtime::list::Odds;
 pub use rules_runtime::objects::{Object, Removed, Scope, ScopeOf};
 pub use rules_runtime::random::{Rng, rand_core};

@@ -38,7 +38,10 @@ causes! {
     NegativeStep: OutOfRange "the positive number {} cannot be rounded to the negative step {}";
     NothingBetween: OutOfRange "there is no whole number from {} to {}";
     StatisticTooLarge: OutOfRange "these numbers are too large for this statistic";
-    ImpossibleDice: OutOfRange "the dice {} take a whole number that keeps their rolls within 32 bits, not {}";
+    ImpossibleDice: OutOfRange "the dice {} take a whole number that keeps their rolls within 32 bits, and unlike dice within 64, not {}";
+    NoSuchDice: OutOfRange "there is no roll of {} dice with {} sides: it has 0 to 10000 dice, with 1 to 10000 sides";
+    DiceSumTooLarge: OutOfRange "{} and {} are too much for one roll: it has at most 10000 dice, and unlike ones must fit 64 bits, as four kinds up to d20 do with 28 of each and a bonus up to 2047";
+    BadDiceRepeat: OutOfRange "{} cannot be taken {} times: a roll has 0 to 10000 dice, and unlike ones must fit 64 bits, as four kinds up to d20 do with 28 of each and a bonus up to 2047";
 
     // Choices
     NoCondition: NoMatch "no condition of `ifs` holds";
@@ -141,3 +144,4 @@ causes! {
 }
 
 const _: () = assert!(text::LIMIT == 65_536 && text::PATTERN_LIMIT == 255, "the wordings state these");
+const _: () = assert!(crate::Dice::LIMIT == 10_000, "the wordings state this");

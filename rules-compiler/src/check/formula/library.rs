@@ -76,6 +76,7 @@ library! {
     "clamp(x, low, high)" 3..=3 => |checker, call| checker.clamp(call);
     "lerp(from, to, t)" 3..=3 => |checker, call| checker.lerp(call);
     "weighted(x, weight)" 2..=2 => |checker, call| checker.weighted(call);
+    "dice(count, sides)" 2..=2 => |checker, call| checker.dice(call);
     "mean(dice)" 1..=1 => |checker, call| checker.direct(call, Builtin::DiceMean);
     "abs(x)" 1..=1 => |checker, call| checker.direct(call, Builtin::Abs);
     "sign(x)" 1..=1 => |checker, call| checker.direct(call, Builtin::Sign);

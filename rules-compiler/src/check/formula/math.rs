@@ -25,6 +25,21 @@ impl Checker<'_> {
         Ok(self.operate(Op::Builtin(builtin), operands, builtin.result().format(), call.span))
     }
 
+    /// `dice(count, sides)`, where dice in place of the sides are taken `count` times.
+    pub(super) fn dice(&mut self, call: &Call<'_>) -> Typed {
+        let span = call.span;
+        let count = self.expect(&call.arguments[0], Format::Number);
+        let each = self.value(&call.arguments[1], None)?;
+        let count = self.round(Rounding::Floor, count?, span);
+        if self.format(each) == Format::Dice {
+            let repeated = self.apply(Builtin::DiceRepeat, [each, count], span);
+            return Ok(self.after(count, repeated));
+        }
+        let sides = self.convert(each, Format::Number, call.arguments[1].span)?;
+        let sides = self.round(Rounding::Floor, sides, span);
+        Ok(self.apply(Builtin::DiceOf, [count, sides], span))
+    }
+
     /// An operation applied between any number of arguments, from the left.
     pub(super) fn fold(&mut self, call: &Call<'_>, builtin: Builtin) -> Typed {
         let terms = self.expect_all(call.arguments, builtin.result().format())?;

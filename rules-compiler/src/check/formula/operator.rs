@@ -100,6 +100,11 @@ impl Checker<'_> {
                 let parts = self.both(left, right, Self::spelled)?;
                 Ok(self.apply(Builtin::Join, parts, span))
             }
+            (Infix::Add, (Format::Dice, Format::Dice)) => Ok(self.apply(Builtin::DiceSum, [left.0, right.0], span)),
+            (Infix::Subtract, (Format::Dice, Format::Dice)) => self.fail(
+                Diagnostic::at(right.1, "dice cannot be subtracted")
+                    .help("subtract what they roll, with `roll(dice)` or `mean(dice)`"),
+            ),
             (Infix::Add | Infix::Subtract, (Format::Dice, _)) => {
                 let amount = self.arithmetic(right.0, right.1)?;
                 let amount = if operator == Infix::Add { amount } else { self.apply(Builtin::Negate, [amount], span) };

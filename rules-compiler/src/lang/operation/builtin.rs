@@ -135,6 +135,9 @@ builtins! {
     Proper(&str) -> Option<Text> = [make_text::proper];
     Trim(&str) -> Option<Text> = [make_text::trim];
 
+    DiceOf(f64, f64) -> Option<Dice> = [dice::of];
+    DiceSum(Dice, Dice) -> Option<Dice> = [dice::sum];
+    DiceRepeat(Dice, f64) -> Option<Dice> = [dice::repeat];
     DicePlus(Dice, f64) -> Option<Dice> = [dice::plus];
     DiceMean(Dice) -> f64 = [dice::mean];
     DiceLowest(Dice) -> f64 = [dice::lowest];
@@ -193,6 +196,7 @@ impl Builtin {
         self.operands().contains(&Type::Text)
             || matches!(self, Remainder | Modulo | Power | Sqrt | Exp | Ln | Log10 | Log | DrawBetween | DrawRoll)
             || matches!(self, Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh)
+            || matches!(self, DiceSum | DiceRepeat)
     }
 
     /// Whether it needs an allocator.

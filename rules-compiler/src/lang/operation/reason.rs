@@ -87,6 +87,9 @@ impl Builtin {
             Self::Find => (Cause::TextNotFound.into(), 3),
             Self::Search => (Cause::PatternNotFound.into(), 3),
             Self::Median | Self::Variance | Self::SampleVariance => (Cause::StatisticTooLarge.into(), 0),
+            Self::DiceOf => (Cause::NoSuchDice.into(), 2),
+            Self::DiceSum => (Cause::DiceSumTooLarge.into(), 2),
+            Self::DiceRepeat => (Cause::BadDiceRepeat.into(), 2),
             Self::DicePlus => (Cause::ImpossibleDice.into(), 2),
             _ => return None,
         };
