@@ -9,6 +9,7 @@ use rules_compiler::{Error, Exact, List, Value};
 use std::io::Write;
 
 /// A fraction of any size, so that no nesting is too deep to show.
+#[derive(Clone)]
 struct Fraction(BigRational);
 
 impl Exact for Fraction {

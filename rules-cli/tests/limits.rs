@@ -158,6 +158,22 @@ fn pass(what: &str, n: usize, folder: &Path) {
         _ if starts("Random or") => {
             put(folder, "loot.list", format!("gem{}", each(n + 1, |n| format!(" random-p{n}=1..2"))));
         }
+        _ if starts("Rows that all") => {
+            put(folder, "gems.csv", format!("Name\n{}", each(1000, |n| format!("g{n}\n"))));
+            put(folder, "loot.list", "rows:Gems\n".repeat(n / 1000 + 2));
+        }
+        _ if starts("`rows:` lines") => {
+            put(folder, "gems.csv", "Name,Likes\nSTRING,Gems[]\nRuby,Ruby");
+            put(folder, "loot.list", format!("@params gem:Gems{}", "\nrows:(gem.Likes)".repeat(n + 1)));
+        }
+        _ if starts("Different lines") => {
+            put(folder, "gems.csv", format!("Name\n{}", each(n + 1, |n| format!("g{n}\n"))));
+            put(folder, "loot.list", "@one unique\nrows:Gems");
+        }
+        _ if starts("Texts that") => {
+            put(folder, "gems.csv", format!("Name\n{}", each(n, |n| format!("g{n}\n"))));
+            put(folder, "loot.list", "@params gem:Gems lit:BOOLEAN\nore label=(if(lit, gem.Name, \"dull\"))");
+        }
         _ => panic!("no rules are known to pass the limit on `{what}`"),
     }
 }

@@ -213,6 +213,30 @@ fn drops_outlive_their_lists() {
 }
 
 #[test]
+fn a_list_over_rows_follows_its_table_and_its_drops_keep_their_texts() {
+    mod rules {
+        include_rules::include_rules!("data/lists/rows", live);
+    }
+    use rules::{Affix, GemList, Monsters, RingList};
+    let game = Game::new(rules::live(), line!());
+    files_in("data/lists/rows").write(&game.folder.join("data/lists/rows"));
+    let rng = &mut Rng::new(1);
+    let old = GemList::generate(rng, 5, Monsters::IMP).unwrap().unwrap();
+
+    game.change("../lists/rows/affix.csv", "Keen Edge,Edge,1,1,", "New,Fresh,1,0,7,7,,1,0,false\nKeen Edge,Edge,1,1,");
+    game.change("../lists/rows/monsters.csv", "the Small", "the Tall");
+    let mut ring = Vec::new();
+    RingList::roll(rng, 0, |loot| ring.push((loot.to_string(), loot.to::<Affix>()))).unwrap();
+    assert_eq!(ring, [("affix/new roll=7".to_owned(), Some(Affix::get("New").unwrap()))]);
+    let new = GemList::generate(rng, 5, Monsters::IMP).unwrap().unwrap();
+    assert_eq!([old, new].map(|gem| gem.epithet().unwrap()), ["the Small", "the Tall"]);
+    assert_eq!(old.carats(), Some(2.5));
+
+    let refusal = game.refusal("../lists/rows/stock.list", "rows:Items", "list:scales mass=1");
+    assert!(refusal.contains("could not fault, and now uses a list that can"), "{refusal}");
+}
+
+#[test]
 fn a_batch_follows_its_shared_sheet() {
     game!(game);
     let mut army = HeroBatch::new(Hero::new(Default::default()).unwrap(), 2);

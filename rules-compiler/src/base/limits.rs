@@ -60,6 +60,17 @@ pub(crate) const BAD_CELLS: usize = 20;
 pub(crate) const PROPERTIES: usize = 256;
 /// Those of them that are random or computed, which every drop has room for.
 pub(crate) const ROLLED_PROPERTIES: usize = 16;
+/// The 32-bit words that those take at most.
+#[cfg(feature = "interpreter")]
+pub(crate) const ROLLED_WORDS: usize = ROLLED_PROPERTIES * 2;
+/// Lines that all `rows:` lines together stand for.
+pub(crate) const ROW_LINES: usize = 250_000;
+/// The `rows:` lines of one group whose rows depend on a parameter.
+pub(crate) const WINDOWS: usize = rules_runtime::list::MOST_WINDOWS;
+/// Lines, or values of its formula, that `unique` tells apart in one group.
+pub(crate) const UNIQUE_CLASSES: usize = rules_runtime::list::MOST_CLASSES;
+/// Texts that a formula of a list chooses among, unless they are the cells of one column.
+pub(crate) const CHOSEN_TEXTS: usize = 1_000;
 /// The weights of one pick that are formulas, which share this equally.
 pub(crate) const FORMULA_WEIGHTS: u64 = 400_000_000_000;
 /// Lines that one roll of a list picks or tries, counting those of nested lists.

@@ -77,13 +77,14 @@ fn lists(lists: &Lists) -> schema::Lists {
         parameters: list.parameters.clone(),
         slots: list.slots.clone(),
         drops_at_most_one: list.drops_at_most_one,
+        may_fault: list.may_fault,
     });
     schema::Lists {
         all: all.collect(),
         archetypes: lists.archetypes.clone(),
         properties: lists.properties.clone(),
         slots: lists.slots.clone(),
-        formulas: lists.formulas.iter().map(|(list, formula)| (*list, signature(formula))).collect(),
-        most_rolled: lists.lines().map(Line::amounts).max().unwrap_or(0),
+        formulas: lists.formulas.iter().map(|(purpose, formula)| (*purpose, signature(formula))).collect(),
+        most_rolled: lists.lines().map(Line::rolled_words).max().unwrap_or(0),
     }
 }

@@ -4,7 +4,8 @@ use rules_runtime::Text;
 use rules_runtime::error::{OwnedSite, Sites};
 use rules_runtime::list::ListData;
 use rules_runtime::list::record::{
-    Archetype, Column, Group, Line, List, Parameter, Record, Records, Run, RunningTotal, Setting, Shortcut,
+    Archetype, Column, Group, Line, List, Parameter, Record, Records, Run, RunningTotal, Scan, Setting, Shortcut,
+    Stretch,
 };
 use std::marker::PhantomData;
 
@@ -59,7 +60,8 @@ macro_rules! list_bytes {
 
 list_bytes! {
     lists: List, parameters: Parameter, groups: Group, lines: Line, shortcuts: Shortcut, settings: Setting,
-    properties: Run, archetypes: Archetype, tickets: u16, columns: Column, totals: RunningTotal, by_target: u32
+    properties: Run, archetypes: Archetype, tickets: u16, columns: Column, totals: RunningTotal, scans: Scan,
+    stretches: Stretch, classes: u16, texts: Run, by_target: u32
 }
 
 impl ListBytes {

@@ -125,9 +125,13 @@ causes! {
     MissingArgument: UnknownName "the list {} needs a value for {}";
     WrongArgument: WrongFormat "`{name}` must be {name}, but is {}";
     EmptyRange: OutOfRange "the range {}..{} is empty";
+    NegativeRolls: OutOfRange "{} can be fewer than 0 rolls";
     TooManyRolls: OutOfRange "{} more rolls are too many for one roll of a list";
     RandomOdds: NoExactOdds "the list {} has no exact odds: a formula that decides what drops is random";
     OddsTooFine: NoExactOdds "the odds of the list {} need more than 128 bits: `rules odds` shows them";
+    UniqueOddsTooLarge: NoExactOdds "the list {} has too many ways to pick under `unique` for exact odds: 2 picks can be among 499 different weights, 3 among 59, 4 among 23 and 6 among 9; `rules roll` samples any list";
+    TooManyRoutes: NoExactOdds "the list {} gives its nested lists too many different values for exact odds, which read at most 1000000 of their lines; `rules roll` samples any list";
+    OddsNeedAlloc: NoExactOdds "the odds of the list {} need the `alloc` feature";
 
     // Rules that are read at run time
     ObjectReloaded: Reload "the sheet's rules lack that object: a reload removed it, or the sheet needs a `refresh()`";

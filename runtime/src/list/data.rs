@@ -1,7 +1,8 @@
 //! All the lists of one set of rules, and finding things in them by name.
 
 use super::record::{
-    Archetype, Column, Group, Line, Link, List, Parameter, Record, Records, Run, RunningTotal, Setting, Shortcut,
+    Archetype, Column, Group, Line, Link, List, Parameter, Record, Records, Run, RunningTotal, Scan, Setting, Shortcut,
+    Stretch,
 };
 use crate::error::{Cause, Sites};
 use crate::table::search;
@@ -26,12 +27,42 @@ pub struct ListData<'b> {
     pub tickets: Records<'b, u16>,
     pub columns: Records<'b, Column>,
     pub totals: Records<'b, RunningTotal>,
+    pub scans: Records<'b, Scan>,
+    pub stretches: Records<'b, Stretch>,
+    pub classes: Records<'b, u16>,
+    /// Those that formulas choose among.
+    pub texts: Records<'b, Run>,
     /// The lines, grouped by target: each list after all those that use it, and then the archetypes.
     pub by_target: Records<'b, u32>,
     pub sites: Sites<'b>,
     pub text: &'b str,
     /// Makes a part of `text` outlive the list data.
     pub keep: fn(&'b str) -> Text,
+}
+
+impl ListData<'static> {
+    /// Generated code takes from this the kinds of record that its lists have none of.
+    pub const EMPTY: Self = Self {
+        lists: Records::new(&[]),
+        parameters: Records::new(&[]),
+        groups: Records::new(&[]),
+        lines: Records::new(&[]),
+        shortcuts: Records::new(&[]),
+        settings: Records::new(&[]),
+        properties: Records::new(&[]),
+        archetypes: Records::new(&[]),
+        tickets: Records::new(&[]),
+        columns: Records::new(&[]),
+        totals: Records::new(&[]),
+        scans: Records::new(&[]),
+        stretches: Records::new(&[]),
+        classes: Records::new(&[]),
+        texts: Records::new(&[]),
+        by_target: Records::new(&[]),
+        sites: Sites::Static(&[]),
+        text: "",
+        keep: Text::from_static,
+    };
 }
 
 impl<'b> ListData<'b> {

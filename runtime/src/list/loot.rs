@@ -2,10 +2,10 @@
 
 use super::ListData;
 use super::record::{Given, Setting, Target};
-use crate::{Dice, Value, case};
+use crate::{Dice, Text, Value, case};
 use core::fmt::{self, Formatter};
 
-/// The line that dropped, and up to `N` amounts that were rolled for it.
+/// The line that dropped, and `N` words for the amounts that were rolled for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Loot<const N: usize> {
     pub(super) line: u32,
@@ -21,6 +21,19 @@ pub enum Property<'b> {
     Boolean(bool),
     Text(&'b str),
     Dice(Dice),
+}
+
+impl<'b> Property<'b> {
+    /// The same for any format. `keep` makes its text outlive the list data.
+    pub fn value(self, keep: fn(&'b str) -> Text) -> Value {
+        match self {
+            Self::Integer(value) => value.into(),
+            Self::Number(value) => value.into(),
+            Self::Boolean(value) => value.into(),
+            Self::Text(text) => keep(text).into(),
+            Self::Dice(dice) => dice.into(),
+        }
+    }
 }
 
 impl<const N: usize> Loot<N> {
@@ -40,14 +53,7 @@ impl<const N: usize> Loot<N> {
 
     #[inline]
     fn resolve<'b>(self, data: &ListData<'b>, given: Given) -> Property<'b> {
-        match given {
-            Given::Integer(value) => Property::Integer(value),
-            Given::Number(value) => Property::Number(value),
-            Given::Boolean(value) => Property::Boolean(value),
-            Given::Text(text) => Property::Text(data.text(text)),
-            Given::Dice(dice) => Property::Dice(dice),
-            Given::Rolled(position, _) => Property::Integer(self.amounts[usize::from(position)]),
-        }
+        given.resolve(data, |position, encoding| encoding.load(&self.amounts, position))
     }
 
     /// The value of the list data's property at `index`, if this drop has it.
@@ -59,13 +65,7 @@ impl<const N: usize> Loot<N> {
     /// The name and value of each property, in the order they were written.
     pub fn properties<'b>(self, data: ListData<'b>) -> impl ExactSizeIterator<Item = (&'b str, Value)> + Clone {
         self.settings(&data).map(move |setting| {
-            let value = match self.resolve(&data, setting.value) {
-                Property::Integer(value) => value.into(),
-                Property::Number(value) => value.into(),
-                Property::Boolean(value) => value.into(),
-                Property::Text(text) => (data.keep)(text).into(),
-                Property::Dice(dice) => dice.into(),
-            };
+            let value = self.resolve(&data, setting.value).value(data.keep);
             (data.text(data.properties.at(setting.property)), value)
         })
     }

@@ -69,7 +69,7 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(u16, u32, i32, i64, f64);
+numbers!(u8, u16, u32, i32, i64, f64);
 
 impl Record for bool {
     const SIZE: usize = 1;
@@ -142,6 +142,7 @@ macro_rules! enums {
             const SIZE: usize = 1 + largest(&[$(0 $($(+ <$ty>::SIZE)*)?),*]);
 
             #[inline(always)]
+            #[allow(unused_mut, unused_variables, reason = "some enums have no fields")]
             fn read(bytes: &[u8]) -> Self {
                 let mut at = 1;
                 match bytes[0] {
@@ -150,6 +151,7 @@ macro_rules! enums {
                 }
             }
 
+            #[allow(unused_mut, unused_variables, reason = "some enums have no fields")]
             fn write(self, bytes: &mut [u8]) {
                 let mut at = 1;
                 match self {
@@ -196,16 +198,29 @@ structs! {
         too_many: u32,
     }
 
+    /// How a group goes through its lines, where no table that was made in advance can pick among them.
+    Scan {
+        is_each: bool,
+        /// Whether the weight of a line calls a random function.
+        is_random: bool,
+        uniqueness: Uniqueness,
+        stretches: Run,
+    }
+
+    /// Consecutive lines of a [`Scan`]. Those from `start` up to `end`, counted from the first, take part in a roll.
+    Stretch { first: u32, start: Quantity, end: Quantity, }
+
     /// One line of a group.
     Line {
         target: Target,
         group: u32,
         /// Its weight, or its share of [`CERTAIN`](super::CERTAIN).
         chance: Quantity,
+        /// The properties of its archetype, or the arguments of its list.
         settings: Run,
     }
 
-    /// A property on one line.
+    /// A property on one line. For an argument, `property` is the slot of the parameter.
     Setting { property: u32, value: Given, }
 
     /// Something that can drop.
@@ -257,12 +272,37 @@ enums! {
         2 => Alias(columns: Run, total: u32),
         /// Some weights are formulas.
         3 => Weighed(totals: Run),
+        4 => Scanned(scan: u32),
+    }
+
+    /// What a group does not repeat within one roll. Lines that exclude each other are a *class*.
+    Uniqueness {
+        0 => None,
+        1 => Lines,
+        /// The class of each line is in the list data's `classes`, from `first` on.
+        2 => Values(first: u32, classes: u32),
+    }
+
+    /// What the whole number of an [`Amount`] stands for.
+    #[derive(Eq, PartialOrd, Ord, Hash)]
+    Encoding {
+        0 => Integer,
+        /// A number in [`UNIT`](super::UNIT)s.
+        1 => Units,
+        /// The bits of a number.
+        2 => Number,
+        3 => Boolean,
+        4 => Dice,
+        /// A position in the list data's `texts`.
+        5 => Text,
     }
 
     /// A whole number.
     Quantity {
         0 => Fixed(value: i64),
         1 => Formula(formula: u32),
+        /// A formula that all rows of a `rows:` line share.
+        2 => OfRow(formula: u32, row: u32),
     }
 
     /// A whole number that may be random.
@@ -270,6 +310,9 @@ enums! {
         0 => Exactly(value: Quantity),
         1 => Between(low: Quantity, high: Quantity),
         2 => Dice(dice: Dice),
+        /// A roll of the dice that a formula gives.
+        3 => ComputedDice(packed: Quantity),
+        4 => Offset(value: Quantity, by: u32),
     }
 
     /// What a line drops.
@@ -287,7 +330,7 @@ enums! {
         3 => Text(text: Run),
         4 => Dice(dice: Dice),
         /// It is rolled for each drop, which keeps it at this position.
-        5 => Rolled(position: u16, amount: Amount),
+        5 => Rolled(position: u8, encoding: Encoding, amount: Amount),
     }
 
     /// What an archetype stands for in the rest of the rules.

@@ -3,7 +3,8 @@
 //! The way to a list's own lines can be inlined, so that its records become constants. Debug builds
 //! inline less, because there each copy takes stack space at every level of nesting.
 
-use super::record::{Amount, Depth, Given, Group, Method, Shortcut, Target};
+use super::amount::pass;
+use super::record::{Depth, Encoding, Given, Group, Method, Run, Shortcut, Target};
 use super::{CERTAIN, Formulas, Loot, pick};
 use crate::random::{self, Generator};
 use crate::{Error, Value};
@@ -35,9 +36,9 @@ pub fn generate<'b, const N: usize, const INLINED: bool>(
     Ok(dropped)
 }
 
-struct Roll<'r, F, R: ?Sized> {
-    formulas: &'r F,
-    rng: &'r mut R,
+pub(super) struct Roll<'r, F, R: ?Sized> {
+    pub(super) formulas: &'r F,
+    pub(super) rng: &'r mut R,
     /// How many are left for `rolls` that formulas set. The compiler has counted all others.
     steps: &'r mut u32,
 }
@@ -48,12 +49,21 @@ impl<'b, F: Formulas<'b>, R: Generator + ?Sized> Roll<'_, F, R> {
         let data = self.formulas.data();
         for index in data.lists.at(list).groups.indices() {
             let group = data.groups.at(index);
-            for _ in 0..self.rolls(&group)? {
+            if const { F::IS_EXTENDED }
+                && let Method::Scanned(scan) = group.method
+            {
+                self.scan(&group, data.scans.at(scan), &mut |loot| sink(loot))?;
+                continue;
+            }
+            let rolls = group.rolls.roll(self.formulas, self.rng)?;
+            self.count_steps(&group, rolls)?;
+            for _ in 0..rolls {
                 let picked = match group.method {
                     Method::Each => self.each(&group, sink).map(|()| None)?,
                     Method::Tickets(tickets) => Some(pick::ticket(data.tickets.part(tickets), self.rng)),
                     Method::Alias(columns, total) => Some(pick::alias(data.columns.part(columns), total, self.rng)),
                     Method::Weighed(_) => self.formulas.weigh(index, self.rng)?,
+                    Method::Scanned(_) => None,
                 };
                 let Some(position) = picked else { continue };
                 let line = group.lines.start + position;
@@ -81,55 +91,62 @@ impl<'b, F: Formulas<'b>, R: Generator + ?Sized> Roll<'_, F, R> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn rolls(&mut self, group: &Group) -> Result<i64, Error> {
-        let rolls = self.amount(group.rolls)?;
+    pub(super) fn count_steps(&mut self, group: &Group, rolls: i64) -> Result<(), Error> {
         *self.steps = u32::try_from(i64::from(*self.steps) - rolls * i64::from(group.steps))
             .map_err(|_| self.formulas.data().sites.error(group.too_many as usize, &[Value::Number(rolls as f64)]))?;
-        Ok(rolls)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn amount(&mut self, amount: Amount) -> Result<i64, Error> {
-        Ok(match amount {
-            Amount::Exactly(value) => value.get(self.formulas, self.rng)?,
-            Amount::Between(low, high) => {
-                let low = low.get(self.formulas, self.rng)?;
-                let high = high.get(self.formulas, self.rng)?;
-                random::between(self.rng, low, high)
-            }
-            Amount::Dice(dice) => dice.roll(self.rng).into(),
-        })
+        Ok(())
     }
 
     #[inline]
     fn each<const N: usize>(&mut self, group: &Group, sink: &mut (impl FnMut(Loot<N>) + ?Sized)) -> Result<(), Error> {
         for line in group.lines.indices() {
-            let chance = self.formulas.data().lines.at(line).chance.get(self.formulas, self.rng)? as u64;
-            if chance == CERTAIN.into() || chance > 0 && random::below(self.rng, CERTAIN.into()) < chance {
+            if self.drops(line)? {
                 self.line(line, sink)?;
             }
         }
         Ok(())
     }
 
+    /// Tries a line under `@each`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn drops(&mut self, line: u32) -> Result<bool, Error> {
+        let chance = self.formulas.data().lines.at(line).chance.get(self.formulas, self.rng)? as u64;
+        Ok(chance == CERTAIN.into() || chance > 0 && random::below(self.rng, CERTAIN.into()) < chance)
+    }
+
     #[inline]
-    fn line<const N: usize>(&mut self, index: u32, mut sink: &mut (impl FnMut(Loot<N>) + ?Sized)) -> Result<(), Error> {
+    pub(super) fn line<const N: usize>(
+        &mut self,
+        index: u32,
+        mut sink: &mut (impl FnMut(Loot<N>) + ?Sized),
+    ) -> Result<(), Error> {
         let data = self.formulas.data();
         let line = data.lines.at(index);
         match line.target {
             Target::Nothing => {}
+            Target::List(list) if const { F::IS_EXTENDED } && line.settings.count > 0 => {
+                self.call(list, line.settings, &mut sink)?;
+            }
             Target::List(list) => self.nested(list, &mut sink)?,
             Target::Archetype(_) => {
                 let mut amounts = [0; N];
                 for setting in data.settings.part(line.settings).iter() {
-                    if let Given::Rolled(position, amount) = setting.value {
-                        amounts[usize::from(position)] = self.amount(amount)? as i32;
+                    if let Given::Rolled(position, encoding, amount) = setting.value {
+                        let encoding = if F::IS_EXTENDED { encoding } else { Encoding::Integer };
+                        encoding.store(amount.roll(self.formulas, self.rng)?, &mut amounts, position);
                     }
                 }
                 sink(Loot { line: index, amounts });
             }
         }
         Ok(())
+    }
+
+    /// Rolls a list that is given `arguments`.
+    #[inline(never)]
+    fn call<const N: usize>(&mut self, list: u32, arguments: Run, sink: &mut dyn FnMut(Loot<N>)) -> Result<(), Error> {
+        let passed = pass(self.formulas, arguments, self.rng, |_, _| {})?;
+        Roll { formulas: passed.as_ref().unwrap_or(self.formulas), rng: self.rng, steps: self.steps }.nested(list, sink)
     }
 
     /// One copy of this serves every caller with the same kind of generator.

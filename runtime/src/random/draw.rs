@@ -20,6 +20,13 @@ fn stretched(mut word: u64) -> impl Generator {
     FromFn(move || first.take().unwrap_or_else(|| split_mix(&mut word)))
 }
 
+/// The generator for the formula of the line at `position`, in a pick that drew `word` for all its lines.
+#[inline]
+pub(crate) fn for_line(word: u64, position: u32) -> impl Generator {
+    let mut state = word.wrapping_add(u64::from(position) << 32);
+    FromFn(move || split_mix(&mut state))
+}
+
 /// At least 0, and less than 1.
 #[inline]
 pub fn fraction(word: u64) -> f64 {

@@ -3,12 +3,12 @@
 use super::Interpreter;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::limits;
-use crate::lang::Datum;
+use crate::lang::{Datum, Format};
 use crate::program::Place;
 use crate::program::Program;
 use crate::source::Report;
 use rules_runtime::list::record::{Method, Quantity};
-use rules_runtime::list::{self, Exact, Formulas, ListData, pick};
+use rules_runtime::list::{self, Exact, Formulas, ListData, Property, pick};
 use rules_runtime::random::Generator;
 use rules_runtime::{Error, Value};
 use std::cell::RefCell;
@@ -32,7 +32,7 @@ pub struct Archetype<'i> {
 #[derive(Clone, Copy)]
 pub struct Loot<'i> {
     program: &'i Program,
-    pub(crate) loot: list::Loot<{ limits::ROLLED_PROPERTIES }>,
+    pub(crate) loot: list::Loot<{ limits::ROLLED_WORDS }>,
 }
 
 impl Interpreter {
@@ -135,23 +135,46 @@ struct Bound<'i> {
 }
 
 impl<'i> Formulas<'i> for Bound<'i> {
+    const IS_EXTENDED: bool = true;
+
     fn data(&self) -> &ListData<'i> {
         &self.data
     }
 
     fn evaluate<R: Generator + ?Sized>(&self, index: u32, rng: &mut R) -> Result<i64, Error> {
+        self.evaluate_row(index, 0, rng)
+    }
+
+    fn evaluate_row<R: Generator + ?Sized>(&self, index: u32, row: u32, rng: &mut R) -> Result<i64, Error> {
         let program = &self.interpreter.program;
-        let (list, export) = &program.schema.lists.formulas[index as usize];
+        let lists = &program.schema.lists;
+        let (purpose, export) = &lists.formulas[index as usize];
         let words: Vec<u64> = (0..export.draws).map(|_| rng.next_u64()).collect();
         let read = |place| match place {
-            Place::Parameter(position) => self.slots[program.schema.lists.all[*list].slots[position]].clone(),
+            Place::Parameter(position) => {
+                lists.slot(*purpose, position).map_or(Datum::Row(row as usize), |slot| self.slots[slot].clone())
+            }
             Place::Draw(position) => Datum::RandomBits(words[position]),
             _ => unreachable!("a list reads only its parameters"),
         };
         let routine = &self.interpreter.program.code.list_formulas[index as usize];
         let result = self.interpreter.machine(&mut self.registers.borrow_mut(), &read).run_routine(routine);
         let result = result.map_err(|failure| failure.into_error(&export.name, &program.sources))?;
-        Ok(result.as_number().expect("the formulas of lists are numbers") as i64)
+        Ok(purpose.encode(&result))
+    }
+
+    fn with(&self, slot: u32, value: Property<'i>) -> Self {
+        let (_, format) = self.interpreter.program.schema.lists.slots[slot as usize];
+        let mut slots = self.slots.clone();
+        slots[slot as usize] = match value {
+            Property::Integer(row) if matches!(format, Format::Row(_)) => Datum::Row(row as usize),
+            Property::Integer(whole) => Datum::Number(whole.into()),
+            Property::Number(number) => Datum::Number(number),
+            Property::Boolean(boolean) => Datum::Boolean(boolean),
+            Property::Text(text) => Datum::Text(text.into()),
+            Property::Dice(dice) => Datum::Dice(dice),
+        };
+        Self { slots, registers: RefCell::default(), ..*self }
     }
 
     fn weigh<R: Generator + ?Sized>(&self, group: u32, rng: &mut R) -> Result<Option<u32>, Error> {

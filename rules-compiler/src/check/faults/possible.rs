@@ -19,6 +19,40 @@ const TRIES_PER_OPERATION: usize = 16;
 
 /// Reports a fault that is possible in `formula`, which belongs to a list without parameters.
 pub(in crate::check) fn refuse(formula: &Formula, tables: &Tables, diagnostics: &mut Diagnostics) -> Outcome<()> {
+    let Some(Risk { span, refusal }) = risk(formula, tables, diagnostics)? else { return Ok(()) };
+    let problem = Diagnostic::at(span, "this might fault, which a list without parameters cannot report");
+    diagnostics.fail(
+        problem
+            .label(refusal.reason.message(&vec![None; refusal.shown]))
+            .help("give it a fallback with `iferror`, and bounds with `clamp`"),
+    )
+}
+
+/// [`refuse`], for each of `rows` as the only parameter of `formula`.
+pub(in crate::check) fn refuse_in_rows(
+    formula: &Formula,
+    rows: impl Iterator<Item = usize>,
+    tables: &Tables,
+    diagnostics: &mut Diagnostics,
+) -> Outcome<()> {
+    // The range of each column often clears all rows at once.
+    if risk(formula, tables, diagnostics)?.is_none() {
+        return Ok(());
+    }
+    let mut of_row = formula.clone();
+    for row in rows {
+        for (node, written) in of_row.nodes.iter_mut().zip(&formula.nodes) {
+            if matches!(written.term, Term::Parameter(_)) {
+                node.term = Term::Constant(Datum::Row(row));
+            }
+        }
+        diagnostics.spend(formula.nodes.len().div_ceil(TRIES_PER_OPERATION), formula.span)?;
+        refuse(&of_row, tables, diagnostics)?;
+    }
+    Ok(())
+}
+
+fn risk(formula: &Formula, tables: &Tables, diagnostics: &mut Diagnostics) -> Outcome<Option<Risk>> {
     let mut risk = None;
     for most in MOST_COMBINATIONS {
         let mut analysis = Analysis { tables, most, tries: 0, prospects: Vec::new() };
@@ -32,13 +66,7 @@ pub(in crate::check) fn refuse(formula: &Formula, tables: &Tables, diagnostics: 
             break;
         }
     }
-    let Some(Risk { span, refusal }) = risk else { return Ok(()) };
-    let problem = Diagnostic::at(span, "this might fault, which a list without parameters cannot report");
-    diagnostics.fail(
-        problem
-            .label(refusal.reason.message(&vec![None; refusal.shown]))
-            .help("give it a fallback with `iferror`, and bounds with `clamp`"),
-    )
+    Ok(risk)
 }
 
 /// What working out a term may give.

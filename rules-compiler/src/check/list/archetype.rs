@@ -24,6 +24,20 @@ fn loosely(key: &str) -> String {
     key.chars().filter(|character| character.is_alphanumeric()).map(case::fold).collect()
 }
 
+/// `Keen Edge` or `KeenEdge` as `keen_edge`. Signs stay, since `Sword+1` is not `Sword-1`.
+fn path_part(name: &str) -> String {
+    let mut part = String::new();
+    let mut last = ' ';
+    for next in name.chars() {
+        if next.is_uppercase() && last.is_lowercase() || next.is_whitespace() && !last.is_whitespace() {
+            part.push('_');
+        }
+        part.extend(next.to_lowercase().filter(|character| !character.is_whitespace()));
+        last = next;
+    }
+    part
+}
+
 impl Archetypes {
     pub(super) fn add(
         &mut self,
@@ -40,6 +54,9 @@ impl Archetypes {
         };
         let name = joined(path);
         if let Some(&known) = row.and_then(|row| self.by_row.get(&row)) {
+            if self.all[known as usize].name.is_empty() && !self.by_name.contains_key(&name) {
+                self.name(known, name);
+            }
             return Ok(known);
         }
         let index = *self.by_name.entry(name.clone()).or_insert_with(|| {
@@ -51,6 +68,41 @@ impl Archetypes {
             self.by_row.insert(row, index);
         }
         Ok(index)
+    }
+
+    /// The archetype of a row. It has no name until a line spells one, or all lines are known.
+    pub(super) fn add_row(&mut self, table: TableId, row: usize) -> u32 {
+        *self.by_row.entry((table, row)).or_insert_with(|| {
+            self.all.push(Archetype { name: String::new(), row: Some((table, row)) });
+            self.all.len() as u32 - 1
+        })
+    }
+
+    pub(super) fn row_of(&self, archetype: u32) -> Option<(TableId, usize)> {
+        self.all[archetype as usize].row
+    }
+
+    fn name(&mut self, archetype: u32, name: String) {
+        self.by_name.insert(name.clone(), archetype);
+        self.all[archetype as usize].name = name;
+    }
+
+    /// Names each row that no line spells like `affix/keen_edge`, or by its exact key where that is taken.
+    fn name_rows(&mut self, tables: &Tables) {
+        for archetype in 0..self.all.len() as u32 {
+            let Archetype { name, row: Some((table, row)) } = &self.all[archetype as usize] else { continue };
+            if !name.is_empty() {
+                continue;
+            }
+            let folder = path_part(&tables[*table].name);
+            let text = tables[*table].single_key().and_then(|key| key.cells[*row].as_ref()?.as_text());
+            let key = text.map_or_else(|| tables.row_name(*table, *row), |text| text.to_string());
+            let numbered = (row + 1..).map(|number| format!("{key}#{number}"));
+            let mut names =
+                [path_part(&key), key.clone()].into_iter().chain(numbered).map(|key| format!("{folder}/{key}"));
+            let name = names.find(|name| !self.by_name.contains_key(name)).unwrap_or_default();
+            self.name(archetype, name);
+        }
     }
 
     fn row(
@@ -97,7 +149,8 @@ impl Archetypes {
     }
 
     /// All in the order of their names, and the new index of each.
-    pub(super) fn sorted(self) -> (Vec<Archetype>, Vec<u32>) {
+    pub(super) fn sorted(mut self, tables: &Tables) -> (Vec<Archetype>, Vec<u32>) {
+        self.name_rows(tables);
         let mut numbered: Vec<_> = self.all.into_iter().enumerate().collect();
         numbered.sort_by(|(_, a), (_, b)| a.name.cmp(&b.name));
         let mut renumbered = vec![0; numbered.len()];

@@ -3,23 +3,34 @@
 mod archetype;
 mod column;
 mod group;
+mod line;
 mod nesting;
 mod property;
+mod rows;
+mod setting;
 mod slip;
+mod subject;
+mod text;
+mod unique;
 
-pub(crate) use property::{Given, Setting};
+pub(super) use rows::{Members, Selection};
+pub(crate) use setting::{Given, Setting};
+pub(crate) use unique::Unique;
 
+use super::table::computed::Work;
 use super::{Checked, Export, function};
 use crate::base::Span;
 use crate::base::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
 use crate::base::names::{Names, significant};
 use crate::lang::Format;
-use crate::program::schema::{Archetype, Parameter, ParameterKind, Property};
+use crate::program::schema::{Archetype, Parameter, ParameterKind, Property, Purpose};
 use crate::syntax::model::list::{self as model, Mode};
-use rules_runtime::case;
 use rules_runtime::list::record::{Amount, Quantity, Target};
 use rules_runtime::list::without_extension;
-use std::collections::BTreeMap;
+use rules_runtime::{Text, case};
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+use std::rc::Rc;
 
 /// All lists. It is empty if a problem was reported for any.
 #[derive(Debug, Default)]
@@ -33,8 +44,12 @@ pub(crate) struct Lists {
     pub(crate) properties: Vec<Property>,
     /// The name and format of each parameter. Lists that agree on both share it.
     pub(crate) slots: Vec<(String, Format)>,
-    /// Each is a function of the parameters of the list at this index.
-    pub(crate) formulas: Vec<(usize, Export)>,
+    pub(crate) formulas: Vec<(Purpose, Export)>,
+    /// For each formula, the rows that it is worked out for while rolling, if it takes one.
+    #[cfg_attr(not(feature = "review"), expect(dead_code))]
+    pub(crate) formula_rows: Vec<Option<Vec<usize>>>,
+    /// Those that formulas choose among.
+    pub(crate) texts: Vec<Text>,
 }
 
 #[derive(Debug)]
@@ -46,6 +61,8 @@ pub(crate) struct List {
     pub(crate) slots: Vec<usize>,
     pub(crate) groups: Vec<Group>,
     pub(crate) drops_at_most_one: bool,
+    /// Whether it, or a list in it, has parameters. Any other is proved not to fault.
+    pub(crate) may_fault: bool,
 }
 
 #[derive(Debug)]
@@ -53,15 +70,25 @@ pub(crate) struct Group {
     pub(crate) mode: Mode,
     pub(crate) span: Span,
     pub(crate) rolls: Amount,
+    pub(crate) unique: Option<Unique>,
+    /// With one for each row of a `rows:` line.
     pub(crate) lines: Vec<Line>,
+    /// They cover all its lines.
+    pub(crate) stretches: Vec<Stretch>,
     /// If a formula sets `rolls`, the most steps that one roll takes. Otherwise 0.
     pub(crate) steps: u32,
+}
+
+/// Consecutive lines of a group. Without a window, they all take part in every roll.
+#[derive(Debug)]
+pub(crate) struct Stretch {
+    pub(crate) lines: Range<usize>,
+    pub(crate) window: Option<rows::Window>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Line {
     pub(crate) target: Target,
-    pub(crate) span: Span,
     pub(crate) chance: Quantity,
     pub(crate) settings: Vec<Setting>,
 }
@@ -73,9 +100,11 @@ impl Lists {
 }
 
 impl Line {
-    /// How many of its properties are rolled for each drop.
-    pub(crate) fn amounts(&self) -> usize {
-        self.settings.iter().filter(|setting| matches!(setting.value, Given::Rolled(_))).count()
+    /// How many words a drop needs for the properties that are rolled.
+    pub(crate) fn rolled_words(&self) -> usize {
+        let width =
+            |setting: &Setting| if let Given::Rolled(encoding, _) = setting.value { encoding.width() } else { 0 };
+        if matches!(self.target, Target::Archetype(_)) { self.settings.iter().map(width).sum() } else { 0 }
     }
 }
 
@@ -89,7 +118,14 @@ struct ListChecker<'c> {
     archetypes: archetype::Archetypes,
     known: slip::Known,
     properties: property::Properties,
-    formulas: Vec<(usize, Export)>,
+    formulas: Vec<(Purpose, Export)>,
+    formula_rows: Vec<Option<Vec<usize>>>,
+    texts: text::Texts,
+    /// By the place of each `rows:` line.
+    members: HashMap<Span, Outcome<Rc<Members>>>,
+    work: Work,
+    /// For formulas that are only typed to learn their format.
+    unheard: Diagnostics,
 }
 
 pub(super) fn check(written: &[model::List<'_>], checked: &Checked, diagnostics: &mut Diagnostics) -> Lists {
@@ -97,7 +133,6 @@ pub(super) fn check(written: &[model::List<'_>], checked: &Checked, diagnostics:
     let mut written = in_effect(written);
     written.retain(|list| names.declare(&list.name, list.name.span, diagnostics).is_ok());
     let parameters = written.iter().map(|list| parameters(list, checked, diagnostics)).collect();
-    let properties = property::Properties::infer(&written, diagnostics);
     let checker = ListChecker {
         checked,
         diagnostics,
@@ -106,8 +141,13 @@ pub(super) fn check(written: &[model::List<'_>], checked: &Checked, diagnostics:
         parameters,
         archetypes: archetype::Archetypes::default(),
         known: slip::Known::default(),
-        properties,
+        properties: property::Properties::default(),
         formulas: Vec::new(),
+        formula_rows: Vec::new(),
+        texts: text::Texts::default(),
+        members: HashMap::new(),
+        work: Work::default(),
+        unheard: Diagnostics::default(),
     };
     checker.finish().unwrap_or_default()
 }
@@ -152,11 +192,13 @@ fn format(parameter: &Parameter) -> Format {
 
 impl ListChecker<'_> {
     fn finish(mut self) -> Outcome<Lists> {
+        self.find_members();
+        self.infer_properties();
         self.columns();
         let mut groups: Vec<_> = (0..self.written.len()).map(|list| self.groups(list)).collect();
         let order = self.order(&mut groups);
         let sizes = nesting::measure(&order, &mut groups, self.written, self.diagnostics)?;
-        let (archetypes, renumbered) = self.archetypes.sorted();
+        let (archetypes, renumbered) = self.archetypes.sorted(&self.checked.tables);
         let mut all = Vec::new();
         let mut slots = Vec::<(String, Format)>::new();
         for (((written, groups), parameters), size) in self.written.iter().zip(groups).zip(self.parameters).zip(sizes) {
@@ -177,9 +219,20 @@ impl ListChecker<'_> {
             let name = super::tidy(&written.name);
             let span = written.name.span;
             let slots = parameters.iter().map(slot).collect();
-            all.push(List { name, span, parameters, slots, groups, drops_at_most_one: size.drops <= 1 });
+            let drops_at_most_one = size.drops <= 1;
+            all.push(List { name, span, parameters, slots, groups, drops_at_most_one, may_fault: size.may_fault });
         }
-        Ok(Lists { all, order, archetypes, properties: self.properties.finish()?, slots, formulas: self.formulas })
+        let properties = self.properties.finish()?;
+        Ok(Lists {
+            all,
+            order,
+            archetypes,
+            properties,
+            slots,
+            formulas: self.formulas,
+            formula_rows: self.formula_rows,
+            texts: self.texts.all,
+        })
     }
 
     fn get(&self, name: &str) -> Option<usize> {
@@ -190,8 +243,9 @@ impl ListChecker<'_> {
         self.get(name).map_or_else(|| self.names.resolve(without_extension(name), self.diagnostics), Ok)
     }
 
-    /// The list that a line of `user` names, which gets its parameters from there.
-    fn nested(&mut self, user: usize, name: &str, span: Span) -> Outcome<usize> {
+    /// The list that a line of `user` names, which gets from there the parameters that the line does not set.
+    fn nested(&mut self, user: usize, name: &str, line: &model::Line<'_>) -> Outcome<usize> {
+        let span = line.span;
         let list = self.find(name).map_err(|problem| {
             let ends_so = |path: &&str| path.rsplit_once('/').is_some_and(|(_, end)| case::same_name(end, name));
             let problem = match self.diagnostics.candidates(self.names.iter()).find(ends_so) {
@@ -204,16 +258,21 @@ impl ListChecker<'_> {
         let (Ok(given), Ok(wanted)) = (&self.parameters[user], &self.parameters[list]) else {
             return Ok(list);
         };
-        let passed = wanted.iter().map(|wanted| {
-            let declaration = format!("{}:{}", wanted.name, self.checked.tables.format_name(format(wanted)));
-            let problem = Diagnostic::at(span, format!("the list `{name}` needs the parameter `{declaration}`"))
-                .related(wanted.span, "declared here");
-            match given.iter().find(|given| case::same_name(&given.name, &wanted.name)) {
-                Some(given) if format(given) == format(wanted) => Ok(()),
-                Some(given) => self.diagnostics.fail(problem.related(given.span, "this has another format")),
-                None => self.diagnostics.fail(problem.help(format!("add `@params {declaration}` to this list"))),
-            }
-        });
+        let is_set = |wanted: &Parameter| line.settings.iter().any(|set| case::same_name(&set.name, &wanted.name));
+        let passed =
+            wanted.iter().filter(|wanted| !is_set(wanted)).map(|wanted| {
+                let declaration = format!("{}:{}", wanted.name, self.checked.tables.format_name(format(wanted)));
+                let problem = Diagnostic::at(span, format!("the list `{name}` needs the parameter `{declaration}`"))
+                    .related(wanted.span, "declared here");
+                match given.iter().find(|given| case::same_name(&given.name, &wanted.name)) {
+                    Some(given) if format(given) == format(wanted) => Ok(()),
+                    Some(given) => self.diagnostics.fail(problem.related(given.span, "this has another format")),
+                    None => self.diagnostics.fail(problem.help(format!(
+                        "add `@params {declaration}` to this list, or `{}=(…)` to this line",
+                        wanted.name
+                    ))),
+                }
+            });
         diagnostic::all(passed).map(|_| list)
     }
 }

@@ -35,12 +35,14 @@ pub(super) struct Size {
     steps: u64,
     /// Lists inside each other.
     depth: usize,
+    /// Whether it, or a list in it, has parameters.
+    pub(super) may_fault: bool,
 }
 
 impl Size {
     fn both(self, other: Self) -> Self {
         let drops = self.drops.saturating_add(other.drops);
-        Self { drops, steps: self.steps.saturating_add(other.steps), depth: self.depth.max(other.depth) }
+        Self { drops, steps: self.steps.saturating_add(other.steps), ..self.either(other) }
     }
 
     fn either(self, other: Self) -> Self {
@@ -48,6 +50,7 @@ impl Size {
             drops: self.drops.max(other.drops),
             steps: self.steps.max(other.steps),
             depth: self.depth.max(other.depth),
+            may_fault: self.may_fault || other.may_fault,
         }
     }
 }
@@ -63,7 +66,8 @@ pub(super) fn measure(
     for &list in order {
         let groups = groups[list].as_mut().map_err(|&mut reported| reported);
         let size = groups.and_then(|groups| {
-            groups.iter_mut().try_fold(Size::default(), |so_far, group| {
+            let own = Size { may_fault: !written[list].parameters.is_empty(), ..Size::default() };
+            groups.iter_mut().try_fold(own, |so_far, group| {
                 let size =
                     so_far.both(group_size(group, |list| sizes[list].unwrap_or_else(|| Err(diagnostics.earlier())))?);
                 let name = &written[list].name;
@@ -85,16 +89,30 @@ pub(super) fn measure(
     diagnostic::all(sizes.into_iter().flatten())
 }
 
+/// Going through this many lines to pick one counts as a step.
+const SCANNED_PER_STEP: usize = 32;
+
 fn group_size(group: &mut Group, mut nested: impl FnMut(usize) -> Outcome<Size>) -> Outcome<Size> {
     let mut once = Size::default();
-    for line in &group.lines {
-        let inner = match line.target {
-            Target::List(list) => nested(list as usize).map(|size| Size { depth: size.depth + 1, ..size })?,
-            Target::Archetype(_) => Size { drops: 1, ..Size::default() },
-            Target::Nothing => Size::default(),
-        };
-        let size = Size { steps: inner.steps + 1, ..inner };
-        once = if group.mode == Mode::One { once.either(size) } else { once.both(size) };
+    let mut candidates = 0;
+    for stretch in &group.stretches {
+        let count = stretch.window.map_or(stretch.lines.len(), |window| window.longest);
+        candidates += count;
+        for position in stretch.lines.start..stretch.lines.start + count {
+            let inner = match group.lines[position].target {
+                Target::List(list) => nested(list as usize).map(|size| Size { depth: size.depth + 1, ..size })?,
+                Target::Nothing if stretch.window.is_none() => Size::default(),
+                // Any of a window's lines can be in this place.
+                _ => Size { drops: 1, ..Size::default() },
+            };
+            let size = Size { steps: inner.steps + 1, ..inner };
+            once = if group.mode == Mode::One { once.either(size) } else { once.both(size) };
+        }
+    }
+    let mut most_picks = u64::MAX;
+    if group.mode == Mode::One && group.is_scanned() {
+        once.steps += (candidates / SCANNED_PER_STEP) as u64;
+        most_picks = group.unique.as_ref().map_or(u64::MAX, |unique| unique.classes(group.lines.len()) as u64);
     }
     let rolls = match group.rolls {
         Amount::Exactly(Quantity::Fixed(most)) | Amount::Between(_, Quantity::Fixed(most)) => most as u64,
@@ -104,5 +122,6 @@ fn group_size(group: &mut Group, mut nested: impl FnMut(usize) -> Outcome<Size>)
             return Ok(Size { drops: once.drops.saturating_mul(u64::MAX), ..once });
         }
     };
-    Ok(Size { drops: once.drops.saturating_mul(rolls), steps: once.steps.saturating_mul(rolls).max(1), ..once })
+    let steps = once.steps.saturating_mul(rolls.min(most_picks)).max(1);
+    Ok(Size { drops: once.drops.saturating_mul(rolls), steps, ..once })
 }

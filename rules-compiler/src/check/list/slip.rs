@@ -32,7 +32,11 @@ impl ListChecker<'_> {
                 .help(format!("if that is meant, put it in quotes: `\"{}\"`", name.replace('\\', "\\\\")))
         };
         let did_you_mean = |meant: &str| problem(&format!("did you mean `{meant}`?"));
-        if let Some(meant) = keyword(&name).or_else(|| self.meant_list(&name)).or_else(|| self.meant_row(&name)) {
+        if let Some(meant) = keyword(&name)
+            .or_else(|| self.meant_list(&name))
+            .or_else(|| self.meant_rows(&name))
+            .or_else(|| self.meant_row(&name))
+        {
             return self.diagnostics.fail(did_you_mean(&meant));
         }
         let has_sign = |part: &Phrase| !part.is_quoted && part.text.contains([',', ';']);
@@ -45,7 +49,7 @@ impl ListChecker<'_> {
             return self.diagnostics.fail(did_you_mean(&format!("list:{name}")));
         }
         if self.checked.tables.names.get(&name).is_some() {
-            let help = format!("`{name}` is a table: give each row that can drop a line, like `{name}/key`");
+            let help = format!("`{name}` is a table: write `rows:{name}` for all its rows, or `{name}/key` for one");
             return self.diagnostics.fail(problem(&help));
         }
         Ok(())
@@ -81,6 +85,12 @@ impl ListChecker<'_> {
         let after_prefix = || Some(name.split_once([':', '/']).filter(|(prefix, _)| is_prefix(prefix))?.1);
         let list = self.get(name.strip_suffix(".list").or_else(after_prefix)?)?;
         Some(format!("list:{}", self.names.name(list)))
+    }
+
+    /// The line that `row:Affix` is meant as.
+    fn meant_rows(&self, name: &str) -> Option<String> {
+        let (_, table) = name.split_once(':').filter(|(prefix, _)| is_one_edit(prefix, "rows"))?;
+        self.checked.tables.names.get(table).map(|_| format!("rows:{table}"))
     }
 
     /// The path that `crop/wheat` or `crops.wheat` is meant as, if the table `crops` has that row.

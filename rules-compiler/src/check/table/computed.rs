@@ -107,7 +107,7 @@ impl Pending<'_> {
         let table = &tables[self.table];
         let mut cells = Vec::with_capacity(table.len());
         let mut faults = Vec::new();
-        work.each_row(formula, table.len(), tables, diagnostics, |row, outlooks| match &outlooks[formula.root] {
+        work.each_row(formula, 0..table.len(), tables, diagnostics, |row, outlooks| match &outlooks[formula.root] {
             Outlook::Known(Datum::Number(number)) => cells.push(Some(Datum::Number(number + 0.0))),
             Outlook::Known(datum) => cells.push(Some(datum.clone())),
             outlook => faults.push((row, outlook.clone())),
@@ -156,7 +156,12 @@ impl Pending<'_> {
 }
 
 /// Adds to `problem` each of the `rows` of `table`, with what is to be said of it.
-pub(super) fn with_rows(problem: Diagnostic, rows: &[(usize, String)], table: TableId, tables: &Tables) -> Diagnostic {
+pub(in crate::check) fn with_rows(
+    problem: Diagnostic,
+    rows: &[(usize, String)],
+    table: TableId,
+    tables: &Tables,
+) -> Diagnostic {
     /// The rows after those that are shown at their places are named in a list, up to this many.
     const MOST_NAMED: usize = 1_000;
 
@@ -174,26 +179,28 @@ pub(super) fn with_rows(problem: Diagnostic, rows: &[(usize, String)], table: Ta
 pub(in crate::check) struct Work(usize);
 
 impl Work {
-    /// Gives `visit` the outlook of each term of `formula`, for each of so many `rows`.
-    pub(super) fn each_row(
+    /// Gives `visit` the outlook of each term of `formula`, for each of `rows` as its first parameter.
+    pub(in crate::check) fn each_row(
         &mut self,
         formula: &Formula,
-        rows: usize,
+        rows: impl ExactSizeIterator<Item = usize>,
         tables: &Tables,
         diagnostics: &mut Diagnostics,
         mut visit: impl FnMut(usize, &[Outlook]),
     ) -> Outcome<()> {
         let mut foresight = Foresight::new(&formula.nodes, tables);
         let mut scans = Scans::default();
-        self.0 = self.0.saturating_add(rows.saturating_mul(formula.nodes.len()));
-        for row in 0..rows {
+        self.0 = self.0.saturating_add(rows.len().saturating_mul(formula.nodes.len()));
+        for row in rows {
             if self.0 > limits::ROW_OPERATIONS {
-                let message =
-                    format!("computed columns and checks take more than {} operations", limits::ROW_OPERATIONS);
+                let message = format!(
+                    "computed columns, checks and `rows:` lines take more than {} operations",
+                    limits::ROW_OPERATIONS
+                );
                 let problem = Diagnostic::at(formula.written, message).label("the limit is passed here");
                 return diagnostics.fail(problem.help("a function like `countifs` goes through its columns again for each row, unless a criterion is an equality"));
             }
-            let read = |term: &Term| matches!(term, Term::Parameter(_)).then_some(Datum::Row(row));
+            let read = |term: &Term| matches!(term, Term::Parameter(0)).then_some(Datum::Row(row));
             visit(row, foresight.run(read, &mut |term, op, operands| scans.apply(term, op, operands, tables)));
             self.0 += std::mem::take(&mut scans.visited);
         }

@@ -135,7 +135,7 @@ pub(in crate::check) fn run(
     let checker = if let Some(table) = table { checker.in_row(table, condition.text.span) } else { checker };
     let formula = checker.finish(&condition.tree, Some(Format::Boolean))?;
     let mut failures = Vec::new();
-    work.each_row(&formula, table.map_or(1, |table| tables[table].len()), tables, diagnostics, |row, outlooks| {
+    work.each_row(&formula, 0..table.map_or(1, |table| tables[table].len()), tables, diagnostics, |row, outlooks| {
         match &outlooks[formula.root] {
             Outlook::Known(Datum::Boolean(true)) => {}
             Outlook::Known(_) => failures.push((row, values_read(&formula, outlooks, &condition.text, tables))),

@@ -4,7 +4,7 @@ mod lists;
 mod objects;
 mod sheet;
 
-pub(crate) use lists::{Archetype, List, Lists, Property};
+pub(crate) use lists::{Archetype, List, Lists, Property, Purpose};
 pub(crate) use objects::{Alias, Holdable, Limit, LimitKind, Local, Object, Scope, Scopes};
 pub(crate) use sheet::{Recipe, Sheet, Variable};
 

@@ -76,12 +76,28 @@ pub(super) fn range_ends<'a>(value: &Snippet<'a>) -> Option<[Snippet<'a>; 2]> {
     ends.iter().all(|end| end.starts_with('(') || decimal(end.trim_start_matches('=')).is_some()).then_some(ends)
 }
 
+/// One end of the range `value`, which is written with a decimal point.
+fn decimal_end<'a>(number: f64, end: &Snippet<'a>, value: &Snippet<'a>) -> Read<Quantity<'a>> {
+    let is_digit = |character: char| character.is_ascii_digit();
+    let help = match () {
+        // `0...5` could be either of two ranges.
+        () if !end.trim_start_matches('-').starts_with(is_digit) || !end.ends_with(is_digit) => {
+            "write a digit on each side of a decimal point, like `0.5..1.0`"
+        }
+        () if !(i32::MIN.into()..=i32::MAX.into()).contains(&number) => "its ends are from -2147483648 to 2147483647",
+        () if !is_in_units(number) => "its ends have at most seven decimals",
+        () => return Ok(Quantity::Decimal(number, end.span)),
+    };
+    Err(Diagnostic::at(value.span, format!("`{value}` is not a range that can be drawn from")).help(help))
+}
+
 /// A whole number, a formula, a range or dice.
 fn amount<'a>(value: &Snippet<'a>) -> Read<Amount<'a>> {
-    let end = |end: &Snippet<'a>| {
+    let whole = |end: &Snippet<'a>| {
         quantity(end, || {
             end.parse::<i32>().map(f64::from).map_err(|_| {
                 let help = match decimal(end) {
+                    Some(_) if end.contains('.') => "for fractions, name both ends of a range, like `0.5..1.5`",
                     Some(_) => "only whole numbers from -2147483648 to 2147483647 are drawn",
                     None => "write `5..10`, which includes both ends, or `2d6`, or a formula in brackets",
                 };
@@ -89,18 +105,22 @@ fn amount<'a>(value: &Snippet<'a>) -> Read<Amount<'a>> {
             })
         })
     };
+    let end = |end: &Snippet<'a>| match decimal(end).filter(|_| end.contains('.')) {
+        Some(number) => decimal_end(number, end, value),
+        None => whole(end),
+    };
     if let Some([low, high]) = range_ends(value) {
-        return match (end(&low)?, end(&high)?) {
-            (Quantity::Fixed(first, _), Quantity::Fixed(last, _)) if first > last => {
-                Err(Diagnostic::at(value.span, format!("the range `{value}` is empty"))
-                    .help(format!("did you mean `{high}..{low}`?")))
-            }
-            (low, high) => Ok(Amount::Between(low, high)),
-        };
+        let first = end(&low)?;
+        let last = end(&high)?;
+        if first.number().zip(last.number()).is_some_and(|(first, last)| first > last) {
+            let problem = Diagnostic::at(value.span, format!("the range `{value}` is empty"));
+            return Err(problem.help(format!("did you mean `{high}..{low}`?")));
+        }
+        return Ok(Amount::Between(first, last));
     }
     match value.parse::<Dice>() {
         Ok(dice) if dice.count() > 0 => Ok(Amount::Dice(dice)),
-        _ => end(value).map(Amount::Exactly),
+        _ => whole(value).map(Amount::Exactly),
     }
 }
 
@@ -111,13 +131,25 @@ pub(super) fn random<'a>(value: &Snippet<'a>) -> Read<Amount<'a>> {
             Err(Diagnostic::at(value.span, format!("there is no number from 1 to {value}"))
                 .help(format!("name both ends, like `{value}..1`")))
         }
+        Amount::Exactly(Quantity::Formula(formula)) => Ok(Amount::UpTo(formula)),
         Amount::Exactly(top) => Ok(Amount::Between(Quantity::Fixed(1.0, value.span), top)),
         other => Ok(other),
     }
 }
 
+fn fractional_rolls(value: &Snippet<'_>) -> Diagnostic {
+    Diagnostic::at(value.span, format!("`{value}` is not a whole number of rolls"))
+        .help("for a pick that may not happen, add the line `nothing`")
+}
+
 pub(super) fn rolls<'a>(value: &Snippet<'a>) -> Read<Amount<'a>> {
+    if decimal(value).is_some() && value.contains('.') {
+        return Err(fractional_rolls(value));
+    }
     let rolls = amount(value)?;
+    if rolls.has_decimals() {
+        return Err(fractional_rolls(value));
+    }
     let least = match rolls {
         Amount::Exactly(Quantity::Fixed(least, _))
         | Amount::Between(Quantity::Fixed(least, _), _)

@@ -7,10 +7,10 @@ mod words;
 
 use super::{comment, keyword};
 use crate::base::Span;
-use crate::base::diagnostic::{self, Diagnostic, Diagnostics, Outcome};
+use crate::base::diagnostic::{self, Diagnostic, Diagnostics, Outcome, is_one_edit};
 use crate::base::id::FileId;
 use crate::source::{Snippet, Sources};
-use crate::syntax::model::list::{Group, List, Mode};
+use crate::syntax::model::list::{Group, List, Mode, Unique};
 
 #[derive(Clone, Copy)]
 enum Directive {
@@ -23,6 +23,14 @@ const DIRECTIVES: [(&str, Directive); 3] = [
     ("@one", Directive::Group(Mode::One)),
     ("@each", Directive::Group(Mode::Each)),
 ];
+
+#[derive(Clone, Copy)]
+enum GroupOption {
+    Rolls,
+    Unique,
+}
+
+const OPTIONS: [(&str, GroupOption); 2] = [("rolls", GroupOption::Rolls), ("unique", GroupOption::Unique)];
 
 pub(super) fn read<'a>(sources: &'a Sources, file: FileId, diagnostics: &mut Diagnostics) -> List<'a> {
     let text = sources.whole(file);
@@ -78,15 +86,32 @@ fn group<'a>(
     options: &[Snippet<'a>],
     diagnostics: &mut Diagnostics,
 ) -> Outcome<()> {
-    let group = list.groups.push_mut(Group { mode, span, rolls: None, lines: Vec::new() });
+    let group = list.groups.push_mut(Group { mode, span, rolls: None, unique: None, lines: Vec::new() });
     let options = options.iter().map(|option| {
-        let (name, value) = line::assignment(option).map_err(|problem| diagnostics.report(problem))?;
-        keyword::resolve(&name, "option", &[("rolls", ())], diagnostics)?;
-        let rolls = amount::rolls(&value).map_err(|problem| diagnostics.report(problem))?;
         group.span = span.to(option.span);
-        group.rolls.replace(rolls).map_or(Ok(()), |_| diagnostics.fail(line::repeated(&name, option.span)))
+        add_option(group, option, diagnostics)
     });
     diagnostic::all(options).map(drop)
+}
+
+fn add_option<'a>(group: &mut Group<'a>, option: &Snippet<'a>, diagnostics: &mut Diagnostics) -> Outcome<()> {
+    let (name, value) = match line::assignment(option) {
+        Ok((name, value)) => (name, Some(value)),
+        Err(_) if option.eq_ignore_ascii_case("unique") || is_one_edit(option, "unique") => (option.clone(), None),
+        Err(problem) => return diagnostics.fail(problem),
+    };
+    let is_repeated = match (keyword::resolve(&name, "option", &OPTIONS, diagnostics)?, value) {
+        (GroupOption::Rolls, Some(value)) => amount::rolls(&value).map(|rolls| group.rolls.replace(rolls).is_some()),
+        (_, None) => Ok(group.unique.replace(Unique::Lines).is_some()),
+        (GroupOption::Unique, Some(value)) => line::bracketed("unique", &value, "what must not repeat")
+            .map(|formula| group.unique.replace(Unique::Values(formula)).is_some())
+            .map_err(|problem| problem.help("`unique` alone repeats no line")),
+    };
+    match is_repeated {
+        Ok(false) => Ok(()),
+        Ok(true) => diagnostics.fail(line::repeated(&name, option.span)),
+        Err(problem) => diagnostics.fail(problem),
+    }
 }
 
 fn add_line<'a>(
@@ -97,7 +122,13 @@ fn add_line<'a>(
 ) -> Outcome<()> {
     let group = match list.groups.last_mut() {
         Some(group) => group,
-        None => list.groups.push_mut(Group { mode: Mode::One, span: name.span, rolls: None, lines: Vec::new() }),
+        None => list.groups.push_mut(Group {
+            mode: Mode::One,
+            span: name.span,
+            rolls: None,
+            unique: None,
+            lines: Vec::new(),
+        }),
     };
     group.lines.push(line::line(name, fields, group.mode, diagnostics)?);
     Ok(())

@@ -3,7 +3,7 @@
 use super::amount::{decimal, range_ends};
 use crate::base::diagnostic::{Diagnostic, is_one_edit};
 use crate::source::Snippet;
-use crate::syntax::model::list::{Group, Line, Mode, Setting};
+use crate::syntax::model::list::{Group, Line, Mode, Setting, Target};
 
 /// The problem with a property's name that is meant as a field, or to start with `random-`.
 pub(super) fn in_name(name: &Snippet<'_>, value: &str, has_chance: bool) -> Option<Diagnostic> {
@@ -51,8 +51,9 @@ pub(super) fn in_value(name: &str, value: &Snippet<'_>) -> Option<Diagnostic> {
 /// The problem with a line of a group in `text` that gives no odds, but has a property that is called like them.
 pub(super) fn weights(group: &Group<'_>, text: &str) -> Option<Diagnostic> {
     const ODDS: [&str; 5] = ["odds", "prob", "probability", "percentage", "likelihood"];
+    let is_many = |line: &Line<'_>| matches!(line.target, Target::Rows(_));
     let field = match group.mode {
-        Mode::One if group.lines.len() > 1 => "chance",
+        Mode::One if group.lines.len() > 1 || group.lines.iter().any(is_many) => "chance",
         Mode::One => return None,
         Mode::Each => "percent",
     };

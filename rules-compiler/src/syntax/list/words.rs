@@ -27,7 +27,7 @@ pub(super) fn words<'a>(line: &Snippet<'a>) -> Result<Vec<Snippet<'a>>, Diagnost
                 '"' if at == start || before.ends_with(['=', '/', ':']) => {
                     quoted_length(&line[at..]).ok_or_else(|| unclosed("quote"))?
                 }
-                '(' if before.ends_with('=') || before.ends_with("..") => {
+                '(' if before.ends_with('=') || before.ends_with("..") || before.eq_ignore_ascii_case("rows:") => {
                     formula_length(&line[at..]).ok_or_else(|| unclosed("bracket"))?
                 }
                 _ => next.len_utf8(),

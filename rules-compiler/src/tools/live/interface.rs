@@ -209,6 +209,10 @@ impl Matcher<'_> {
         let new =
             self.present(self.new.lists.all.iter().find(|new| case::same_name(&new.name, &old.name)), &what, None)?;
         self.parameters(&what, new.span, &old.parameters, &new.parameters)?;
+        let reports_faults = old.may_fault || !new.may_fault;
+        self.require(reports_faults, Some(new.span), || {
+            format!("{what} could not fault, and now uses a list that can")
+        })?;
         let is_single = new.drops_at_most_one || !old.drops_at_most_one;
         self.require(is_single, Some(new.span), || format!("{what} dropped at most one thing, and now can drop more"))
     }

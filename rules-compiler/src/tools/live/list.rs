@@ -6,10 +6,11 @@ use super::ids::Ids;
 use super::intern::{self, Interner};
 use crate::backend::interpret::{self};
 use crate::base::id::TableId;
-use crate::base::limits::ROLLED_PROPERTIES;
+use crate::base::limits::ROLLED_WORDS;
 use crate::program::Program;
 use rules_runtime::error::Cause;
-use rules_runtime::list::{self, Odds};
+use rules_runtime::list::record::{Encoding, Given, Target};
+use rules_runtime::list::{self, ListData, Odds};
 use rules_runtime::random::Generator;
 use rules_runtime::{Error, Names, Rows, Text, Value, case};
 use std::fmt::{self, Formatter};
@@ -21,7 +22,7 @@ pub(super) struct ListLinks {
     archetypes: Ids,
     /// For the handle of each archetype, the compiled table and the handle of the row that it stands for.
     rows: Vec<Option<(usize, u32)>>,
-    /// For each line, once it has dropped.
+    /// For each line that has dropped, unless a formula chooses a text for it.
     shapes: Vec<OnceLock<&'static Shape>>,
 }
 
@@ -51,7 +52,7 @@ impl ListLinks {
     }
 }
 
-/// What all drops of one line share.
+/// What all drops of one line share, if they have the same texts.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Shape {
     archetype: (u32, &'static str),
@@ -64,15 +65,19 @@ enum PropertyValue {
     Boolean(bool),
     Text(&'static str),
     Dice(rules_runtime::Dice),
-    Rolled(usize),
+    Rolled(u8, Encoding),
 }
 
 impl Shape {
-    fn of(line: u32, generation: &Generation) -> &'static Self {
-        use list::record::{Given, Target};
+    fn of(index: u32, amounts: &[i32], generation: &Generation) -> &'static Self {
         static SHAPES: Interner<Shape> = Interner::new();
+        let cached = &generation.lists.shapes[index as usize];
+        if let Some(shape) = cached.get() {
+            return shape;
+        }
         let data = generation.interpreter.program.list_bytes.data();
-        let line = data.lines.at(line);
+        let line = data.lines.at(index);
+        let mut is_constant = true;
         let Target::Archetype(archetype) = line.target else { unreachable!("only archetypes drop") };
         let properties = data.settings.part(line.settings).iter().map(|setting| {
             let value = match setting.value {
@@ -81,13 +86,19 @@ impl Shape {
                 Given::Boolean(value) => PropertyValue::Boolean(value),
                 Given::Text(text) => PropertyValue::Text(intern::text(data.text(text))),
                 Given::Dice(dice) => PropertyValue::Dice(dice),
-                Given::Rolled(position, _) => PropertyValue::Rolled(position.into()),
+                Given::Rolled(position, Encoding::Text, _) => {
+                    is_constant = false;
+                    let text = data.texts.at(Encoding::Text.load(amounts, position) as u32);
+                    PropertyValue::Text(intern::text(data.text(text)))
+                }
+                Given::Rolled(position, encoding, _) => PropertyValue::Rolled(position, encoding),
             };
             (intern::text(data.text(data.properties.at(setting.property))), value)
         });
         let archetype =
             (generation.lists.archetypes.id(archetype as usize), intern::text(data.archetype_name(archetype)));
-        SHAPES.keep(&Self { archetype, properties: properties.collect() })
+        let shape = SHAPES.keep(&Self { archetype, properties: properties.collect() });
+        if is_constant { cached.get_or_init(|| shape) } else { shape }
     }
 }
 
@@ -95,7 +106,7 @@ impl Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Loot {
     shape: &'static Shape,
-    amounts: [i32; ROLLED_PROPERTIES],
+    amounts: [i32; ROLLED_WORDS],
 }
 
 #[doc(hidden)]
@@ -110,7 +121,10 @@ impl Loot {
             PropertyValue::Boolean(value) => (name, value.into()),
             PropertyValue::Text(text) => (name, Text::from_static(text).into()),
             PropertyValue::Dice(dice) => (name, dice.into()),
-            PropertyValue::Rolled(position) => (name, self.amounts[position].into()),
+            PropertyValue::Rolled(position, encoding) => {
+                let value = encoding.decode(encoding.load(&self.amounts, position), &ListData::EMPTY);
+                (name, value.value(Text::from_static))
+            }
         })
     }
 
@@ -165,10 +179,9 @@ impl Live {
     ) -> Result<(), Error> {
         let current = self.current();
         let list = current.linked_list(list)?;
-        let shapes = &current.lists.shapes;
         list.roll(rng, &current.named(list, arguments)?, |dropped| {
             let (line, amounts) = dropped.loot.parts();
-            sink(Loot { shape: shapes[line as usize].get_or_init(|| Shape::of(line, &current)), amounts });
+            sink(Loot { shape: Shape::of(line, &amounts, &current), amounts });
         })
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Environment<'r> {
     /// For each variable that has a step.
     positions: HashMap<VariableId, usize>,
     parameters: &'r [Parameter],
+    /// The only rows that the first parameter can be, in the formula of a `rows:` line.
+    pub(super) rows: Option<&'r [usize]>,
 }
 
 /// One value for each input that is tried, and the stats that follow from them.
@@ -35,7 +37,7 @@ pub(super) struct Case<'c> {
 
 impl<'r> Environment<'r> {
     pub(super) fn of_function(parameters: &'r [Parameter], tables: &'r Tables, names: &'r KnownTexts) -> Self {
-        Self { tables, names, sheet: None, positions: HashMap::new(), parameters }
+        Self { tables, names, sheet: None, positions: HashMap::new(), parameters, rows: None }
     }
 
     pub(super) fn of_sheet(
@@ -45,7 +47,7 @@ impl<'r> Environment<'r> {
         names: &'r KnownTexts,
     ) -> Self {
         let positions = program.steps.iter().enumerate().map(|(position, step)| (step.variable, position)).collect();
-        Self { tables, names, sheet: Some((sheet, &program.steps)), positions, parameters: &[] }
+        Self { tables, names, sheet: Some((sheet, &program.steps)), positions, parameters: &[], rows: None }
     }
 
     /// The nearest steps that `body` depends on, in the order they run.
@@ -71,6 +73,13 @@ impl<'r> Environment<'r> {
         }
     }
 
+    fn values(&self, place: Place, free: Free<'_>, most: usize) -> Option<Vec<Datum>> {
+        match self.rows.filter(|_| place == Place::Parameter(0)) {
+            Some(rows) => (rows.len() <= most).then(|| rows.iter().copied().map(Datum::Row).collect()),
+            None => free.values(most, self.tables),
+        }
+    }
+
     /// Visits the cases of `body` until `visit` has seen enough. Those that an earlier step refuses are left out.
     pub(super) fn cases(&self, body: &Body, mut visit: impl FnMut(&Case<'_>) -> ControlFlow<()>) {
         let steps = self.steps_before(body);
@@ -81,7 +90,7 @@ impl<'r> Environment<'r> {
             if let &Instruction::Read(place) = instruction
                 && tried.iter().all(|&(known, ..)| known != place)
                 && let Some(free) = self.free(place)
-                && let Some(values) = free.values(affordable, self.tables).filter(|values| !values.is_empty())
+                && let Some(values) = self.values(place, free, affordable).filter(|values| !values.is_empty())
             {
                 affordable /= values.len();
                 tried.push((place, free, values));

@@ -59,8 +59,11 @@ impl Rules {
             }
         }
         let functions = schema.exports.iter().chain(schema.lists.formulas.iter().map(|(_, formula)| formula));
-        for (function, routine) in functions.zip(program.exports.iter().chain(&program.list_formulas)) {
-            let environment = Environment::of_function(&function.parameters, tables, &program.names);
+        let rows = schema.exports.iter().map(|_| &None).chain(&self.checked().lists.formula_rows);
+        for ((function, routine), rows) in functions.zip(program.exports.iter().chain(&program.list_formulas)).zip(rows)
+        {
+            let mut environment = Environment::of_function(&function.parameters, tables, &program.names);
+            environment.rows = rows.as_deref();
             examine(&function.name, &routine.general, &environment);
         }
         risks.into_values().collect()

@@ -5,6 +5,9 @@
 
 #[allow(dead_code, reason = "only the build script writes the model as text")]
 mod model;
+mod unique;
+#[allow(dead_code, reason = "only the build script writes the model as text")]
+mod unique_model;
 
 mod generated {
     include!(concat!(env!("OUT_DIR"), "/lists.rs"));
@@ -17,9 +20,17 @@ use std::path::Path;
 
 const ARGUMENTS: [model::Arguments; 5] = [[0, 0], [1, 3], [4, 2], [-3, 5], [3, -1]];
 
-fn interpreters() -> [Interpreter; 2] {
-    let rules = Rules::compile(Sources::load(Path::new(env!("OUT_DIR")), &["lists"])).unwrap();
+fn interpreters(folder: &str) -> [Interpreter; 2] {
+    let rules = Rules::compile(Sources::load(Path::new(env!("OUT_DIR")), &[folder])).unwrap();
     [Tuning::Plain, Tuning::Optimized].map(|tuning| Interpreter::new(&rules, tuning))
+}
+
+/// The drops of several rolls, and the generator after them.
+fn drops_from_seed(seed: usize, roll: &dyn Fn(&mut Rng, &mut Vec<String>)) -> (Vec<String>, Rng) {
+    let mut rng = Rng::new(seed as u64);
+    let mut drops = Vec::new();
+    (0..40).for_each(|_| roll(&mut rng, &mut drops));
+    (drops, rng)
 }
 
 fn named([depth, luck]: model::Arguments) -> [(&'static str, Value); 2] {
@@ -29,17 +40,12 @@ fn named([depth, luck]: model::Arguments) -> [(&'static str, Value); 2] {
 #[test]
 fn the_same_seed_gives_the_same_drops() {
     let lists = model::lists();
-    let interpreters = interpreters();
+    let interpreters = interpreters("lists");
     let mut compared = 0;
     for (index, arguments) in (0..lists.len()).flat_map(|index| ARGUMENTS.map(|arguments| (index, arguments))) {
         let name = format!("l{index}");
         let named = named(arguments);
-        let run = |roll: &dyn Fn(&mut Rng, &mut Vec<String>)| {
-            let mut rng = Rng::new(index as u64);
-            let mut drops = Vec::new();
-            (0..40).for_each(|_| roll(&mut rng, &mut drops));
-            (drops, rng)
-        };
+        let run = |roll: &dyn Fn(&mut Rng, &mut Vec<String>)| drops_from_seed(index, roll);
         let expected = run(&|rng, drops| model::roll(&lists, index, arguments, rng, drops));
         let list = generated::List::get(&name).unwrap();
         assert_eq!(
@@ -62,7 +68,7 @@ fn the_same_seed_gives_the_same_drops() {
 #[test]
 fn odds_are_the_means() {
     let lists = model::lists();
-    let interpreters = interpreters();
+    let interpreters = interpreters("lists");
     let mut compared = 0;
     for (index, arguments) in (0..lists.len()).flat_map(|index| ARGUMENTS.map(|arguments| (index, arguments))) {
         let name = format!("l{index}");

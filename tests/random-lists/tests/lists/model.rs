@@ -46,7 +46,7 @@ pub(crate) struct Group {
     lines: Vec<Line>,
 }
 
-fn below(rng: &mut Rng, bound: i64) -> i64 {
+pub(crate) fn below(rng: &mut Rng, bound: i64) -> i64 {
     loop {
         let product = u128::from(rng.next_u64()) * bound as u128;
         let bound = bound as u128;

@@ -5,9 +5,11 @@ use crate::backend::rust::Emitter;
 use crate::backend::rust::body::{Context, Role};
 use crate::backend::rust::expression::{Expression, TextForm, plain};
 use crate::backend::rust::function::words_type;
+use crate::backend::rust::routine::{Surroundings, path_parameter};
 use crate::backend::rust::sites::Sites;
 use crate::lang::{Format, Type};
 use crate::program::Place;
+use crate::program::schema::Purpose;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use rules_runtime::list::record::{Method, Quantity, Run};
@@ -20,12 +22,26 @@ fn formula_name(index: usize) -> Ident {
     format_ident!("formula{index}")
 }
 
+/// The result of a formula as the runtime takes it: see [`Purpose::encode`].
+fn encoded(value: Expression, purpose: Purpose) -> TokenStream {
+    match value.ty {
+        _ if purpose.keeps_fraction => {
+            let number = value.into_type(Type::Number);
+            quote!(f64::to_bits(#number) as i64)
+        }
+        Type::Whole => quote!(#value),
+        Type::Dice => quote!(dice::pack(#value)),
+        // A weight in units can be too large for the quick conversion of `into_type`.
+        _ => value.cast(&quote!(i64)),
+    }
+}
+
 impl Emitter<'_> {
     pub(super) fn list_formulas(&self) -> TokenStream {
         let arguments = self.arguments();
         let count = self.schema.lists.formulas.len();
-        let indices = (0..count).map(Literal::usize_unsuffixed);
-        let calls = (0..count).map(|index| self.formula_call(index));
+        let arms = self.formula_arms(false);
+        let extension = self.extension();
         let mut sites = Sites::default();
         let formulas: TokenStream = (0..count).map(|index| self.list_formula(index, &mut sites)).collect();
         let sites = sites.finish();
@@ -47,7 +63,7 @@ impl Emitter<'_> {
                     formula: u32,
                     _rng: &mut R,
                 ) -> Result<i64, Error> {
-                    Ok(match formula { #(#indices => #calls,)* _ => 0 })
+                    Ok(match formula { #arms _ => 0 })
                 }
 
                 #[inline]
@@ -61,6 +77,8 @@ impl Emitter<'_> {
                         _ => Ok(None),
                     }
                 }
+
+                #extension
             }
 
             #methods
@@ -105,21 +123,36 @@ impl Emitter<'_> {
         }
     }
 
-    /// The value of a formula, in a method of `Arguments` that has `_rng` and returns a `Result`.
+    /// An arm for each formula that takes a row, or else for each that does not.
+    pub(super) fn formula_arms(&self, takes_row: bool) -> TokenStream {
+        let formulas = self.schema.lists.formulas.iter().enumerate();
+        let arm = |(index, _)| {
+            let call = self.formula_call(index);
+            let index = plain(index);
+            quote!(#index => #call,)
+        };
+        formulas.filter(|(_, (purpose, _))| purpose.takes_row == takes_row).map(arm).collect()
+    }
+
+    /// The value of a formula, in a method of `Arguments` that has `_rng` and any `row`, and returns a `Result`.
     fn formula_call(&self, index: usize) -> TokenStream {
         let name = formula_name(index);
-        let words = (self.schema.lists.formulas[index].1.draws > 0).then(|| quote!(draw::words(_rng)));
+        let (purpose, export) = &self.schema.lists.formulas[index];
+        let row = purpose.takes_row.then(|| quote!(row as usize,));
+        let words = (export.draws > 0).then(|| quote!(draw::words(_rng)));
         match self.code.list_formulas[index].fast {
-            Some(_) => quote!(either(#name, #name, (self, #words))?),
-            None => quote!(#name(self, #words)),
+            Some(_) => quote!(either(#name, #name, (self, #row #words))?),
+            None => quote!(#name(self, #row #words)),
         }
     }
 
     fn list_formula(&self, index: usize, sites: &mut Sites) -> TokenStream {
-        let (list, export) = &self.schema.lists.formulas[index];
+        let (purpose, export) = &self.schema.lists.formulas[index];
         let read = |place: Place, ty: Type| {
             let Place::Parameter(position) = place else { unreachable!("a list reads only its parameters") };
-            let index = self.schema.lists.all[*list].slots[position];
+            let Some(index) = self.schema.lists.slot(*purpose, position) else {
+                return Expression::atom(quote!(_row), ty);
+            };
             let field = slot(index);
             let (_, format) = &self.schema.lists.slots[index];
             self.from_public_type(quote!(_given.#field), *format, TextForm::Borrowed).into_type(ty)
@@ -129,16 +162,25 @@ impl Emitter<'_> {
         let words_type = words_type(export.draws);
         let words = words_type.as_ref().map(|_| quote!(_words));
         let comment = self.comment(|| format!("In {}: {}", export.name, self.quoted(export.formula)));
+        let row = purpose.takes_row.then(|| quote!(_row,));
+        let row_type = purpose.takes_row.then(|| quote!(usize,));
         if routine.fast.is_some() {
-            let given = quote!((_given, #words): (&Arguments<'_>, #words_type));
-            let function = self.routine_function(routine, &export.name, &given, Type::Whole, &read, sites);
-            return quote!(#comment #[inline(always)] fn #name #function);
+            let finish = |value| {
+                let value = encoded(value, *purpose);
+                quote!(Ok(#value))
+            };
+            let around = Surroundings { subject: &export.name, read: &read, finish: Some(&finish) };
+            let code = self.routine(routine, &around, sites);
+            let path = path_parameter([routine].into_iter());
+            let given = quote!((_given, #row #words): (&Arguments<'_>, #row_type #words_type));
+            return quote!(#comment #[inline(always)] fn #name<P: Path>(#path, #given) -> Result<i64, P::Stop> { #code });
         }
         let context = Context { subject: &export.name, role: Role::Plain, read: &read, needs_result: true };
         let (statements, value) = self.body(&routine.general, &context, sites);
-        let value = value.into_type(Type::Whole);
+        let value = encoded(value, *purpose);
+        let row = row.map(|_| quote!(_row: usize,));
         let words = words.map(|words| quote!(#words: #words_type));
-        quote!(#comment #[inline] fn #name(_given: &Arguments<'_>, #words) -> i64 { #statements #value })
+        quote!(#comment #[inline] fn #name(_given: &Arguments<'_>, #row #words) -> i64 { #statements #value })
     }
 
     /// If a group has formula weights, the method that picks from it, and the arm that calls that.
@@ -148,7 +190,7 @@ impl Emitter<'_> {
         let Method::Weighed(Run { start, count }) = group.method else { return None };
         let weights = data.lines.part(group.lines).iter().filter_map(|line| match line.chance {
             Quantity::Formula(formula) => Some(self.formula_call(formula as usize)),
-            Quantity::Fixed(_) => None,
+            Quantity::Fixed(_) | Quantity::OfRow(..) => None,
         });
         let name = format_ident!("pick{index}");
         let [index, start, count] = [index, start, count].map(plain);

@@ -143,15 +143,20 @@ impl Emitter<'_> {
     }
 }
 
-/// The arms that turn the runtime's value of a property into the type of its getter.
-fn property_arms(format: Format) -> TokenStream {
-    let variant = match format {
+/// The variant of the runtime's `Property` for a value of `format`.
+pub(super) fn variant(format: Format) -> TokenStream {
+    match format {
         Format::Integer => quote!(Integer),
         Format::Boolean => quote!(Boolean),
         Format::Text => quote!(Text),
         Format::Dice => quote!(Dice),
         _ => quote!(Number),
-    };
+    }
+}
+
+/// The arms that turn the runtime's value of a property into the type of its getter.
+fn property_arms(format: Format) -> TokenStream {
+    let variant = variant(format);
     let rolled = (format == Format::Number).then(|| quote!(rt::list::Property::Integer(value) => Some(value as f64),));
     quote!(rt::list::Property::#variant(value) => Some(value), #rolled)
 }

@@ -1,5 +1,6 @@
 //! Random lists: a type for each, and a private module with their list data and their formulas.
 
+mod extension;
 mod formulas;
 mod loot;
 
@@ -124,6 +125,7 @@ impl Emitter<'_> {
         let (statics, fields): (TokenStream, Vec<TokenStream>) = self
             .list_bytes
             .bytes()
+            .filter(|(_, bytes)| !bytes.is_empty())
             .map(|(name, bytes)| {
                 let field = format_ident!("{name}");
                 let data = format_ident!("{}", name.to_uppercase());
@@ -142,7 +144,7 @@ impl Emitter<'_> {
             const LIST_SITES: &[Site] = &[#(#sites),*];
             static TEXT: &str = #text;
             pub const DATA: rt::list::ListData<'static> =
-                rt::list::ListData { #(#fields,)* sites: rt::error::Sites::Static(LIST_SITES), text: TEXT, keep: rt::Text::from_static };
+                rt::list::ListData { #(#fields,)* sites: rt::error::Sites::Static(LIST_SITES), text: TEXT, ..rt::list::ListData::EMPTY };
         }
     }
 
@@ -183,10 +185,9 @@ impl Emitter<'_> {
         };
         let [roll, odds] = self.roll_and_odds(idents, &quote!(#index), &arguments, is_inlined);
 
-        // The compiler has proved that a list without parameters cannot fault.
-        let (generated, rolled, settle) = match parameters.is_empty() {
-            true => (quote!(Option<#loot>), None, Some(quote!(.unwrap_or_default()))),
-            false => (quote!(Result<Option<#loot>, Error>), Some(quote!(-> Result<(), Error>)), None),
+        let (generated, rolled, settle) = match list.may_fault {
+            false => (quote!(Option<#loot>), None, Some(quote!(.unwrap_or_default()))),
+            true => (quote!(Result<Option<#loot>, Error>), Some(quote!(-> Result<(), Error>)), None),
         };
         let generate = list.drops_at_most_one.then(|| {
             quote! {

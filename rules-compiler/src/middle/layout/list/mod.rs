@@ -1,5 +1,6 @@
 //! Lists → the records that the runtime rolls. Their formulas are lowered like exported functions.
 
+mod scan;
 mod shortcuts;
 mod weights;
 
@@ -13,6 +14,7 @@ use crate::syntax::model::list::Mode;
 use rules_runtime::error::Cause;
 use rules_runtime::list::UNIT;
 use rules_runtime::list::record::{self, Link, Method, Quantity, Run, RunningTotal, Target};
+use rules_runtime::number::unsigned_zero;
 use shortcuts::Shortcuts;
 
 pub(crate) fn list_bytes(checked: &Checked, sources: &Sources) -> ListBytes {
@@ -26,6 +28,10 @@ pub(crate) fn list_bytes(checked: &Checked, sources: &Sources) -> ListBytes {
     for property in &lists.properties {
         let name = list_bytes.add_text(&property.name);
         list_bytes.properties.add(&[name]);
+    }
+    for text in &lists.texts {
+        let text = list_bytes.add_text(text);
+        list_bytes.texts.add(&[text]);
     }
     for archetype in &lists.archetypes {
         let link = archetype.row.map_or(Link::None, |(table, row)| Link::Row(table.index() as u32, row as u32));
@@ -89,6 +95,9 @@ impl Writer<'_> {
     }
 
     fn method(&mut self, group: &Group) -> Method {
+        if group.is_scanned() {
+            return Method::Scanned(scan::add(group, &self.checked.lists, &mut self.list_bytes));
+        }
         if group.mode == Mode::Each {
             return Method::Each;
         }
@@ -100,7 +109,7 @@ impl Writer<'_> {
                         total.fixed += weight;
                         total.fractions += u32::from(weight % UNIT != 0);
                     }
-                    Quantity::Formula(_) => total.formulas += 1,
+                    Quantity::Formula(_) | Quantity::OfRow(..) => total.formulas += 1,
                 }
                 total
             });
@@ -114,22 +123,31 @@ impl Writer<'_> {
     }
 
     fn line(&mut self, line: &Line) -> record::Line {
-        let mut amounts = 0;
+        let lists = &self.checked.lists;
+        let mut words = 0;
         let settings = line.settings.iter().map(|setting| {
-            let value = match (&setting.value, self.checked.lists.properties[setting.property].format) {
-                (&Given::Rolled(amount), _) => {
-                    amounts += 1;
-                    record::Given::Rolled(amounts - 1, amount)
+            let slot = if let Target::List(list) = line.target {
+                Some(lists.all[list as usize].slots[setting.property])
+            } else {
+                None
+            };
+            let format = slot.map_or_else(|| lists.properties[setting.property].format, |slot| lists.slots[slot].1);
+            let value = match (&setting.value, format) {
+                (&Given::Rolled(encoding, amount), _) => {
+                    let position = words as u8;
+                    words += encoding.width();
+                    record::Given::Rolled(position, encoding, amount)
                 }
+                (&Given::Fixed(Datum::Row(row)), _) => record::Given::Integer(row as i32),
                 (&Given::Fixed(Datum::Number(whole)), Format::Integer) => record::Given::Integer(whole as i32),
-                (&Given::Fixed(Datum::Number(number)), _) => record::Given::Number(number),
+                (&Given::Fixed(Datum::Number(number)), _) => record::Given::Number(unsigned_zero(number)),
                 (&Given::Fixed(Datum::Boolean(boolean)), _) => record::Given::Boolean(boolean),
                 (&Given::Fixed(Datum::Dice(dice)), _) => record::Given::Dice(dice),
                 (Given::Fixed(text), _) => {
                     record::Given::Text(self.list_bytes.add_text(text.as_text().map_or("", |text| text)))
                 }
             };
-            record::Setting { property: setting.property as u32, value }
+            record::Setting { property: slot.unwrap_or(setting.property) as u32, value }
         });
         let settings: Vec<_> = settings.collect();
         let group = self.list_bytes.groups.count();

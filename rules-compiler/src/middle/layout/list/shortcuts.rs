@@ -6,13 +6,14 @@ use rules_runtime::list::ListData;
 use rules_runtime::list::record::{Amount, Depth, Method, Quantity, Shortcut, Target};
 
 fn is_plain(line: &Line) -> bool {
-    matches!(line.target, Target::Archetype(_)) && line.amounts() == 0
+    matches!(line.target, Target::Archetype(_)) && line.rolled_words() == 0
 }
 
 /// Whether a list is one pick by fixed weights among plain lines.
 fn is_one_pick(list: &List) -> bool {
     let [group] = &list.groups[..] else { return false };
     group.mode != Mode::Each
+        && !group.is_scanned()
         && group.rolls == Amount::Exactly(Quantity::Fixed(1))
         && group.lines.iter().all(is_plain)
         && super::weights::whole(group).is_some()
@@ -32,13 +33,14 @@ impl Shortcuts {
 
     /// Gives the lines of `group` a record each, if they need any.
     pub(super) fn add(&mut self, group: &Group) -> Depth {
-        if group.lines.iter().all(is_plain) {
+        // A scan needs no shortcuts.
+        if group.is_scanned() || group.lines.iter().all(is_plain) {
             return Depth::Plain;
         }
         let first = self.targets.len();
         self.targets.extend(group.lines.iter().map(|line| match line.target {
             Target::Archetype(_) if !is_plain(line) => None,
-            Target::List(list) if !self.is_one_pick[list as usize] => None,
+            Target::List(list) if !self.is_one_pick[list as usize] || !line.settings.is_empty() => None,
             target => Some(target),
         }));
         if self.targets[first..].contains(&None) { Depth::Deep(first as u32) } else { Depth::Shallow(first as u32) }
@@ -55,7 +57,7 @@ impl Shortcuts {
                 match group.method {
                     Method::Tickets(tickets) => Shortcut::Tickets(tickets, group.lines.start),
                     Method::Alias(columns, total) => Shortcut::Alias(columns, total, group.lines.start),
-                    Method::Each | Method::Weighed(_) => unreachable!("its weights are fixed"),
+                    Method::Each | Method::Weighed(_) | Method::Scanned(_) => unreachable!("its weights are fixed"),
                 }
             }
         };
