@@ -45,6 +45,20 @@ fn main() -> io::Result<()> {
     }
     rules_compiler::Build::new(lists).run();
 
+    let affixes = out.join("affixes");
+    fs::create_dir_all(&affixes)?;
+    let rows = weights::affixes()
+        .into_iter()
+        .enumerate()
+        .map(|(row, affix)| format!("item{row},{},{},{}\n", affix.family, affix.weight, affix.least_depth));
+    write_if_changed(
+        &affixes.join("affix.csv"),
+        &format!("Name,Family,Weight,MinDepth\n{}", rows.collect::<String>()),
+    )?;
+    let ring = "@params depth:INTEGER\n@one rolls=3 unique=(Family)\nrows:Affix chance=(Weight) if=(MinDepth<=depth)";
+    write_if_changed(&affixes.join("ring.list"), ring)?;
+    rules_compiler::Build::new(affixes).run();
+
     for (name, objects, other_stats) in [("200", 200, 0), ("2000", 2_000, 0), ("20000", 20_000, 0), ("long", 200, 36)] {
         let data = out.join(format!("gear_{name}"));
         fs::create_dir_all(&data)?;

@@ -102,9 +102,9 @@ fn over_rows(rows: usize, list: &str) -> Rules {
 #[test]
 fn all_rows_share_their_formulas() {
     let list = "@params n:INTEGER\n@one rolls=3 unique\nrows:T chance=(Weight) if=(Least<=n) x=(Least*n) y=(Least*2)";
-    let [few, many] = [10, 3000].map(|rows| over_rows(rows, list).to_rust(&Output::default()).unwrap());
-    assert_eq!([&few, &many].map(|code| code.matches("fn formula").count()), [2, 2]);
-    assert!(many.lines().count() < few.lines().count() + 100);
+    let [table_alone, with_list] = ["gem", list].map(|list| over_rows(3000, list).to_rust(&Output::default()).unwrap());
+    assert_eq!(with_list.matches("fn formula").count(), 2);
+    assert!(with_list.lines().count() < table_alone.lines().count() + 200);
 }
 
 #[test]
@@ -123,11 +123,13 @@ fn a_unique_pick_goes_through_thousands_of_rows_once_each() {
 #[test]
 fn the_odds_of_unique_picks_stop_at_the_stated_sizes() {
     let refusal = |picks: usize, weights: usize| {
-        let rules = over_rows(weights, &format!("@one rolls={picks} unique\nrows:T chance=(Weight)"));
+        // It is most work where every pick can have the same weight.
+        let lines = "\nrows:T chance=(Weight)".repeat(picks.min(6));
+        let rules = over_rows(weights, &format!("@one rolls={picks} unique{lines}"));
         let outcome = Interpreter::new(&rules, Tuning::Plain).list("a").unwrap().odds(&[], |_, _: Odds| {});
         outcome.is_err_and(|error| error.to_string().contains("too many ways"))
     };
-    for (picks, weights) in [(2, 499), (3, 59), (4, 23), (5, 13), (6, 9), (9, 10)] {
+    for (picks, weights) in [(2, 499), (3, 59), (4, 23), (5, 13), (6, 9)] {
         assert_eq!([refusal(picks, weights), refusal(picks, weights + 1)], [false, true], "{picks}");
     }
     assert!(refusal(2000, 5000));

@@ -204,17 +204,6 @@ fn a_list_without_parameters_reports_the_faults_of_one_that_it_gives_arguments()
 }
 
 #[test]
-fn the_review_only_doubts_rows_that_can_drop() {
-    let risks = |condition: &str| {
-        let mut sources = Sources::default();
-        sources.add("affix.csv", b"Name,Low,Used\nSharp,1,true\nRetired,,false");
-        sources.add("a.list", format!("@params n:BOOLEAN\nrows:Affix if=({condition}) x=(if(n, Low, 0))").as_bytes());
-        Rules::compile(sources).unwrap().risks().len()
-    };
-    assert_eq!(["Used", "n && Used", "n"].map(risks), [0, 0, 1]);
-}
-
-#[test]
 fn the_greatest_formula_weights_are_exact() {
     let odds = odds("scales", &[("mass", 4e9.into())]).unwrap();
     assert_eq!(odds, "heavy 4000000000/4000000001, light 1/4000000001");

@@ -5,15 +5,19 @@ mod weights;
 use std::hint::black_box;
 
 use include_rules::Rng;
-use rand::Rng as _;
 use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
+use rand::{Rng as _, RngExt as _};
 use rand_distr::weighted::WeightedAliasIndex;
 
 use crate::harness::{Contender, Job, Work};
 
 mod fixed {
     include!(concat!(env!("OUT_DIR"), "/lists.rs"));
+}
+
+mod affixes {
+    include!(concat!(env!("OUT_DIR"), "/affixes.rs"));
 }
 
 mod dungeon {
@@ -29,6 +33,7 @@ pub fn works() -> Vec<Work> {
         fixed_work("Pick, 10,000 fixed weights", 10_000, fixed::Of10000List::generate),
         formula_work(),
         nested_work(),
+        unique_work(),
     ]
 }
 
@@ -103,6 +108,48 @@ fn nested_work() -> Work {
         rounds: Work::ROUNDS,
         ours: vec![Contender::new("include-rules", ours)],
         peers: vec![Contender::new("A `WeightedIndex` for each list", by_hand).with_target(1.0)],
+    }
+}
+
+/// The rows of three affixes of different families, added up.
+fn ring_by_hand(affixes: &[weights::Affix], rng: &mut Rng, depth: i32) -> u32 {
+    let mut taken = 0_u64;
+    let mut sum = 0;
+    for _ in 0..3 {
+        let is_free = |affix: &weights::Affix| affix.least_depth <= depth && taken >> affix.family & 1 == 0;
+        let weights = || affixes.iter().map(|affix| if is_free(affix) { affix.weight } else { 0 });
+        let mut ticket = rng.random_range(0..weights().sum::<u32>());
+        let row = weights().position(|weight| ticket.checked_sub(weight).map(|rest| ticket = rest).is_none()).unwrap();
+        taken |= 1 << affixes[row].family;
+        sum += row as u32;
+    }
+    sum
+}
+
+fn unique_work() -> Work {
+    const RINGS: usize = 8_192;
+    let inputs: Vec<i32> = (0..RINGS as i32).map(|ring| ring % 30).collect();
+    let affixes = weights::affixes();
+    let by_hand = move |rng: &mut Rng, depth| ring_by_hand(&affixes, rng, depth);
+    let rng = &mut Rng::new(6);
+    let expected = inputs.iter().map(|&depth| f64::from(by_hand(rng, depth))).sum::<f64>() / RINGS as f64;
+    let ours = |rng: &mut Rng, depth| {
+        let mut ring = [None; 3];
+        let mut places = ring.iter_mut();
+        affixes::RingList::roll(rng, depth, |loot| *places.next().unwrap() = Some(loot)).unwrap();
+        ring
+    };
+    let rows = |ring: [Option<affixes::Loot>; 3]| {
+        ring.iter().flatten().map(|loot| item(loot.archetype().name().trim_start_matches("affix/"))).sum()
+    };
+    Work {
+        name: "Three `unique` picks among 200 rows",
+        items: RINGS,
+        rounds: Work::ROUNDS,
+        ours: vec![Contender::new("include-rules", picks(inputs.clone(), ours, rows, expected))],
+        peers: vec![
+            Contender::new("A loop over the rows", picks(inputs, by_hand, f64::from, expected)).with_target(1.0),
+        ],
     }
 }
 

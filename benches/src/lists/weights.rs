@@ -6,3 +6,16 @@ pub fn of(count: usize) -> Vec<u32> {
     let most = if count > 100 { 100 } else { 20 };
     if count == 3 { vec![5, 2, 1] } else { (0..count).map(|_| rng.u32(1..=most)).collect() }
 }
+
+#[derive(Clone, Copy)]
+pub struct Affix {
+    pub family: u32,
+    pub weight: u32,
+    pub least_depth: i32,
+}
+
+/// 200 rows, in 40 families.
+pub fn affixes() -> Vec<Affix> {
+    let affix = |row: u32| Affix { family: row / 5, weight: 100 + row * 37 % 900, least_depth: (row % 5 * 6) as i32 };
+    (0..200).map(affix).collect()
+}

@@ -40,3 +40,14 @@ fn wrong_names_and_values_are_explained() {
         assert!(code == Some(1) && printed.is_empty() && error.contains(explanation), "{command}: {error}");
     }
 }
+
+#[test]
+fn the_review_only_doubts_rows_that_can_drop() {
+    let risks = |condition: &str| {
+        let mut sources = rules_compiler::Sources::default();
+        sources.add("affix.csv", b"Name,Low,Used\nSharp,1,true\nRetired,,false");
+        sources.add("a.list", format!("@params n:BOOLEAN\nrows:Affix if=({condition}) x=(if(n, Low, 0))").as_bytes());
+        rules_compiler::Rules::compile(sources).unwrap().risks().len()
+    };
+    assert_eq!(["Used", "n && Used", "n"].map(risks), [0, 0, 1]);
+}

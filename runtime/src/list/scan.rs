@@ -78,7 +78,7 @@ impl<'b, F: Formulas<'b>, R: Generator + ?Sized> Roll<'_, F, R> {
                 _ if scan.is_random || roll == rolls => {}
                 Uniqueness::None => {}
                 Uniqueness::Lines => urn.remove(pick),
-                Uniqueness::Values(..) => urn.remove_class(class, &taken)?,
+                Uniqueness::Values(..) => urn.remove_class(class)?,
             }
             taken.add(class);
             self.line(pick.line, sink)?;

@@ -2,12 +2,16 @@
 //!
 //! It keeps the total weight of each block of lines, and works out the weights of one block again to pick from it.
 
-use super::candidates::{Candidates, Taken};
+use super::candidates::{Candidates, Piece, Taken};
+use super::record::Quantity;
 use super::{Formulas, UNIT};
 use crate::Error;
 use crate::random::{Generator, below, draw};
+use core::ops::Range;
 
 const BLOCKS: usize = 32;
+/// Smaller blocks would cost more to set up than they save.
+const SMALLEST_BLOCK: u32 = 16;
 
 /// A line, and its position among the candidates.
 #[derive(Clone, Copy)]
@@ -30,29 +34,39 @@ pub(super) struct Urn<'u, 'b, F> {
 
 impl<'u, 'b, F: Formulas<'b>> Urn<'u, 'b, F> {
     pub(super) fn new(formulas: &'u F, candidates: &'u Candidates<'b>) -> Self {
-        let block_shift = candidates.count().div_ceil(BLOCKS as u32).next_power_of_two().ilog2();
+        let block_shift = candidates.count().div_ceil(BLOCKS as u32).max(SMALLEST_BLOCK).next_power_of_two().ilog2();
         Self { formulas, candidates, blocks: [0; BLOCKS], block_shift, are_whole: true, word: 0 }
     }
 
     /// Works out the weights of all lines that are not `taken`.
     pub(super) fn fill(&mut self, word: u64, taken: &Taken<'_>) -> Result<(), Error> {
-        self.blocks = [0; BLOCKS];
-        self.are_whole = true;
         self.word = word;
-        self.candidates.lines().enumerate().try_for_each(|(position, line)| {
-            let weight = self.weight(line, position as u32, taken)?;
-            self.blocks[position >> self.block_shift] += weight;
-            self.are_whole &= weight.is_multiple_of(UNIT as u64);
-            Ok(())
-        })
+        let mut are_whole = true;
+        let checks_classes = !taken.is_empty();
+        for block in 0..self.candidates.count().div_ceil(1 << self.block_shift) as usize {
+            let mut total = 0;
+            for Piece { first, run } in self.candidates.pieces(self.positions(block)) {
+                for (line, offset) in self.formulas.data().lines.part(run).iter().zip(0..) {
+                    if !(checks_classes && taken.has(self.candidates.class(run.start + offset))) {
+                        let weight = self.weight(line.chance, first + offset)?;
+                        total += weight;
+                        are_whole &= weight.is_multiple_of(UNIT as u64);
+                    }
+                }
+            }
+            self.blocks[block] = total;
+        }
+        self.are_whole = are_whole;
+        Ok(())
     }
 
     #[inline(always)]
-    fn weight(&self, line: u32, position: u32, taken: &Taken<'_>) -> Result<u64, Error> {
-        if taken.has(self.candidates.class(line)) {
-            return Ok(0);
-        }
-        let chance = self.formulas.data().lines.at(line).chance;
+    fn positions(&self, block: usize) -> Range<u32> {
+        (block as u32) << self.block_shift..(block as u32 + 1) << self.block_shift
+    }
+
+    #[inline(always)]
+    fn weight(&self, chance: Quantity, position: u32) -> Result<u64, Error> {
         Ok(chance.get(self.formulas, &mut draw::for_line(self.word, position))? as u64)
     }
 
@@ -68,13 +82,16 @@ impl<'u, 'b, F: Formulas<'b>> Urn<'u, 'b, F> {
             ticket -= self.blocks[block];
             block += 1;
         }
-        let first = block << self.block_shift;
-        for (position, line) in (first as u32..).zip(self.candidates.lines().skip(first)) {
-            let weight = self.weight(line, position, taken)?;
-            if ticket < weight {
-                return Ok(Some(Pick { line, position, weight }));
+        for Piece { first, run } in self.candidates.pieces(self.positions(block)) {
+            for (line, position) in run.indices().zip(first..) {
+                if !taken.has(self.candidates.class(line)) {
+                    let weight = self.weight(self.formulas.data().lines.at(line).chance, position)?;
+                    let Some(rest) = ticket.checked_sub(weight) else {
+                        return Ok(Some(Pick { line, position, weight }));
+                    };
+                    ticket = rest;
+                }
             }
-            ticket -= weight;
         }
         unreachable!("the weights of a block add up to its total")
     }
@@ -84,13 +101,19 @@ impl<'u, 'b, F: Formulas<'b>> Urn<'u, 'b, F> {
         self.blocks[(pick.position >> self.block_shift) as usize] -= pick.weight;
     }
 
-    /// Takes out the weights of all lines of `class`, which is not yet `taken`.
-    pub(super) fn remove_class(&mut self, class: u32, taken: &Taken<'_>) -> Result<(), Error> {
+    /// Takes out the weights of all lines of `class`.
+    pub(super) fn remove_class(&mut self, class: u32) -> Result<(), Error> {
         let candidates = self.candidates;
-        let mut members = candidates.lines().enumerate().filter(|&(_, line)| candidates.class(line) == class);
-        members.try_for_each(|(position, line)| {
-            self.blocks[position >> self.block_shift] -= self.weight(line, position as u32, taken)?;
-            Ok(())
-        })
+        for Piece { first, run } in candidates.pieces(0..u32::MAX) {
+            for (own, offset) in candidates.classes_of(run).zip(0..) {
+                if own == class {
+                    let line = run.start + offset;
+                    let position = first + offset;
+                    let weight = self.weight(self.formulas.data().lines.at(line).chance, position)?;
+                    self.remove(Pick { line, position, weight });
+                }
+            }
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use super::{Exact, Reader, Rolls};
 use crate::error::Cause;
 use crate::list::amount::pass;
 use crate::list::candidates::Candidates;
-use crate::list::record::{Group, Method, Run, Target, Uniqueness};
+use crate::list::record::{Group, Method, Target, Uniqueness};
 use crate::list::{CERTAIN, Formulas, ListData, Property, UNIT};
 use crate::{Error, dice};
 use alloc::collections::BTreeMap;
@@ -116,7 +116,9 @@ impl<'b, F: Formulas<'b>, T: Exact> Search<'_, 'b, F, T> {
                         *sum = reader.fitting(sum.plus(&times()?))?;
                     }
                     Target::List(list) => {
-                        let (next, passed) = self.enter(&reader, route, list, line.settings)?;
+                        let mut next = self.onward(route, list);
+                        let note = |slot, value: Property<'b>| _ = next.arguments.insert(slot, value.into());
+                        let passed = reader.without_draws(|rng| pass(reader.formulas, line.settings, rng, note))?;
                         let formulas = passed.map(Rc::new).or_else(|| reached.formulas.clone());
                         self.reach(next, Reached { formulas, times: times()? })?;
                     }
@@ -126,21 +128,12 @@ impl<'b, F: Formulas<'b>, T: Exact> Search<'_, 'b, F, T> {
         Ok(())
     }
 
-    /// Where a line of `from` leads, and the formulas with its `arguments`.
-    fn enter(
-        &self,
-        reader: &Reader<'_, F>,
-        from: &Route<'b>,
-        list: u32,
-        arguments: Run,
-    ) -> Result<(Route<'b>, Option<F>), Error> {
-        let data = reader.formulas.data();
-        // Routes that differ only in what the list cannot read are one.
+    /// The route on to `list`. It keeps only the arguments that the list can read, so that more routes meet.
+    fn onward(&self, from: &Route<'b>, list: u32) -> Route<'b> {
+        let data = self.root.formulas.data();
         let slots = data.parameters.part(data.lists.at(list).parameters).iter().map(|parameter| parameter.slot);
-        let mut kept: BTreeMap<_, _> = slots.filter_map(|slot| Some((slot, *from.arguments.get(&slot)?))).collect();
-        let note = |slot, value: Property<'b>| _ = kept.insert(slot, value.into());
-        let passed = reader.without_draws(|rng| pass(reader.formulas, arguments, rng, note))?;
-        Ok((Route { rank: self.ranks[&list], list, arguments: kept }, passed))
+        let arguments = slots.filter_map(|slot| Some((slot, *from.arguments.get(&slot)?))).collect();
+        Route { rank: self.ranks[&list], list, arguments }
     }
 
     fn reach(&mut self, route: Route<'b>, reached: Reached<F, T>) -> Result<(), Error> {
