@@ -132,7 +132,7 @@ fn the_odds_of_unique_picks_stop_at_the_stated_sizes() {
     for (picks, weights) in [(2, 499), (3, 59), (4, 23), (5, 13), (6, 9)] {
         assert_eq!([refusal(picks, weights), refusal(picks, weights + 1)], [false, true], "{picks}");
     }
-    assert!(refusal(2000, 5000));
+    assert!(refusal(200, 2000));
 }
 
 #[test]
