@@ -30,7 +30,7 @@
 #![no_std]
 
 pub use rules_macros::Formulas;
-pub use rules_runtime::dice::ParseDiceError;
+pub use rules_runtime::dice::{Kind as DiceKind, ParseDiceError};
 pub use rules_runtime::list::Odds;
 pub use rules_runtime::objects::{Effect, Grantable, Group, Lasting, Object, Removed, Scope, ScopeOf, Stacking, Terms};
 pub use rules_runtime::random::{Rng, rand_core};

@@ -38,7 +38,10 @@ causes! {
     NegativeStep: OutOfRange "the positive number {} cannot be rounded to the negative step {}";
     NothingBetween: OutOfRange "there is no whole number from {} to {}";
     StatisticTooLarge: OutOfRange "these numbers are too large for this statistic";
-    ImpossibleDice: OutOfRange "the dice {} take a whole number that keeps their rolls within 32 bits, not {}";
+    ImpossibleDice: OutOfRange "the dice {} take a whole number that keeps their rolls within 32 bits, and unlike dice within 64, not {}";
+    NoSuchDice: OutOfRange "there is no roll of {} dice with {} sides: it has 0 to 10000 dice, with 1 to 10000 sides";
+    DiceSumTooLarge: OutOfRange "{} and {} are too much for one roll: it has at most 10000 dice, and unlike ones must fit 64 bits, as four kinds up to d20 do with 28 of each and a bonus up to 2047";
+    BadDiceRepeat: OutOfRange "{} cannot be taken {} times: a roll has 0 to 10000 dice, and unlike ones must fit 64 bits, as four kinds up to d20 do with 28 of each and a bonus up to 2047";
 
     // Choices
     NoCondition: NoMatch "no condition of `ifs` holds";
@@ -122,9 +125,13 @@ causes! {
     MissingArgument: UnknownName "the list {} needs a value for {}";
     WrongArgument: WrongFormat "`{name}` must be {name}, but is {}";
     EmptyRange: OutOfRange "the range {}..{} is empty";
+    NegativeRolls: OutOfRange "{} can be fewer than 0 rolls";
     TooManyRolls: OutOfRange "{} more rolls are too many for one roll of a list";
     RandomOdds: NoExactOdds "the list {} has no exact odds: a formula that decides what drops is random";
     OddsTooFine: NoExactOdds "the odds of the list {} need more than 128 bits: `rules odds` shows them";
+    UniqueOddsTooLarge: NoExactOdds "the list {} has too many ways to pick under `unique` for exact odds: 2 picks can be among 499 different weights, 3 among 59, 4 among 23 and 6 among 9; `rules roll` samples any list";
+    TooManyRoutes: NoExactOdds "the list {} gives its nested lists too many different values for exact odds, which read at most 1000000 of their lines; `rules roll` samples any list";
+    OddsNeedAlloc: NoExactOdds "the odds of the list {} need the `alloc` feature";
 
     // Rules that are read at run time
     ObjectReloaded: Reload "the sheet's rules lack that object: a reload removed it, or the sheet needs a `refresh()`";
@@ -141,3 +148,4 @@ causes! {
 }
 
 const _: () = assert!(text::LIMIT == 65_536 && text::PATTERN_LIMIT == 255, "the wordings state these");
+const _: () = assert!(crate::Dice::LIMIT == 10_000, "the wordings state this");

@@ -5,7 +5,7 @@ mod objects;
 mod sheet;
 mod state;
 
-pub(crate) use lists::{Archetype, List, Lists, Property};
+pub(crate) use lists::{Archetype, List, Lists, Property, Purpose};
 pub(crate) use objects::{Alias, Holdable, Limit, LimitKind, Local, Object, Scope, Scopes};
 pub(crate) use sheet::{Recipe, Sheet, Variable};
 pub(crate) use state::{Gate, Pool, Quantity, ScopeKind, ScopeParameter};
