@@ -46,6 +46,10 @@ impl Modifier {
         [&*self.amount].into_iter().chain(self.condition.as_ref().map(|condition| &condition.formula))
     }
 
+    pub(crate) fn adds_dice(&self) -> bool {
+        self.operation == Operation::Add && self.amount.result().format == Format::Dice
+    }
+
     /// Whether it reads a parameter, and so applies once for each effect of its object.
     pub(crate) fn is_for_each_effect(&self) -> bool {
         self.formulas().flat_map(|formula| &formula.nodes).any(|node| matches!(node.term, Term::Given(..)))
@@ -86,8 +90,13 @@ pub(super) fn check(
         let condition = written.condition.as_ref().map(|condition| Ok(Amount::Formula(Arc::clone(&condition.tree))));
         let operation = written.operation;
         let wanted = format.in_formulas();
-        if operation != Operation::Set && !format.is_numeric() {
-            let message = format!("`{name}` is {}, so it can only be `SET`", checked.tables.described(format));
+        let adds_dice = operation == Operation::Add && format == Format::Dice;
+        if let Some(kind) = written.kind.as_ref().filter(|_| adds_dice) {
+            return diagnostics.fail(Diagnostic::at(kind.span, "of two rolls neither is the better, so dice cannot have a `TYPE`"));
+        }
+        if operation != Operation::Set && !format.is_numeric() && !adds_dice {
+            let possible = if format == Format::Dice { "be `SET`, or have dice added" } else { "be `SET`" };
+            let message = format!("`{name}` is {}, so it can only {possible}", checked.tables.described(format));
             return diagnostics.fail(Diagnostic::at(written.amount.cell.text.span, message));
         }
         if let (Some(kind), Operation::Set) = (&written.kind, operation) {

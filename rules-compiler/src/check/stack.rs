@@ -107,7 +107,7 @@ impl Member {
         // An object's constant in its own local stays a plain constant, unless it stacks.
         let varies = !is_certain(source) || object.most > 1;
         let is_data =
-            modifier.amount.as_constant().is_some() && modifier.condition.is_none() && needs_only_source && varies;
+            modifier.amount.as_constant().is_some() && modifier.condition.is_none() && needs_only_source && varies && !modifier.adds_dice();
         // Under a `TYPE`, each separate effect is a rival by itself.
         let most_stacks =
             if object.stacking == Stacking::Separate && modifier.kind.is_some() { 1 } else { object.most };
@@ -116,7 +116,7 @@ impl Member {
 
     /// Its amount, if that is all there is to know of it.
     pub(crate) fn constant(&self) -> Option<&Datum> {
-        self.modifier.amount.as_constant().filter(|_| self.modifier.condition.is_none())
+        self.modifier.amount.as_constant().filter(|_| self.modifier.condition.is_none() && !self.modifier.adds_dice())
     }
 
     /// Its amount with all the stacks that it can have, if that is a constant number.

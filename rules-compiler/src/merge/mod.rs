@@ -5,6 +5,7 @@ mod languages;
 mod layers;
 mod nested;
 mod patch;
+mod row_tokens;
 mod scopes;
 mod slips;
 

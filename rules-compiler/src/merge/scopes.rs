@@ -8,11 +8,12 @@ use crate::base::names::{folded, significant};
 use crate::source::{FileKind, Snippet, Sources};
 use crate::syntax::model::cell::Cell;
 use crate::syntax::model::table::{Column, Table};
-use crate::syntax::model::{Model, Modifier, Object, Scope};
+use crate::syntax::model::{Model, Object, Scope};
 use crate::syntax::object::Heading;
 use crate::syntax::table::doubts;
 use rules_runtime::case;
 use std::collections::HashMap;
+use super::row_tokens::{add_cells, given_twice, layer};
 
 pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics: &mut Diagnostics) {
     let tables = model.tables.iter().enumerate().rev().filter(|(_, table)| !table.columns.is_empty());
@@ -35,8 +36,7 @@ pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics:
         for Row { declarations, untouched, cells, .. } in rows {
             let Some(cells) = cells else { continue };
             for declaration in declarations.into_iter().filter(|&declaration| Some(declaration) != untouched) {
-                join(&mut scope.objects[declaration], &cells, sources, diagnostics);
-                patch(&mut scope.objects[declaration], &cells, sources);
+                add_cells(&mut scope.objects[declaration], &cells, sources, diagnostics);
             }
         }
         declare_formats(table, scope);
@@ -121,96 +121,6 @@ fn take_tokens<'a>(table: &mut Table<'a>, diagnostics: &mut Diagnostics) -> Vec<
         }
     }
     tokens
-}
-
-fn layer(text: &Snippet<'_>, sources: &Sources) -> usize {
-    sources.files[text.span.file].layer
-}
-
-/// Adds the tokens that `row` has from the object's own layer. One that both give is a mistake.
-fn join<'a>(object: &mut Object<'a>, row: &Object<'a>, sources: &Sources, diagnostics: &mut Diagnostics) {
-    let own_layer = layer(&object.name, sources);
-    let name = object.name.clone();
-    let mut is_new = |what: &str, cell: &Snippet<'_>, own: Option<&Snippet<'_>>| {
-        let is_beside = layer(cell, sources) == own_layer;
-        if let Some(own) = own.filter(|_| is_beside) {
-            diagnostics.report(given_twice(what, &name, own, cell));
-        }
-        is_beside && own.is_none()
-    };
-    let mut modifiers = row.modifiers.clone();
-    modifiers.retain(|given| {
-        let own = object.modifiers.iter().find(|own| does_the_same(own, given));
-        is_new("this modifier", &given.amount.cell.text, own.map(|own| &own.amount.cell.text))
-    });
-    object.modifiers.extend(modifiers);
-    let mut grants = row.grants.clone();
-    grants.retain(|given| {
-        let own = object.grants.iter().find(|own| case::same_name(&own.scope, &given.scope));
-        is_new("this `GRANT`", &given.object, own.map(|own| &own.object))
-    });
-    object.grants.extend(grants);
-    for (what, own, given) in [
-        ("`GROUP`", &mut object.groups, &row.groups),
-        ("`ALIAS`", &mut object.aliases, &row.aliases),
-        ("`SLOTS`", &mut object.slots, &row.slots),
-    ] {
-        if given.first().is_some_and(|first| is_new(what, first, own.first())) {
-            own.clone_from(given);
-        }
-    }
-    let own = object.requirements.first().map(|own| &own.text);
-    if row.requirements.first().is_some_and(|given| is_new("`REQUIRES`", &given.text, own)) {
-        object.requirements.clone_from(&row.requirements);
-    }
-    for (what, own, given) in [
-        ("`STACKS`", &mut object.stacks, &row.stacks),
-        ("`DURATION`", &mut object.duration, &row.duration),
-        ("`SIZE`", &mut object.size, &row.size),
-    ] {
-        if given.as_ref().is_some_and(|cell| is_new(what, &cell.text, own.as_ref().map(|own| &own.text))) {
-            own.clone_from(given);
-        }
-    }
-}
-
-fn given_twice(what: &str, object: &str, token: &Snippet<'_>, cell: &Snippet<'_>) -> Diagnostic {
-    Diagnostic::at(token.span, format!("{what} is given twice for `{object}`"))
-        .related(cell.span, "its row gives it too")
-        .help("keep one of the two")
-}
-
-/// Overwrites the tokens that `row` has from layers after the object's own, and keeps the rest.
-fn patch<'a>(object: &mut Object<'a>, row: &Object<'a>, sources: &Sources) {
-    let own_layer = layer(&object.name, sources);
-    // A row holds the cells of all layers, and the object has replaced those before it.
-    let is_later = |cell: &Snippet<'_>| layer(cell, sources) > own_layer;
-    let modifiers: Vec<_> = row.modifiers.iter().filter(|given| is_later(&given.amount.cell.text)).cloned().collect();
-    object.modifiers.retain(|own| !modifiers.iter().any(|given| does_the_same(own, given)));
-    object.modifiers.extend(modifiers);
-    let grants: Vec<_> = row.grants.iter().filter(|given| is_later(&given.object)).cloned().collect();
-    object.grants.retain(|own| !grants.iter().any(|given| case::same_name(&own.scope, &given.scope)));
-    object.grants.extend(grants);
-    for (own, given) in
-        [(&mut object.groups, &row.groups), (&mut object.aliases, &row.aliases), (&mut object.slots, &row.slots)]
-    {
-        if given.iter().any(is_later) {
-            own.clone_from(given);
-        }
-    }
-    if row.requirements.iter().any(|given| is_later(&given.text)) {
-        object.requirements.clone_from(&row.requirements);
-    }
-    for (own, given) in [(&mut object.stacks, &row.stacks), (&mut object.size, &row.size)] {
-        *own = given.clone().filter(|cell| is_later(&cell.text)).or(own.take());
-    }
-}
-
-/// Whether two modifiers apply one operation to the same variable of the same objects.
-fn does_the_same(a: &Modifier<'_>, b: &Modifier<'_>) -> bool {
-    let others =
-        |modifier: &Modifier<'_>| modifier.others.as_ref().map(|(scope, which)| (significant(scope), folded(which)));
-    a.operation == b.operation && case::same_name(&a.variable, &b.variable) && others(a) == others(b)
 }
 
 fn add_object<'a>(

@@ -206,6 +206,9 @@ fn run(steps: &mut [Step]) {
                     running = so_far.with(amount, step, before);
                     current = Value::Number(unsigned_zero(running.value()));
                 }
+                Some(&Value::Dice(more)) if step.operation == Operation::Add => {
+ current = current.as_dice().and_then(|dice| dice::sum(dice, more)).map_or(current, Value::Dice);
+ }
                 Some(other) => current = other.clone(),
                 None => {}
             }

@@ -54,6 +54,14 @@ impl<S: Scope> Effect<S> {
         S::PARAMETERS.iter().enumerate().map(move |(position, &name)| (name, S::__value(position, self.word(position))))
     }
 
+    /// `object` with the value that `find` has for the name of each parameter, unless one has another format.
+    #[doc(hidden)]
+    #[inline]
+    pub fn filled(object: S, find: impl Fn(&str) -> Option<Value>) -> Option<Self> {
+        let mut found = S::PARAMETERS.iter().enumerate().filter_map(|(position, name)| Some((position, find(name)?)));
+        found.try_fold(Self::from(object), |effect, (position, value)| Some(effect.with_word(position, S::__word(position, &value)?)))
+    }
+
     /// The same with a value for the parameter called `name`, unless there is none or it has another format.
     pub fn with_named(self, name: &str, value: &Value) -> Option<Self> {
         let position = S::PARAMETERS.iter().position(|known| crate::case::same_name(known, name))?;

@@ -2,7 +2,7 @@
 
 use crate::generated::Generated;
 use crate::{Action, Change, Moved};
-use rules_compiler::{Error, Explanation, Instance, Interpreter, Object, Rules, Tuning, Value};
+use rules_compiler::{Error, Explanation, Instance, Interpreter, Named, Object, Rules, Terms, Tuning, Value};
 use rules_runtime::cpu::Level;
 use rules_runtime::list::Odds;
 use std::any::Any;
@@ -37,8 +37,11 @@ pub trait Subject: Any {
     /// Changes several inputs at once.
     fn update(&mut self, inputs: &Inputs<'_>) -> Result<(), Error>;
 
-    /// Grants, revokes, installs, uninstalls or ticks.
+    /// Takes one step.
     fn change(&mut self, change: &Change) -> Result<Moved, Error>;
+
+    /// An object's explanation, with its holes filled.
+    fn describe(&self, scope: &str, name: &str) -> Result<String, Error>;
 
     /// How a stat came to its value.
     fn explain(&self, name: &str) -> Option<Explanation>;
@@ -132,17 +135,27 @@ impl Subject for Instance {
     }
 
     fn change(&mut self, change: &Change) -> Result<Moved, Error> {
-        let (action, scope, name) = match change {
-            Change::Object(action, scope, name) => (action, scope, name),
+        match change {
             Change::Tick(ticks) => return self.tick(*ticks).map(expired),
-        };
-        let moved = |count| vec![(name.clone(), count)];
-        match *action {
+            Change::Add(pool, amount) => return self.add(pool, *amount).map(|_| Moved::new()),
+            Change::Spend(pool, amount) => return self.spend(pool, *amount).map(|()| Moved::new()),
+            Change::Set(name, value) => return self.set(name, value).map(|()| Moved::new()),
+            Change::Object(..) | Change::Effect(..) => {}
+        }
+        let (action, scope, name, chosen) = change.of_object().unwrap();
+        let moved = |count| vec![(name.to_owned(), count)];
+        let values: Vec<_> = chosen.values.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
+        let name = Named { name, terms: Terms { values: &values, ticks: chosen.ticks } };
+        match action {
             Action::Grant => self.grant(scope, name).map(|()| Moved::new()),
             Action::Revoke => self.revoke(scope, name).map(|()| Moved::new()),
             Action::Install(most) => self.install_up_to(scope, name, most).map(moved),
             Action::Uninstall(most) => self.uninstall(scope, name, most).map(moved),
         }
+    }
+
+    fn describe(&self, scope: &str, name: &str) -> Result<String, Error> {
+        Instance::describe(self, scope, name, "")
     }
 
     fn explain(&self, name: &str) -> Option<Explanation> {

@@ -95,7 +95,7 @@ fn glue(name: &str, rules: &Rules, has_batches: bool) -> impl std::fmt::Display 
     quote! {
         use rules_test_support::generated as glue;
         #[allow(unused_imports)]
-        use rules_test_support::{Action, Argument, Change, Inputs, Moved, generated::Typed};
+        use rules_test_support::{Action, Argument, Chosen, Inputs, Moved, generated::Typed};
 
         #(impl Typed<'_> for code::#handles {
             fn typed(key: Argument<'_>) -> Self {
@@ -158,21 +158,17 @@ fn objects(sheet: &Ident, blocks: &[ItemImpl]) -> impl ToTokens + use<> {
     let scopes = blocks.iter().filter(is_scope).map(|block| &block.self_ty);
     let equipment = if has("equipment_methods") {
         quote! {
-            Action::Install(most) => self.install_up_to(object, most).map(|count| vec![(name.clone(), count)]),
-            Action::Uninstall(most) => self.uninstall(object, most).map(|count| vec![(name.clone(), count)]),
+            Action::Install(most) => self.install_up_to(object, most).map(|count| vec![(name.to_owned(), count)]),
+            Action::Uninstall(most) => self.uninstall(object, most).map(|count| vec![(name.to_owned(), count)]),
         }
     } else {
         quote!(_ => panic!("the sheet has no slots"),)
     };
     let changes = has("object_methods").then(|| {
         quote! {
-            fn change_by_name(&mut self, change: &Change) -> Result<Moved, include_rules::Error> {
-                let (action, scope, name) = match change {
-                    Change::Object(action, scope, name) => (action, scope, name),
-                    Change::Tick(ticks) => return self.tick(*ticks).map(glue::expired),
-                };
-                #(if let Some(object) = glue::handle::<code::#scopes>(scope, name) {
-                    return match *action {
+            fn change_object(&mut self, action: Action, scope: &str, name: &str, chosen: &Chosen) -> Result<Moved, include_rules::Error> {
+                #(if let Some(object) = glue::effect::<code::#scopes>(scope, name, chosen) {
+                    return match action {
                         Action::Grant => self.grant(object).map(|()| Moved::new()),
                         Action::Revoke => self.revoke(object).map(|()| Moved::new()),
                         #equipment
@@ -185,6 +181,9 @@ fn objects(sheet: &Ident, blocks: &[ItemImpl]) -> impl ToTokens + use<> {
             }
         }
     });
+    let time = (has("object_methods") || has("time_methods")).then(|| {
+        quote!(fn pass(&mut self, ticks: u32) -> Result<Moved, include_rules::Error> { self.tick(ticks).map(glue::expired) })
+    });
     let violations = has("limit_methods").then(|| {
         quote!(
             fn all_violations(&self) -> Vec<include_rules::Error> {
@@ -192,5 +191,5 @@ fn objects(sheet: &Ident, blocks: &[ItemImpl]) -> impl ToTokens + use<> {
             }
         )
     });
-    quote!(#changes #violations)
+    quote!(#changes #time #violations)
 }

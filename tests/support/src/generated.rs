@@ -1,11 +1,12 @@
 //! Generated code as a [`Backend`]. A [`Bundle`](crate::Bundle) writes the glue that uses this.
 
 use crate::backend::downcast;
-use crate::{Argument, Backend, Change, Inputs, Moved, Subject};
+use crate::{Action, Argument, Backend, Change, Chosen, Inputs, Moved, Subject};
 use rules_runtime::explain::Explanation;
 use rules_runtime::list::Odds;
-use rules_runtime::objects::{Object, Scope};
-use rules_runtime::{Dice, Error, Objects, Pair, Sheet, Text, Value};
+use rules_runtime::objects::{Effect, Object, Scope};
+use rules_runtime::{Changes, Dice, Error, Objects, Pair, Sheet, Text, Value};
+use rules_runtime::sheet::Stateful;
 
 pub use crate::backend::expired;
 pub use rules_runtime::case::same_name;
@@ -54,16 +55,21 @@ impl Backend for Generated {
 }
 
 /// The part of a generated sheet that the trait `Sheet` does not reach.
-pub trait GeneratedSheet: Sheet + PartialEq + 'static {
+pub trait GeneratedSheet: Stateful + PartialEq + 'static {
     /// Calls `update`.
     fn update_by_name(&mut self, inputs: &Inputs<'_>) -> Result<(), Error>;
 
     /// Panics unless a batch of this sheet takes `changes` as the sheet would, if it has a batch.
     fn check_batch(&self, _changes: &Inputs<'_>) {}
 
-    /// Calls the typed method for a change.
-    fn change_by_name(&mut self, change: &Change) -> Result<Moved, Error> {
-        panic!("a sheet without scopes cannot take {change:?}")
+    /// Calls the typed method for a change to an object.
+    fn change_object(&mut self, action: Action, scope: &str, name: &str, _chosen: &Chosen) -> Result<Moved, Error> {
+        panic!("a sheet without scopes cannot {action:?} {scope}:{name}")
+    }
+
+    /// Calls `tick`.
+    fn pass(&mut self, _ticks: u32) -> Result<Moved, Error> {
+        panic!("time does not pass for a sheet without scopes or pools")
     }
 
     /// The sheet itself, if it has scopes.
@@ -77,9 +83,11 @@ pub trait GeneratedSheet: Sheet + PartialEq + 'static {
     }
 }
 
-/// The handle of an object, if it is one of the scope `S`.
-pub fn handle<S: Scope>(scope: &str, name: &str) -> Option<S> {
-    same_name(scope, S::NAME).then(|| S::get(name))?
+/// The effect of an object, if that is one of the scope `S`.
+pub fn effect<S: Scope>(scope: &str, name: &str, chosen: &Chosen) -> Option<Effect<S>> {
+    let plain = Effect::from(same_name(scope, S::NAME).then(|| S::get(name))??);
+    let timed = chosen.ticks.map_or(plain, |ticks| plain.lasting(ticks));
+    Some(chosen.values.iter().fold(timed, |effect, (name, value)| effect.with_named(name, value).expect("a parameter")))
 }
 
 impl<S: GeneratedSheet> Subject for S {
@@ -102,7 +110,20 @@ impl<S: GeneratedSheet> Subject for S {
     }
 
     fn change(&mut self, change: &Change) -> Result<Moved, Error> {
-        self.change_by_name(change)
+        match change {
+            Change::Tick(ticks) => self.pass(*ticks),
+            Change::Add(pool, amount) => self.add_named(pool, *amount).map(|_| Moved::new()),
+            Change::Spend(pool, amount) => self.spend_named(pool, *amount).map(|()| Moved::new()),
+            Change::Set(name, value) => Sheet::set(self, name, value.clone()).map(|()| Moved::new()),
+            Change::Object(..) | Change::Effect(..) => {
+                let (action, scope, name, chosen) = change.of_object().unwrap();
+                self.change_object(action, scope, name, &chosen)
+            }
+        }
+    }
+
+    fn describe(&self, scope: &str, name: &str) -> Result<String, Error> {
+        self.__state().describe(self.__state().request(scope, name, Default::default())?, "")
     }
 
     fn explain(&self, name: &str) -> Option<Explanation> {

@@ -18,7 +18,7 @@ mod host;
 pub use backend::{Argument, Backend, Inputs, Subject, on_each_backend, on_each_cpu_path};
 pub use batch::check_batch;
 pub use bundle::Bundle;
-pub use change::{Action, Change, Moved};
+pub use change::{Action, Change, Chosen, Moved};
 pub use files::{Files, checkout, files_in, shared_data};
 pub use host::{Host, Route, Run};
 

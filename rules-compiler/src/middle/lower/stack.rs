@@ -152,6 +152,9 @@ impl Lowering<'_, '_> {
     }
 
     fn combine(&mut self, modifier: &Modifier, value: Reg, amount: Reg) -> Reg {
+        if modifier.adds_dice() {
+            return self.operation(&Op::Builtin(Builtin::DiceSum), &[value, amount], Type::Dice, modifier.amount.span);
+        }
         builtin(modifier.operation)
             .map_or(amount, |builtin| self.arithmetic(builtin, &[value, amount], modifier.amount.span))
     }
@@ -203,8 +206,12 @@ impl Lowering<'_, '_> {
         let mut amount = self.formula(&modifier.amount, Some(running))?;
         if let Some((source, neutral)) = modifier.source.filter(|_| *most_stacks > 1).zip(neutral(modifier.operation)) {
             let stacks = of_effect.unwrap_or_else(|| self.ask(source, Aspect::Stacks, Type::Number));
-            let repeated = if neutral == 0.0 { Builtin::Multiply } else { Builtin::Power };
-            amount = self.arithmetic(repeated, &[amount, stacks], modifier.amount.span);
+            let repeated = match neutral {
+                _ if modifier.adds_dice() => Builtin::DiceRepeat,
+                0.0 => Builtin::Multiply,
+                _ => Builtin::Power,
+            };
+            amount = self.operation(&Op::Builtin(repeated), &[amount, stacks], repeated.result(), modifier.amount.span);
         }
         if member.constant().is_none() {
             let line = line::modifier(only.start);

@@ -6,6 +6,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::{Span, limits};
 use crate::source::Snippet;
 
+/// What can be asked of a sheet after a `.`. Any other call there is a function with a dot in its name.
+const QUESTIONS: [&str; 3] = ["has", "stacks", "current"];
+
 type Parsed<T> = Result<T, Diagnostic>;
 
 const PLAIN_NUMBERS: &str = "a formula's numbers have a decimal point, and no separators";
@@ -256,6 +259,9 @@ impl Parser<'_> {
         let first = self.next;
         let kinds = self.tokens[first..].first_chunk::<4>()?.each_ref().map(|token| &token.kind);
         let [Kind::Name, Kind::Symbol("."), Kind::Name, Kind::Symbol("(")] = kinds else { return None };
+        if QUESTIONS.iter().any(|question| question.eq_ignore_ascii_case(self.written(first + 2, first + 3))) {
+            return None;
+        }
         self.next += 3;
         Some(Name { text: self.written(first, self.next).to_owned(), span: self.span_from(first) })
     }

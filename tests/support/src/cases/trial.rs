@@ -1,17 +1,19 @@
 //! A command that runs rules, carried out on every back end.
 //!
 //! Its formulas become further stats of its sheet, so that generated code works them out too.
+//! One that passes the sheet to a function becomes a function itself.
 
 use super::Command;
 use super::wanted::Outcome;
 use crate::generated::Generated;
-use crate::{Backend, Change, on_each_backend};
+use crate::{Argument, Backend, Change, on_each_backend};
 use rules_compiler::{Interpreter, Report, Rules, Sources, Tuning};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Verb {
     Eval,
     Explain,
+    Describe,
     Odds,
 }
 
@@ -22,8 +24,9 @@ pub struct Trial<'c> {
     layers: Vec<&'c str>,
     sheet: Option<&'c str>,
     inputs: Vec<(&'c str, &'c str)>,
-    changes: Vec<Change>,
-    /// The formulas, the stat to explain or the list.
+    /// Each flag with its value.
+    steps: Vec<(&'c str, &'c str)>,
+    /// The formulas, the stat to explain, the object to describe or the list.
     operands: Vec<&'c str>,
 }
 
@@ -34,6 +37,7 @@ impl<'c> Trial<'c> {
         let verb = match words.next()? {
             "eval" => Verb::Eval,
             "explain" => Verb::Explain,
+            "describe" => Verb::Describe,
             "odds" => Verb::Odds,
             _ => return None,
         };
@@ -43,7 +47,7 @@ impl<'c> Trial<'c> {
             layers: vec![words.next().unwrap()],
             sheet: None,
             inputs: Vec::new(),
-            changes: Vec::new(),
+            steps: Vec::new(),
             operands: Vec::new(),
         };
         while let Some(word) = words.next() {
@@ -52,11 +56,7 @@ impl<'c> Trial<'c> {
                 "--sheet" => trial.sheet = words.next(),
                 "--set" => trial.inputs.push(words.next().unwrap().split_once('=').unwrap()),
                 "--" => trial.operands.extend(&mut words),
-                _ if word.starts_with("--") => {
-                    let change = words.next().and_then(|value| Change::parse(word, value));
-                    let unknown = || panic!("{}: the case runner does not know `{word}`", command.name);
-                    trial.changes.push(change.unwrap_or_else(unknown));
-                }
+                _ if word.starts_with("--") => trial.steps.push((word, words.next().unwrap())),
                 _ => trial.operands.push(word),
             }
         }
@@ -77,11 +77,21 @@ impl<'c> Trial<'c> {
         if self.operands.is_empty() || self.verb != Verb::Eval {
             return Ok(rules);
         }
-        let row =
-            |(position, formula): (usize, &&str)| format!("Answer{position},\"{}\"\n", formula.replace('"', "\"\""));
-        let table = "Stat,Formula\n".to_owned() + &self.operands.iter().enumerate().map(row).collect::<String>();
+        let sheet = self.sheet(&rules);
+        let mut table = "Stat,Formula\n".to_owned();
+        let mut functions = String::new();
+        for (position, formula) in self.operands.iter().enumerate() {
+            if passes(sheet, formula) {
+                functions += &format!("FUNCTION:Answer{position}({sheet}:{sheet})\tVALUE:{formula}\n");
+            } else {
+                table += &format!("Answer{position},\"{}\"\n", formula.replace('"', "\"\""));
+            }
+        }
         let mut sources = self.sources();
-        sources.add(&format!("answers/{}.csv", self.sheet(&rules)), table.as_bytes());
+        sources.add(&format!("answers/{sheet}.csv"), table.as_bytes());
+        if !functions.is_empty() {
+            sources.add("answers/functions.lst", functions.as_bytes());
+        }
         Rules::compile(sources)
     }
 
@@ -115,9 +125,15 @@ impl<'c> Trial<'c> {
         let parser = Interpreter::new(rules, Tuning::Plain);
         let inputs = self.inputs.iter().map(|&(name, text)| Ok((name, parser.parse_input(sheet, name, text)?)));
         let inputs = inputs.collect::<Result<Vec<_>, Report>>().map_err(|report| report.to_string())?;
+        let (pools, inputs): (Vec<_>, Vec<_>) = inputs.into_iter().partition(|(name, _)| parser.is_pool(sheet, name));
+        let steps = Change::parse_all(&self.steps, sheet, &parser).map_err(|report| report.to_string())?;
         let mut subject = backend.instantiate(sheet, &inputs).map_err(|error| error.to_string())?;
-        for change in &self.changes {
-            subject.change(change).map_err(|error| error.to_string())?;
+        for change in pools.into_iter().map(|(pool, level)| Change::Set(pool.to_owned(), level)).chain(steps) {
+            subject.change(&change).map_err(|error| error.to_string())?;
+        }
+        if self.verb == Verb::Describe {
+            let (scope, name) = self.operands[0].split_once(':').unwrap();
+            return subject.describe(scope, name).map(|text| text + "\n").map_err(|error| error.to_string());
         }
         if self.verb == Verb::Explain {
             return Ok(subject.explain(self.operands[0]).ok_or("there is no such stat")?.to_string());
@@ -125,7 +141,16 @@ impl<'c> Trial<'c> {
         if self.operands.is_empty() {
             return Ok(subject.stats().iter().map(|(name, value)| format!("{name}\t{value}\n")).collect());
         }
-        let answers = (0..self.operands.len()).map(|position| subject.get(&format!("Answer{position}")).unwrap());
-        Ok(answers.map(|answer| format!("{answer}\n")).collect())
+        let answer = |position| {
+            let name = format!("Answer{position}");
+            let answer = subject.get(&name).map_or_else(|| backend.call(&name, &[Argument::Sheet(&*subject)]), Ok);
+            answer.map(|answer| format!("{answer}\n")).map_err(|error| error.to_string())
+        };
+        (0..self.operands.len()).map(answer).collect()
     }
+}
+
+/// Whether `formula` has the whole `sheet` as the first argument of a call.
+fn passes(sheet: &str, formula: &str) -> bool {
+    [",", ")"].iter().any(|end| formula.contains(&format!("({sheet}{end}")))
 }

@@ -8,7 +8,8 @@ use crate::backend::rust::{Emitter, prose};
 use crate::lang::Format;
 use crate::program::schema::Property;
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
+use crate::base::id::TableId;
 use std::collections::BTreeSet;
 
 impl Emitter<'_> {
@@ -55,10 +56,10 @@ impl Emitter<'_> {
                     #archetype { index: self.loot.archetype(#borrowed_book) }
                 }
 
-                /// The row or object that dropped, if it is one of this type.
+                /// The row, object or effect that dropped, if it is one of this type.
                 #[inline]
-                pub fn to<__T: TryFrom<#archetype>>(self) -> Option<__T> {
-                    self.archetype().to()
+                pub fn to<__T: TryFrom<Self>>(self) -> Option<__T> {
+                    <__T as TryFrom<Self>>::try_from(self).ok()
                 }
 
                 /// The name and value of each property, in the order they were written.
@@ -78,6 +79,23 @@ impl Emitter<'_> {
         }
     }
 
+    /// For a scope, the conversion in which each property that is named like a parameter fills it.
+    fn effect_of_drop(&self, table: TableId, loot: &impl ToTokens) -> Option<TokenStream> {
+        let effect = &self.idents.scopes[self.schema.scopes.iter().position(|kind| kind.table == table)?].effect;
+        let handle = &self.idents.tables[table].handle;
+        Some(quote! {
+            impl TryFrom<#loot> for kinds::#effect {
+                type Error = #loot;
+
+                #[inline]
+                fn try_from(source: #loot) -> Result<Self, #loot> {
+                    let object = <#handle as TryFrom<#loot>>::try_from(source)?;
+                    rt::objects::Effect::filled(object, |name| source.get(name)).map(Into::into).ok_or(source)
+                }
+            }
+        })
+    }
+
     pub(super) fn archetype(&self, idents: &ListIdents) -> TokenStream {
         let ListIdents { loot, archetype, .. } = idents;
         let directory = self.directory();
@@ -86,6 +104,7 @@ impl Emitter<'_> {
         let conversions = rows.map(|(table, _)| table).collect::<BTreeSet<_>>().into_iter().map(|table| {
             let handle = &self.idents.tables[table].handle;
             let found = self.handle_of(table, &quote!(Self), &quote!(row));
+            let effect = self.effect_of_drop(table, loot);
             let table = plain(table.index());
             let sources = [archetype, loot];
             let indices = [quote!(source.index), quote!(source.archetype().index)];
@@ -98,7 +117,7 @@ impl Emitter<'_> {
                         #directory.row(#indices, #table).map(|row| #found).ok_or(source)
                     }
                 }
-            )*}
+            )* #effect}
         });
         let derives = handle_derives();
         let shown = shown(archetype, &quote!(f.pad(self.name())));
