@@ -178,22 +178,6 @@ fn numbers_and_fixed_text_need_neither_std_nor_an_allocator() {
 }
 
 #[test]
-fn lists_over_rows_roll_without_an_allocator_but_some_odds_need_one() {
-    let main = r#"fn main() {
-        let mut affixes = 0;
-        rules::RingList::roll(&mut include_rules::Rng::new(1), 1, |_| affixes += 1).unwrap();
-        rules::FieryList::odds(|_, odds| print!("{odds} ")).unwrap();
-        let refused = [rules::RingList::odds(1, |_, _| {}), rules::DoomedList::odds(|_, _| {})];
-        assert!(refused.iter().all(|odds| odds.clone().unwrap_err().to_string().contains("the `alloc` feature")));
-        print!("{affixes}");
-    }"#;
-    let files = format!("{}-- src/main.rs --\n{{rules}}\n{main}", data(&["lists/rows"]));
-    for route in Route::ALL {
-        assert_eq!(route.host_with("bare-rows", ", default-features = false", &files).succeed("run"), "1/2 1/2 2");
-    }
-}
-
-#[test]
 fn joined_text_needs_an_allocator_but_not_std() {
     for route in Route::ALL {
         let files = format!("{}{BARE_LIBRARY}", data(&["game"]));

@@ -128,6 +128,22 @@ fn every_row_has_a_name_of_its_own() {
 }
 
 #[test]
+fn records_members_of_enums_and_rows_without_keys_are_rows_too() {
+    let nail = [("recipe", "Nail".into())];
+    let scrap = drops("scrap", &nail, 1);
+    assert_eq!((scrap[0].to(), scrap[0].amount()), (Some(Items::ORE), Some(3)));
+    assert_eq!(scrap[1].to::<Cost>(), Recipes::NAIL.needs().get(0));
+    assert!(odds("scrap", &nail).unwrap().ends_with(" 1, items/ore 3/2"));
+    assert_eq!(odds("portent", &[]).unwrap(), "element/fire 1, element/frost 1, omens/#1 1/4, omens/#2 1/2");
+    let portents = drops("portent", &[], 50);
+    assert_eq!(portents.iter().filter(|loot| loot.to() == Some(Element::Frost)).count(), 50);
+    let omens = portents.iter().filter_map(|loot| Some((loot.to::<Omens>()?.sign(), loot.luck()?)));
+    assert!(
+        omens.clone().count() > 20 && omens.into_iter().all(|(sign, luck)| (sign.min()..=sign.max()).contains(&luck))
+    );
+}
+
+#[test]
 fn cells_become_properties_of_their_formats() {
     let fiery = drops("fiery", &[], 100);
     let affixes: BTreeSet<Affix> = fiery.iter().map(|loot| loot.to().unwrap()).collect();
