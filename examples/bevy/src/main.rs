@@ -5,20 +5,22 @@ mod rules {
 }
 
 use bevy_ecs::prelude::*;
+use include_rules::Changes;
 use rules::{Buff, Unit, UnitInputs};
 
 fn fight(mut units: Query<&mut Unit>) -> Result {
     let mut pairs = units.iter_combinations_mut();
     while let Some([mut first, mut second]) = pairs.fetch_next() {
         let blows = [rules::damage(&second, &first)?, rules::damage(&first, &second)?];
-        first.update(|inputs| inputs.wounds += blows[0])?;
-        second.update(|inputs| inputs.wounds += blows[1])?;
+        first.add_health(-blows[0])?;
+        second.add_health(-blows[1])?;
     }
     Ok(())
 }
 
 fn pass_time(mut units: Query<(&Name, &mut Unit)>) -> Result {
-    for (name, mut unit) in &mut units {
+    // Asking takes no `&mut`, so an idle unit does not count as changed.
+    for (name, mut unit) in units.iter_mut().filter(|(_, unit)| !unit.is_idle()) {
         unit.tick(1)?.for_each(|(buff, _)| println!("{name}'s {buff} ends"));
     }
     Ok(())
@@ -36,12 +38,12 @@ fn report(mut commands: Commands, units: Query<(Entity, &Name, &Unit), Changed<U
 }
 
 fn main() -> Result {
-    let mut boar = Unit::new(UnitInputs { level: 2, ..Default::default() })?;
+    let mut boar = Unit::new(UnitInputs { level: 2 })?;
     boar.grant(Buff::CHARGE)?;
 
     let mut world = World::new();
     world.spawn((Name::new("Boar"), boar));
-    world.spawn((Name::new("Knight"), Unit::new(UnitInputs { level: 3, ..Default::default() })?));
+    world.spawn((Name::new("Knight"), Unit::new(UnitInputs { level: 3 })?));
 
     let mut turn = Schedule::default();
     turn.add_systems((fight, pass_time, report).chain());

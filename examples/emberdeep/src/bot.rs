@@ -16,7 +16,7 @@ pub fn choose(game: &Game) -> Action {
     if let Some((index, _)) = game.underfoot().find(|(_, thing)| !is_threatened && is_wanted(thing)) {
         return Action::Take(index);
     }
-    if !is_threatened && game.hero.wounds() > 10.0 && game.hero.regen() > 0.0 {
+    if !is_threatened && game.hero.max_hp() - game.hero.health() > 10 && game.hero.regen() > 0.0 {
         return Action::Wait;
     }
     let wanted = game.things.iter().filter(|(_, thing)| !is_threatened && is_wanted(thing)).map(|&(at, _)| at);

@@ -2,8 +2,8 @@
 
 use crate::cave::{Cave, Square, distance, moved};
 use crate::rules::{self, Hero, Monster, MonsterInputs, SpawnList};
-use crate::thing::{Ring, Thing};
-use include_rules::{Error, Rng, Save};
+use crate::thing::Thing;
+use include_rules::{Error, Rng};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -39,7 +39,7 @@ impl Game {
         let mut monsters = Vec::new();
         for &square in squares[2..].iter().take(hero.crowd() as usize) {
             if let Some(kind) = SpawnList::generate(&mut rng, depth)?.and_then(|spawn| spawn.to()) {
-                monsters.push((square, Monster::new(MonsterInputs { kind, depth, ..Default::default() })?));
+                monsters.push((square, Monster::new(MonsterInputs { kind, depth })?));
             }
         }
         let position = squares[0];
@@ -50,12 +50,12 @@ impl Game {
 
     /// The run as JSON. Loading it starts the present floor again.
     pub fn save(&self) -> Result<String, Box<dyn std::error::Error>> {
-        Ok(serde_json::to_string(&(self.seed, self.hero.to_save::<Ring>()?))?)
+        Ok(serde_json::to_string(&(self.seed, &self.hero))?)
     }
 
     pub fn load(json: &str) -> Result<Self, Box<dyn std::error::Error>> {
-        let (seed, hero): (u64, Save<Ring>) = serde_json::from_str(json)?;
-        Ok(Self::new(seed, Hero::from_save(&hero)?)?)
+        let (seed, hero) = serde_json::from_str(json)?;
+        Ok(Self::new(seed, hero)?)
     }
 
     pub fn is_over(&self) -> bool {
@@ -87,7 +87,6 @@ impl Game {
             Action::Descend if self.position == self.stairs => return self.descend(),
             Action::Descend | Action::Wait => {}
         }
-        self.hero.set_wounds(rules::wounds_after_turn(&self.hero)?)?;
         self.news.extend(self.hero.tick(1)?.map(|(buff, _)| format!("{buff} wears off.")));
         (0..self.monsters.len()).try_for_each(|index| self.monster_turn(index))
     }
@@ -105,7 +104,7 @@ impl Game {
         let monster = &mut self.monsters[index].1;
         let kind = monster.kind();
         let damage = rules::hero_blow(&self.hero, monster)?;
-        monster.update(|inputs| inputs.wounds += damage)?;
+        monster.add_health(-damage)?;
         if monster.alive() {
             self.news.push(format!("You hit the {} for {damage}.", kind.name()));
             return Ok(());
@@ -144,7 +143,7 @@ impl Game {
         let gap = distance(square, self.position);
         if gap == 1 {
             let damage = rules::monster_blow(monster, &self.hero)?;
-            self.hero.update(|inputs| inputs.wounds += damage)?;
+            self.hero.add_health(-damage)?;
             self.news.push(format!("The {} hits you for {damage}.", kind.name()));
             kind.inflicts().map_or(Ok(()), |buff| self.hero.grant(buff))?;
         } else if rules::notices(gap)? {

@@ -2,9 +2,9 @@
 
 use crate::cave::{HEIGHT, Square, WIDTH, distance};
 use crate::game::Game;
-use crate::rules::{Buff, Hero, Item};
+use crate::rules::{Buff, Hero, Item, Ring};
 use crate::thing::Thing;
-use include_rules::Sheet;
+use include_rules::{Effects, Sheet};
 
 pub fn screen(game: &Game) -> String {
     let rows = (0..HEIGHT).map(|y| (0..WIDTH).map(|x| glyph(game, (x, y))).collect());
@@ -33,7 +33,7 @@ pub fn status(hero: &Hero) -> String {
 fn belongings(hero: &Hero) -> String {
     let times = |name: &str, count| if count > 1 { format!("{name} x{count}") } else { name.to_owned() };
     let items = hero.granted::<Item>().map(|item| times(item.name(), hero.count(item)));
-    let rings = hero.pieces().filter_map(|ring| hero.piece(ring.id).cloned()).map(|ring| Thing::Ring(ring).to_string());
+    let rings = hero.effects::<Ring>().map(|ring| Thing::Ring(ring).to_string());
     let buffs = hero.granted::<Buff>().filter_map(|buff| {
         Some(format!("{} ({} turns)", times(buff.name(), hero.stacks(buff)), hero.ticks_left(buff)?))
     });

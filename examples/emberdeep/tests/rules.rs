@@ -6,7 +6,7 @@ use emberdeep::game::{Action, Game};
 use emberdeep::rules::*;
 use emberdeep::thing::Thing;
 use emberdeep::view;
-use include_rules::{Error, ErrorKind, Rng, Sheet, Suppression};
+use include_rules::{Effects, Error, ErrorKind, Rng, Sheet, Suppression};
 use std::collections::{BTreeMap, BTreeSet};
 
 mod hard {
@@ -20,14 +20,14 @@ fn hero(xp: f64, items: &[Item]) -> Hero {
 }
 
 fn monster(kind: Monsters, depth: i32) -> Monster {
-    Monster::new(MonsterInputs { kind, depth, ..Default::default() }).unwrap()
+    Monster::new(MonsterInputs { kind, depth }).unwrap()
 }
 
-/// Has every kind of bonus to Attack, and is wounded enough to rage.
+/// Has every kind of bonus to Attack, and is hurt enough to rage.
 fn berserker() -> Hero {
     let mut hero = hero(0.0, &[Item::SWORD, Item::GAUNTLETS]);
     [Buff::BLESS, Buff::HEROISM, Buff::MIGHT].into_iter().for_each(|buff| hero.grant(buff).unwrap());
-    hero.set_wounds(60.0).unwrap();
+    hero.set_health(14).unwrap();
     hero
 }
 
@@ -71,7 +71,7 @@ fn the_best_morale_counts_percentages_add_and_rage_multiplies() {
 }
 
 #[test]
-fn poison_stacks_to_five_and_rage_needs_wounds() -> Result<(), Error> {
+fn poison_stacks_to_five_and_rage_needs_low_health() -> Result<(), Error> {
     let mut hero = hero(0.0, &[]);
     for _ in 0..6 {
         hero.tick(2)?;
@@ -81,9 +81,9 @@ fn poison_stacks_to_five_and_rage_needs_wounds() -> Result<(), Error> {
     assert!(hero.tick(3)?.contains(Buff::POISON));
 
     // 30% of 74 is 22.2.
-    hero.set_wounds(51.0)?;
+    hero.set_health(23)?;
     assert_eq!((hero.health(), hero.attack()), (23, 20));
-    hero.set_wounds(52.0)?;
+    hero.set_health(22)?;
     assert_eq!((hero.health(), hero.attack()), (22, 30));
     Ok(())
 }
@@ -109,7 +109,7 @@ fn rings_roll_their_bonus_and_goggles_add_to_darkvision() -> Result<(), Error> {
     let strengths: BTreeSet<i32> = rings().map(|ring| ring.taken_by(&hero(0.0, &[])).unwrap().0.str()).collect();
     assert_eq!(strengths, [11, 12, 13].into());
     let worn = rings().take(3).try_fold(hero(0.0, &[]), |hero, ring| ring.taken_by(&hero).map(|(hero, _)| hero))?;
-    assert_eq!(worn.pieces().count(), 2);
+    assert_eq!(worn.effects::<Ring>().count(), 2);
 
     let mut elf = hero(0.0, &[]);
     elf.grant(Race::ELF)?;

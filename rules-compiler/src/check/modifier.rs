@@ -92,7 +92,8 @@ pub(super) fn check(
         let wanted = format.in_formulas();
         let adds_dice = operation == Operation::Add && format == Format::Dice;
         if let Some(kind) = written.kind.as_ref().filter(|_| adds_dice) {
-            return diagnostics.fail(Diagnostic::at(kind.span, "of two rolls neither is the better, so dice cannot have a `TYPE`"));
+            return diagnostics
+                .fail(Diagnostic::at(kind.span, "of two rolls neither is the better, so dice cannot have a `TYPE`"));
         }
         if operation != Operation::Set && !format.is_numeric() && !adds_dice {
             let possible = if format == Format::Dice { "be `SET`, or have dice added" } else { "be `SET`" };

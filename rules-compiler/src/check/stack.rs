@@ -106,8 +106,11 @@ impl Member {
         let needs_only_source = modifier.owner.is_none_or(|owner| owner.object == source || is_certain(owner.object));
         // An object's constant in its own local stays a plain constant, unless it stacks.
         let varies = !is_certain(source) || object.most > 1;
-        let is_data =
-            modifier.amount.as_constant().is_some() && modifier.condition.is_none() && needs_only_source && varies && !modifier.adds_dice();
+        let is_data = modifier.amount.as_constant().is_some()
+            && modifier.condition.is_none()
+            && needs_only_source
+            && varies
+            && !modifier.adds_dice();
         // Under a `TYPE`, each separate effect is a rival by itself.
         let most_stacks =
             if object.stacking == Stacking::Separate && modifier.kind.is_some() { 1 } else { object.most };

@@ -21,9 +21,20 @@ struct Joiner<'j, 'a> {
 
 /// Gives `object` the tokens of its `row`. A cell of a later layer replaces its own token, and one of the same layer
 /// must not repeat it. The object has replaced the cells of earlier layers.
-pub(super) fn add_cells<'a>(object: &mut Object<'a>, row: &Object<'a>, sources: &Sources, diagnostics: &mut Diagnostics) {
+pub(super) fn add_cells<'a>(
+    object: &mut Object<'a>,
+    row: &Object<'a>,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) {
     let mut joiner = Joiner { name: object.name.clone(), sources, diagnostics };
-    joiner.join("this modifier", &mut object.modifiers, &row.modifiers, |modifier| &modifier.amount.cell.text, does_the_same);
+    joiner.join(
+        "this modifier",
+        &mut object.modifiers,
+        &row.modifiers,
+        |modifier| &modifier.amount.cell.text,
+        does_the_same,
+    );
     let has_same_scope = |a: &Grant<'_>, b: &Grant<'_>| case::same_name(&a.scope, &b.scope);
     joiner.join("this `GRANT`", &mut object.grants, &row.grants, |grant| &grant.object, has_same_scope);
     joiner.join("this `IMMUNE`", &mut object.immunities, &row.immunities, |grant| &grant.object, has_same_scope);
@@ -40,7 +51,14 @@ pub(super) fn add_cells<'a>(object: &mut Object<'a>, row: &Object<'a>, sources: 
 
 impl<'a> Joiner<'_, 'a> {
     /// Adds the `cells` to the object's `own` tokens of one kind. `text` tells where each is written.
-    fn join<T: Clone>(&mut self, what: &str, own: &mut Vec<T>, cells: &[T], text: fn(&T) -> &Snippet<'a>, clashes: impl Fn(&T, &T) -> bool) {
+    fn join<T: Clone>(
+        &mut self,
+        what: &str,
+        own: &mut Vec<T>,
+        cells: &[T],
+        text: fn(&T) -> &Snippet<'a>,
+        clashes: impl Fn(&T, &T) -> bool,
+    ) {
         let age = |cell: &T| layer(text(cell), self.sources).cmp(&layer(&self.name, self.sources));
         let mut beside = Vec::new();
         for cell in cells.iter().filter(|cell| age(cell) == Ordering::Equal) {
@@ -82,4 +100,3 @@ fn does_the_same(a: &Modifier<'_>, b: &Modifier<'_>) -> bool {
         |modifier: &Modifier<'_>| modifier.others.as_ref().map(|(scope, which)| (significant(scope), folded(which)));
     a.operation == b.operation && case::same_name(&a.variable, &b.variable) && others(a) == others(b)
 }
-

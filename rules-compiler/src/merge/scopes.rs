@@ -2,6 +2,7 @@
 //!
 //! Handles, constants, references and lookups then work for objects as they do for any rows.
 
+use super::row_tokens::{add_cells, given_twice, layer};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, closest};
 use crate::base::limits;
 use crate::base::names::{folded, significant};
@@ -13,7 +14,6 @@ use crate::syntax::object::Heading;
 use crate::syntax::table::doubts;
 use rules_runtime::case;
 use std::collections::HashMap;
-use super::row_tokens::{add_cells, given_twice, layer};
 
 pub(super) fn give_tables(model: &mut Model<'_>, sources: &Sources, diagnostics: &mut Diagnostics) {
     let tables = model.tables.iter().enumerate().rev().filter(|(_, table)| !table.columns.is_empty());

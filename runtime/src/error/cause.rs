@@ -106,7 +106,7 @@ causes! {
     ValueNotFinite: NotFinite "the parameter {} must be finite, but is {}";
     ValueOutOfRange: OutOfRange "{} is outside the range of the parameter {}";
     TimedItem: WrongSlot "{} is an item, which stays until it is uninstalled";
-    NoRoomForEffect: NoRoom "{} has no `DURATION`, so a timer for it needs the `alloc` feature";
+    NoRoomForEffect: NoRoom "the rules foresee no timer for {}, so one needs the `alloc` feature";
     Immune: Immune "{} is refused while {} acts";
     NoneActs: NoMatch "no object of `{name}` acts";
 

@@ -207,8 +207,8 @@ fn run(steps: &mut [Step]) {
                     current = Value::Number(unsigned_zero(running.value()));
                 }
                 Some(&Value::Dice(more)) if step.operation == Operation::Add => {
- current = current.as_dice().and_then(|dice| dice::sum(dice, more)).map_or(current, Value::Dice);
- }
+                    current = current.as_dice().and_then(|dice| dice::sum(dice, more)).map_or(current, Value::Dice);
+                }
                 Some(other) => current = other.clone(),
                 None => {}
             }

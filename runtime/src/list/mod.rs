@@ -8,6 +8,7 @@ mod loot;
 mod odds;
 pub mod pick;
 pub mod record;
+mod restore;
 mod roll;
 mod scan;
 mod urn;

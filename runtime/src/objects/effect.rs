@@ -59,7 +59,9 @@ impl<S: Scope> Effect<S> {
     #[inline]
     pub fn filled(object: S, find: impl Fn(&str) -> Option<Value>) -> Option<Self> {
         let mut found = S::PARAMETERS.iter().enumerate().filter_map(|(position, name)| Some((position, find(name)?)));
-        found.try_fold(Self::from(object), |effect, (position, value)| Some(effect.with_word(position, S::__word(position, &value)?)))
+        found.try_fold(Self::from(object), |effect, (position, value)| {
+            Some(effect.with_word(position, S::__word(position, &value)?))
+        })
     }
 
     /// The same with a value for the parameter called `name`, unless there is none or it has another format.

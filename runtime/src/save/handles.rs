@@ -4,6 +4,7 @@ use super::load::{Loader, Purpose};
 use super::{Inputs, Name, SavedValue};
 use crate::objects::{Effect, Scope};
 use crate::sheet::State;
+use crate::{Text, Value, case};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::vec::Vec;
@@ -78,4 +79,37 @@ pub fn read_inputs<'de, Values: Inputs, D: Deserializer<'de>>(
     BTreeMap::<Name, SavedValue>::deserialize(deserializer)?.iter().try_for_each(|(name, value)| {
         loader.input(name, value, 0).map(drop).map_err(|reason| Error::custom(format!("{name}: {reason}")))
     })
+}
+
+/// A drop in the game's own saves.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename = "Loot", deny_unknown_fields)]
+pub struct SavedLoot {
+    archetype: Name,
+    #[serde(default)]
+    properties: Vec<(Name, SavedValue)>,
+}
+
+impl SavedLoot {
+    /// That of a drop with this archetype and these properties.
+    pub fn of(archetype: &'static str, properties: impl Iterator<Item = (&'static str, Value)>) -> Self {
+        Self {
+            archetype: archetype.into(),
+            properties: properties.map(|(name, value)| (name.into(), value.into())).collect(),
+        }
+    }
+
+    /// What its archetype is called now. `former` has the former key of each row that can drop, with its archetype.
+    pub fn archetype<'s>(&'s self, former: &[(&str, &'s str)]) -> &'s str {
+        let Some((table, key)) = self.archetype.rsplit_once('/') else { return &self.archetype };
+        let is_renamed = |&&(old, present): &&(&str, &str)| {
+            case::same_name(old, key) && present.rsplit_once('/').is_some_and(|(own, _)| case::same_name(own, table))
+        };
+        former.iter().find(is_renamed).map_or(&self.archetype, |&(_, present)| present)
+    }
+
+    /// Its properties, unless one is damaged.
+    pub fn properties(&self) -> Option<Vec<(Text, Value)>> {
+        self.properties.iter().map(|(name, value)| Some((Text::from(&**name), value.to_value().ok()?))).collect()
+    }
 }

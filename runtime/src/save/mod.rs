@@ -23,7 +23,7 @@ mod withheld;
 pub use compact::{Compact, Saved};
 pub use effects::FORMER_PARAMETERS;
 #[cfg(feature = "serde")]
-pub use handles::{read_inputs, read_key, spelt, write_inputs, write_key};
+pub use handles::{SavedLoot, read_inputs, read_key, spelt, write_inputs, write_key};
 pub use load::{LeftOut, LoadError, load};
 #[cfg(feature = "live")]
 pub use withheld::Withheld;

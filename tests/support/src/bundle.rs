@@ -182,7 +182,11 @@ fn objects(sheet: &Ident, blocks: &[ItemImpl]) -> impl ToTokens + use<> {
         }
     });
     let time = (has("object_methods") || has("time_methods")).then(|| {
-        quote!(fn pass(&mut self, ticks: u32) -> Result<Moved, include_rules::Error> { self.tick(ticks).map(glue::expired) })
+        quote!(
+            fn pass(&mut self, ticks: u32) -> Result<Moved, include_rules::Error> {
+                self.tick(ticks).map(glue::expired)
+            }
+        )
     });
     let violations = has("limit_methods").then(|| {
         quote!(

@@ -5,8 +5,8 @@ use crate::{Action, Argument, Backend, Change, Chosen, Inputs, Moved, Subject};
 use rules_runtime::explain::Explanation;
 use rules_runtime::list::Odds;
 use rules_runtime::objects::{Effect, Object, Scope};
-use rules_runtime::{Changes, Dice, Error, Objects, Pair, Sheet, Text, Value};
 use rules_runtime::sheet::Stateful;
+use rules_runtime::{Changes, Dice, Error, Objects, Pair, Sheet, Text, Value};
 
 pub use crate::backend::expired;
 pub use rules_runtime::case::same_name;

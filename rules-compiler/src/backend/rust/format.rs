@@ -63,5 +63,6 @@ fn formatted(tokens: TokenStream) -> Result<String, String> {
     let file =
         syn::parse2(tokens).map_err(|cause| format!("error: a crate path or a derive is not valid Rust: {cause}"))?;
     // `Emitter::with_serde` wrote this macro as a module, to have its inside formatted. No text of the user's can start a line.
-    Ok(reflow(&prettyplease::unparse(&file).replace("\nmod with_serde {\n", "\nrt::with_serde! {\n")))
+    let text = format!("\n{}", prettyplease::unparse(&file)).replace("\nmod with_serde {\n", "\nrt::with_serde! {\n");
+    Ok(reflow(&text[1..]))
 }

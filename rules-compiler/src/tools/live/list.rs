@@ -202,6 +202,13 @@ impl Live {
         list.odds(&current.named(list, arguments)?, |archetype, odds| visit(ids.id(archetype.index as usize), odds))
     }
 
+    pub fn restore_loot(&self, archetype: &str, properties: &[(Text, Value)]) -> Option<Loot> {
+        let current = self.current();
+        let (line, amounts) =
+            list::Loot::restored(current.interpreter.program.list_bytes.data(), archetype, properties)?.parts();
+        Some(Loot { shape: Shape::of(line, &amounts, &current), amounts })
+    }
+
     pub fn find_list(&self, name: &str) -> Option<u32> {
         let current = self.current();
         Some(current.lists.lists.id(current.interpreter.program.list_bytes.data().find_list(name)? as usize))

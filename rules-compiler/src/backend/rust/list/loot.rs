@@ -5,11 +5,11 @@ use crate::backend::rust::expression::plain;
 use crate::backend::rust::fmt::shown;
 use crate::backend::rust::ident::ListIdents;
 use crate::backend::rust::{Emitter, prose};
+use crate::base::id::TableId;
 use crate::lang::Format;
 use crate::program::schema::Property;
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
-use crate::base::id::TableId;
 use std::collections::BTreeSet;
 
 impl Emitter<'_> {
@@ -38,45 +38,69 @@ impl Emitter<'_> {
             true => (quote!(live::Loot), None, None),
             false => (quote!(rt::list::Loot<#amounts>), Some(quote!(lists::DATA,)), Some(quote!(&lists::DATA))),
         };
+        let former = self.former_archetypes();
+        let restore = match self.is_live {
+            true => quote!(LIVE.restore_loot(saved.archetype(#former), &saved.properties()?)),
+            false => quote!(rt::list::Loot::restored(lists::DATA, saved.archetype(#former), &saved.properties()?)),
+        };
         let derives = handle_derives();
         let shown = shown(loot, &quote!(self.loot.show(#data f)));
         quote! {
-            /// One drop from a random list.
-            #derives
-            pub struct #loot {
-                loot: #inner,
-            }
+                    /// One drop from a random list.
+                    #derives
+                    pub struct #loot {
+                        loot: #inner,
+                    }
 
-            #shown
+                    #shown
 
-            impl #loot {
-                /// What dropped.
-                #[inline]
-                pub fn archetype(self) -> #archetype {
-                    #archetype { index: self.loot.archetype(#borrowed_book) }
+                    rt::by_key!(
+         #loot,
+         |loot: Self| rt::save::SavedLoot::of(loot.archetype().name(), loot.properties()),
+         |saved: &rt::save::SavedLoot| #restore.map(|loot| Self { loot })
+        );
+
+                    impl #loot {
+                        /// What dropped.
+                        #[inline]
+                        pub fn archetype(self) -> #archetype {
+                            #archetype { index: self.loot.archetype(#borrowed_book) }
+                        }
+
+                        /// The row, object or effect that dropped, if it is one of this type.
+                        #[inline]
+                        pub fn to<__T: TryFrom<Self>>(self) -> Option<__T> {
+                            <__T as TryFrom<Self>>::try_from(self).ok()
+                        }
+
+                        /// The name and value of each property, in the order they were written.
+                        #[inline]
+                        pub fn properties(self) -> impl ExactSizeIterator<Item = (&'static str, Value)> {
+                            self.loot.properties(#data)
+                        }
+
+                        /// The value of the property called `name`.
+                        #[inline]
+                        pub fn get(self, name: &str) -> Option<Value> {
+                            self.loot.get(#data name)
+                        }
+
+                        #(#getters)*
+                    }
                 }
+    }
 
-                /// The row, object or effect that dropped, if it is one of this type.
-                #[inline]
-                pub fn to<__T: TryFrom<Self>>(self) -> Option<__T> {
-                    <__T as TryFrom<Self>>::try_from(self).ok()
-                }
-
-                /// The name and value of each property, in the order they were written.
-                #[inline]
-                pub fn properties(self) -> impl ExactSizeIterator<Item = (&'static str, Value)> {
-                    self.loot.properties(#data)
-                }
-
-                /// The value of the property called `name`.
-                #[inline]
-                pub fn get(self, name: &str) -> Option<Value> {
-                    self.loot.get(#data name)
-                }
-
-                #(#getters)*
-            }
+    /// The former key of each row that can drop, with the name of its archetype.
+    fn former_archetypes(&self) -> TokenStream {
+        let data = self.list_bytes.data();
+        let mut pairs = Vec::new();
+        for (position, archetype) in (0..).zip(&self.schema.lists.archetypes) {
+            let Some((table, row)) = archetype.row else { continue };
+            let is_its = |[_, present]: &&[String; 2]| self.schema.tables[table].row_called(present) == Some(row);
+            let name = data.archetype_name(position);
+            pairs.extend(self.schema.former_keys[table].iter().filter(is_its).map(|[old, _]| quote!((#old, #name))));
         }
+        quote!(&[#(#pairs),*])
     }
 
     /// For a scope, the conversion in which each property that is named like a parameter fills it.
