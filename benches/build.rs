@@ -1,5 +1,5 @@
 //! Generates the tables of the `lookups` group, each as a CSV for include-rules and as a phf map,
-//! and the rules of the `lists`, `objects` and `calls` groups.
+//! and the rules of the `lists`, `objects`, `state` and `calls` groups.
 
 #[path = "src/calls/rules.rs"]
 mod calls;
@@ -7,6 +7,8 @@ mod calls;
 mod gear;
 #[path = "src/calls/sizes.rs"]
 mod sizes;
+#[path = "src/state/rules.rs"]
+mod state;
 #[path = "src/lists/weights.rs"]
 mod weights;
 #[path = "src/words.rs"]
@@ -69,7 +71,17 @@ fn main() -> io::Result<()> {
     let large_sheet = [("large.csv", calls::large_sheet())];
     let searches = calls::searches(&mut rng);
     let cells = calls::cells(&mut rng);
-    for (name, files) in [("large_sheet", &large_sheet[..]), ("searches", &searches), ("cells", &cells)] {
+    let tree = state::tree(true);
+    let [few_timed, many_timed] = [100, 100_000].map(state::timed);
+    let sets = [
+        ("large_sheet", &large_sheet[..]),
+        ("searches", &searches),
+        ("cells", &cells),
+        ("tree", &tree),
+        ("few_timed", &few_timed),
+        ("many_timed", &many_timed),
+    ];
+    for (name, files) in sets {
         let data = out.join(name);
         fs::create_dir_all(&data)?;
         files.iter().try_for_each(|(file, text)| write_if_changed(&data.join(file), text))?;

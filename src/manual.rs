@@ -21,4 +21,5 @@ pages! {
     rust_api: "rust-api.md",
     #[cfg(feature = "serde")]
     saves: "saves.md",
+    state: "state.md",
 }

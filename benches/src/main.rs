@@ -13,6 +13,7 @@ mod lookups;
 mod objects;
 mod reading;
 mod sheets;
+mod state;
 mod unoptimised;
 mod words;
 
@@ -32,6 +33,8 @@ const GROUPS: &[Group] = &[
     ("cells", calls::cells::works),
     ("lists", lists::works),
     ("objects", objects::works),
+    ("frame", state::frame::works),
+    ("state", state::works),
     ("live", live::works),
     ("calls", calls::works),
     ("debug", unoptimised::works),

@@ -64,7 +64,7 @@ fn whole_columns(rules: &Path, scratch: &Path) -> Work {
     }
 }
 
-fn counting(file: PathBuf, count_rows: impl Fn(&Path) -> usize) -> impl Job {
+pub fn counting(file: PathBuf, count_rows: impl Fn(&Path) -> usize) -> impl Job {
     struct Counting<Count>(PathBuf, Count, usize);
     impl<Count: Fn(&Path) -> usize> Job for Counting<Count> {
         fn run(&mut self) {
@@ -78,7 +78,7 @@ fn counting(file: PathBuf, count_rows: impl Fn(&Path) -> usize) -> impl Job {
     Counting(file, count_rows, 0)
 }
 
-fn check(rules: &Path, file: &Path) -> usize {
+pub fn check(rules: &Path, file: &Path) -> usize {
     let output = Command::new(rules).arg("check").arg(file).output().expect("`rules` starts");
     let summary = String::from_utf8_lossy(&output.stdout);
     let rows = summary.split_once(" rows").and_then(|(before, _)| before.rsplit(' ').next()?.parse().ok());

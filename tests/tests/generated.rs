@@ -10,7 +10,7 @@ fn emitted(example: &str) -> String {
 
 #[test]
 fn the_examples_keep_to_their_budgets() {
-    for (example, budget) in [("quickstart", 13_500), ("emberdeep", 98_000)] {
+    for (example, budget) in [("quickstart", 13_500), ("emberdeep", 108_000)] {
         let size = emitted(example).len();
         assert!(size <= budget, "{example} takes {size} bytes");
     }

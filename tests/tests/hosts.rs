@@ -178,6 +178,16 @@ fn numbers_and_fixed_text_need_neither_std_nor_an_allocator() {
 }
 
 #[test]
+fn effects_need_an_allocator_only_if_nothing_bounds_them() {
+    let host = |rules| {
+        Route::Macro.host_with("bare-state", ", default-features = false", &format!("{}{BARE_LIBRARY}", data(&[rules])))
+    };
+    host("spells").succeed("rustc --crate-type staticlib -- -Cpanic=abort");
+    let said = host("arena").fail("build");
+    assert!(matches!(errors(&said)[..], [only] if only.contains("`STACKS`") && only.contains("`alloc`")), "{said}");
+}
+
+#[test]
 fn joined_text_needs_an_allocator_but_not_std() {
     for route in Route::ALL {
         let files = format!("{}{BARE_LIBRARY}", data(&["game"]));
@@ -208,7 +218,7 @@ pub {rules}
 mod unused { {rules} }
 ";
     for route in Route::ALL {
-        let host = route.host("strict", &format!("{}{library}", data(&["game", "growth"])));
+        let host = route.host("strict", &format!("{}{library}", data(&["game", "growth", "spells"])));
         host.succeed("clippy");
         data(&["awkward"]).write(host.folder());
         host.succeed("clippy");

@@ -1,6 +1,6 @@
 //! Reloading, on a copy of `data/live` for each test.
 
-use include_rules::{ErrorKind, Live, Modifier, Objects, Operation, Piece, Rng, Sheet, Value};
+use include_rules::{Effects, ErrorKind, Live, Modifier, Objects, Operation, Piece, Rng, Sheet, Value};
 use rules_test_support::files_in;
 use std::fs;
 use std::path::PathBuf;
@@ -9,27 +9,32 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 /// The rules in a module of their own, and the [`Game`] that edits them.
 macro_rules! game {
     ($game:ident) => {
+        game!($game, "data/live");
+    };
+    ($game:ident, $data:tt) => {
         mod rules {
-            include_rules::include_rules!("data/live", live, batches);
+            include_rules::include_rules!($data, live, batches);
         }
         #[allow(unused_imports)]
         use rules::*;
-        let $game = Game::new(live(), line!());
+        let $game = Game::new(live(), $data, line!());
     };
 }
 
 struct Game {
     live: &'static Live,
     folder: PathBuf,
+    /// The rules' own folder within that.
+    data: &'static str,
 }
 
 impl Game {
-    fn new(live: &'static Live, number: u32) -> Self {
+    fn new(live: &'static Live, data: &'static str, number: u32) -> Self {
         let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("live-{number}"));
         _ = fs::remove_dir_all(&folder);
-        files_in("data/live").write(&folder.join("data/live"));
+        files_in(data).write(&folder.join(data));
         live.set_base(&folder);
-        Self { live, folder }
+        Self { live, folder, data }
     }
 
     fn write(&self, path: &str, text: &str) {
@@ -39,7 +44,7 @@ impl Game {
 
     /// Saves `file` with `old` replaced, and gives what it held before.
     fn edit(&self, file: &str, old: &str, new: &str) -> String {
-        let path = format!("data/live/{file}");
+        let path = format!("{}/{file}", self.data);
         let before = fs::read_to_string(self.folder.join(&path)).unwrap();
         assert!(before.contains(old), "`{file}` has no `{old}`");
         self.write(&path, &before.replace(old, new));
@@ -58,7 +63,7 @@ impl Game {
         let before = self.edit(file, old, new);
         let generation = self.live.generation();
         let report = self.live.reload().expect_err(new).to_string();
-        self.write(&format!("data/live/{file}"), &before);
+        self.write(&format!("{}/{file}", self.data), &before);
         assert_eq!((self.live.reload().unwrap(), self.live.generation()), (false, generation));
         report
     }
@@ -369,4 +374,46 @@ fn lists_records_and_translations_follow_a_reload_but_an_enum_needs_a_rebuild() 
     assert!(Monsters::ORC.resists().contains(Element::Frost) && !Monsters::ORC.resists().contains(Element::Fire));
     assert_eq!((Monsters::SLIME.weak(), Items::GEM.name_in(Language::DE)), (Element::Fire, "Juwel"));
     assert!(game.refusal("../compound/schema.lst", "dark magic", "dark magic|Venom").contains("has more members"));
+}
+
+#[test]
+fn a_sheet_keeps_its_pools_and_effects() {
+    game!(game, "data/arena");
+    let mut hero = Hero::new(HeroInputs { level: 2 }).unwrap();
+    hero.grant(Buff::IGNITE.with_power(3.0)).unwrap();
+    hero.install(Item::RING.with_bonus(4), 1).unwrap();
+    hero.set_life(80.0).unwrap();
+
+    game.change(
+        "hero.lst",
+        "PARAM:BUFF|NUMBER=Power",
+        "POOL:Heat\nPARAM:BUFF|Spread   DEFAULT:2\nPARAM:BUFF|NUMBER=Power",
+    );
+    game.change("hero.lst", "ADD|-Power   ALIAS", "ADD|-Power*Spread   ALIAS");
+    game.change("hero.lst", "POOL:Life ", "POOL:Breath\nPOOL:Life ");
+    hero.refresh().unwrap();
+    hero.grant(Buff::IGNITE.with_power(1.5)).unwrap();
+    assert_eq!((hero.add_life(-10.0), hero.life(), hero.regen(), hero.strength()), (Ok(-10.0), 70.0, -8.5, 16));
+    assert!(hero.effects::<Buff>().map(BuffEffect::power).eq([1.5, 3.0]));
+
+    // A half-written number does no lasting harm.
+    game.change("hero.lst", "DEFAULT:100", "DEFAULT:10");
+    hero.refresh().unwrap();
+    assert_eq!(hero.life(), 10.0);
+    game.change("hero.lst", "MaxLife   DEFAULT:10", "MaxLife   DEFAULT:100");
+    hero.refresh().unwrap();
+    assert_eq!(hero.life(), 70.0);
+
+    assert!(game.refusal("hero.lst", "ITEM|INTEGER=Bonus", "ITEM|Bonus").contains("rebuild needed"));
+}
+
+#[test]
+fn a_parameter_follows_its_row() {
+    game!(game, "data/spells");
+    let mut mage = Mage::new(Default::default()).unwrap();
+    mage.install(Charm::RUNE.with_aim(Spell::NOVA), 1).unwrap();
+    game.change("spell.csv", "Spark,10", "Gust,5\nSpark,10");
+    mage.refresh().unwrap();
+    mage.install(Charm::RUNE.with_aim(Spell::BLIZZARD), 1).unwrap();
+    assert!(mage.effects::<Charm>().map(CharmEffect::aim).eq([Spell::BLIZZARD, Spell::NOVA]));
 }

@@ -136,7 +136,7 @@ fn a_newer_or_impossible_save_says_what_is_wrong() {
         ("/inputs/6/1", json!({"Text": "Spoon"}), "cannot be Spoon"),
         ("/objects/1", object("RACE", "Dwarf"), "only one object"),
         ("/objects/1", object("ITEM", "Dagger"), "goes in a slot"),
-        ("/objects/0", object("BUFF", "Poison"), "saved twice"),
+        ("/objects/1", object("RACE", "Elf"), "saved twice"),
         ("/objects/1/count", json!(0), "cannot hold 0"),
         ("/objects/1/ticks_left", json!(0), "0 ticks"),
         ("/objects/1/slot", json!("hand"), "does not go in that slot"),

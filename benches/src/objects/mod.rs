@@ -13,7 +13,7 @@ use game_stat::prelude::{Stat, StatModifier};
 use crate::harness::{Contender, Job, Work};
 use gear::{Effect, STATS, effect};
 
-const PICKS: usize = 4096;
+pub const PICKS: usize = 4096;
 const MOST_OBJECTS: usize = 20_000;
 
 macro_rules! rule_sets {
@@ -34,6 +34,10 @@ macro_rules! rule_sets {
             }
         }
     )*};
+}
+
+mod boosts {
+    include_rules::include_rules!("data/boosts");
 }
 
 rule_sets!(gear_200 gear_2000 gear_20000 gear_long);
@@ -58,7 +62,12 @@ pub fn works() -> Vec<Work> {
     ];
     vec![
         work("Grant or revoke, then read", ours, peers.into()),
-        scaling("The same in large rules", &adding),
+        work(
+            "Grant with a value or revoke, then read",
+            vec![with_values(&adding)],
+            vec![game_stat(&adding).with_target(2.0)],
+        ),
+        scaling("Grant or revoke in large rules", &adding),
         scaling("The same with `MULTIPLY`", &multiplying),
         checking::work(),
     ]
@@ -69,6 +78,20 @@ fn picks(multiplies: bool) -> Vec<usize> {
     let mut rng = Rng::with_seed(4);
     let objects = std::iter::repeat_with(|| rng.usize(..MOST_OBJECTS));
     objects.filter(|&object| effect(object).multiplies == multiplies).take(PICKS).collect()
+}
+
+/// The same amounts, as the values of separate effects.
+fn with_values(picks: &[usize]) -> Contender {
+    let mut hero = boosts::Character::new(Default::default()).unwrap();
+    let all = Vec::from_iter(boosts::Boost::iter());
+    let effects =
+        picks.iter().copied().map(effect).map(|Effect { stat, amount, .. }| all[stat].with_power(amount.into()));
+    toggling("include-rules", effects, move |boost| {
+        hero.grant(boost).unwrap();
+        let with = black_box(&hero).hp();
+        hero.revoke(boost).unwrap();
+        [with, black_box(&hero).hp()]
+    })
 }
 
 /// It has no derived stats, so `HP` is worked out by hand.
@@ -85,7 +108,7 @@ fn game_stat(picks: &[usize]) -> Contender {
 }
 
 /// `toggle` gives `HP` with an object, and then without it.
-fn toggling<Pick: Copy + 'static>(
+pub fn toggling<Pick: Copy + 'static>(
     name: &'static str,
     picks: impl Iterator<Item = Pick>,
     mut toggle: impl FnMut(Pick) -> [f64; 2] + 'static,
@@ -95,7 +118,7 @@ fn toggling<Pick: Copy + 'static>(
 }
 
 /// `pass` fills in the results of all picks.
-fn passing(name: &'static str, pass: impl FnMut(&mut [[f64; 2]]) + 'static) -> Contender {
+pub fn passing(name: &'static str, pass: impl FnMut(&mut [[f64; 2]]) + 'static) -> Contender {
     struct Passing<Pass>(Pass, Vec<[f64; 2]>);
 
     impl<Pass: FnMut(&mut [[f64; 2]])> Job for Passing<Pass> {

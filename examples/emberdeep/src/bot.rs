@@ -6,7 +6,7 @@ use crate::rules::Hero;
 use crate::thing::Thing;
 
 fn worth(hero: &Hero) -> i32 {
-    4 * hero.attack() + hero.armor() + hero.health() + hero.sight() + hero.gold()
+    4 * hero.attack() + hero.armor() + hero.health() + hero.max_hp() + hero.sight() + hero.gold()
 }
 
 pub fn choose(game: &Game) -> Action {

@@ -111,7 +111,10 @@ impl Game {
         }
         let (square, monster) = self.monsters.remove(index);
         self.news.push(format!("You slay the {}.", kind.name()));
+        let most = self.hero.max_hp();
         self.hero.update(|inputs| inputs.xp += monster.xp())?;
+        // A new level comes with the health that it adds.
+        self.hero.add_health((self.hero.max_hp() - most).into())?;
         let arguments = [("depth", self.hero.depth().into()), ("luck", self.hero.luck().into())];
         kind.loot().roll(&mut self.rng, &arguments, |loot| self.things.push((square, loot.into())))
     }

@@ -1,6 +1,6 @@
 //! What can lie on the ground.
 
-use crate::rules::{self, Hero, Item, Loot, Potions, Ring, RingEffect};
+use crate::rules::{self, Hero, Item, Loot, Potions, Ring, RingEffect, Slot};
 use include_rules::{Effects, Error};
 use std::fmt::{self, Display, Formatter};
 
@@ -35,8 +35,12 @@ impl Thing {
                 potion.grants().map_or(Ok(()), |buff| hero.grant(buff))?;
             }
             Self::Ring(ring) => {
-                let removed = hero.swap(ring)?;
-                put_down.extend(hero.lost::<Ring>(&removed).map(Self::Ring));
+                let weakest = hero.effects::<Ring>().min_by_key(|worn| worn.bonus());
+                if let Some(weakest) = weakest.filter(|_| hero.free_space(Slot::RING) == 0) {
+                    hero.uninstall(weakest, 1)?;
+                    put_down.push(Self::Ring(weakest));
+                }
+                hero.install(ring, 1)?;
             }
             Self::Treasure(_, amount) => hero.update(|inputs| inputs.gold += amount)?,
         }

@@ -2,7 +2,7 @@
 
 use super::catalog::{Membership, Traits};
 use super::edit::{Edit, Exchange};
-use super::{Change, Contents, Held, Request, Stacking, View};
+use super::{Change, Contents, Given, Held, Request, Stacking, View};
 use crate::error::Cause;
 use crate::sheet::State;
 use crate::{Error, case};
@@ -116,9 +116,7 @@ impl<Values: Contents> State<Values> {
         let traits = view.catalog.traits_of(request.object);
         self.refuse_item(request.object, &traits)?;
         let meant = if traits.is_listed() {
-            let matching = view.listed(request.object).iter().filter(|effect| request.matches(effect));
-            // An effect that the sheet has just shown is found again by its time.
-            matching.min_by_key(|effect| (request.ticks == 0 || effect.ticks != request.ticks, effect.end())).copied()
+            first_to_end(view.listed(request.object), &request)
         } else {
             view.grant_of(request.object, &traits)
         };
@@ -157,6 +155,22 @@ pub(crate) fn groups_of<Values: Contents>(values: &Values, object: u32) -> impl 
     later.take_while(move |member| member.object == object).map(|member| values.label(member.group))
 }
 
+/// Of the `effects` with the values of `request`, the one that has just its time left, or else the least.
+#[inline(always)]
+fn first_to_end<Values: Given>(effects: &[Held<Values>], request: &Request<Values>) -> Option<Held<Values>> {
+    let rank = |effect: &Held<Values>| {
+        if request.ticks > 0 && effect.ticks == request.ticks { 0 } else { 1 + u64::from(effect.end()) }
+    };
+    // `min_by_key` would not be inlined.
+    let mut first: Option<&Held<Values>> = None;
+    for effect in effects {
+        if request.matches(effect) && first.is_none_or(|first| rank(effect) < rank(first)) {
+            first = Some(effect);
+        }
+    }
+    first.copied()
+}
+
 /// What becomes of an object's effects when `granted` joins them.
 #[inline(always)]
 fn stacked<Values: Contents>(
@@ -167,9 +181,8 @@ fn stacked<Values: Contents>(
     let object = granted.object;
     if traits.stacking() == Stacking::Separate {
         let effects = view.listed(object);
-        let gives_way =
-            (effects.len() >= traits.most as usize).then(|| effects.iter().min_by_key(|effect| effect.end()));
-        return Exchange { object, old: gives_way.flatten().copied(), new: granted.with_count(1) };
+        let gives_way = (effects.len() >= traits.most as usize).then(|| first_to_end(effects, &Request::plain(object)));
+        return Exchange { object, old: gives_way.flatten(), new: granted.with_count(1) };
     }
     let old = view.grant_of(object, traits);
     let ticks = match (traits.stacking(), old.map(|old| old.ticks)) {

@@ -4,7 +4,7 @@ use super::{Contents, Held, Holdings, Object, Scope};
 #[cfg(feature = "alloc")]
 use super::{Piece, pieces};
 #[cfg(feature = "alloc")]
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 use core::fmt::{self, Debug, Formatter};
 
 /// The objects that left a sheet: those that expired, or that a swap displaced.
@@ -19,15 +19,20 @@ pub struct Removed<Values: Contents> {
 struct Change<Values: Contents> {
     before: Values,
     after: Holdings<Values>,
-    /// The game's own pieces that left, as their hooks gave them up.
+    /// The game's own pieces that left, as their hooks gave them up. Dropping a `Vec` would take its address,
+    /// and so make every tick copy its whole result.
     #[cfg(feature = "alloc")]
-    pieces: Vec<pieces::Held>,
+    pieces: Option<Box<[pieces::Held]>>,
     /// How many objects have been iterated over.
     given: usize,
 }
 
 impl<Values: Contents> Removed<Values> {
-    pub(crate) const NOTHING: Self = Self { change: None };
+    /// As a constant, all of its unused room would be copied.
+    #[inline(always)]
+    pub(crate) fn nothing() -> Self {
+        Self { change: None }
+    }
 
     #[inline(always)]
     pub(crate) fn between(before: Values, after: &mut Values) -> Self {
@@ -37,7 +42,7 @@ impl<Values: Contents> Removed<Values> {
                 before,
                 after,
                 #[cfg(feature = "alloc")]
-                pieces: Vec::new(),
+                pieces: None,
                 given: 0,
             }),
         }
@@ -45,7 +50,7 @@ impl<Values: Contents> Removed<Values> {
 
     #[cfg(feature = "alloc")]
     pub(super) fn with_pieces(self, pieces: Vec<pieces::Held>) -> Self {
-        Self { change: self.change.map(|change| Change { pieces, ..change }) }
+        Self { change: self.change.map(|change| Change { pieces: Some(pieces.into()), ..change }) }
     }
 
     /// Whether nothing is left to iterate over.
@@ -62,7 +67,7 @@ impl<Values: Contents> Removed<Values> {
     /// Those of the game's own pieces that are a `P`, with their counts.
     #[cfg(feature = "alloc")]
     pub fn pieces<P: Piece>(&self) -> impl Iterator<Item = (&P, u32)> {
-        let all = self.change.iter().flat_map(|change| &change.pieces);
+        let all = self.change.iter().flat_map(|change| change.pieces.iter().flatten());
         all.filter_map(|held| Some((held.downcast()?, held.count)))
     }
 
@@ -97,7 +102,7 @@ impl<Values: Contents> Removed<Values> {
             });
             let all = objects.map(|(object, count)| (change.before.object(object), count));
             #[cfg(feature = "alloc")]
-            let all = all.chain(change.pieces.iter().map(pieces::Held::named));
+            let all = all.chain(change.pieces.iter().flatten().map(pieces::Held::named));
             all.skip(change.given)
         })
     }

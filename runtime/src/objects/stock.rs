@@ -14,6 +14,18 @@ pub trait Stock<T>: Deref<Target = [T]> + DerefMut + Clone + Debug + Default {
         cfg!(feature = "alloc")
     }
 
+    /// Folds the items, and perhaps default ones after them. A fixed number needs no branch that the CPU could mispredict.
+    #[inline(always)]
+    fn fold_padded<R>(&self, first: R, next: impl FnMut(R, &T) -> R) -> R {
+        self.iter().fold(first, next)
+    }
+
+    /// Changes the same items. `change` must leave a default one as it is.
+    #[inline(always)]
+    fn for_each_padded(&mut self, change: impl FnMut(&mut T)) {
+        self.iter_mut().for_each(change);
+    }
+
     /// Puts `item` before the one at `position`.
     fn insert(&mut self, position: usize, item: T);
 
@@ -120,6 +132,7 @@ impl<T: Clone + Debug + Default> Stock<T> for Rare<T> {
 #[repr(C)]
 pub struct Few<T, const N: usize> {
     length: usize,
+    /// Those past the length are the default.
     in_place: [T; N],
     /// All items, while there are more than `N`.
     spilled: Rare<T>,
@@ -163,6 +176,16 @@ impl<T: Copy + Debug + Default, const N: usize> Stock<T> for Few<T, N> {
     }
 
     #[inline(always)]
+    fn fold_padded<R>(&self, first: R, next: impl FnMut(R, &T) -> R) -> R {
+        if self.is_padded() { self.in_place.iter().fold(first, next) } else { self.iter().fold(first, next) }
+    }
+
+    #[inline(always)]
+    fn for_each_padded(&mut self, change: impl FnMut(&mut T)) {
+        if self.is_padded() { self.in_place.iter_mut().for_each(change) } else { self.iter_mut().for_each(change) }
+    }
+
+    #[inline(always)]
     fn insert(&mut self, position: usize, mut item: T) {
         if self.length < N {
             // For so few, a call to `memmove` would cost more.
@@ -186,6 +209,12 @@ impl<T: Copy + Debug + Default, const N: usize> Stock<T> for Few<T, N> {
 }
 
 impl<T: Copy + Debug + Default, const N: usize> Few<T, N> {
+    /// Whether it is quickest to go through all the room that it has in place.
+    #[inline(always)]
+    fn is_padded(&self) -> bool {
+        N <= 8 && self.length <= N
+    }
+
     #[cold]
     #[inline(never)]
     fn insert_spilled(&mut self, position: usize, item: T) {

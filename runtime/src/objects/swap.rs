@@ -24,7 +24,7 @@ impl<Values: Contents> State<Values> {
         let fitting = self.fitting(&request, slot)?;
         let view = self.values.view();
         if self.room(&fitting) > 0 || view.own(fitting.item, &fitting.traits) == MOST_PIECES {
-            return self.add_across(&fitting, 1).map(|()| Removed::NOTHING);
+            return self.add_across(&fitting, 1).map(|()| Removed::nothing());
         }
         let size = fitting.traits.size;
         let items_suffice = |place: &Place| {

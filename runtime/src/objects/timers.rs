@@ -1,10 +1,13 @@
 //! Time, which goes from one expiry to the next.
 
 use super::edit::{Edit, Exchange};
-use super::{Change, Contents, Held, Removed, Stacking, View, pools};
+use super::{Change, Contents, Held, Removed, Stacking, Stock, View, pools};
 use crate::Error;
 use crate::sheet::State;
 use core::ops::Range;
+
+/// The levels of so few pools are kept in registers, in case a tick must be undone.
+const FEW_POOLS: usize = 4;
 
 impl<Values: Contents> View<'_, Values> {
     #[inline(always)]
@@ -12,12 +15,10 @@ impl<Values: Contents> View<'_, Values> {
         self.catalog.timers.start as usize..self.catalog.timers.end as usize
     }
 
-    /// One less than the ticks until the next expiry. A stopped timer is zero, and so wraps around.
+    /// One less than the ticks until the first timer in a cell runs out. A stopped one is zero, and so wraps around.
     #[inline(always)]
-    fn first_end(self) -> u32 {
-        let in_cells =
-            self.cells[self.timer_cells()].iter().fold(u32::MAX, |end, ticks| end.min(ticks.wrapping_sub(1)));
-        self.effects.iter().fold(in_cells, |end, effect| end.min(effect.end()))
+    fn first_end_in_cells(self) -> u32 {
+        self.cells[self.timer_cells()].iter().fold(u32::MAX, |end, ticks| end.min(ticks.wrapping_sub(1)))
     }
 
     /// Some effect whose timer runs out in exactly so many ticks.
@@ -35,7 +36,8 @@ impl<Values: Contents> State<Values> {
     /// How many ticks there are until a timer runs out, if any is running.
     #[inline]
     pub fn next_expiry(&self) -> Option<u32> {
-        self.values.view().first_end().checked_add(1)
+        let view = self.values.view();
+        view.effects.iter().fold(view.first_end_in_cells(), |end, effect| end.min(effect.end())).checked_add(1)
     }
 
     /// Whether no amount of time would change anything.
@@ -47,26 +49,35 @@ impl<Values: Contents> State<Values> {
     /// Lets time pass. No limit holds back what expires, or what a pool gains and loses.
     #[inline(always)]
     pub fn tick(&mut self, ticks: u32) -> Result<Removed<Values>, Error> {
-        if self.values.view().first_end() < ticks {
+        if self.first_end() < ticks {
             return self.tick_through_expiries(ticks);
         }
-        if self.values.view().catalog.pool_count() > 0 {
-            self.regenerate(ticks)?;
+        match self.values.view().catalog.pool_count() as usize {
+            0 => {}
+            1..=FEW_POOLS => self.regenerate::<FEW_POOLS>(ticks)?,
+            _ => self.regenerate::<{ pools::MOST_POOLS }>(ticks)?,
         }
         self.count_down(ticks);
-        Ok(Removed::NOTHING)
+        Ok(Removed::nothing())
+    }
+
+    /// One less than [`State::next_expiry`].
+    #[inline(always)]
+    fn first_end(&mut self) -> u32 {
+        let in_cells = self.values.view().first_end_in_cells();
+        self.values.parts().1.effects.fold_padded(in_cells, |end, effect| end.min(effect.end()))
     }
 
     #[inline(always)]
-    fn regenerate(&mut self, ticks: u32) -> Result<(), Error> {
+    fn regenerate<const MOST: usize>(&mut self, ticks: u32) -> Result<(), Error> {
         let pools = ..self.values.view().catalog.pool_count() as usize;
-        let mut before = [0; pools::MOST_POOLS];
+        let mut before = [0; MOST];
         before[pools].copy_from_slice(&self.values.view().words[pools]);
         let mut dirty = self.values.clean();
         if !pools::regenerate(&mut self.values, &mut dirty, ticks) {
             return Ok(());
         }
-        let undo = |values: &mut Values| values.parts().1.words.as_mut()[pools].copy_from_slice(&before[pools]);
+        let undo = move |values: &mut Values| values.parts().1.words.as_mut()[pools].copy_from_slice(&before[pools]);
         self.force(dirty.as_ref(), undo)
     }
 
@@ -74,7 +85,7 @@ impl<Values: Contents> State<Values> {
     fn tick_through_expiries(&mut self, mut ticks: u32) -> Result<Removed<Values>, Error> {
         let before = self.values.clone();
         while ticks > 0 {
-            let stretch = self.next_expiry().map_or(ticks, |expiry| expiry.min(ticks));
+            let stretch = self.first_end().saturating_add(1).min(ticks);
             if let Err(error) = self.pass(stretch) {
                 self.values = before;
                 return Err(error);
@@ -103,13 +114,9 @@ impl<Values: Contents> State<Values> {
     #[inline(always)]
     fn count_down(&mut self, ticks: u32) {
         self.values.follow(Change::Ticked(ticks));
-        let view = self.values.view();
-        let timers = view.timer_cells();
-        if timers.is_empty() && view.effects.is_empty() {
-            return;
-        }
+        let timers = self.values.view().timer_cells();
         let (_, holdings) = self.values.parts();
         holdings.cells.as_mut()[timers].iter_mut().for_each(|left| *left = left.saturating_sub(ticks));
-        holdings.effects.iter_mut().for_each(|effect| effect.ticks = effect.ticks.saturating_sub(ticks));
+        holdings.effects.for_each_padded(|effect| effect.ticks = effect.ticks.saturating_sub(ticks));
     }
 }

@@ -70,13 +70,17 @@ fn a_swap_hands_back_what_made_way() {
 }
 
 #[test]
-fn a_swap_passes_over_a_slot_that_the_games_pieces_fill() {
+fn a_swap_hands_back_the_games_own_piece() {
     let mut ship = ship();
     ship.install_piece_in(Slot::FRONT, &gadget(1.0), 1).unwrap();
-    ship.install_in(Slot::REAR, Item::POD, 1).unwrap();
-    assert_eq!(refusal(&mut ship, |ship| ship.swap_in(Slot::FRONT, Item::CANNON)), ErrorKind::NoRoom);
-    assert_eq!(typed(ship.swap(Item::CANNON).unwrap()), [(Item::POD, 1)]);
-    assert_eq!((ship.count_in(Slot::REAR, Item::CANNON), ship.pieces().count()), (1, 1));
+    assert!(
+        ship.contents(Slot::FRONT)
+            .map(|(piece, count)| (piece.name().to_owned(), count))
+            .eq([("Gadget".to_owned(), 1)])
+    );
+    let removed = ship.swap_in(Slot::FRONT, Item::CANNON).unwrap();
+    assert!(removed.pieces::<Gadget>().map(|(_, count)| count).eq([1]));
+    assert_eq!((ship.count_in(Slot::FRONT, Item::CANNON), ship.pieces().count()), (1, 0));
 }
 
 #[test]

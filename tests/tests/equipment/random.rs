@@ -32,6 +32,18 @@ impl Ledger {
         self.items.entry(item).or_default()
     }
 
+    /// Which of its pieces gave way is the ship's choice, but it must have told of as many.
+    fn swap(&mut self, item: Item, displaced: Vec<(include_rules::Object, u32)>, ship: &Ship) {
+        let mut pieces: u32 = self.pieces.values().map(|piece| piece.2).sum();
+        for (old, count) in displaced {
+            *old.to().map_or(&mut pieces, |old| self.count(old)) -= count;
+        }
+        *self.count(item) += 1;
+        self.pieces
+            .retain(|&id, piece| ship.pieces().find(|left| left.id == id).map(|left| piece.2 = left.count).is_some());
+        assert_eq!(pieces, self.pieces.values().map(|piece| piece.2).sum::<u32>());
+    }
+
     fn check(&mut self, ship: &Ship) {
         let mut mass: u32 = self.pieces.values().map(|(_, mass, count)| mass * count).sum();
         for (item, each, _) in ITEMS {
@@ -94,8 +106,7 @@ fn operate(ship: &mut Ship, twins: &mut [Instance], ledger: &mut Ledger, rng: &m
         }
         3 => {
             let displaced = agreed(ship.swap(item).map(Vec::from_iter), twins, |twin| twin.swap("Item", name))?;
-            displaced.into_iter().for_each(|(old, count)| *ledger.count(old.to().unwrap()) -= count);
-            *ledger.count(item) += 1;
+            ledger.swap(item, displaced, ship);
         }
         4 => {
             let hull = if rng.u8(..8) == 0 { Hull::BARGE } else { Hull::TUG };
@@ -104,8 +115,8 @@ fn operate(ship: &mut Ship, twins: &mut [Instance], ledger: &mut Ledger, rng: &m
         5 => *ledger.count(item) += ship.install_in(slot, item, count).map(|()| count)?,
         6 => *ledger.count(item) -= ship.uninstall_from(slot, item, count)?,
         7 => {
-            ship.swap_in(slot, item)?.for_each(|(old, count)| *ledger.count(old.to().unwrap()) -= count);
-            *ledger.count(item) += 1;
+            let displaced = ship.swap_in(slot, item)?.collect();
+            ledger.swap(item, displaced, ship);
         }
         8 => {
             let mass = rng.u32(..5);

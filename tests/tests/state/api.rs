@@ -196,6 +196,18 @@ fn handles_are_saved_by_key_and_found_by_former_names() -> Tested {
 }
 
 #[test]
+fn a_save_is_fitted_to_a_rebalance() -> Tested {
+    let mut hero = hero(1);
+    hero.grant(Buff::IGNITE.with_power(77.0))?;
+    hero.set_life(66.0)?;
+    let old =
+        serde_json::to_string(&hero)?.replace("77.0", "500.0").replace("66.0", "250.0").replace("Power", "Potency");
+    let loaded: Hero = serde_json::from_str(&old)?;
+    assert_eq!((loaded.life(), loaded.regen(), loaded.ticks_left(Buff::IGNITE)), (100.0, -99.5, Some(4)));
+    Ok(())
+}
+
+#[test]
 fn the_compact_form_is_small_and_refused_under_other_rules() -> Tested {
     let mut hero = hero(4);
     hero.grant(Buff::IGNITE)?;

@@ -78,13 +78,22 @@ impl<'c> Trial<'c> {
             return Ok(rules);
         }
         let sheet = self.sheet(&rules);
+        let plain = self.with_answers(sheet, |formula| formula.to_owned())?;
+        if self.steps.is_empty() || Interpreter::new(&plain, Tuning::Plain).instantiate(sheet, &[]).is_ok() {
+            return Ok(plain);
+        }
+        // A number that only has a value after the steps needs one before them too.
+        self.with_answers(sheet, |formula| format!("iferror({formula}, -0.125)")).or(Ok(plain))
+    }
+
+    fn with_answers(&self, sheet: &str, stat: impl Fn(&str) -> String) -> Result<Rules, Report> {
         let mut table = "Stat,Formula\n".to_owned();
         let mut functions = String::new();
         for (position, formula) in self.operands.iter().enumerate() {
             if passes(sheet, formula) {
                 functions += &format!("FUNCTION:Answer{position}({sheet}:{sheet})\tVALUE:{formula}\n");
             } else {
-                table += &format!("Answer{position},\"{}\"\n", formula.replace('"', "\"\""));
+                table += &format!("Answer{position},\"{}\"\n", stat(formula).replace('"', "\"\""));
             }
         }
         let mut sources = self.sources();

@@ -54,7 +54,10 @@ impl Emitter<'_> {
         let rows = self.rows_of_parameters(id);
         let slots = self.slot_sizes(id);
         let steps = self.code.sheets[id].steps.iter();
-        let is_short = steps.flat_map(|step| step.routine.general.instructions()).nth(SHORT_SHEET).is_none();
+        let mut instructions = steps.flat_map(|step| step.routine.general.instructions());
+        // Going through a list of effects is never quick, and a pool's steps run at each tick.
+        let is_steady = layout.catalog.pools.is_empty() && layout.room.is_none();
+        let is_short = is_steady && instructions.nth(SHORT_SHEET).is_none();
         let least = if is_short { quote!(u64::MAX) } else { quote!(0) };
         let additions = self.schema.sheets[id].takes_additions().then(|| {
             quote! {

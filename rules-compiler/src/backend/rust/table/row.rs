@@ -30,11 +30,8 @@ impl Emitter<'_> {
     fn by_key(&self, id: TableId) -> [TokenStream; 2] {
         let tables = &self.schema.tables;
         let table = &tables[id];
-        let has_serde = |column: &Column| match column.format {
-            Format::Dice | Format::Pair => false,
-            Format::Row(other) => tables[other].kind != Kind::Record,
-            _ => true,
-        };
+        let has_serde =
+            |column: &Column| !matches!(column.format, Format::Row(other) if tables[other].kind == Kind::Record);
         if table.key.is_empty() {
             return [quote!(rt::table::Row::index), quote!(|&index: &usize| rt::table::Row::from_index(index))];
         }
