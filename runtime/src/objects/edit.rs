@@ -2,7 +2,7 @@
 //!
 //! All else in the holdings follows from the effects and the gates, so the opposite change restores every bit.
 
-use super::catalog::{Catalog, NONE, Steps, Target, Traits, joined};
+use super::catalog::{Catalog, NONE, Place, Steps, Target, Traits, joined};
 use super::stock::Stock;
 use super::{Contents, Held, Holdings, View};
 use crate::Error;
@@ -113,12 +113,28 @@ impl<'a, Values: Contents> Edit<'a, Values> {
     /// If `effect` is of an item, adds so many pieces to its slot. A `count` that has wrapped around takes some out.
     #[inline(always)]
     fn count_pieces(&mut self, effect: &Held<Values::Given>, traits: &Traits, count: u32) {
-        let Some(place) = self.catalog.places(traits).find(|place| place.slot == effect.place) else { return };
+        if let Some(place) = self.catalog.places(traits).find(|place| place.slot == effect.place) {
+            self.count_pieces_in(place, traits, count);
+        }
+    }
+
+    #[inline(always)]
+    fn count_pieces_in(&mut self, place: Place, traits: &Traits, count: u32) {
         self.occupy(place.slot, count.wrapping_mul(traits.size));
         if !traits.is_listed() {
             let pieces = &mut self.holdings.cells.as_mut()[place.cell];
             *pieces = pieces.wrapping_add(count);
         }
+    }
+
+    /// A shorter way to make the exchange that adds `count` pieces of a plain item.
+    #[inline(always)]
+    pub(super) fn add_plain_pieces(&mut self, item: u32, traits: &Traits, place: Place, count: u32) {
+        let before = self.view().cell(traits.own_cell);
+        let after = before.wrapping_add(count);
+        self.count_pieces_in(place, traits, count);
+        self.set_cell(traits.own_cell, after);
+        self.act(item, before.min(traits.most), after.min(traits.most));
     }
 
     /// Takes more positions of a slot, or fewer if `positions` has wrapped around.

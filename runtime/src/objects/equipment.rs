@@ -41,6 +41,12 @@ impl<Given: super::Given> Fitting<Given> {
     }
 }
 
+/// Whether an item's counts are all that the sheet keeps of it, and no other object depends on them.
+#[inline(always)]
+fn is_plain(traits: &Traits) -> bool {
+    !traits.is_listed() && traits.stands_alone()
+}
+
 /// An item's place in `slot`, or else all its places.
 #[inline(always)]
 fn allowed<'a, Values: Contents>(
@@ -158,10 +164,32 @@ impl<Values: Contents> State<Values> {
     #[inline(always)]
     pub fn uninstall(&mut self, request: Request<Values::Given>, slot: Option<u32>, most: u32) -> Result<u32, Error> {
         let view = self.values.view();
+        let item = request.object;
+        let traits = view.catalog.traits_of(item);
+        // Nearly always, they are all in the first slot.
+        let first = allowed(view, &traits, slot).next();
+        if let Some(place) = first
+            && is_plain(&traits)
+            && (slot.is_some() || view.cells[place.cell] == view.cell(traits.own_cell))
+        {
+            let count = most.min(view.cells[place.cell]);
+            return self.add_plain_pieces(item, &traits, place, count.wrapping_neg()).map(|()| count);
+        }
+        self.uninstall_effects(request, slot, most)
+    }
+
+    #[inline(never)]
+    fn uninstall_effects(
+        &mut self,
+        request: Request<Values::Given>,
+        slot: Option<u32>,
+        most: u32,
+    ) -> Result<u32, Error> {
+        let view = self.values.view();
         let traits = view.catalog.traits_of(request.object);
         self.require_place(request.object, &traits, slot)?;
         let Some(last) = last_pieces(view, &request, &traits, slot) else { return Ok(0) };
-        // Nearly always, they are all alike and in one slot.
+        // One exchange does for pieces that are alike and in one slot.
         if most <= last.count || last.count == view.own(request.object, &traits) {
             let count = most.min(last.count);
             return self.exchange(Exchange::recounted(last, last.count - count), &traits).map(|()| count);
@@ -248,9 +276,29 @@ impl<Values: Contents> State<Values> {
             && u64::from(count) * u64::from(fitting.traits.size) <= self.free_space(place.slot).into()
             && count <= MOST_PIECES - view.own(fitting.item, &fitting.traits)
         {
-            return self.exchange(fitting.added(view, place, count), &fitting.traits);
+            if is_plain(&fitting.traits) {
+                return self.add_plain_pieces(fitting.item, &fitting.traits, place, count);
+            }
+            return self.add_effects(fitting.added(view, place, count));
         }
         self.add_across(&{ *fitting }, count)
+    }
+
+    #[inline(never)]
+    fn add_effects(&mut self, exchange: Exchange<Values::Given>) -> Result<(), Error> {
+        self.exchange(exchange, &self.values.view().catalog.traits_of(exchange.object))
+    }
+
+    /// A `count` that has wrapped around takes pieces out.
+    #[inline(always)]
+    fn add_plain_pieces(&mut self, item: u32, traits: &Traits, place: Place, count: u32) -> Result<(), Error> {
+        let mut dirty = self.values.clean();
+        Edit::new(&mut self.values, &mut dirty).add_plain_pieces(item, traits, place, count);
+        self.commit(dirty.as_ref(), move |values| {
+            let traits = values.view().catalog.traits_of(item);
+            let mut dirty = values.clean();
+            Edit::new(values, &mut dirty).add_plain_pieces(item, &traits, place, count.wrapping_neg());
+        })
     }
 
     #[cold]

@@ -79,7 +79,7 @@ fn a_swap_hands_back_the_games_own_piece() {
             .eq([("Gadget".to_owned(), 1)])
     );
     let removed = ship.swap_in(Slot::FRONT, Item::CANNON).unwrap();
-    assert!(removed.pieces::<Gadget>().map(|(_, count)| count).eq([1]));
+    assert!(removed.pieces::<crate::Gadget>().map(|(_, count)| count).eq([1]));
     assert_eq!((ship.count_in(Slot::FRONT, Item::CANNON), ship.pieces().count()), (1, 0));
 }
 
