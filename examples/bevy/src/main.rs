@@ -1,7 +1,7 @@
 //! A duel between two entities whose sheets are components. Run it with `cargo run` in this folder.
 
 mod rules {
-    include_rules::include_rules!("data/", derive(bevy_ecs::component::Component));
+    include_rules::include_rules!("data/", derive(bevy_ecs::component::Component, bevy_reflect::Reflect));
 }
 
 use bevy_ecs::prelude::*;

@@ -29,6 +29,11 @@ use quote::quote;
 /// What every sheet implements itself.
 const OWN_DERIVES: [&str; 5] = ["Clone", "Debug", "PartialEq", "Serialize", "Deserialize"];
 
+/// The last part of a path.
+fn last_name(path: &TokenStream) -> String {
+    path.clone().into_iter().last().map(|name| name.to_string()).unwrap_or_default()
+}
+
 /// What is behind a sheet's public items.
 pub(super) struct Inner {
     pub(super) fields: TokenStream,
@@ -48,9 +53,7 @@ pub(super) struct Inner {
 impl Emitter<'_> {
     /// The game's derives that sheets lack, each with its name in the module `derives`.
     pub(super) fn derives(&self) -> impl Iterator<Item = (&TokenStream, proc_macro2::Ident)> {
-        let is_own = |derive: &TokenStream| {
-            derive.clone().into_iter().last().is_some_and(|name| OWN_DERIVES.contains(&name.to_string().as_str()))
-        };
+        let is_own = |derive: &TokenStream| OWN_DERIVES.contains(&last_name(derive).as_str());
         let derives = self.output.derives.iter().filter(move |derive| !is_own(derive));
         derives.enumerate().map(|(position, derive)| (derive, quote::format_ident!("Derive{position}")))
     }
@@ -66,6 +69,11 @@ impl Emitter<'_> {
         let setters = sheet.inputs().zip(setters).map(|((input, _), body)| self.setter(id, input, &body));
         let getters = with_ids(sheet.stats()).map(|(variable, _)| self.stat_getter(id, variable));
         let derives = self.derives().map(|(_, alias)| alias);
+        // Bevy would otherwise look into the fields, which are private and must only change together.
+        let opaque = self
+            .derives()
+            .any(|(path, _)| last_name(path) == "Reflect")
+            .then(|| quote!(#[reflect(opaque, Clone, Debug, PartialEq)]));
         let doc = self.doc(
             &format!("The sheet {}: its inputs, and the stats that follow from them.", prose(&sheet.name)),
             None,
@@ -85,6 +93,7 @@ impl Emitter<'_> {
 
             #doc
             #[derive(Clone #(, derives::#derives)*)]
+            #opaque
             pub struct #name {
                 #fields
             }
