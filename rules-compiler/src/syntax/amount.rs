@@ -21,6 +21,17 @@ impl<'a> Amount<'a> {
         let tree = as_formula(&cell, dialect).unwrap_or_else(|problem| Expr::error(problem, cell.text.span));
         Self { cell, tree: Arc::new(tree) }
     }
+
+    /// An amount that fills a cell of a table, where a spreadsheet may have written -2.5 as `(2.5)`.
+    pub(super) fn read_whole_cell(cell: Cell<'a>, dialect: Dialect) -> Self {
+        let bracketed = cell.text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).map(str::trim);
+        let Some(number) = bracketed.filter(|inner| !inner.starts_with('-') && number::is_number(inner)) else {
+            return Self::read(cell, dialect);
+        };
+        let problem = Diagnostic::at(cell.text.span, format!("`{}` could be {number} or -{number}", cell.text))
+            .help("accounting formats put negative numbers in brackets; write the one that you mean");
+        Self { tree: Arc::new(Expr::error(problem, cell.text.span)), cell }
+    }
 }
 
 fn as_formula(cell: &Cell<'_>, dialect: Dialect) -> Result<Expr, Diagnostic> {

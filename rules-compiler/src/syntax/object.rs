@@ -239,12 +239,13 @@ pub(super) fn modifier<'a>(
         text.parse().map_err(|_| diagnostics.report(problem()))
     });
 
+    let read_part =
+        |notation| Amount::read(Cell { text: amount.clone(), content: Content::of(amount, notation) }, dialect);
     let amount = match value.content {
-        _ if amount.span == span => value.clone(),
-        Content::Text(notation) => Cell { text: amount.clone(), content: Content::of(amount, notation) },
-        _ => Cell { text: amount.clone(), content: Content::of(amount, Notation::Point) },
+        _ if amount.span == span => Amount::read_whole_cell(value.clone(), dialect),
+        Content::Text(notation) => read_part(notation),
+        _ => read_part(Notation::Point),
     };
-    let amount = Amount::read(amount, dialect);
     let condition = condition.map(|condition| Formula::read(condition, dialect));
     let others = if let [scope, objects] = others { Some((scope_name(scope), objects.clone())) } else { None };
     Ok(Modifier {
