@@ -92,3 +92,20 @@ fn a_merge_conflict_is_the_only_mistake() {
     assert_eq!((code, said.matches("error").count()), (Some(1), 1), "{said}");
     assert!(said.contains("merge conflict") && said.contains("prices.csv:2:1"), "{said}");
 }
+
+#[test]
+fn the_conditions_and_formulas_of_objects_are_reviewed() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = "INPUT:INTEGER=Level   DEFAULT:1   RANGE:1..20\nGLOBAL:STRING=Kin\nGLOBAL:Best\n\
+        DYNAMICSCOPE:RACE   EXCLUSIVE:YES\nLOCAL:RACE|Size\nRACE:Elf   WHILE:Level>30\n\
+        GRANT:RACE|Elf|IF=Level>40\nRACE:Imp   DURATION:10/(Level-2)   EXPLANATION:{1/(Level-3)}\n\
+        MODIFY:Kin|SET|current(Race).Name\nMODIFY:Best|SET|max(Race.Size)\n";
+    std::fs::write(folder.path().join("hero.lst"), rules).unwrap();
+    let (_, stdout, _) = finish(program(folder.path()).args(["check", ".", "--json"]));
+    let result: Value = serde_json::from_str(&stdout).unwrap();
+    let each = |list: &str, field: &str| -> Value {
+        result[list].as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+    };
+    assert_eq!(each("problems", "line"), json!([6, 7]));
+    assert_eq!(each("risks", "subject"), json!(["Imp", "Imp", "Kin", "Best"]));
+}

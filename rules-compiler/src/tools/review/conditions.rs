@@ -7,7 +7,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::id::TermId;
 use crate::check::Condition;
 use crate::check::term::{Formula, Node, Term};
-use crate::check::{Sheet, Start};
+use crate::check::{Sheet, Start, Variable};
 use crate::lang::{Datum, Format};
 use crate::middle::lower;
 use crate::middle::optimize::optimize_with_probes;
@@ -85,6 +85,16 @@ fn probes(sheet: &Sheet, rules: &Rules) -> Vec<Probe> {
                 whole(condition, modifier.span, message)
             }));
         }
+    }
+    for gate in &sheet.holdable.gates {
+        let Variable { name, span, start: Start::Formula(condition), .. } = &sheet.variables[gate.variable] else {
+            continue;
+        };
+        let message = match gate.object {
+            Some(_) => format!("`{name}` never acts: its `WHILE` cannot hold"),
+            None => "this never grants anything: its `IF` cannot hold".to_owned(),
+        };
+        probes.push(whole(condition, *span, message));
     }
     for (&id, requirements) in &sheet.formulas.requirements {
         probes.extend(requirements.iter().map(|Condition { written, formula: requirement }| {

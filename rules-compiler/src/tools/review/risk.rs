@@ -11,6 +11,7 @@ use crate::lang::{Datum, Type};
 use crate::pipeline::{Rules, Tuning};
 use crate::program::{Body, Fault, Instruction, Place};
 use crate::tools::review::partial::{self, MaybeKnown, PossibleFault};
+use rules_runtime::error::Cause;
 use rules_runtime::number::TOLERANCE;
 use rules_runtime::{ErrorKind, Value};
 use std::collections::{BTreeMap, BTreeSet};
@@ -54,7 +55,7 @@ impl Rules {
             for step in &code.steps {
                 examine(&sheet.variables[step.variable].name, &step.routine.general, &environment);
             }
-            for (object, body) in &code.requirements {
+            for (object, body) in [&code.requirements, &code.durations, &code.holes].into_iter().flatten() {
                 examine(sheet.scopes.object_name(*object, tables), body, &environment);
             }
         }
@@ -83,7 +84,8 @@ fn findings(body: &Body, environment: &Environment<'_>) -> BTreeMap<Span, (Strin
             if !open.contains(&doubt.reg) {
                 return;
             }
-            let message = if operands.iter().all(|&operand| doubt.registers[operand].is_some()) {
+            let message = if operands.iter().all(|&operand| doubt.registers[operand].is_some()) || needs_a_member(fault)
+            {
                 filled_in(fault, doubt.registers)
             } else if is_guarded(&doubt, body, case, environment) {
                 return;
@@ -117,9 +119,14 @@ fn suspects(body: &Body, tables: &Tables) -> BTreeSet<Reg> {
     let suspects = attempts.filter(|&(_, op, operands, fault)| match (op, fault.reason.cause.kind()) {
         (Op::Search(..), _) => !finds_every_key(op, operands, fault, body, tables),
         (_, ErrorKind::DivisionByZero) => !interpolations.contains(&fault.span),
-        (_, kind) => matches!(kind, ErrorKind::EmptyCell | ErrorKind::UnknownName),
+        (_, kind) => matches!(kind, ErrorKind::EmptyCell | ErrorKind::UnknownName) || needs_a_member(fault),
     });
     suspects.map(|(reg, ..)| reg).collect()
+}
+
+/// Whether it is `current` with no object that acts, or a statistic of too few numbers.
+fn needs_a_member(fault: &Fault) -> bool {
+    matches!(fault.reason.cause, Cause::NoneActs | Cause::TooFewNumbers)
 }
 
 fn finds_every_key(op: &Op, operands: &[Reg], fault: &Fault, body: &Body, tables: &Tables) -> bool {
