@@ -122,6 +122,10 @@ fn pass(what: &str, n: usize, folder: &Path) {
             let chain = each(n + 1, |n| format!("B:o{n}\tGRANT:B|o{}\n", n + 1));
             tokens(format!("DYNAMICSCOPE:B\n{chain}B:o{}", n + 1));
         }
+        _ if starts("Pools") => tokens(each(n + 1, |n| format!("POOL:p{n}\tRANGE:0..9\n"))),
+        _ if starts("Parameters") => {
+            tokens(format!("DYNAMICSCOPE:B\nB:o\n{}", each(n + 1, |n| format!("PARAM:B|p{n}\n"))))
+        }
         _ if starts("Stacks") => tokens(format!("DYNAMICSCOPE:B\nB:o\tSTACKS:{}", n + 1)),
         _ if starts("Slots in") => tokens(each(n + 1, |n| format!("SLOT:s{n}\n"))),
         _ if starts("Slots that") => {

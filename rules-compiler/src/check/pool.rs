@@ -33,12 +33,17 @@ pub(super) fn admit(
         .fail(problem.help("modify a stat that its `RANGE` or its `REGEN` reads: damage over time is a negative rate"))
 }
 
-/// A pool without any range of its own does not go below 0.
-pub(super) fn range(written: [Option<Formula>; 2], span: Span) -> [Option<Formula>; 2] {
-    match written {
-        [None, None] => [Some(Formula::constant(Datum::Number(0.0), Format::Number, span)), None],
-        written => written,
-    }
+/// A pool without a lower end of its own does not go below 0.
+pub(super) fn range([least, greatest]: [Option<Formula>; 2], span: Span) -> [Option<Formula>; 2] {
+    [least.or_else(|| Some(Formula::constant(Datum::Number(0.0), Format::Number, span))), greatest]
+}
+
+/// Refuses the rate of what no layer has made a pool.
+pub(super) fn refuse_rate(draft: &Draft<'_, '_>, diagnostics: &mut Diagnostics) -> Outcome<()> {
+    let Some(rate) = &draft.written.regen else { return Ok(()) };
+    let problem =
+        Diagnostic::at(rate.cell.text.span, format!("`{}` is no pool, so it cannot refill", draft.written.name));
+    diagnostics.fail(problem.help("write `x` in the column `Pool`"))
 }
 
 /// The pools among `drafts`. What they need worked out is added to `variables`.

@@ -225,6 +225,8 @@ impl<'m, 'a> Draft<'m, 'a> {
         if let model::Start::Pool = self.written.start {
             pool::admit(self, format, &checked.tables, diagnostics)?;
             bounds = bounds.map(|bounds| pool::range(bounds, self.written.name.span));
+        } else {
+            pool::refuse_rate(self, diagnostics)?;
         }
         let start = match formula {
             Some(formula) => formula.map(Start::Formula),

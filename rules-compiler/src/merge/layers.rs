@@ -52,13 +52,14 @@ fn patch_variable<'a>(earlier: &mut Variable<'a>, later: Variable<'a>, sources: 
     let is_empty_cell =
         matches!(later.start, Start::Input) && sources.files[later.name.span.file].kind != FileKind::Tokens;
     let replaces_default = matches!(later.start, Start::Formula(_));
+    let stays_a_pool = is_empty_cell || matches!(later.start, Start::Pool);
     *earlier = Variable {
         format: later.format.or(earlier.format.take()),
         start: if is_empty_cell { earlier.start.clone() } else { later.start },
         default: later.default.or(earlier.default.take().filter(|_| !replaces_default)),
         min: later.min.or(earlier.min.take()),
         max: later.max.or(earlier.max.take()),
-        regen: later.regen.or(earlier.regen.take()),
+        regen: later.regen.or(earlier.regen.take().filter(|_| stays_a_pool)),
         description: later.description.or(earlier.description.take()),
         stored: if is_empty_cell { earlier.stored } else { later.stored },
         aliases: [std::mem::take(&mut earlier.aliases), later.aliases].concat(),

@@ -144,6 +144,11 @@ fn add_object<'a>(
         Row { position: table.rows.len() - 1, ..Row::default() }
     });
     table.other_keys.extend(object.other_key.take().map(|key| (key, row.position)));
+    let shares_a_sheet = |&earlier: &usize| {
+        scope.sheets.iter().any(|sheet| scope.objects[earlier].is_for(sheet) && object.is_for(sheet))
+    };
+    let same_sheet = row.declarations.iter().copied().find(shares_a_sheet);
+    let is_for_other_sheets = same_sheet.is_none() && !row.declarations.is_empty();
     for (name, value) in std::mem::take(&mut object.properties) {
         // A property never replaces the key, whose column gives up its heading instead.
         if table.position(&name) == Some(0) {
@@ -160,18 +165,21 @@ fn add_object<'a>(
         };
         match table.columns[column].value(row.position).map(|cell| &cell.text) {
             Some(cell) if layer(cell, sources) > own_layer => {}
-            // Declarations for different sheets may repeat each other's properties.
             Some(cell) if layer(cell, sources) == own_layer && is_in_table(cell) => {
                 diagnostics.report(given_twice(&format!("`{name}`"), &object.name, &value.text, cell));
+            }
+            // Declarations for different sheets may only repeat each other's properties.
+            Some(cell) if layer(cell, sources) == own_layer && is_for_other_sheets && **cell != *value.text => {
+                let problem = Diagnostic::at(value.text.span, format!("`{}` has two values for `{name}`", object.name))
+                    .related(cell.span, "the other one")
+                    .help("all sheets share an object's properties: keep one, or declare two objects");
+                diagnostics.report(problem);
             }
             _ if has_room => table.columns[column].put(row.position, value),
             _ => {}
         }
     }
-    let shares_a_sheet = |&earlier: &usize| {
-        scope.sheets.iter().any(|sheet| scope.objects[earlier].is_for(sheet) && object.is_for(sheet))
-    };
-    if let Some(position) = row.declarations.iter().copied().find(shares_a_sheet) {
+    if let Some(position) = same_sheet {
         let earlier = &mut scope.objects[position];
         let earlier_layer = layer(&earlier.name, sources);
         if row.untouched != Some(position) {

@@ -171,11 +171,6 @@ impl<'r, 'a> Reader<'r, 'a> {
         variable.is_open = self.is_marked(row, Column::Open)?;
         variable.regen = self.formula(variable, row, Column::Regen)?;
         let is_pool = self.is_marked(row, Column::Pool)?;
-        if let Some(regen) = variable.regen.as_ref().filter(|_| !is_pool) {
-            let problem =
-                Diagnostic::at(regen.cell.text.span, format!("`{}` is no pool, so it cannot refill", variable.name));
-            return self.diagnostics.fail(problem.help("write `x` in the column `Pool`"));
-        }
         if is_pool {
             variable.start = Start::Pool;
         }
@@ -239,7 +234,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             Some(Cell { text, .. }) if !self.is_text(row) && date::is_date(&text) => {
                 self.diagnostics.fail(date::unwanted(&text).placed(text.span))
             }
-            cell => Ok(cell.map(|cell| Amount::read(cell, Dialect::Common))),
+            cell => Ok(cell.map(|cell| Amount::read_whole_cell(cell, Dialect::Common))),
         }
     }
 

@@ -60,10 +60,10 @@ impl<Values: Contents> Edit<'_, Values> {
         let catalog = self.catalog;
         let winner_cell = traits.choice_cell + 1;
         let is_granted = |&rival: &u32| view.cell(catalog.traits_of(rival).grantors_cell) > 0;
-        let winner = view
-            .object_in(traits.choice_cell)
-            .filter(|&chosen| view.blocker(&catalog.traits_of(chosen)).is_none())
-            .or_else(|| catalog.linked(traits.rivals..traits.rivals_end).rfind(is_granted));
+        let is_allowed = |&member: &u32| view.blocker(&catalog.traits_of(member)).is_none();
+        let rivals = catalog.linked(traits.rivals..traits.rivals_end);
+        let winner = (view.object_in(traits.choice_cell).filter(is_allowed))
+            .or_else(|| rivals.filter(is_granted).rfind(is_allowed));
         let loser = view.object_in(winner_cell);
         self.set_cell(winner_cell, winner.map_or(0, |winner| winner + 1));
         let rivals = [loser, winner].into_iter().flatten().filter(|&rival| rival != object && loser != winner);

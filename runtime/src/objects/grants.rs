@@ -87,6 +87,7 @@ impl<Values: Contents> State<Values> {
         self.refuse_item(object, &traits)?;
         let values = self.admit(&request, &traits)?;
         let ticks = self.ticks_for(&request, &traits, &values)?;
+        let ticks = if traits.stacking() == Stacking::Extend { ticks.saturating_mul(count) } else { ticks };
         let granted = Held { object, place: 0, count, ticks, values };
         let rival = view.object_in(traits.choice_cell).filter(|&chosen| chosen != object);
         if rival.is_none() && (count == 1 || traits.stacking() != Stacking::Separate) {

@@ -48,7 +48,7 @@ impl<Values: Given> Held<Values> {
     /// Modifiers apply in this order, so it owes nothing to the order of grants, and time does not change it.
     #[inline(always)]
     pub(crate) fn order(&self, other: &Self) -> Ordering {
-        let values = || self.values.as_ref().cmp(other.values.as_ref());
+        let values = || self.values.as_ref().iter().map(rank).cmp(other.values.as_ref().iter().map(rank));
         (self.object.cmp(&other.object).then_with(values))
             .then(self.place.cmp(&other.place))
             .then(self.end().cmp(&other.end()))
@@ -59,6 +59,14 @@ impl<Values: Given> Held<Values> {
     pub(crate) fn with_count(self, count: u32) -> Option<Self> {
         (count > 0).then_some(Self { count, ..self })
     }
+}
+
+/// Sorts the words of one parameter as their numbers would be, whether those are integers or floats.
+#[inline(always)]
+fn rank(&word: &u64) -> (i64, u64) {
+    // A negative float is far below any integer, and its bits grow as it falls.
+    let signed = word as i64;
+    (if signed < i32::MIN.into() { signed ^ i64::MAX } else { signed }, word)
 }
 
 impl<'a, Values: Contents> View<'a, Values> {

@@ -62,6 +62,14 @@ fn a_huge_tick_takes_time_by_its_expiries() -> Tested {
 }
 
 #[test]
+fn several_stacks_at_once_extend_as_several_grants_do() -> Tested {
+    let mut hero = hero(1);
+    hero.grant_stacks(Buff::SHIELD, 3)?;
+    assert_eq!(hero.ticks_left(Buff::SHIELD), Some(9));
+    Ok(())
+}
+
+#[test]
 fn a_sheet_with_only_a_pool_feels_time() -> Tested {
     let mut dummy = Dummy::new(Default::default())?;
     dummy.tick(10)?;
