@@ -58,20 +58,21 @@ impl<'a, Values: Contents> Edit<'a, Values> {
     /// [`Edit::exchange_inlined`] behind a call.
     #[inline(never)]
     pub(crate) fn exchange(&mut self, exchange: Exchange<Values::Given>) {
-        self.exchange_inlined(exchange, &self.catalog.traits_of(exchange.object));
+        self.exchange_inlined(&exchange, &self.catalog.traits_of(exchange.object));
     }
 
     /// For an object that the game's code names, most of this is worked out by rustc.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn exchange_inlined(&mut self, Exchange { object, old, new }: Exchange<Values::Given>, traits: &Traits) {
+    fn exchange_inlined(&mut self, exchange: &Exchange<Values::Given>, traits: &Traits) {
+        let object = exchange.object;
         let own_before = self.view().own(object, traits);
         let before = if traits.stands_alone() { own_before.min(traits.most) } else { self.view().stacks(object) };
         let mut own = own_before;
-        if let Some(old) = &old {
+        if let Some(old) = &exchange.old {
             self.unstore(old, traits);
             own -= old.count;
         }
-        if let Some(new) = &new {
+        if let Some(new) = &exchange.new {
             self.store(new, traits);
             own += new.count;
         }
@@ -185,7 +186,7 @@ impl<Values: Contents> State<Values> {
     pub(super) fn exchange(&mut self, exchange: Exchange<Values::Given>, traits: &Traits) -> Result<(), Error> {
         self.require_room(&exchange, traits)?;
         let mut dirty = self.values.clean();
-        Edit::new(&mut self.values, &mut dirty).exchange_inlined(exchange, traits);
+        Edit::new(&mut self.values, &mut dirty).exchange_inlined(&exchange, traits);
         self.commit(dirty.as_ref(), move |values| {
             let mut dirty = values.clean();
             Edit::new(values, &mut dirty).exchange(exchange.reversed());

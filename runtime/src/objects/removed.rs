@@ -6,6 +6,7 @@ use super::{Piece, pieces};
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt::{self, Debug, Formatter};
+use core::mem::ManuallyDrop;
 
 /// The objects that left a sheet: those that expired, or that a swap displaced.
 ///
@@ -13,14 +14,23 @@ use core::fmt::{self, Debug, Formatter};
 /// so a function that passes it on returns `impl Iterator<Item = (Object, u32)>`.
 pub struct Removed<Values: Contents> {
     /// `None` if nothing left.
-    change: Option<Change<Values>>,
+    change: ManuallyDrop<Option<Change<Values>>>,
+}
+
+/// The usual drop is too long to inline, and a call would make every tick copy its whole result.
+impl<Values: Contents> Drop for Removed<Values> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if let Some(change) = self.change.take() {
+            crate::path::rarely(move || drop(change));
+        }
+    }
 }
 
 struct Change<Values: Contents> {
     before: Values,
     after: Holdings<Values>,
-    /// The game's own pieces that left, as their hooks gave them up. Dropping a `Vec` would take its address,
-    /// and so make every tick copy its whole result.
+    /// The game's own pieces that left, as their hooks gave them up.
     #[cfg(feature = "alloc")]
     pieces: Option<Box<[pieces::Held]>>,
     /// How many objects have been iterated over.
@@ -31,26 +41,29 @@ impl<Values: Contents> Removed<Values> {
     /// As a constant, all of its unused room would be copied.
     #[inline(always)]
     pub(crate) fn nothing() -> Self {
-        Self { change: None }
+        Self { change: ManuallyDrop::new(None) }
     }
 
     #[inline(always)]
     pub(crate) fn between(before: Values, after: &mut Values) -> Self {
         let after = after.parts().1.clone();
         Self {
-            change: Some(Change {
+            change: ManuallyDrop::new(Some(Change {
                 before,
                 after,
                 #[cfg(feature = "alloc")]
                 pieces: None,
                 given: 0,
-            }),
+            })),
         }
     }
 
     #[cfg(feature = "alloc")]
-    pub(super) fn with_pieces(self, pieces: Vec<pieces::Held>) -> Self {
-        Self { change: self.change.map(|change| Change { pieces: Some(pieces.into()), ..change }) }
+    pub(super) fn with_pieces(mut self, pieces: Vec<pieces::Held>) -> Self {
+        if let Some(change) = &mut *self.change {
+            change.pieces = Some(pieces.into());
+        }
+        self
     }
 
     /// Whether nothing is left to iterate over.

@@ -1,5 +1,6 @@
 //! The lists inside a sheet. Each kind takes no more room than the rules call for.
 
+use crate::path::rarely;
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt::Debug;
@@ -83,7 +84,7 @@ impl<T: Clone> Clone for Rare<T> {
     fn clone(&self) -> Self {
         Self {
             #[cfg(feature = "alloc")]
-            items: (!self.is_empty()).then(|| crate::path::rarely(|| Box::new(self.to_vec()))),
+            items: (!self.is_empty()).then(|| rarely(|| Box::new(self.to_vec()))),
             of: PhantomData,
         }
     }
@@ -114,6 +115,20 @@ impl<T> DerefMut for Rare<T> {
 }
 
 impl<T: Clone + Debug + Default> Stock<T> for Rare<T> {
+    #[inline(always)]
+    fn fold_padded<R>(&self, first: R, next: impl FnMut(R, &T) -> R) -> R {
+        let items = &**self;
+        if items.is_empty() { first } else { rarely(move || items.iter().fold(first, next)) }
+    }
+
+    #[inline(always)]
+    fn for_each_padded(&mut self, change: impl FnMut(&mut T)) {
+        let items = &mut **self;
+        if !items.is_empty() {
+            rarely(move || items.iter_mut().for_each(change));
+        }
+    }
+
     #[cold]
     fn insert(&mut self, _position: usize, _item: T) {
         #[cfg(feature = "alloc")]

@@ -49,7 +49,7 @@ impl<Values: Contents> State<Values> {
     /// Lets time pass. No limit holds back what expires, or what a pool gains and loses.
     #[inline(always)]
     pub fn tick(&mut self, ticks: u32) -> Result<Removed<Values>, Error> {
-        if self.first_end() < ticks {
+        if self.has_expiry_within(ticks) {
             return self.tick_through_expiries(ticks);
         }
         match self.values.view().catalog.pool_count() as usize {
@@ -59,6 +59,15 @@ impl<Values: Contents> State<Values> {
         }
         self.count_down(ticks);
         Ok(Removed::nothing())
+    }
+
+    /// Comparing each timer is quicker than finding the least.
+    #[inline(always)]
+    fn has_expiry_within(&mut self, ticks: u32) -> bool {
+        let view = self.values.view();
+        let in_cells =
+            view.cells[view.timer_cells()].iter().fold(false, |any, left| any | (left.wrapping_sub(1) < ticks));
+        self.values.parts().1.effects.fold_padded(in_cells, |any, effect| any | (effect.end() < ticks))
     }
 
     /// One less than [`State::next_expiry`].

@@ -74,8 +74,11 @@ enum PathInUse {
 impl<Values: Clone> Clone for State<Values> {
     #[inline(always)]
     fn clone(&self) -> Self {
-        let path = if self.path == PathInUse::Fast { PathInUse::Fast } else { PathInUse::General };
-        Self { values: self.values.clone(), path }
+        let mut copy = Self { values: self.values.clone(), path: self.path };
+        if copy.path == PathInUse::InTransaction {
+            copy.path = PathInUse::General;
+        }
+        copy
     }
 }
 
