@@ -219,17 +219,12 @@ fn drops_outlive_their_lists() {
 
 #[test]
 fn a_list_over_rows_follows_its_table_and_its_drops_keep_their_texts() {
-    mod rules {
-        include_rules::include_rules!("data/lists/rows", live);
-    }
-    use rules::{Affix, GemList, Monsters, RingList};
-    let game = Game::new(rules::live(), line!());
-    files_in("data/lists/rows").write(&game.folder.join("data/lists/rows"));
+    game!(game, "data/lists/rows");
     let rng = &mut Rng::new(1);
     let old = GemList::generate(rng, 5, Monsters::IMP).unwrap().unwrap();
 
-    game.change("../lists/rows/affix.csv", "Keen Edge,Edge,1,1,", "New,Fresh,1,0,7,7,,1,0,false\nKeen Edge,Edge,1,1,");
-    game.change("../lists/rows/monsters.csv", "the Small", "the Tall");
+    game.change("affix.csv", "Keen Edge,Edge,1,1,", "New,Fresh,1,0,7,7,,1,0,false\nKeen Edge,Edge,1,1,");
+    game.change("monsters.csv", "the Small", "the Tall");
     let mut ring = Vec::new();
     RingList::roll(rng, 0, |loot| ring.push((loot.to_string(), loot.to::<Affix>()))).unwrap();
     assert_eq!(ring, [("affix/new roll=7".to_owned(), Some(Affix::get("New").unwrap()))]);
@@ -237,7 +232,7 @@ fn a_list_over_rows_follows_its_table_and_its_drops_keep_their_texts() {
     assert_eq!([old, new].map(|gem| gem.epithet().unwrap()), ["the Small", "the Tall"]);
     assert_eq!(old.carats(), Some(2.5));
 
-    let refusal = game.refusal("../lists/rows/stock.list", "rows:Items", "list:scales mass=1");
+    let refusal = game.refusal("stock.list", "rows:Items", "list:scales mass=1");
     assert!(refusal.contains("could not fault, and now uses a list that can"), "{refusal}");
 }
 
@@ -356,24 +351,19 @@ fn a_thousand_reloads_leave_nothing_behind() {
 
 #[test]
 fn lists_records_and_translations_follow_a_reload_but_an_enum_needs_a_rebuild() {
-    mod rules {
-        include_rules::include_rules!("data/compound", live);
-    }
-    use rules::{Element, Items, Language, Monsters};
-    let game = Game::new(rules::live(), line!());
-    files_in("data/compound").write(&game.folder.join("data/compound"));
+    game!(game, "data/compound");
     let waves = Monsters::ORC.waves();
     let bribe = Monsters::ORC.bribe();
 
-    game.change("../compound/monsters.csv", "Fire|Default,\"3,5,8\"", "Frost,\"4,9\"");
-    game.change("../compound/monsters.csv", "Count=2", "Count=7");
-    game.change("../compound/items.csv", "Gem,50,,", "Gem,50,Juwel,");
-    game.change("../compound/schema.lst", "Fire|Frost|Default", "Default|Frost|Fire");
+    game.change("monsters.csv", "Fire|Default,\"3,5,8\"", "Frost,\"4,9\"");
+    game.change("monsters.csv", "Count=2", "Count=7");
+    game.change("items.csv", "Gem,50,,", "Gem,50,Juwel,");
+    game.change("schema.lst", "Fire|Frost|Default", "Default|Frost|Fire");
     assert_eq!([waves, Monsters::ORC.waves()].map(|waves| waves.iter().sum::<i32>()), [16, 13]);
     assert_eq!([bribe, Monsters::ORC.bribe()].map(|bribe| (bribe.count(), bribe.notes().len())), [(2, 2), (7, 2)]);
     assert!(Monsters::ORC.resists().contains(Element::Frost) && !Monsters::ORC.resists().contains(Element::Fire));
     assert_eq!((Monsters::SLIME.weak(), Items::GEM.name_in(Language::DE)), (Element::Fire, "Juwel"));
-    assert!(game.refusal("../compound/schema.lst", "dark magic", "dark magic|Venom").contains("has more members"));
+    assert!(game.refusal("schema.lst", "dark magic", "dark magic|Venom").contains("has more members"));
 }
 
 #[test]
